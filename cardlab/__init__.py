@@ -1,0 +1,51 @@
+"""Learn probability and game AI by playing cards."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from cardlab.core.cards import Card, Cards
+from cardlab.core.errors import CardlabError, IllegalMove
+from cardlab.core.game import Game
+from cardlab.core.options import option
+from cardlab.games import GAMES, Merchant
+from cardlab.play.match import Match
+
+if TYPE_CHECKING:
+    from cardlab.widgets.tables import table
+
+__all__ = [
+    "GAMES",
+    "Card",
+    "CardlabError",
+    "Cards",
+    "Game",
+    "IllegalMove",
+    "Match",
+    "Merchant",
+    "option",
+    "table",
+]
+
+# These need pandas, plotly or ipywidgets, which are slow to load.
+_LAZY = {
+    "compare": "cardlab.experiments",
+    "explore": "cardlab.coach",
+    "report": "cardlab.charts",
+    "review": "cardlab.coach",
+    "simulate": "cardlab.experiments",
+    "sweep": "cardlab.experiments",
+    "table": "cardlab.widgets.tables",
+    "tournament": "cardlab.experiments",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name in _LAZY:
+        return getattr(import_module(_LAZY[name]), name)
+    if name in ("charts", "widgets"):
+        return import_module(f"cardlab.{name}")
+    raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

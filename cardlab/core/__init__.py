@@ -1,0 +1,1 @@
+"""The engine: cards, chance, and the contract that every game keeps."""

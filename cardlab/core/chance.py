@@ -1,0 +1,121 @@
+"""Shuffles and random streams that are the same on every machine, for ever.
+
+Saved games and deal numbers depend on every detail here. Nothing may change what they give.
+"""
+
+import random
+import secrets
+from collections.abc import Iterable, MutableSequence, Sequence
+from functools import lru_cache
+from hashlib import shake_128
+from numbers import Integral
+from struct import unpack
+from typing import Any, TypeVar
+
+from cardlab.core.cards import Piece, by_index
+from cardlab.core.errors import CardlabError, quote
+
+P = TypeVar("P", bound=Piece)
+T = TypeVar("T")
+
+MAX_SEED = 2**64 - 1
+GOLDEN, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+_WORD = 2**64 - 1
+
+
+def check_seed(seed: object) -> int:
+    if isinstance(seed, Integral) and not isinstance(seed, bool) and 0 <= int(seed) <= MAX_SEED:
+        return int(seed)
+    raise CardlabError(
+        f"A seed, or deal number, is a whole number from 0 to {MAX_SEED}, not {quote(seed)}."
+    )
+
+
+def read_seed(text: str) -> int:
+    """A deal number as someone types it: 1234, #1234 or 1,234."""
+    digits = "".join(text[:100].split()).removeprefix("#").replace(",", "")
+    return check_seed(int(digits) if digits.isdecimal() else text)
+
+
+def fresh_seed() -> int:
+    """A deal nobody chose, short enough to read out."""
+    return secrets.randbelow(1_000_000)
+
+
+def digest(words: int, *key: object) -> bytes:
+    """SHAKE-128 of the key's parts joined by slashes, as so many little-endian 64-bit words."""
+    return shake_128("/".join(map(str, key)).encode()).digest(8 * words)
+
+
+def shuffled(cards: Iterable[P], seed: int, which: object) -> list[P]:
+    """The cards ranked by a hash of the seed, the shuffle's name and the card. Deal from the front.
+
+    The order that they came in makes no difference, so two bots on one deal have the same luck.
+    """
+    pile = sorted(cards, key=by_index)
+    size = pile[-1].index + 1 if pile else 0
+    ranks = unpack(f"<{size}Q", digest(size, seed, which))
+    pile.sort(key=lambda card: ranks[card.index])
+    return pile
+
+
+class Stream(random.Random):
+    """A `random.Random` named by a key, such as `Stream(7, "hint")`. It counts through SplitMix64.
+
+    `random`, `getrandbits`, `choice` and `shuffle` are defined here, so no Python version can
+    change them.
+    """
+
+    _count: int
+
+    def __init__(self, *key: object, start: int = 0) -> None:
+        self.setstate((_origin("/".join(map(str, key))) + start * GOLDEN & _WORD, None))
+
+    def _word(self) -> int:
+        z = self._count = self._count + GOLDEN & _WORD
+        z = (z ^ z >> 30) * MIX_1 & _WORD
+        z = (z ^ z >> 27) * MIX_2 & _WORD
+        return z ^ z >> 31
+
+    def random(self) -> float:
+        return (self._word() >> 11) / 2**53
+
+    def getrandbits(self, k: int, /) -> int:
+        bits = 0
+        for _ in range(0, k, 64):
+            bits = bits << 64 | self._word()
+        return bits >> -k % 64
+
+    def choice(self, seq: Sequence[T]) -> T:  # type: ignore[override]
+        if not len(seq):
+            raise IndexError("Cannot choose from an empty sequence")
+        return seq[self._word() % len(seq)]
+
+    def shuffle(self, x: MutableSequence[Any]) -> None:
+        for i in range(len(x) - 1, 0, -1):
+            j = self._word() % (i + 1)
+            x[i], x[j] = x[j], x[i]
+
+    def seed(self, a: object = None, version: int = 2) -> None:
+        self.setstate(Stream(a).getstate())
+
+    def getstate(self) -> tuple[Any, ...]:
+        return self._count, self.gauss_next
+
+    def setstate(self, state: tuple[Any, ...]) -> None:
+        self._count = state[0]
+        self.gauss_next: float | None = state[1]
+
+
+@lru_cache(maxsize=64)
+def _origin(key: str) -> int:
+    return int.from_bytes(digest(1, key), "little")
+
+
+def bot_stream(seed: int, seat: int, decision: int) -> Stream:
+    """A bot's randomness for one decision, counted from 0 over all seats.
+
+    Each decision has its own stretch, so a bot plays alike in a simulation, at the table and after
+    an undo.
+    """
+    return Stream(seed, "bot", seat, start=decision << 32)

@@ -1,0 +1,33 @@
+"""The errors that a user can cause."""
+
+import reprlib
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_BRIEF = reprlib.Repr()
+_BRIEF.maxstring = _BRIEF.maxother = 60
+
+
+class CardlabError(ValueError):
+    """Something given to cardlab cannot be used. The message says why."""
+
+
+class IllegalMove(CardlabError):
+    """The rules refuse a move. The message says why, in the game's words."""
+
+
+def quote(value: object) -> str:
+    """A user's value, cut short enough for a message."""
+    try:
+        return _BRIEF.repr(value)
+    except ValueError:  # Python will not print an integer of thousands of digits
+        return "a huge number"
+
+
+def unknown(what: str, given: object, known: Iterable[str]) -> CardlabError:
+    """The error for a name that is not among `known`, with the nearest that is."""
+    names = list(known)
+    near = get_close_matches(given[:60].lower(), names, n=1) if isinstance(given, str) else []
+    guess = f" Did you mean {near[0]!r}?" if near else ""
+    choices = f" Choose from: {', '.join(names)}." if names else ""
+    return CardlabError(f"There is no {what} called {quote(given)}.{guess}{choices}")

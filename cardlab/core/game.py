@@ -1,0 +1,186 @@
+"""A game: its options, its deal, its bots, and what it may offer the coach and the simulator."""
+
+import inspect
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from random import Random
+from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast
+
+from cardlab.core.cards import Cards
+from cardlab.core.chance import check_seed, fresh_seed
+from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.options import Option
+from cardlab.core.state import Move, Outcome, Start, State, View, begun
+
+Bot = Callable[[Any, Random], Move]
+F = TypeVar("F", bound=Callable[..., State])
+
+
+def random_bot(view: View, rng: Random) -> Move:
+    """Any legal move, each as likely as the next."""
+    move: Move = rng.choice(view.moves())
+    return move
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The terms in which a game's moves are valued."""
+
+    name: str
+    is_chance: bool = False
+    higher_is_better: bool = True
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """What someone who could see every card would know. `line` wins, if anything does."""
+
+    winnable: bool
+    line: tuple[Move, ...] = ()
+
+
+class Game(ABC):
+    """A set of rules with its options fixed. Subclasses declare options with `option`."""
+
+    name: ClassVar[str]  # in URLs, commands and saved games
+    title: ClassVar[str]
+    blurb: ClassVar[str] = ""
+    credit: ClassVar[str] = ""
+    options: ClassVar[Mapping[str, Option]] = {}
+    measure: ClassVar[Measure] = Measure("chance to win", is_chance=True)
+    later_play: ClassVar[str] = "simple"  # the bot that plays on when the coach values a move
+    grades: ClassVar[tuple[str, ...]] = ()  # kinds of winnable deal that `graded_seed` finds
+    players: int = 1
+
+    def __init_subclass__(cls) -> None:
+        own = {name: spec for name, spec in vars(cls).items() if isinstance(spec, Option)}
+        cls.options = {**cls.options, **own}
+        cls.name = vars(cls).get("name", cls.__name__.lower())
+        cls.title = vars(cls).get("title", cls.__name__)
+        cls.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
+            [
+                inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=spec.default)
+                for name, spec in cls.options.items()
+            ]
+        )
+
+    def __init__(self, **options: Any) -> None:
+        for name in options:
+            if name not in self.options:
+                raise unknown(f"option of {self.title}", name, self.options)
+        for name, spec in self.options.items():
+            vars(self)[name] = spec.check(name, options.get(name, spec.default))
+        self.validate()
+
+    def validate(self) -> None:  # noqa: B027
+        """Raise CardlabError if the options do not fit together."""
+
+    @abstractmethod
+    def setup(self, seed: int) -> State:
+        """The opening state for a seed that has been checked."""
+
+    def deal(self, seed: int | None = None) -> Any:
+        """The opening state of deal number `seed`, or of a fresh deal. It may be over already."""
+        seed = fresh_seed() if seed is None else check_seed(seed)
+        return begun(self.setup(seed), Start(seed))
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The value of every option."""
+        return {name: getattr(self, name) for name in self.options}
+
+    def but(self, **options: Any) -> Self:
+        """The same game with some options changed."""
+        return type(self)(**{**self.settings, **options})
+
+    @property
+    def bots(self) -> dict[str, Bot]:
+        return {"random": random_bot}
+
+    def bot(self, bot: str | Bot) -> Bot:
+        """The bot of that name, or the function itself."""
+        if callable(bot):
+            return bot
+        if not isinstance(bot, str) or bot not in self.bots:
+            raise unknown(f"bot for {self.title}", bot, self.bots)
+        return self.bots[bot]
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """A few sentences for the table's rules panel."""
+        return ()
+
+    @property
+    def notice(self) -> str:
+        """What every page that uses this game must say, if anything."""
+        return ""
+
+    def team(self, seat: int) -> tuple[int, ...]:
+        """The seats that win or lose together with this one, itself included."""
+        return (seat,)
+
+    def worth(self, outcome: Outcome, seat: int) -> float:
+        """An outcome in the terms of `measure`."""
+        return float(seat in outcome.winners)
+
+    # Optional hooks. None means that the game has nothing special to offer.
+
+    def solve(self, state: Any) -> Hindsight | None:
+        """Hindsight: whether the game can still be won, for someone who sees every card."""
+        return None
+
+    def graded_seed(self, grade: str, rng: Random) -> int:
+        """Hindsight: a winnable deal of one of `grades`."""
+        raise unknown("grade of deal", grade, self.grades)
+
+    def par(self, seed: int) -> float | None:
+        """The score to match on this deal."""
+        return None
+
+    def batch(self, bot: Bot, seeds: Sequence[int]) -> Mapping[str, Any] | None:
+        """Many solitaire games at once, exactly as `bot` would play them one by one.
+
+        The arrays, an entry per seed, are won, score, payoff, reason and decisions.
+        """
+        return None
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError(f"Options are frozen. Use game.but({name}=...) for another game.")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and self.settings == other.settings
+
+    def __hash__(self) -> int:
+        return hash((self.name, *self.settings.values()))
+
+    def __repr__(self) -> str:
+        changed = [
+            f"{name}={value!r}"
+            for name, value in self.settings.items()
+            if value != self.options[name].check(name, self.options[name].default)
+        ]
+        return f"{type(self).__name__}({', '.join(changed)})"
+
+
+def set_position(arrange: F) -> F:
+    """Decorates a game's `position` method, so that a game begun there can be saved.
+
+    The method takes keywords only, `seed` among them. Cards reach it as text.
+    """
+    known = list(inspect.signature(arrange).parameters)[1:]
+
+    @wraps(arrange)
+    def position(game: Game, /, *unnamed: object, seed: int = 0, **named: Any) -> State:
+        if unnamed:
+            raise CardlabError(f"Name each part of a position: {', '.join(known)}.")
+        for name, value in named.items():
+            if name not in known:
+                raise unknown("part of a position", name, known)
+            if not isinstance(value, str | int | None):
+                named[name] = str(Cards.parse(value))
+        seed = check_seed(seed)
+        return begun(arrange(game, seed=seed, **named), Start(seed, tuple(named.items())))
+
+    return cast(F, position)

@@ -1,0 +1,220 @@
+"""States, which hold everything, and views, which hold what one seat knows.
+
+Both are immutable and compare by value: write them as `@dataclass(frozen=True, repr=False)`.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+from random import Random
+from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
+
+from cardlab.core import display
+from cardlab.core.cards import MAX_TEXT, Piece
+from cardlab.core.errors import CardlabError, IllegalMove, quote
+from cardlab.core.events import Event, Log
+from cardlab.core.scene import Scene
+from cardlab.core.words import listed, seat_names
+
+if TYPE_CHECKING:
+    from cardlab.core.game import Game
+
+Move = Hashable  # anything whose str() reads back
+S = TypeVar("S", bound="State")
+MAX_SECONDS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """How a game ended. `scores` are the game's own, and higher `payoffs` are better."""
+
+    winners: tuple[int, ...]
+    reason: str
+    scores: tuple[float, ...]
+    payoffs: tuple[float, ...]
+
+
+class Start(NamedTuple):
+    """Where a game began: a deal, or a set position whose other cards the seed deals."""
+
+    seed: int
+    position: tuple[tuple[str, Any], ...] | None = None
+
+
+class Step(NamedTuple):
+    """A move as it was made."""
+
+    seat: int
+    move: Move
+    seconds: float | None
+
+
+class Exact(NamedTuple):
+    """Every move's value, enumerated, and the later play under which it holds."""
+
+    values: Mapping[Move, float]
+    later_play: str
+
+
+class _Drawn(ABC):
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. It checks nothing, and is for writing rules."""
+        new = object.__new__(type(self))
+        fields = vars(new)
+        fields.update(vars(self), **changes)
+        fields.pop("start", None)
+        return new
+
+    @abstractmethod
+    def scene(self) -> Scene: ...
+
+    def __repr__(self) -> str:
+        return display.text(self.scene())
+
+    def _repr_svg_(self) -> str:
+        return display.svg(self.scene())
+
+
+class View(_Drawn):
+    """What one seat knows: no hidden card and no seed. Seat None is an onlooker."""
+
+    game: "Game"
+    seat: int | None
+    to_move: int | None
+    outcome: Outcome | None
+    events: Log[Event]
+
+    @abstractmethod
+    def moves(self) -> list[Any]:
+        """The legal moves in a stable order. Empty unless it is this seat's move."""
+
+    @abstractmethod
+    def sample(self, rng: Random) -> "State":
+        """A state that this seat cannot tell from the true one, with fresh future shuffles."""
+
+    @abstractmethod
+    def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
+        """The scene, with the cards of these ids picked, oldest pick first."""
+
+    def scene(self, picked: Iterable[str] = (), names: Sequence[str] | None = None) -> Scene:
+        return self.draw(tuple(picked), names or seat_names(self.game.players, self.seat))
+
+    def check(self, move: object) -> Any:
+        """The legal move that `move`, or its text, names. Otherwise IllegalMove says why not."""
+        moves = self.moves()
+        words = str(move).casefold().split()
+        for legal in moves:
+            if str(legal).casefold().split() == words:
+                return legal
+        some = listed([*moves[:8], *["…"] * (len(moves) > 8)], "or")
+        raise IllegalMove(f"{quote(move)} is not a move here. You can play {some}.")
+
+    @property
+    def clock(self) -> float:
+        """Seconds gone on the game's own clock."""
+        return 0.0
+
+    # Optional hooks, for the table and the coach.
+
+    def picks(self, move: Any) -> tuple[str, ...]:
+        """The ids of the cards that a move uses."""
+        return ()
+
+    def describe(self, move: Any, names: Sequence[str] | None = None) -> str:
+        """A move in a player's words."""
+        return str(getattr(move, "pretty", move))
+
+    def standing(self) -> tuple[float, ...] | None:
+        """How far each seat has got, in public terms. Higher is ahead."""
+        return None
+
+    def shortlist(self) -> list[Any]:
+        """The moves worth a search's effort, most plausible first."""
+        return self.moves()
+
+    def exact(self) -> Exact | None:
+        """Every move's value in the game's `measure`, where enumerating takes under a second."""
+        return None
+
+    def why(self, move: Any, versus: Any | None) -> str | None:
+        """A true sentence on what a move does, set against another move if one is given."""
+        return None
+
+    def odds(self) -> Mapping[str, float]:
+        """Exact chances that a player would like to know just now, by their labels."""
+        return {}
+
+
+class State(_Drawn):
+    """A moment in a game, hidden cards and all. It draws itself as the seat to move sees it."""
+
+    game: "Game"
+    to_move: int | None
+    outcome: Outcome | None
+    events: Log[Event]
+
+    # How this state came about. A sampled state has no start.
+    start = None  # type: Start | None
+    steps = Log()  # type: Log[Step]
+
+    @abstractmethod
+    def seen_by(self, seat: int | None) -> View:
+        """The view of a seat that has been checked."""
+
+    @abstractmethod
+    def resolve(self, move: Any, seconds: float | None) -> Self:
+        """The state after a move that has been checked."""
+
+    @abstractmethod
+    def cards(self) -> Iterable[Piece]:
+        """Every card of the game, gathered from wherever it lies."""
+
+    def view(self, seat: int | None) -> Any:
+        """What `seat` knows. None is an onlooker, who knows what is public."""
+        if seat is not None:
+            if not (isinstance(seat, int | Integral) and 0 <= seat < self.game.players):
+                last = self.game.players - 1
+                raise CardlabError(f"Seats run from 0 to {last}, so {quote(seat)} is not one.")
+            seat = int(seat)
+        return self.seen_by(seat)
+
+    def moves(self) -> list[Any]:
+        return [] if self.to_move is None else self.seen_by(self.to_move).moves()
+
+    def play(self, move: object, seconds: float | None = None) -> Self:
+        """The state after a move, or its text. `seconds` is the time it took, where that counts."""
+        seat = self.to_move
+        if seat is None:
+            raise IllegalMove("The game is over, so there is no move to make.")
+        if seconds is not None:
+            seconds = _check_seconds(seconds)
+        if isinstance(move, str) and len(move) > MAX_TEXT:
+            raise IllegalMove(f"A move has {MAX_TEXT:,} characters at most.")
+        try:
+            legal = self.seen_by(seat).check(move)
+        except IllegalMove:
+            raise
+        except CardlabError as unreadable:
+            raise IllegalMove(str(unreadable)) from None
+        after = self.resolve(legal, seconds)
+        if after is self:
+            after = self.but()
+        vars(after).update(start=self.start, steps=self.steps.plus(Step(seat, legal, seconds)))
+        return after
+
+    def scene(self) -> Scene:
+        return self.seen_by(0 if self.game.players == 1 else self.to_move).scene()
+
+
+def begun(state: S, start: Start) -> S:
+    vars(state).update(start=start, steps=State.steps)
+    return state
+
+
+def _check_seconds(seconds: Any) -> float:
+    if isinstance(seconds, Real) and not isinstance(seconds, bool):
+        number: Any = seconds
+        if 0 <= number <= MAX_SECONDS:
+            return float(number)
+    raise IllegalMove(f"seconds must be a number from 0 to {MAX_SECONDS:,}, not {quote(seconds)}.")

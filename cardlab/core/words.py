@@ -1,0 +1,21 @@
+"""Small pieces of English."""
+
+from collections.abc import Iterable
+
+
+def listed(things: Iterable[object], last: str = "and") -> str:
+    """'a', 'a and b', 'a, b and c'. Cards appear with their suit signs."""
+    words = [str(getattr(thing, "pretty", thing)) for thing in things]
+    if len(words) < 2:
+        return "".join(words) or "nothing"
+    return f"{', '.join(words[:-1])} {last} {words[-1]}"
+
+
+def counted(number: int, noun: str) -> str:
+    """'1 card', '3 cards'."""
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def seat_names(players: int, you: int | None = None) -> tuple[str, ...]:
+    """What seats are called until someone names them. Seat 0 is Player 1."""
+    return tuple("You" if seat == you else f"Player {seat + 1}" for seat in range(players))

@@ -1,0 +1,5 @@
+"""Merchant Solitaire, by Gregg Jewell."""
+
+from cardlab.games.merchant.game import Merchant
+
+__all__ = ["Merchant"]

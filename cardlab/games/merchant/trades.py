@@ -1,0 +1,71 @@
+"""What cards are worth, and which three make a trade."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, compress
+
+from cardlab.core.cards import ACE, DECK, SUITS, Card, Cards
+from cardlab.core.words import listed
+
+ITEMS, FACES = Cards(DECK[:40]), Cards(DECK[40:])
+
+# An ace counts 1 plus this mark, so that a plain sum also tells how many aces it holds.
+_ACE_MARK = 100
+_MARKED = {
+    suit: {
+        card: (card.suit != suit) * (card.rank + _ACE_MARK * (card.rank == ACE)) for card in ITEMS
+    }
+    for suit in SUITS
+}
+
+
+def item_price(item: Card) -> int:
+    return 11 if item.rank == ACE else item.rank
+
+
+def offer_of(customer: Card, item: Card) -> int:
+    return customer.rank + item_price(item)
+
+
+def worths(card: Card, suit: str) -> tuple[int, ...]:
+    """What a shop card may count as, when the offered item is of this suit."""
+    if card.suit == suit:
+        return (0,)
+    return (1, 11) if card.rank == ACE else (card.rank,)
+
+
+@cache
+def _marked_sums(offer: int) -> frozenset[int]:
+    return frozenset(
+        offer - 10 * high + _ACE_MARK * aces for aces in range(4) for high in range(aces + 1)
+    )
+
+
+def trades(shop: Sequence[Card], suit: str, offer: int) -> tuple[Cards, ...]:
+    """Every three cards of the shop that can match the offer, in the shop's order."""
+    sums = map(sum, combinations(map(_MARKED[suit].__getitem__, shop), 3))
+    fits = map(_marked_sums(offer).__contains__, sums)
+    return tuple(map(Cards, compress(combinations(shop, 3), fits)))
+
+
+def closest_worths(cards: Sequence[Card], suit: str, offer: int) -> list[int]:
+    """Each card's worth. An ace counts 11 when that does not overshoot the offer."""
+    values = [worths(card, suit)[0] for card in cards]
+    for place, value in enumerate(values):
+        if value == 1 and sum(values) + 10 <= offer:
+            values[place] = 11
+    return values
+
+
+def shortfall(cards: Sequence[Card], customer: Card, item: Card) -> str:
+    """Why these three cards are not a trade."""
+    values = [worths(card, item.suit)[0] for card in cards]
+    aces = values.count(1)
+    totals = listed((f"${sum(values) + 10 * high}" for high in range(aces + 1)), "or")
+    terms = " + ".join("(1 or 11)" if value == 1 else str(value) for value in values)
+    free = [card for card in cards if card.suit == item.suit]
+    lead = "This"
+    if free:
+        lead = f"{listed(free)} {'is' if len(free) == 1 else 'are'} worth $0 here, so this"
+    wants = f"The {customer.rank_name} wants ${offer_of(customer, item)}."
+    return f"{lead} makes {terms} = {totals}. {wants}"

@@ -1,0 +1,1 @@
+"""A match in progress, and its saved record."""

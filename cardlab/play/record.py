@@ -1,0 +1,138 @@
+"""A saved game: versioned JSON that is checked by playing it again."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from cardlab.core.chance import check_seed, read_seed
+from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.game import Game
+from cardlab.core.state import State
+from cardlab.games import game_named
+
+FORMAT, VERSION = "cardlab game", 1
+MAX_BYTES = 2_000_000
+MAX_MOVES = 20_000
+_LARGEST_SAFE_NUMBER = 2**53  # JavaScript rounds anything larger, so such a seed is saved as text
+
+
+def options_data(game: Game) -> dict[str, Any]:
+    return {name: game.options[name].to_data(value) for name, value in game.settings.items()}
+
+
+def game_from_data(kind: type[Game], options: Mapping[str, Any]) -> Game:
+    """A game from options as a saved game or a page holds them. No file is opened."""
+    for name in options:
+        if name not in kind.options:
+            raise unknown(f"option of {kind.title}", name, kind.options)
+    return kind(**{name: kind.options[name].from_data(data) for name, data in options.items()})
+
+
+def to_record(state: State) -> dict[str, Any]:
+    if state.start is None:
+        raise CardlabError("Only a game that began with a deal or a set position can be saved.")
+    if len(state.steps) > MAX_MOVES:
+        raise CardlabError(f"A saved game holds {MAX_MOVES:,} moves at most.")
+    seed, position = state.start
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "game": state.game.name,
+        "options": options_data(state.game),
+        "seed": seed if seed < _LARGEST_SAFE_NUMBER else str(seed),
+        **({} if position is None else {"position": dict(position)}),
+        "moves": [
+            str(move) if seconds is None else {"move": str(move), "seconds": seconds}
+            for _, move, seconds in state.steps
+        ],
+    }
+
+
+def opening(game: Game, seed: int, position: Mapping[str, Any] | None) -> State:
+    if position is None:
+        state: State = game.deal(seed)
+    elif hasattr(game, "position"):
+        state = game.position(**{**position, "seed": seed})
+    else:
+        raise CardlabError(f"{game.title} has no set positions.")
+    return state
+
+
+def replay(record: object, kind: type[Game] | None = None) -> list[State]:
+    """Every state of a recorded game. `kind` is needed for a game outside the catalogue."""
+    if not isinstance(record, dict) or record.get("format") != FORMAT:
+        raise CardlabError("This is not a cardlab saved game.")
+    version = _field(record, "version", int, "a whole number")
+    if version > VERSION:
+        raise CardlabError(
+            f"This game was saved by a newer cardlab, in format {quote(version)}. "
+            f"This one reads up to format {VERSION}, so please upgrade."
+        )
+    if version < 1:
+        raise CardlabError(f"There is no saved-game format {quote(version)}.")
+    name = _field(record, "game", str, "a name")
+    options = _field(record, "options", dict, "a set of named values")
+    moves = _field(record, "moves", list, "a list")
+    seed = _field(record, "seed", int | str, "a whole number")
+    if len(moves) > MAX_MOVES:
+        raise CardlabError(f"A saved game holds {MAX_MOVES:,} moves at most, not {len(moves):,}.")
+    position = None
+    if "position" in record:
+        position = _field(record, "position", dict, "a set of named values")
+    game = game_from_data(kind if kind and kind.name == name else game_named(name), options)
+    states = [
+        opening(game, read_seed(seed) if isinstance(seed, str) else check_seed(seed), position)
+    ]
+    for number, entry in enumerate(moves, 1):
+        timed = entry if isinstance(entry, dict) else {"move": entry}
+        move = timed.get("move")
+        try:
+            if not isinstance(move, str):
+                raise CardlabError("A move is written as text.")
+            states.append(states[-1].play(move, timed.get("seconds")))
+        except CardlabError as error:
+            raise CardlabError(
+                f"Move {number} of the saved game, {quote(move)}, cannot be played. {error}"
+            ) from None
+    return states
+
+
+def _field(record: dict[str, Any], name: str, kind: Any, wanted: str) -> Any:
+    if name not in record:
+        raise CardlabError(f'The saved game has no "{name}".')
+    if not isinstance(record[name], kind) or isinstance(record[name], bool):
+        raise CardlabError(
+            f'"{name}" in the saved game must be {wanted}, not {quote(record[name])}.'
+        )
+    return record[name]
+
+
+def dumps(record: Mapping[str, Any]) -> str:
+    # ASCII survives any editor's choice of encoding.
+    return json.dumps(record, indent=1) + "\n"
+
+
+def loads(data: str | bytes) -> Any:
+    """The JSON in a file, as any editor saves it: UTF-8, -16 or -32, or Windows' own encoding."""
+    if len(data) > MAX_BYTES:
+        raise CardlabError(f"A saved game is {MAX_BYTES // 10**6} MB at most, and this is larger.")
+    if isinstance(data, bytes):
+        try:
+            data = data.decode(json.detect_encoding(data))
+        except UnicodeDecodeError:
+            data = bytes(data).decode("cp1252", "replace")  # type: ignore[arg-type]
+    text = data.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
+    if not text:
+        raise CardlabError("The file is empty, so it is not a saved game.")
+    if not text.lstrip().startswith("{"):
+        raise CardlabError("This is not a cardlab saved game.")
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        if text.count("{") > text.count("}"):
+            raise CardlabError("The saved game is cut short: it ends before it should.") from None
+        raise CardlabError(
+            f"The saved game is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
+        ) from None
+    except (RecursionError, ValueError):
+        raise CardlabError("The saved game is nested too deeply or holds a huge number.") from None

@@ -1,0 +1,6 @@
+"""A scene as text and as SVG."""
+
+from cardlab.render.picture import svg
+from cardlab.render.plain import text
+
+__all__ = ["svg", "text"]
