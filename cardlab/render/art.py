@@ -1,0 +1,131 @@
+"""The picture on a card. Pictures, the table and the home page all take it from here."""
+
+import re
+import textwrap
+from functools import lru_cache
+from html import escape
+
+from cardlab.core.scene import Design
+from cardlab.render.playing import BLACK, GOLD, playing_face
+from cardlab.render.symbols import symbol
+
+WIDTH, HEIGHT = 100, 140
+SANS = "system-ui,'Segoe UI',Helvetica,Arial,sans-serif"
+_SERIF = "Georgia,'Times New Roman',serif"
+_PAPER = "#fffdf7"
+_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def safe(text: object) -> str:
+    """Text as it may stand in SVG, in an element or an attribute."""
+    return escape(_NOT_XML.sub("", str(text)))
+
+
+@lru_cache(maxsize=1024)
+def art(design: Design) -> str:
+    """SVG elements that fill a box of WIDTH by HEIGHT."""
+    colour = design.colour if re.fullmatch("#[0-9a-fA-F]{6}", design.colour) else "#44506a"
+    match design.style:
+        case "playing":
+            inside = playing_face(safe(design.value), design.symbol)
+        case "certificate":
+            inside = _certificate(design, colour)
+        case "cash":
+            inside = _cash(design, colour)
+        case "action":
+            inside = _action(design, colour)
+        case "back":
+            inside = _back()
+    return (
+        f'<g text-anchor="middle" font-family="{_SERIF if design.style == "playing" else SANS}">'
+        f'<rect x=".5" y=".5" width="99" height="139" rx="8" fill="{_PAPER}" stroke="#b9b4a5"/>'
+        f"{inside}</g>"
+    )
+
+
+def _back() -> str:
+    lattice = "".join(
+        f"M{x} {y - 7}l7 7-7 7-7-7z" for x in range(22, 79, 14) for y in range(21, 120, 14)
+    )
+    return (
+        '<rect x="5" y="5" width="90" height="130" rx="5" fill="#7d1f2b"/>'
+        f'<g fill="none" stroke="{GOLD}"><rect x="10" y="10" width="80" height="120" rx="3"/>'
+        f'<path d="{lattice}" opacity=".45"/><circle cx="50" cy="70" r="19" fill="#7d1f2b"/></g>'
+        + symbol("wild", 50, 70, 1.2, GOLD)
+    )
+
+
+def _certificate(design: Design, colour: str) -> str:
+    ink = _ink_on(colour)
+    return (
+        f'<path d="M4 9q0-5 5-5h82q5 0 5 5v79H4z" fill="{colour}"/>'
+        f'<rect x="4" y="4" width="92" height="132" rx="5" fill="none" stroke="{colour}" '
+        'stroke-width="2"/>'
+        f'<circle cx="57" cy="54" r="28" fill="none" stroke="{ink}" stroke-dasharray="1.5 2.5" '
+        'stroke-width="2" opacity=".7"/>'
+        + symbol(design.symbol, 57, 54, 1.85, ink)
+        + _corner(design.value, ink)
+        + symbol(design.symbol, 15, 76, 0.6, ink)
+        + _lines(design.title, 105 if design.text else 111, 12.5, 13, 2, BLACK, bold=True)
+        + _lines(design.text, 127, 9.5, 18, 1, "#4a5060")
+    )
+
+
+def _cash(design: Design, colour: str) -> str:
+    petals = "".join(
+        f'<ellipse cx="50" cy="72" rx="39" ry="24" transform="rotate({turn} 50 72)"/>'
+        for turn in range(0, 180, 20)
+    )
+    size = min(36, 90 / max(1, len(design.value)))
+    return (
+        f'<rect x="4" y="4" width="92" height="132" rx="5" fill="{colour}" fill-opacity=".16" '
+        f'stroke="{colour}" stroke-width="2"/>'
+        f'<g fill="none" stroke="{colour}" stroke-width=".7">{petals}</g>'
+        f'<circle cx="50" cy="72" r="25" fill="{colour}"/>'
+        + _lines(design.value, 72, size, 12, 1, _ink_on(colour), bold=True)
+        + _corner(design.value, BLACK)
+        + _lines(design.title, 124, 12, 13, 1, BLACK, bold=True)
+    )
+
+
+def _action(design: Design, colour: str) -> str:
+    ink = _ink_on(colour)
+    return (
+        f'<path d="M4 9q0-5 5-5h82q5 0 5 5v57l-46 7-46-7z" fill="{colour}"/>'
+        + symbol(design.symbol, 50, 27, 1.5, ink)
+        + _corner(design.value, ink, 18)
+        + _lines(design.title, 56, 14, 12, 1, ink, bold=True)
+        + _lines(design.text, 104, 11, 16, 5, BLACK)
+    )
+
+
+def _corner(value: str, ink: str, size: float = 27) -> str:
+    size = min(size, 80 / max(1, len(value)))
+    return (
+        f'<text x="9" y="{size + 3:g}" font-size="{size:g}" font-weight="800" fill="{ink}" '
+        f'text-anchor="start">{safe(value)}</text>'
+    )
+
+
+def _lines(
+    text: str, middle: float, size: float, width: int, most: int, ink: str, bold: bool = False
+) -> str:
+    """Text wrapped about a middle line. It shrinks a little before it is cut short."""
+    if len(textwrap.wrap(text, width, break_long_words=True)) > most:
+        size, width = size * 0.8, int(width * 1.3)
+    lines = textwrap.wrap(text, width, max_lines=most, placeholder="…")
+    top = middle - (len(lines) - 1) * size * 0.54 + size * 0.35
+    weight = ' font-weight="700"' if bold else ""
+    return "".join(
+        f'<text x="50" y="{top + n * size * 1.08:.1f}" font-size="{size:g}" fill="{ink}"{weight}'
+        # Fonts differ, so a line that might not fit is held to the card's width.
+        + (' textLength="86" lengthAdjust="spacingAndGlyphs"' * (len(line) * size > 158))
+        + f">{safe(line)}</text>"
+        for n, line in enumerate(lines)
+    )
+
+
+def _ink_on(colour: str) -> str:
+    """White or near-black, whichever has the more contrast."""
+    red, green, blue = ((int(colour[i : i + 2], 16) / 255) ** 2.2 for i in (1, 3, 5))
+    return "#fff" if 0.2126 * red + 0.7152 * green + 0.0722 * blue < 0.19 else "#10131a"
