@@ -1,0 +1,7 @@
+"""Bots that play any game, by trying moves on cards dealt from their imagination."""
+
+from cardlab.search.flat import flat_monte_carlo, flat_values
+from cardlab.search.playouts import playout
+from cardlab.search.tree import grow_tree, ismcts
+
+__all__ = ["flat_monte_carlo", "flat_values", "grow_tree", "ismcts", "playout"]

@@ -1,0 +1,83 @@
+"""Means with intervals. SciPy has these, but a table must fit in memory without it."""
+
+from collections.abc import Sequence
+from math import expm1, fsum, hypot, sqrt
+from statistics import NormalDist
+from typing import NamedTuple
+
+from cardlab.core.game import Measure
+
+LEVEL = 0.95
+
+
+class Estimate(NamedTuple):
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def sure(cls, value: float) -> "Estimate":
+        return cls(value, value, value)
+
+
+def better(measure: Measure) -> int:
+    """The direction in which a value improves: 1 or -1."""
+    return 1 if measure.higher_is_better else -1
+
+
+def average(results: Sequence[float], measure: Measure) -> Estimate:
+    """Wilson's interval for a chance, and Student's for anything else."""
+    if not measure.is_chance:
+        return _student(results, _deviation(results) or 1.0, LEVEL)
+    n, share, z = len(results), mean(results), NormalDist().inv_cdf((1 + LEVEL) / 2)
+    centre = (n * share + z * z / 2) / (n + z * z)
+    reach = z * sqrt(n * share * (1 - share) + z * z / 4) / (n + z * z)
+    return _possible(Estimate(share, min(share, centre - reach), max(share, centre + reach)), 0)
+
+
+def lead(
+    ours: Sequence[float], theirs: Sequence[float], measure: Measure, level: float = LEVEL
+) -> Estimate:
+    """How much better one move did than another, over the deals that both were tried in."""
+    pairs = list(zip(ours, theirs, strict=False))
+    gaps = [better(measure) * (a - b) + 0.0 for a, b in pairs]
+    if measure.is_chance:
+        return _possible(_student(gaps, 1.0, level), -1)
+    return _student(gaps, _deviation([x for pair in pairs for x in pair]) or 1.0, level)
+
+
+def behind(best: Estimate, gap: Estimate, measure: Measure) -> Estimate:
+    """The value of a move that trails `best` by `gap`, with the doubt of both."""
+    value = best.value - better(measure) * gap.value
+    reach = max(gap.high - gap.value, gap.value - gap.low)
+    low, high = hypot(reach, best.value - best.low), hypot(reach, best.high - best.value)
+    found = Estimate(value, value - low, value + high)
+    return _possible(found, 0) if measure.is_chance else found
+
+
+def mean(results: Sequence[float]) -> float:
+    return fsum(results) / len(results)
+
+
+def t_quantile(level: float, freedom: int) -> float:
+    """How many standard errors a two-sided interval reaches: within 3% from 3 degrees up."""
+    z = NormalDist().inv_cdf((1 + level) / 2)
+    return sqrt(freedom * expm1(z * z * (freedom - 1.5) / (freedom - 1) ** 2))
+
+
+def _student(results: Sequence[float], surprise: float, level: float) -> Estimate:
+    # A short run of equal results proves little. One imagined surprise on each side keeps the
+    # interval from closing.
+    n, centre = len(results), mean(results)
+    variance = (n * _deviation(results) ** 2 + 2 * surprise**2) / (n + 1)
+    reach = t_quantile(level, max(3, n - 1)) * sqrt(variance / n)
+    return Estimate(centre, centre - reach, centre + reach)
+
+
+def _deviation(results: Sequence[float]) -> float:
+    centre = mean(results)
+    return sqrt(mean([(result - centre) ** 2 for result in results]))
+
+
+def _possible(estimate: Estimate, floor: float) -> Estimate:
+    return Estimate(*(min(1.0, max(float(floor), end)) for end in estimate))

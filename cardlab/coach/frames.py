@@ -1,0 +1,74 @@
+"""The coach's findings as DataFrames. pandas loads only when one is asked for."""
+
+import warnings
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from cardlab.coach.analysis import Analysis, MoveValue
+from cardlab.coach.decisions import Decision, Review, check_match
+from cardlab.core.errors import CardlabError
+from cardlab.core.game import Bot, Game
+from cardlab.core.state import View
+from cardlab.play.match import Match
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+FIRST_LOOK, LONG_WAIT = 5, 60  # seconds
+
+
+def explore(
+    view: View, seed: int = 0, budget: int | None = None, later_play: str | Bot | None = None
+) -> "DataFrame":
+    """Each move's value with its 95% interval and a reason, best first.
+
+    `budget` is how many games to play out. `later_play`, a bot or its name, finishes them.
+    """
+    analysis = Analysis(view, seed, budget, later_play).advance(FIRST_LOOK)
+    if analysis.progress < FIRST_LOOK / LONG_WAIT:
+        warnings.warn(
+            "This will take over a minute. For a quicker answer, interrupt it and give a smaller "
+            "budget, such as budget=20, or a faster later_play.",
+            stacklevel=2,
+        )
+    frame = _frame(analysis.advance().values(), MoveValue._fields, view.game)
+    first = ["move", "value", "low", "high", "why"]
+    return frame[[*first, *frame.columns.drop(first)]].assign(later_play=analysis.later_play)
+
+
+def review(
+    match: Match, seat: int | None = None, seed: int = 0, budget: int | None = None
+) -> "DataFrame":
+    """A row for each decision, of one seat or of all: what it cost, and what the cards did next.
+
+    `budget` is how many games to play out for a decision.
+    """
+    game = check_match(match).game
+    seats = range(game.players) if seat is None else [seat]
+    rows = [row for one in seats for row in Review(match, one, seed, budget).advance().decisions()]
+    return _frame(sorted(rows, key=lambda row: row.at), Decision._fields, game)
+
+
+def odds(view: View) -> "DataFrame":
+    """The exact chances that the game offers for this moment, such as those of the next flip."""
+    if not isinstance(view, View):
+        raise CardlabError("Odds are worked out from what one seat knows. Give state.view(seat).")
+    return _frame(view.odds().items(), ("event", "chance"), view.game)
+
+
+def _frame(rows: Iterable[Sequence[Any]], columns: Sequence[str], game: Game) -> "DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(
+        [
+            # Moves go in as their text, which reads back and survives a trip through a file.
+            [
+                str(cell) if name in ("move", "better") and cell is not None else cell
+                for name, cell in zip(columns, row, strict=True)
+            ]
+            for row in rows
+        ],
+        columns=list(columns),
+    )
+    frame.attrs["measure"] = game.measure.name
+    return frame

@@ -1,0 +1,126 @@
+"""Moves tried side by side, in deals imagined from a view."""
+
+from collections.abc import Generator, Iterator, Sequence
+
+from cardlab.coach.estimates import Estimate, average, better, lead, mean
+from cardlab.coach.work import Budget
+from cardlab.core.chance import Stream
+from cardlab.core.errors import CardlabError, IllegalMove
+from cardlab.core.game import Bot, Game, random_bot
+from cardlab.core.state import Move, State, View
+from cardlab.search.playouts import LONGEST_GAME, choices, endless
+
+PATIENCE = 1_000  # moves that the later play gets to finish a game, before random play takes over
+OPENING_SHARE = 1 / 6  # of a budget, for giving moves their first deal
+
+
+class LaterPlay:
+    """The bot that finishes imagined games, in every seat."""
+
+    def __init__(self, game: Game, bot: str | Bot | None) -> None:
+        self.chosen = bot is not None
+        if bot is None:
+            bot = game.later_play if game.later_play in game.bots else "random"
+        self.bot = game.bot(bot)
+        self.name = bot if isinstance(bot, str) else getattr(bot, "__name__", "your bot")
+        self.stalled = False
+
+    def __str__(self) -> str:
+        who = f"the {self.name} bot" if self.name in ("random", "simple", "expert") else self.name
+        return f"{who} plays on" + ", and random play where it stalls" * self.stalled
+
+
+class Trials:
+    """Results by move. Each move's nth result comes from the same cards and the same bot luck.
+
+    A move of None leaves the choice to the later play.
+    """
+
+    def __init__(self, view: View, later: LaterPlay, budget: Budget, *key: object) -> None:
+        assert view.seat is not None
+        self.view, self.seat, self.measure = view, view.seat, view.game.measure
+        self.later, self.budget, self.key = later, budget, key
+        self.results: dict[Move, list[float]] = {}
+        self.live: list[Move] = []  # those still being tried
+        self.deals = self.playouts = self.moves = 0
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget that has gone."""
+        return max(self.playouts / self.budget.playouts, self.moves / self.budget.moves)
+
+    def plausible(self) -> list[Move]:
+        """The shortlist, led by what the later play would do. Ties go to the earlier move."""
+        own = self.later.bot(self.view, Stream(*self.key, "first"))
+        first = [move for move in self.view.moves() if move == own]
+        return list(dict.fromkeys([*first, *choices(self.view)]))
+
+    def race(self, moves: Sequence[Move], sure: float) -> Iterator[None]:
+        """Try as many of the moves as the budget allows, dropping losers at this confidence."""
+        world = self._world()
+        for move in moves:
+            if len(self.live) >= 2 and self.spent >= OPENING_SHARE:
+                break
+            self.results[move] = [(yield from self._play_out(world, move))]
+            self.live.append(move)
+        self.deals, next_look = 1, 4
+        while self.spent < 1:
+            yield from self._next_deal()
+            if self.deals >= next_look:
+                self._drop_losers(sure)
+                next_look = self.deals * 3 // 2
+
+    def duel(self, moves: Sequence[Move], until: float, deals: int) -> Iterator[None]:
+        """Try just these moves, for so many deals at least, until this share has gone."""
+        self.live = list(moves)
+        while self.deals < deals or self.spent < until:
+            yield from self._next_deal()
+
+    def ranked(self) -> list[Move]:
+        """The moves still being tried, best first."""
+        return sorted(self.live, key=lambda move: -better(self.measure) * mean(self.results[move]))
+
+    def value(self, move: Move) -> Estimate:
+        return average(self.results[move], self.measure)
+
+    def lead(self, move: Move, other: Move, level: float) -> Estimate:
+        return lead(self.results[move], self.results[other], self.measure, level)
+
+    def _drop_losers(self, sure: float) -> None:
+        # Only from the bottom, so that no dropped move was ahead of one that stays.
+        best, *rest = self.ranked()
+        while len(rest) > 1 and self.lead(best, rest[-1], sure).low > 0:
+            self.live.remove(rest.pop())
+
+    def _next_deal(self) -> Iterator[None]:
+        world, found = self._world(), []
+        for move in self.live:
+            found.append((yield from self._play_out(world, move)))
+        for move, result in zip(self.live, found, strict=True):
+            self.results.setdefault(move, []).append(result)
+        self.deals += 1
+
+    def _world(self) -> State:
+        return self.view.sample(Stream(*self.key, "cards", start=self.deals << 32))
+
+    def _play_out(self, state: State, move: Move) -> Generator[None, None, float]:
+        game, bot = state.game, self.later.bot
+        luck = [Stream(*self.key, seat, start=self.deals << 32) for seat in range(game.players)]
+        state = state if move is None else state.play(move)
+        for made in range(LONGEST_GAME):
+            self.moves += 1
+            yield
+            if state.outcome:
+                self.playouts += 1
+                return float(game.worth(state.outcome, self.seat))
+            if made == PATIENCE and bot is not random_bot:
+                bot, self.later.stalled = random_bot, True
+            assert state.to_move is not None
+            view = state.seen_by(state.to_move)
+            try:
+                state = state.play(bot(view, luck[state.to_move]))
+            except IllegalMove as refusal:
+                raise CardlabError(
+                    f"The later play, {self.later.name}, made an illegal move. {refusal}"
+                ) from None
+        raise endless(game)

@@ -1,0 +1,58 @@
+"""Playing an imagined game to its end."""
+
+from numbers import Integral
+from random import Random
+
+from cardlab.core.errors import CardlabError, quote
+from cardlab.core.game import Bot, Game, random_bot
+from cardlab.core.state import Move, Outcome, State, View
+
+LONGEST_GAME = 20_000
+MAX_PLAYOUTS = 10_000_000
+
+
+def playout(state: State, rng: Random, bot: Bot = random_bot) -> Outcome:
+    """How the game ends when `bot` plays every seat from here."""
+    for _ in range(LONGEST_GAME):
+        if state.outcome:
+            return state.outcome
+        state = state.play(bot(state.seen_by(state.to_move), rng))
+    raise endless(state.game)
+
+
+def endless(game: Game) -> CardlabError:
+    return CardlabError(
+        f"A game of {game.title} was still going after {LONGEST_GAME:,} moves, so its moves "
+        "cannot be valued. Check that the rules always bring it to an end."
+    )
+
+
+def choices(view: object) -> list[Move]:
+    """The moves worth trying, for a view whose seat is to move."""
+    if not isinstance(view, View):
+        if isinstance(view, State):
+            raise CardlabError("A state holds the hidden cards. Give state.view(state.to_move).")
+        if isinstance(getattr(view, "state", None), State):
+            raise CardlabError(
+                "A match holds the hidden cards. Give match.state.view(match.state.to_move)."
+            )
+        raise CardlabError(f"{quote(view)} is not a view. Get one with state.view(state.to_move).")
+    if view.to_move is None:
+        raise CardlabError("The game is over, so there is no move to choose.")
+    if view.seat != view.to_move:
+        whose = "an onlooker" if view.seat is None else f"seat {view.seat}"
+        raise CardlabError(
+            f"This is the view of {whose}, but seat {view.to_move} is to move. "
+            f"Give state.view({view.to_move})."
+        )
+    return view.shortlist() or view.moves()
+
+
+def check_count(name: str, count: object) -> int:
+    whole = isinstance(count, Integral) and not isinstance(count, bool)
+    if whole and 1 <= (number := int(count)) <= MAX_PLAYOUTS:  # type: ignore[call-overload]
+        return int(number)
+    raise CardlabError(
+        f"{name} counts games to play out: a whole number from 1 to {MAX_PLAYOUTS:,}, "
+        f"not {quote(count)}."
+    )
