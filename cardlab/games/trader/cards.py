@@ -1,0 +1,172 @@
+"""The cards in the Trader box: what each one is, what moves call it, and how it is printed."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import cycle
+from typing import NamedTuple
+
+from cardlab.core import display
+from cardlab.core.cards import faces
+from cardlab.core.scene import Design, Face, Scene, Zone
+from cardlab.core.words import counted
+
+
+class Kind(NamedTuple):
+    """How a kind of card is printed. `{}` in its text stands for its value."""
+
+    title: str
+    symbol: str
+    ink: str
+    text: str
+
+
+KINDS = {
+    "certificate": Kind("Certificate", "", "", ""),
+    "set maker": Kind("Set Maker", "wild", "#5b3f9e", "Makes a set with any one single"),
+    "cash": Kind("Cash", "coin", "#2e7d4f", ""),
+    "rps": Kind("RPS Trader", "hands", "#a8480f", "Stake a single. The winner takes both"),
+    "raid": Kind("Raid", "grab", "#b3261e", "Take a rival's single"),
+    "swap": Kind("Swap", "swap", "#0b6e8a", "Trade a single for a rival's"),
+    "fee": Kind("Fee", "bill", "#7a5c00", "One rival pays you ${}"),
+    "dividend": Kind("Dividend", "bills", "#4d6b12", "Every rival pays you ${}"),
+    "tip": Kind("Tip", "bulb", "#1f5fbf", "Draw {}"),
+    "takeover": Kind("Takeover", "crown", "#8a1c5c", "Take a rival's whole set"),
+    "veto": Kind("Veto", "shield", "#37474f", "Cancel a card aimed at you"),
+}
+VALUED = ("certificate", "cash", "fee", "dividend", "tip")
+
+# Neighbouring hues differ in lightness too, and no colour is ever told by hue alone.
+_PALETTE = {
+    "red": ("#d1352b", "circle"),
+    "sky": ("#56b4e9", "drop"),
+    "green": ("#117733", "triangle"),
+    "yellow": ("#f0d030", "star"),
+    "blue": ("#1f4fb5", "square"),
+    "orange": ("#ee8a1c", "hexagon"),
+    "pink": ("#f29ac1", "ring"),
+    "teal": ("#2aa99b", "diamond"),
+    "brown": ("#6e4520", "cross"),
+    "grey": ("#8d939b", "moon"),
+    "purple": ("#7b3294", "bolt"),
+}
+_OTHER_INKS = {
+    "black": "#222222",
+    "cyan": "#33bbee",
+    "gold": "#c9a227",
+    "gray": "#8d939b",
+    "lime": "#a6d854",
+    "magenta": "#d6308f",
+    "navy": "#1b2a63",
+    "silver": "#bfc4ca",
+    "violet": "#9467bd",
+    "white": "#e8e6df",
+}
+FILLER = ("against", "at", "for", "from", "to", "with")  # a move may use these words freely
+_RESERVED = {*KINDS, *FILLER, "wild"}
+
+
+class Row(NamedTuple):
+    """A line of a deck's spreadsheet: `copies` of one card."""
+
+    name: str
+    kind: str
+    copies: int
+    value: int
+    colour: str
+
+
+@dataclass(frozen=True, slots=True)
+class TraderCard:
+    """One card. Moves call it by its `code`, which all the cards that play alike share."""
+
+    index: int
+    kind: str
+    value: int
+    colour: str
+    name: str = field(compare=False)
+    code: str = field(compare=False)
+    pretty: str = field(compare=False)
+    face: Face = field(compare=False)
+
+    def __str__(self) -> str:
+        return self.face.label
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+    def _repr_svg_(self) -> str:
+        return display.svg(Scene((Zone("cards", "", faces([self])),)), felt=False)
+
+
+Pile = tuple[TraderCard, ...]
+
+
+def worth(cards: Iterable[TraderCard]) -> int:
+    return sum([card.value for card in cards])
+
+
+def less(cards: Iterable[TraderCard], gone: Iterable[TraderCard]) -> Pile:
+    numbers = {card.index for card in gone}
+    return tuple([card for card in cards if card.index not in numbers])
+
+
+def print_cards(rows: Sequence[Row]) -> Pile:
+    """The cards of these rows, numbered in order."""
+    colours = list(dict.fromkeys(row.colour for row in rows if row.colour))
+    words, looks = _colour_words(colours), _colour_looks(colours)
+    stems = [words.get(row.colour, row.kind.replace("set maker", "wild")) for row in rows]
+    values = Counter(stem for stem, _ in {(s, r.value) for s, r in zip(stems, rows, strict=True)})
+    printed: Counter[str] = Counter()
+    cards: list[TraderCard] = []
+    for stem, row in zip(stems, rows, strict=True):
+        code = stem if values[stem] == 1 else f"{stem}-{row.value}"
+        code = str(row.value) if row.kind == "cash" else code
+        pretty, spoken, design = _artwork(row, looks)
+        for _ in range(row.copies):
+            printed[code] += 1
+            label = pretty if row.kind == "cash" else code
+            face = Face(f"{code}.{printed[code]}", label, spoken, design)
+            cards.append(
+                TraderCard(
+                    len(cards), row.kind, row.value, row.colour, row.name, code, pretty, face
+                )
+            )
+    return tuple(cards)
+
+
+def _artwork(row: Row, looks: dict[str, tuple[str, str]]) -> tuple[str, str, Design]:
+    """What a sentence calls the card, what a screen reader says, and what is printed on it."""
+    name, kind, money = row.name, KINDS[row.kind], f"${row.value:,}"
+    if row.kind == "certificate":
+        ink, symbol = looks[row.colour]
+        design = Design("certificate", money, symbol, name, row.colour.capitalize(), ink)
+        return f"{name} ({row.colour})", f"{row.colour} certificate, {name}, worth {money}", design
+    if row.kind == "cash":
+        return money, f"{money} in cash", Design("cash", money, kind.symbol, name, "", kind.ink)
+    text = kind.text.format(counted(row.value, "card") if row.kind == "tip" else f"{row.value:,}")
+    corner = {"fee": money, "dividend": money, "tip": f"+{row.value}"}.get(row.kind, "")
+    return name, f"{name}: {text}", Design("action", corner, kind.symbol, name, text, kind.ink)
+
+
+def _colour_words(colours: Sequence[str]) -> dict[str, str]:
+    """A word for each colour that a move cannot mistake for anything else."""
+    words: dict[str, str] = {}
+    for number, colour in enumerate(colours, 1):
+        word = "-".join(re.findall(r"[^\W\d_]+", colour.casefold()))[:16].strip("-")
+        clash = not word or colour[0] == "#" or word in _RESERVED or word in words.values()
+        words[colour] = f"colour{number}" if clash else word
+    return words
+
+
+def _colour_looks(colours: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """An ink and a symbol for each colour. Unknown colours take those that are left over."""
+    spare = [look for colour, look in _PALETTE.items() if colour not in colours]
+    spares = cycle([*spare, *_PALETTE.values()])
+    looks = {}
+    for colour in colours:
+        ink, symbol = _PALETTE.get(colour) or next(spares)
+        own = colour if re.fullmatch("#[0-9a-f]{6}", colour) else _OTHER_INKS.get(colour)
+        looks[colour] = (own or ink, symbol)
+    return looks
