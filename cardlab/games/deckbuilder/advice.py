@@ -1,0 +1,118 @@
+"""What the deck-builder tells the coach: plausible moves, reasons and odds."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from math import comb
+from typing import TYPE_CHECKING
+
+from cardlab.core.cards import Card, without
+from cardlab.core.words import counted, listed
+from cardlab.games.deckbuilder.bots import appeal
+from cardlab.games.deckbuilder.moves import Move
+from cardlab.games.deckbuilder.payments import ACES, DRAWS, can_pay, can_pay_exactly, value_of
+
+if TYPE_CHECKING:
+    from cardlab.games.deckbuilder.view import DeckBuilderView as View
+
+WAYS = 3  # of making one kind of move for one card: more only crowd out different ideas
+
+
+def shortlist(view: "View") -> list[Move]:
+    """The best way of doing each thing first, then the runners-up. None strands an ace."""
+    ways: Counter[object] = Counter()
+    ranked = []
+    for move in sorted(view.moves(), key=appeal, reverse=True):
+        idea = (move.kind, move.card, move.exact)
+        if ways[idea] < WAYS and not view.strands(move):
+            ranked.append((ways[idea], move))
+            ways[idea] += 1
+    return [move for _, move in sorted(ranked, key=lambda entry: entry[0])]
+
+
+def why(view: "View", move: Move, versus: Move | None) -> str:
+    if view.strands(move):
+        return "leaves more aces than other cards in the market, so the game cannot be won"
+    reason = _effect(view, move)
+    if versus is not None and view.strands(versus):
+        return f"{reason}; the game stays winnable"
+    if move.card is None or len(view.lineup) <= 1 + move.exact or not view.hand:
+        return reason
+    if move.kind == "free":
+        return f"{reason}; your hand {_reach(view, move)}"
+    kept = value_of(view.hand) - move.paid
+    against = ""
+    if versus is not None and versus.kind in ("buy", "ace") and versus.paid != move.paid:
+        against = f" (against {value_of(view.hand) - versus.paid})"
+    if len(move.spent) == len(view.hand):
+        return f"{reason}; uses up your hand"
+    return f"{reason}; the rest of your hand, worth {kept}{against}, {_reach(view, move)}"
+
+
+def _effect(view: "View", move: Move) -> str:
+    if move.kind == "draw":
+        return _draw_effect(view, DRAWS[move.spent[0]])
+    if move.kind == "decline":
+        return f"leaves {counted(len(view.lineup), 'card')} in the lineup"
+    if move.card is None:
+        unused = f"with {listed(view.hand)} unused" if view.hand else "with every card used"
+        return f"ends turn {view.turn} {unused}"
+    if view.cards_left == 1:
+        return f"clears the market in turn {view.turn}"
+    if move.card in ACES:
+        return "gains an ace, which comes in no other way"
+    if move.kind != "buy":
+        return f"gains a card that costs {move.card.rank} without paying"
+    if not move.exact:
+        return f"overpays by {move.paid - move.card.rank}, so no free card follows"
+    if len(view.lineup) == 1:
+        return "pays exactly, but the lineup has no card left to take free"
+    return f"pays exactly, so {'a card' if ACES.isdisjoint(view.lineup) else 'an ace'} comes free"
+
+
+def _draw_effect(view: "View", count: int) -> str:
+    count = min(count, len(view.deck) + len(view.discard))
+    if not count:
+        return "draws nothing, since the deck and the discard pile are empty"
+    chance = _draw_chance(view.deck, view.discard, count, DRAWS)
+    return f"draws {counted(count, 'card')}, with a {chance:.0%} chance of another face card"
+
+
+def _reach(view: "View", move: Move) -> str:
+    hand, lineup = without(view.hand, move.spent), without(view.lineup, [move.card])
+    if exact := [card for card in lineup if can_pay_exactly(hand, card)]:
+        return f"pays exactly for {listed(exact, 'or')}"
+    if paid := [card for card in lineup if can_pay(hand, card)]:
+        return f"can buy {listed(paid, 'or')}"
+    return "can pay for nothing else as it stands"
+
+
+def odds(view: "View") -> dict[str, float]:
+    if view.outcome:
+        return {}
+    chances = {}
+    if view.turn < view.game.max_turns:
+        discard, size = view.discard + view.aside + view.hand, view.game.hand_size
+        for kind, cards in (("a face card", DRAWS), ("an ace", ACES)):
+            label = f"If you end the turn, your next hand holds {kind}"
+            chances[label] = _draw_chance(view.deck, discard, size, cards)
+        gap = view.game.lineup_size - len(view.lineup)
+        if gap and view.market:
+            label = "If you end the turn, an ace joins the lineup"
+            chances[label] = _draw_chance(view.market, (), gap, ACES)
+    for card in view.hand:
+        if card in DRAWS:
+            label = f"A {card.rank_name} draws another face card"
+            chances[label] = _draw_chance(view.deck, view.discard, DRAWS[card], DRAWS)
+    return chances
+
+
+def _draw_chance(
+    pile: Sequence[Card], reserve: Sequence[Card], count: int, wanted: Collection[Card]
+) -> float:
+    """The chance of a wanted card in so many, drawn from the pile and then from the reserve."""
+    miss = 1.0
+    for cards in (pile, reserve):
+        drawn = min(count, len(cards))
+        miss *= comb(sum(card not in wanted for card in cards), drawn) / comb(len(cards), drawn)
+        count -= drawn
+    return 1 - miss

@@ -1,0 +1,157 @@
+"""The deck-builder's options, its deal and its set positions."""
+
+from functools import cached_property, lru_cache, partial
+from itertools import chain, combinations
+
+from cardlab.core.cards import DECK, SUIT_SIGNS, SUITS, Cards, in_order, repeated, without
+from cardlab.core.chance import bot_stream, check_seed, shuffled
+from cardlab.core.errors import CardlabError, quote
+from cardlab.core.events import Event, Log
+from cardlab.core.game import Bot, Game, Measure, random_bot, set_position
+from cardlab.core.options import Option, option
+from cardlab.core.state import Outcome
+from cardlab.core.words import counted
+from cardlab.games.deckbuilder.bots import simple
+from cardlab.games.deckbuilder.expert import expert
+from cardlab.games.deckbuilder.state import DeckBuilderState, judged
+from cardlab.games.deckbuilder.view import DeckBuilderView
+
+_PAIRS = tuple(map("".join, combinations(SUITS, 2)))
+_LETTERS = str.maketrans("".join(SUIT_SIGNS.values()), SUITS, " ,\ufe0e\ufe0f")
+
+
+def _two_suits(name: str, given: object) -> str:
+    text = "".join(map(str, given)) if isinstance(given, list | tuple | set) else given
+    pair = "".join(sorted(text[:40].upper().translate(_LETTERS))) if isinstance(text, str) else ""
+    if pair not in _PAIRS:
+        raise CardlabError(f"{name} must be two different suits, as in 'CD', not {quote(given)}.")
+    return pair
+
+
+class DeckBuilder(Game):
+    """Buy the whole market into your deck, in as few turns as you can."""
+
+    name = "deckbuilder"
+    title = "Solitaire Deck-builder"
+    blurb = "Start with ten small cards, and buy the rest of the pack in as few turns as you can."
+    credit = "Posted, without a title, for the 2013 Solitaire Print and Play Contest."
+    measure = Measure("expected turns", higher_is_better=False)
+
+    fours: str = option(
+        "CD", "Suits of your starting 4s", choices=_PAIRS, read=partial(_two_suits, "fours")
+    )
+    fives: str = option(
+        "HS", "Suits of the market's 5s", choices=_PAIRS, read=partial(_two_suits, "fives")
+    )
+    lineup_size: int = option(5, "Cards in the lineup", 5, 38)
+    hand_size: int = option(5, "Cards drawn each turn", 1, 20)
+    max_turns: int = option(100, "Most turns", 1, 1000)
+
+    @cached_property
+    def starting_cards(self) -> Cards:
+        return Cards((*DECK[4:12], *(card for card in DECK[12:16] if card.suit in self.fours)))
+
+    @cached_property
+    def counter_cards(self) -> Cards:
+        """The two 4s and two 5s that count the turns."""
+        fives = (card for card in DECK[16:20] if card.suit not in self.fives)
+        return Cards((*without(DECK[12:16], self.starting_cards), *fives))
+
+    @cached_property
+    def market_cards(self) -> Cards:
+        return without(DECK, self.starting_cards, self.counter_cards)
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return (
+            "Acquire all 38 market cards in as few turns as you can. Each turn you draw "
+            f"{counted(self.hand_size, 'card')}, and may buy as often as they allow.",
+            "To buy a lineup card, pay at least its value (Jack 11, Queen 12, King 13), with at "
+            "least one card of its suit. There is no change.",
+            "Pay exactly, and you may take any other lineup card free. Aces come in no other way.",
+            "In place of paying with it, play a Jack to draw 1 card, a Queen for 2, a King for 3.",
+            "An ace in your hand takes any lineup card but an ace.",
+            "When the turn ends, all that you held, paid or acquired is discarded and the lineup "
+            "is refilled. An empty deck is made again from the discards.",
+            "You lose if only aces are left, so keep one other card in the market for each ace.",
+        )
+
+    @property
+    def bots(self) -> dict[str, Bot]:
+        return {"random": random_bot, "simple": simple, "expert": expert}
+
+    def worth(self, outcome: Outcome, seat: int) -> float:
+        return float(outcome.scores[seat])
+
+    def par(self, seed: int) -> int:
+        """The expert's score on this deal."""
+        return _expert_score(self, check_seed(seed))
+
+    def setup(self, seed: int) -> DeckBuilderState:
+        return self._arranged({}, 1, seed)
+
+    @set_position
+    def position(
+        self,
+        *,
+        hand: str | None = None,
+        lineup: str | None = None,
+        market: str | None = None,
+        deck: str | None = None,
+        discard: str | None = None,
+        turn: int = 1,
+        seed: int = 0,
+    ) -> DeckBuilderState:
+        """A set position. The seed deals the hand and the lineup, if they are left out.
+
+        `market` is all of the face-down rest, top card first; when it is given, market cards named
+        nowhere are in the player's deck. `deck` is the cards on top of that deck.
+        """
+        given = {"hand": hand, "lineup": lineup, "market": market, "deck": deck, "discard": discard}
+        named = {part: Cards.parse(text) for part, text in given.items() if text is not None}
+        if twice := repeated(chain(*named.values())):
+            raise CardlabError(f"{twice.pretty} is named twice in this position.")
+        for part, cards in named.items():
+            for card in cards:
+                if card in self.counter_cards:
+                    raise CardlabError(f"{card.pretty} counts the turns, so it is never in play.")
+                if part in ("lineup", "market") and card in self.starting_cards:
+                    raise CardlabError(f"{card.pretty} starts in your deck, so it is not for sale.")
+        if (size := len(named.get("lineup", ()))) > self.lineup_size:
+            raise CardlabError(f"lineup takes {self.lineup_size} cards at most, not {size}.")
+        return self._arranged(named, Option(1, "", 1, self.max_turns).check("turn", turn), seed)
+
+    def _arranged(self, named: dict[str, Cards], turn: int, seed: int) -> DeckBuilderState:
+        owned = without(self.starting_cards, *named.values())
+        unnamed = without(self.market_cards, *named.values())
+        if "market" in named:
+            market, owned = named["market"][:], Cards(owned + unnamed)
+        else:
+            market = tuple(shuffled(unnamed, seed, "market"))
+        deck = (*named.get("deck", ()), *shuffled(owned, seed, "deck"))
+        hand, lineup = named.get("hand"), named.get("lineup")
+        if hand is None:
+            hand, deck = Cards(deck[: self.hand_size]), deck[self.hand_size :]
+        if lineup is None:
+            lineup, market = Cards(market[: self.lineup_size]), market[self.lineup_size :]
+        told = "Turn {0}. {who} drew {1}. The lineup was {2}."
+        seen = DeckBuilderView(
+            self,
+            turn,
+            hand=in_order(hand),
+            lineup=lineup,
+            market=in_order(market),
+            deck=in_order(deck),
+            discard=in_order(named.get("discard", ())),
+            aside=Cards(),
+            events=Log((Event("deal", 0, told, (turn, hand, lineup)),)),
+        )
+        return DeckBuilderState(judged(seen), deck, market, seed)
+
+
+@lru_cache(maxsize=1024)
+def _expert_score(game: DeckBuilder, seed: int) -> int:
+    state = game.deal(seed)
+    while state.outcome is None:
+        state = state.play(expert(state.view(0), bot_stream(seed, 0, len(state.steps))))
+    return int(state.outcome.scores[0])

@@ -1,0 +1,151 @@
+"""What the player knows, and which moves the rules allow."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import TYPE_CHECKING
+
+from cardlab.core.cards import ACE, Cards, repeated
+from cardlab.core.errors import IllegalMove
+from cardlab.core.events import Event, Log
+from cardlab.core.scene import Scene
+from cardlab.core.state import Outcome, View
+from cardlab.games.deckbuilder import advice, scene
+from cardlab.games.deckbuilder.moves import DECLINE, END, Move, read_move
+from cardlab.games.deckbuilder.payments import ACES, DRAWS, can_pay, payments, shortfall
+
+if TYPE_CHECKING:
+    from cardlab.games.deckbuilder.game import DeckBuilder
+    from cardlab.games.deckbuilder.state import DeckBuilderState
+
+
+@dataclass(frozen=True, repr=False)
+class DeckBuilderView(View):
+    """Every card has a known place. `deck` and `market` are sorted, since their order is hidden."""
+
+    game: "DeckBuilder"
+    turn: int
+    hand: Cards
+    lineup: Cards
+    market: Cards  # the face-down rest, behind the lineup
+    deck: Cards
+    discard: Cards
+    aside: Cards  # paid, played or acquired this turn
+    events: Log[Event]
+    free_card: bool = False  # an exact payment has just been made, and its free card is on offer
+    outcome: Outcome | None = None
+    to_move: int | None = 0
+    seat: int | None = 0
+
+    @property
+    def cards_left(self) -> int:
+        """How many cards are still to be acquired, the lineup included."""
+        return len(self.lineup) + len(self.market)
+
+    @property
+    def aces_left(self) -> int:
+        return len(ACES.intersection(self.lineup + self.market[:4]))
+
+    @property
+    def spare(self) -> int:
+        """Cards left beyond the aces and the one exact purchase that each ace needs."""
+        return self.cards_left - 2 * self.aces_left
+
+    @property
+    def winnable(self) -> bool:
+        return self.spare + (self.free_card and not ACES.isdisjoint(self.lineup)) >= 0
+
+    def strands(self, move: Move | str) -> bool:
+        """Whether the move makes a winnable game unwinnable, however its free card is used."""
+        spare = self.spare
+        if spare > 0 or not self.winnable:
+            return False
+        move = self.check(move)
+        frees_ace = move.card in ACES or (move.exact and not ACES.isdisjoint(self.lineup))
+        return not frees_ace and (move.card is not None or spare < 0)
+
+    def moves(self) -> list[Move]:
+        if self.to_move is None or self.seat is None:
+            return []
+        if self.free_card:
+            return [*[Move("free", card) for card in self.lineup], DECLINE]
+        purse = [card for card in reversed(self.hand) if card.rank != ACE]
+        suits, funds = {card.suit for card in purse}, sum([card.rank for card in purse])
+        moves = [
+            Move("buy", card, paid)
+            for card in self.lineup
+            if card.suit in suits and ACE < card.rank <= funds
+            for paid in payments(purse, card)
+        ]
+        for ace in self.hand[: len(self.hand) - len(purse)]:
+            moves += [Move("ace", card, (ace,)) for card in self.lineup if card.rank != ACE]
+        moves += [Move("draw", None, (card,)) for card in purse if card in DRAWS]
+        moves.append(END)
+        return moves
+
+    def check(self, move: object) -> Move:
+        if not isinstance(move, Move):
+            move = read_move(move)
+        if refusal := self._out_of_order(move) or self._absent(move) or _misuse(move):
+            raise IllegalMove(refusal)
+        return move
+
+    def _out_of_order(self, move: Move) -> str:
+        if self.to_move is None:
+            return "The game is over, so there is no move to make."
+        if self.free_card == (move.kind in ("free", "decline")):
+            return ""
+        if self.free_card:
+            return "You paid exactly, so first take a free card from the lineup, or decline."
+        return "No free card is on offer. One comes straight after an exact payment."
+
+    def _absent(self, move: Move) -> str:
+        if move.card and move.card not in self.lineup:
+            return f"{move.card.pretty} is not in the lineup."
+        if len(set(move.spent).intersection(self.hand)) == len(move.spent):
+            return ""
+        if twice := repeated(move.spent):
+            return f"{twice.pretty} is named twice, and a card can be used only once."
+        stray = next(card for card in move.spent if card not in self.hand)
+        return f"{stray.pretty} is not in your hand."
+
+    def sample(self, rng: Random) -> "DeckBuilderState":
+        from cardlab.games.deckbuilder.state import dealt
+
+        return dealt(self.but(seat=0), rng.getrandbits(64))
+
+    def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
+        return scene.draw(self, picked)
+
+    def picks(self, move: Move) -> tuple[str, ...]:
+        return tuple(str(card) for card in (move.card, *move.spent) if card)
+
+    def standing(self) -> tuple[float, ...]:
+        return (len(self.game.market_cards) - self.cards_left,)
+
+    def shortlist(self) -> list[Move]:
+        return advice.shortlist(self)
+
+    def why(self, move: Move, versus: Move | None) -> str:
+        return advice.why(self, move, versus)
+
+    def odds(self) -> Mapping[str, float]:
+        return advice.odds(self)
+
+
+def _misuse(move: Move) -> str:
+    """What is wrong with using the cards in this way, if anything."""
+    kind, card, spent = move
+    if kind == "draw" and not (len(spent) == 1 and spent[0] in DRAWS):
+        return "Draw with one face card at a time: a Jack draws 1, a Queen 2 and a King 3."
+    if card is None or kind == "free":
+        return ""
+    if card.rank == ACE:
+        return f"{card.pretty} can only be taken as the free card after an exact payment."
+    if kind == "ace":
+        if len(spent) == 1 and spent[0].rank == ACE:
+            return ""
+        return f"Only a single ace takes a card. To pay for {card.pretty}, buy it."
+    if not spent:
+        return f"Name the cards that pay for {card.pretty}, as in: buy 10C with 9D 2C."
+    return "" if can_pay(spent, card) else shortfall(spent, card)
