@@ -1,0 +1,3 @@
+from cardlab.app.cli import main
+
+main()

@@ -1,0 +1,76 @@
+"""The `cardlab` command."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from cardlab.core.errors import CardlabError
+from cardlab.play.match import Match
+
+app = typer.Typer(
+    help="Learn probability and game AI by playing cards.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Browser = Annotated[bool, Option(help="Open a browser.")]
+
+
+@app.command()
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8866,
+    browser: Browser = True,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    token: Annotated[
+        str | None,
+        Option(envvar="CARDLAB_TOKEN", help="The word that lets a visitor in. Made up if needed."),
+    ] = None,
+    open_to_anyone: Annotated[
+        bool, Option("--open-to-anyone", help="Let other machines in without a token.")
+    ] = False,
+    visitors: Annotated[int, Option(min=1, help="The most pages open at once.")] = 40,
+    spare: Annotated[int, Option(min=0, max=40, help="Warm kernels for each kind of page.")] = 1,
+    folder: Annotated[
+        Path | None,
+        Option(exists=True, file_okay=False, resolve_path=True, help="Notebooks of your own."),
+    ] = None,
+) -> None:
+    """Open the games and the course as a web site."""
+    from cardlab.app import server, site
+
+    token = server.choose_token(host, token, open_to_anyone)
+    hosting = server.Hosting(host, port, token, visitors, spare, folder=folder or site.NOTEBOOKS)
+    server.serve(hosting, browser=browser)
+
+
+@app.command()
+def lab(
+    folder: Annotated[Path, Argument(help="Where your copies live.")] = Path("cardlab-lessons"),
+    port: Annotated[int | None, Option(min=0, max=65535, help="By default, a free one.")] = None,
+    browser: Browser = True,
+) -> None:
+    """Copy the lessons to a folder, never over your work, and open them in JupyterLab."""
+    from cardlab.app.lab import copy_lessons, open_lab
+
+    folder = folder.expanduser().resolve()
+    copied = copy_lessons(folder)
+    print(f"Your lessons are in {folder} ({len(copied)} new).", flush=True)
+    open_lab(folder, port, browser)
+
+
+@app.command()
+def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
+    """Tell the story of a saved game."""
+    match = Match.load(file)
+    print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(), "", match, sep="\n")
+
+
+def main() -> None:
+    try:
+        app(prog_name="cardlab")
+    except CardlabError as error:
+        sys.exit(str(error))

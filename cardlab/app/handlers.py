@@ -1,0 +1,167 @@
+"""Everything that a visitor can reach. The rest of Jupyter's and Voila's API is left out."""
+
+import asyncio
+import json
+import secrets
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+from jupyter_server.base.handlers import FileFindHandler, JupyterHandler
+from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
+from jupyter_server.services.kernels.handlers import KernelHandler
+from tornado.web import HTTPError
+from tornado.websocket import WebSocketClosedError
+from voila.handler import BaseVoilaHandler
+from voila.static_file_handler import MultiStaticFileHandler, TemplateStaticFileHandler
+from voila.tornado.execution_request_handler import ExecutionRequestHandler
+from voila.tornado.handler import TornadoVoilaHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+
+from cardlab.app.site import HOME
+
+_COOKIE = "cardlab-visitor"
+VISITOR_HEADER = "X-Cardlab-Visitor"
+
+
+def routes(app: Any) -> list[tuple[Any, ...]]:
+    kernel = r"(?P<kernel_id>[0-9a-f-]{36})"
+    voila = {"voila_configuration": app.voila_configuration}
+    page = {**voila, "template_paths": app.template_paths, "config": app.config}
+    return [
+        (r"/(?:voila|voila/|voila/render/?|voila/tree/?)?", Home, voila),
+        (r"/voila/render/([\w-]{1,100}\.ipynb)", Page, page),
+        (rf"/voila/execution/{kernel}", Run),
+        (rf"/voila/api/shutdown/{kernel}", Leave),
+        (rf"/api/kernels/{kernel}", Kernel),
+        (rf"/api/kernels/{kernel}/channels", Channels),
+        (r"/voila/templates/(cardlab/static/[\w-]+\.\w+)", TemplateStaticFileHandler),
+        (r"/voila/static/(.+)", MultiStaticFileHandler, {"paths": app.static_paths}),
+        (r"/voila/labextensions/(.+)", FileFindHandler, {"path": app.labextensions_path}),
+        (r".*", Missing, voila),
+    ]
+
+
+class Door(BaseVoilaHandler):  # type: ignore[misc]
+    """Asks for the token, if there is one, and keeps it out of the address that is shared."""
+
+    async def prepare(self) -> None:
+        await super().prepare(_redirect_to_login=False)
+        if not self.current_user:
+            raise HTTPError(401)
+        if "token" in self.request.query_arguments:
+            query = urlencode(self._query())
+            self.redirect("/" + self.request.path.lstrip("/\\") + (f"?{query}" if query else ""))
+
+    def write_error(self, status_code: int, **_: Any) -> None:
+        self.finish(
+            self.render_template("error.html", status_code=status_code, query=self._query())
+        )
+
+    def _query(self) -> list[tuple[str, str]]:
+        given = self.request.query_arguments.items()
+        return [(k, v.decode(errors="replace")) for k, vs in given if k != "token" for v in vs]
+
+
+class Home(Door):
+    def get(self) -> None:
+        self.redirect(f"/voila/render/{HOME}")
+
+
+class Missing(Door):
+    async def prepare(self) -> None:
+        raise HTTPError(404)
+
+
+class Page(Door, TornadoVoilaHandler):  # type: ignore[misc]
+    async def get(self, path: str) -> None:
+        if not Path(self.contents_manager.root_dir, path).is_file():
+            raise HTTPError(404)
+        visitor = self.get_cookie(_COOKIE, "")
+        if not (visitor.isascii() and visitor.isalnum() and len(visitor) == 32):
+            visitor = secrets.token_hex(16)
+            self.set_cookie(_COOKIE, visitor, httponly=True, samesite="Lax")
+        # A header is the one thing that Voila will pass from a request to the kernel manager.
+        self.request.headers[VISITOR_HEADER] = visitor
+        await super().get(path)
+
+
+class OwnKernel(JupyterHandler):
+    """Lets only the browser that opened a page reach that page's kernel."""
+
+    kernel_manager: Any
+
+    async def prepare(self, **_: Any) -> None:  # type: ignore[override]
+        await JupyterHandler.prepare(self, _redirect_to_login=False)
+        self.visit = self.kernel_manager.visits.get(self.path_kwargs["kernel_id"])
+        if not (
+            self.current_user and self.visit and self.visit.visitor == self.get_cookie(_COOKIE)
+        ):
+            raise HTTPError(404)
+
+    def write_error(self, status_code: int, **_: Any) -> None:
+        self.finish({"status": status_code})
+
+
+class Kernel(OwnKernel, KernelHandler):
+    SUPPORTED_METHODS = ("GET",)  # type: ignore[assignment]
+
+
+class Leave(OwnKernel):
+    async def post(self, kernel_id: str) -> None:
+        await self.kernel_manager.end(kernel_id)
+
+
+class Run(OwnKernel, ExecutionRequestHandler):  # type: ignore[misc]
+    """Runs a page's cells, once, and stops when the reader leaves."""
+
+    _executor = None
+    _running: asyncio.Task[None] | None = None
+
+    def on_message(self, message: str | bytes) -> None:
+        if self._running is None:
+            self._running = asyncio.create_task(self._run())
+        else:
+            self.close()
+
+    async def _run(self) -> None:
+        order = {"action": "execute", "payload": {"kernel_id": self._kernel_id}}
+        with suppress(WebSocketClosedError, HTTPError, RuntimeError):
+            await super().on_message(json.dumps(order))
+
+    def on_close(self) -> None:
+        if self._running:
+            self._running.cancel()
+        if self._executor and self._executor.kc:
+            self._executor.kc.stop_channels()
+
+
+class Channels(OwnKernel, VoilaKernelWebsocketHandler):  # type: ignore[misc]
+    """Passes on what a page's widgets say, at a pace that a person could cause."""
+
+    async def pre_get(self) -> None:
+        if self.kernel_manager.sockets(self.kernel_id) >= 3:
+            raise HTTPError(429)
+        await super().pre_get()
+
+    def on_message(self, message: str | bytes) -> None:
+        if not self.visit.may_send(len(message)):
+            self.close(1008, "Too many messages")
+        elif isinstance(message, bytes) and self.selected_subprotocol and is_harmless(message):
+            super().on_message(message)
+
+
+def is_harmless(message: bytes) -> bool:
+    """Voila would also let a browser make any kind of widget in the kernel, with any state."""
+    try:
+        if int.from_bytes(message[:8], "little") > 64:  # parts, which the reader takes on trust
+            return False
+        channel, (header, _, _, content, *_) = deserialize_msg_from_ws_v1(message)  # type: ignore[no-untyped-call]
+        kind = json.loads(header)["msg_type"]
+        if kind == "comm_open":
+            return bool(json.loads(content)["target_name"] == "jupyter.widget.control")
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return False
+    allowed = ("comm_msg", "comm_close", "comm_info_request", "kernel_info_request")
+    return channel == "shell" and kind in allowed

@@ -1,0 +1,130 @@
+"""A kernel for each open page: limited in number, warmed ahead of time, ended when left."""
+
+import asyncio
+import os
+import time
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+from typing import Any
+
+from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from tornado.web import HTTPError
+from traitlets import Float, Int
+
+from cardlab.app.site import LIGHT_PAGES
+
+# What a spare kernel imports while it waits, by kind of page.
+_LIGHT = "import cardlab.widgets.home, cardlab.widgets.tables"
+_WARM_UP = {
+    "light": _LIGHT,
+    "heavy": f"{_LIGHT}, cardlab.widgets.exercises, cardlab.experiments, cardlab.charts",
+}
+# Each numerical library would otherwise start a thread per core in every visitor's kernel.
+_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+
+@dataclass
+class Visit:
+    """One open page."""
+
+    visitor: str = ""
+    connected_at: float = field(default_factory=time.monotonic)
+    heard_at: float = field(default_factory=time.monotonic)
+    owed: float = 0.0
+
+    def may_send(self, size: int) -> bool:
+        """Count a message. Each costs 10 ms and a megabyte 1 s; a page may be 10 s ahead."""
+        now = time.monotonic()
+        self.owed = max(0.0, self.owed - (now - self.heard_at)) + 0.01 + size / 1e6
+        self.heard_at = now
+        return self.owed <= 10
+
+
+class Kernels(AsyncMappingKernelManager):
+    visitors = Int(40, config=True)
+    spare = Int(1, config=True, help="Warm kernels kept for each kind of page.")
+    grace = Float(90, config=True, help="Seconds for which a page may be out of touch.")
+    idle = Float(2 * 3600, config=True, help="Seconds for which a page may go without a click.")
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(**kwargs)  # type: ignore[no-untyped-call]
+        self.visits: dict[str, Visit] = {}
+        self._arriving = 0
+        self._spares: dict[str, list[str]] = {kind: [] for kind in _WARM_UP}
+        self._last_arrival = float("-inf")
+
+    async def start_kernel(self, *, env: dict[str, str], **_: Any) -> str:  # type: ignore[override]
+        if len(self.visits) + self._arriving >= self.visitors:
+            raise HTTPError(503)
+        self._arriving += 1
+        self._last_arrival = time.monotonic()
+        try:
+            kernel_id = await self._take_spare(env) or await self._launch(env)
+        finally:
+            self._arriving -= 1
+        self.visits[kernel_id] = Visit(env["HTTP_X_CARDLAB_VISITOR"])
+        return kernel_id
+
+    async def end(self, kernel_id: str) -> None:
+        """Kill a kernel with all that it started. It holds nothing that needs saving."""
+        self.visits.pop(kernel_id, None)
+        if kernel_id in self:
+            await self.shutdown_kernel(kernel_id, now=True)
+
+    async def end_those_left(self) -> None:
+        """Jupyter's own culling spares a kernel that is busy or has a timer running."""
+        while True:
+            await asyncio.sleep(1)
+            for kernel_id, visit in list(self.visits.items()):
+                now = time.monotonic()
+                if self.sockets(kernel_id):
+                    visit.connected_at = now
+                left = now - visit.connected_at > self.grace or now - visit.heard_at > self.idle
+                if kernel_id in self.visits and (left or kernel_id not in self):
+                    await self.end(kernel_id)
+
+    async def keep_spares(self) -> None:
+        while True:
+            for kind, spares in self._spares.items():
+                # A page that is still loading gets the processor first.
+                if len(spares) < self.spare and time.monotonic() - self._last_arrival > 2:
+                    kernel_id = await self._launch(dict(os.environ))
+                    await self._run(kernel_id, f"exec({_WARM_UP[kind]!r}, {{}})")
+                    spares.append(kernel_id)
+            await asyncio.sleep(0.25)
+
+    def sockets(self, kernel_id: str) -> int:
+        return int(self._kernel_connections.get(kernel_id, 0))
+
+    async def _take_spare(self, env: dict[str, str]) -> str | None:
+        page = PurePosixPath(env["SCRIPT_NAME"]).name
+        spares = self._spares["light" if page in LIGHT_PAGES else "heavy"]
+        request = {str(k): v for k, v in env.items() if os.environ.get(k) != v}
+        while spares:
+            kernel_id = spares.pop()
+            if await self._run(kernel_id, f"__import__('os').environ.update({request!r})"):
+                return kernel_id
+            await self.end(kernel_id)
+        return None
+
+    async def _launch(self, env: dict[str, str]) -> str:
+        return await super().start_kernel(
+            kernel_name="python3",
+            path="",
+            env={**_ONE_THREAD, **env},
+            extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
+        )
+
+    async def _run(self, kernel_id: str, code: str) -> bool:
+        """Run code of our own in a spare kernel. False if it does not answer."""
+        if kernel_id not in self or not await self.get_kernel(kernel_id).is_alive():  # type: ignore[misc]
+            return False
+        client: Any = self.get_kernel(kernel_id).client()
+        client.start_channels(iopub=False, stdin=False, hb=False, control=False)
+        try:
+            await client.execute(code, silent=True, stop_on_error=False, reply=True, timeout=120)
+        except TimeoutError:
+            return False
+        finally:
+            client.stop_channels()
+        return True

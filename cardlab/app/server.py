@@ -1,0 +1,157 @@
+"""The web server: Voila, with our pages, our kernels and nothing else."""
+
+import asyncio
+import errno
+import hashlib
+import ipaddress
+import logging
+import secrets
+import signal
+import socket
+import tempfile
+import threading
+import webbrowser
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application
+from traitlets.config import Config
+from voila.app import Voila
+from voila.tornado.execution_request_handler import ExecutionRequestHandler
+
+from cardlab.app import handlers, site
+from cardlab.app.kernels import Kernels
+from cardlab.core.errors import CardlabError
+
+MAX_MESSAGE_BYTES = 4_000_000
+_EXTENSIONS = [
+    "@jupyter-widgets/jupyterlab-manager",
+    "@voila-dashboards/widgets-manager8",
+    "anywidget",
+    "jupyterlab-plotly",
+]
+
+
+@dataclass(frozen=True)
+class Hosting:
+    host: str = "127.0.0.1"
+    port: int = 8866
+    token: str = ""
+    visitors: int = 40
+    spare: int = 1
+    grace: float = 90
+    folder: Path = site.NOTEBOOKS
+
+    def address(self, port: int) -> str:
+        name = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host
+        query = f"?token={quote(self.token, safe='')}" if self.token else ""
+        return f"http://{f'[{name}]' if ':' in name else name}:{port}/{query}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def choose_token(host: str, token: str | None, open_to_anyone: bool) -> str:
+    """Beyond this machine there is always a token, unless the host has said otherwise."""
+    if open_to_anyone and token:
+        raise CardlabError("Give --token or --open-to-anyone, not both.")
+    if token and len(token) < 8:
+        raise CardlabError("A token needs at least 8 characters, or it could be guessed.")
+    return token or ("" if open_to_anyone or is_loopback(host) else secrets.token_hex(12))
+
+
+def serve(hosting: Hosting, *, browser: bool = False) -> None:
+    """Serve until interrupted."""
+    sockets = _listen(hosting.host, hosting.port)
+    with tempfile.TemporaryDirectory(prefix="cardlab-") as private, suppress(KeyboardInterrupt):
+        asyncio.run(_serve(hosting, sockets, private, browser))
+
+
+def _listen(host: str, port: int) -> list[socket.socket]:
+    try:
+        return bind_sockets(port, host)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise CardlabError(
+                f"Port {port} is taken, perhaps by another `cardlab serve`. "
+                f"Stop that, or choose another port, as in --port {port + 1}."
+            ) from error
+        raise CardlabError(f"Could not listen on {host}, port {port}: {error.strerror}.") from error
+
+
+async def _serve(
+    hosting: Hosting, sockets: list[socket.socket], private: str, browser: bool
+) -> None:
+    voila = _Voila(config=_config(hosting), connection_dir=private)
+    server = HTTPServer(_application(voila, hosting), max_body_size=10_000, xheaders=True)
+    server.add_sockets(sockets)
+    address = hosting.address(sockets[0].getsockname()[1])
+    print(f"cardlab is at {address}\nPress Ctrl-C to stop.", flush=True)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    kernels = voila.kernel_manager
+    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left(), _forget(kernels))
+    with suppress(NotImplementedError, AttributeError):  # Windows has only Ctrl-C
+        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            asyncio.get_running_loop().add_signal_handler(stop, chores.cancel)
+    try:
+        with suppress(asyncio.CancelledError):
+            await chores
+    finally:
+        server.stop()
+        await kernels.shutdown_all(now=True)
+
+
+async def _forget(kernels: Kernels) -> None:
+    """Voila keeps, for ever, the notebook of each page that was fetched but never run."""
+    waiting = ExecutionRequestHandler._execution_data
+    while True:
+        await asyncio.sleep(60)
+        for kernel_id in waiting.keys() - kernels.visits.keys():
+            del waiting[kernel_id]
+
+
+class _Voila(Voila):  # type: ignore[misc]
+    def load_config_file(self, *_: Any, **__: Any) -> None:
+        """A stray voila.json must not open what we keep shut."""
+
+
+def _config(hosting: Hosting) -> Config:
+    config = Config()
+    site.configure(config)
+    config.Voila.root_dir = str(hosting.folder)
+    config.Voila.token = hosting.token
+    config.Voila.log_level = logging.ERROR
+    if hosting.token:  # so that visitors are still let in after a restart
+        config.Voila.cookie_secret = hashlib.sha256(hosting.token.encode()).digest()
+    config.VoilaConfiguration.multi_kernel_manager_class = Kernels
+    config.VoilaConfiguration.extension_allowlist = _EXTENSIONS
+    config.VoilaConfiguration.http_header_envs = [handlers.VISITOR_HEADER]
+    config.Kernels.visitors = hosting.visitors
+    config.Kernels.spare = hosting.spare
+    config.Kernels.grace = hosting.grace
+    # A restarted kernel would have none of the page's widgets, so the page offers a reload.
+    config.KernelRestarter.restart_limit = 0
+    return config
+
+
+def _application(voila: Any, hosting: Hosting) -> Application:
+    voila.initialize([])
+    settings = voila.init_settings() | {
+        # On loopback, refuse a web site that has pointed its own name at this machine.
+        "allow_remote_access": bool(hosting.token) or not is_loopback(hosting.host),
+        "xsrf_cookies": True,
+        "websocket_max_message_size": MAX_MESSAGE_BYTES,
+        "log_function": lambda handler: None,
+    }
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
+    return Application(handlers.routes(voila), **settings)

@@ -1,0 +1,106 @@
+"""Real Chromium, kept offline, and servers on loopback for it to visit."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.servers import jupyter_lab, serve
+
+OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update"]
+PATIENCE = 90_000  # milliseconds: generous, since no test here is about speed
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "chromium" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.browser)
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    with sync_playwright() as playwright:
+        path = shutil.which("chromium") or shutil.which("chromium-browser")
+        browser = playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture(scope="session")
+def site():
+    """`cardlab serve`, with the notebooks that ship."""
+    with serve() as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def scratch_site(tmp_path_factory):
+    """`cardlab serve` on an empty folder. `scratch_site.notebook(*cells)` gives a page's URL."""
+    with serve(folder=tmp_path_factory.mktemp("pages")) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    """`cardlab lab` on a fresh folder. `lab.notebook(*cells)` gives a notebook's URL."""
+    with jupyter_lab(tmp_path_factory.mktemp("lab")) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(chromium):
+    """`visit(url, **context options)` opens a page in a new browser profile.
+
+    It waits for a cardlab page to finish, unless `wait=False`. `page.problems` lists script
+    errors, failed requests and attempts to leave the machine.
+    """
+    contexts = []
+
+    def visit(url, *, wait=True, **options):
+        context = chromium.new_context(**{"viewport": {"width": 1280, "height": 900}, **options})
+        contexts.append(context)
+        context.set_default_timeout(PATIENCE)
+        context.route(lambda url: not is_local(url), lambda route: route.abort())
+        page = context.new_page()
+        page.problems = problems = []
+        page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
+        page.on("request", lambda r: is_local(r.url) or problems.append(f"online: {r.url}"))
+        page.on("response", lambda r: is_fine(r) or problems.append(f"{r.status}: {r.url}"))
+        page.goto(url)
+        if wait and "/voila/" in page.url:
+            ready(page)
+        return page
+
+    yield visit
+    for context in contexts:
+        for page in context.pages:
+            page.goto("about:blank")  # as a closing tab does, this ends the page's kernel
+        context.close()
+
+
+def is_local(url):
+    return url.startswith(("http://127.0.0.1:", "blob:", "data:", "about:"))
+
+
+def is_fine(response):
+    return response.status < 400 or "/api/shutdown/" in response.url
+
+
+def ready(page):
+    """Wait until every cell of a cardlab page has been run and drawn."""
+    body = page.wait_for_selector("body:is([data-state=ready], [data-state=lost])")
+    assert body.get_attribute("data-state") == "ready"
+
+
+def run_all(page):
+    """In JupyterLab, run the open notebook and wait for its last cell."""
+    page.get_by_text("Python 3 (cardlab) | Idle").wait_for()
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.wait_for_function(
+        """() => {
+            const prompts = [...document.querySelectorAll('.jp-CodeCell .jp-InputPrompt')];
+            const texts = prompts.map((prompt) => prompt.textContent);
+            return texts.some((text) => /\\d/.test(text)) && !texts.some((text) => /\\*/.test(text));
+        }"""
+    )
