@@ -1,0 +1,168 @@
+"""Ways to draw an estimate with its interval."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from math import floor, isfinite, log10
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from cardlab.charts.template import (
+    BLUE,
+    COLOURS,
+    DASHES,
+    GREY,
+    Chart,
+    faint,
+    plain,
+    styled,
+    wrapped,
+)
+from cardlab.core.errors import CardlabError, quote
+from cardlab.experiments.intervals import Estimate
+
+Row = tuple[str, Estimate]
+
+
+def number_format(estimates: Iterable[Estimate], percent: bool) -> str:
+    """As many decimals as the narrowest interval deserves."""
+    widths = [(e.high - e.low) * (100 if percent else 1) for e in estimates]
+    widths = [width for width in widths if isfinite(width) and width > 1e-9]
+    decimals = min(3, max(0, -floor(log10(min(widths) / 5)))) if widths else 1
+    return f".{min(decimals, 2)}%" if percent else f",.{decimals}f"
+
+
+def whiskers(estimates: Sequence[Estimate], colour: str) -> dict[str, Any]:
+    return {
+        "array": [e.high - e.value for e in estimates],
+        "arrayminus": [e.value - e.low for e in estimates],
+        "color": colour,
+        "thickness": 1.6,
+        "width": 4,
+    }
+
+
+def told(label: str, estimate: Estimate, spec: str) -> str:
+    """What hovering shows."""
+    sample = f"<br>n = {estimate.n:,}" if estimate.n else ""
+    return f"{wrapped(label, 40)}<br>{estimate:{spec}}{sample}"
+
+
+def ranked(
+    rows: Sequence[Row],
+    percent: bool,
+    *,
+    from_zero: bool = True,
+    colours: Sequence[str] = (),
+    mark: float | None = None,
+    spec: str = "",
+) -> go.Figure:
+    """A line for each row: a bar from zero, or a dot where zero is beside the point."""
+    if not rows:
+        raise CardlabError("There is nothing to draw: no rows were given.")
+    labels, estimates = [label for label, _ in rows], [estimate for _, estimate in rows]
+    spec = spec or number_format(estimates, percent)
+    figure, colours = go.Figure(), colours or [BLUE] * len(rows)
+    for colour in dict.fromkeys(colours):
+        places = [place for place in range(len(rows)) if colours[place] == colour]
+        own = [estimates[place] for place in places]
+        shared = {"x": [e.value for e in own], "y": places, "hoverinfo": "text"}
+        if from_zero:
+            fill = faint(colour, 0.35)
+            figure.add_bar(**shared, orientation="h", width=0.66, marker_color=fill)
+        figure.add_scatter(
+            **shared,
+            mode="markers",
+            marker={"color": colour, "size": 8},
+            error_x=whiskers(own, colour),
+        )
+        hover = [told(*rows[place], spec) for place in places]
+        figure.update_traces(hovertext=hover, selector=lambda trace: trace.hovertext is None)
+    if mark is not None and isfinite(mark):
+        figure.add_vline(mark, line={"color": GREY, "width": 1.5, "dash": "dot"})
+    down = {
+        "tickvals": list(range(len(rows))),
+        "range": [len(rows) - 0.5, -0.5],
+        "showgrid": False,
+        "zeroline": False,
+        "ticklabelstandoff": 6,
+    }
+    # The figures stand on an axis of their own, so that no width of page can cut them off.
+    values = [format(e.value, spec) if isfinite(e.value) else "–" for e in estimates]
+    figure.add_scatter(x=[None], y=[0], yaxis="y2", hoverinfo="skip")
+    figure.update_layout(
+        showlegend=False,
+        barmode="overlay",
+        xaxis={"tickformat": "~%" if percent else ",~f", "tickangle": 0},
+        yaxis={**down, "ticktext": [wrapped(label, 18, 2) for label in labels]},
+        yaxis2={
+            **down,
+            "ticktext": values,
+            "overlaying": "y",
+            "side": "right",
+            "tickmode": "array",
+        },
+    )
+    return figure
+
+
+def room_for(rows: Sequence[object]) -> int:
+    return 60 + 36 * len(rows)
+
+
+def bars(
+    estimates: Mapping[Any, Any],
+    title: str = "",
+    x: str = "",
+    note: str = "",
+    percent: bool = False,
+) -> Chart:
+    """A bar for each label. Its value is an Estimate, a (value, low, high) or an exact number."""
+    rows = [(str(label), _estimate(found)) for label, found in dict(estimates).items()]
+    figure = ranked(rows, percent)
+    if not title:
+        label, top = max(rows, key=lambda row: np.nan_to_num(row[1].value, nan=-np.inf))
+        title = f"The highest is {label}, at {top.value:{number_format([top], percent)}}"
+    return styled(figure, title, x or ("Chance" if percent else "Value"), "", note, room_for(rows))
+
+
+def _estimate(found: Any) -> Estimate:
+    try:
+        value, low, high, *n = [found] * 3 if np.ndim(found) == 0 else found
+        return Estimate(float(value), float(low), float(high), int(n[0]) if n else 0)
+    except (TypeError, ValueError):
+        raise CardlabError(
+            f"A bar needs a number, or a value with its low and high, not {quote(found)}."
+        ) from None
+
+
+def add_band(
+    figure: go.Figure,
+    x: Sequence[float],
+    estimates: Sequence[Estimate],
+    name: str,
+    series: int = 0,
+    **line: Any,
+) -> None:
+    """A line inside the band of its interval."""
+    colour, dash = COLOURS[series % len(COLOURS)], DASHES[series % len(DASHES)]
+    known = [(at, e) for at, e in zip(x, estimates, strict=True) if isfinite(e.high - e.low)]
+    edge = [(at, e.low) for at, e in known] + [(at, e.high) for at, e in reversed(known)]
+    figure.add_scatter(
+        x=[at for at, _ in edge],
+        y=[y for _, y in edge],
+        mode="none",
+        fill="toself",
+        fillcolor=faint(colour),
+        hoverinfo="skip",
+        showlegend=False,
+        legendgroup=plain(name),
+    )
+    figure.add_scatter(
+        x=list(x),
+        y=[e.value for e in estimates],
+        name=wrapped(name, 36, 1),
+        legendgroup=plain(name),
+        line={"color": colour, "dash": dash, "width": 2.2},
+        **{"mode": "lines", "hoverinfo": "text", **line},
+    )

@@ -1,0 +1,81 @@
+"""What a bot did wrong, and on which of its lines."""
+
+import linecache
+import sysconfig
+from pathlib import Path
+from traceback import walk_tb
+from typing import NamedTuple
+
+from cardlab.core.errors import CardlabError, quote
+
+_LIBRARIES = (
+    str(Path(__file__).parents[1] / "_")[:-1],
+    *(sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")),
+    "<frozen",
+)
+MAX_MESSAGE = 300
+
+
+class Fault(NamedTuple):
+    """Plain data, so that it can come back from a worker."""
+
+    what: str
+    file: str = ""
+    line: int = 0
+    function: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.what} ({self.where})" if self.line else self.what
+
+    @property
+    def where(self) -> str:
+        file = Path(self.file)
+        in_cell = file.parent.name.startswith("ipykernel_") or self.file.startswith("<ipython")
+        inside = f", in {self.function}" if self.function.isidentifier() else ""
+        return f"line {self.line} of {'its cell' if in_cell else file.name}{inside}"
+
+
+class BotError(CardlabError):
+    """A bot failed on deal `seed`."""
+
+    def __init__(self, fault: Fault, bot: str, seed: int, moves: int, position: str) -> None:
+        super().__init__(fault, bot, seed, moves, position)
+        self.fault, self.seed = fault, seed
+
+    def __str__(self) -> str:
+        fault, bot, seed, moves, position = self.args
+        # Looked up only now, because a worker has never seen a notebook's cells.
+        source = linecache.getline(fault.file, fault.line).strip()
+        lines = [f"On deal {seed}, at move {moves + 1}, the bot {bot} {fault.what}"]
+        if fault.line:
+            lines.append(f"See {fault.where}" + (f":\n    {source}" if source else "."))
+        return "\n".join([*lines, "It was looking at this position:", position])
+
+
+def raised(error: BaseException) -> Fault:
+    """Blames the deepest line that is the author's own, and not a library's."""
+    try:
+        said = " ".join(str(error)[:MAX_MESSAGE].split())
+    except Exception:
+        said = ""
+    what = f"raised {type(error).__name__}" + (f": {said}" if said else "")
+    lines = [(f.f_code.co_filename, n, f.f_code.co_name) for f, n in walk_tb(error.__traceback__)]
+    own = [line for line in lines if not line[0].startswith(_LIBRARIES)] or lines[1:]
+    return Fault(what, *own[-1]) if own else Fault(what)
+
+
+def refused(bot: object, move: object, why: Exception) -> Fault:
+    """The bot has returned by now, so this blames the line that defines it."""
+    if move is None:
+        what = "returned None instead of a move. Does every path through it end in a return?"
+    else:
+        what = f"returned {_shown(move)}, which is not a legal move."
+        what += f" {str(why)[:MAX_MESSAGE]}" * isinstance(why, CardlabError)
+    code = getattr(getattr(bot, "func", bot), "__code__", None)
+    return Fault(what, code.co_filename, code.co_firstlineno, code.co_name) if code else Fault(what)
+
+
+def _shown(move: object) -> str:
+    # A default repr holds an address, which would differ from run to run.
+    text = quote(move)
+    return f"a {type(move).__name__}" if " at 0x" in text or text.startswith("<") else text

@@ -1,0 +1,142 @@
+"""Estimates with confidence intervals."""
+
+from math import inf, nan, sqrt
+from numbers import Real
+from statistics import NormalDist
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cardlab.core.errors import CardlabError, quote
+
+LEVEL = 0.95
+
+
+class Estimate(NamedTuple):
+    """A value, the ends of its interval, and the number of observations behind it."""
+
+    value: float
+    low: float
+    high: float
+    n: int
+
+    def __format__(self, spec: str) -> str:
+        """f"{estimate:.1%}" is "39.2% (36.2% to 42.3%)"."""
+        value, low, high = (format(x, spec or ".3g") for x in self[:3])
+        return f"{value} ({low} to {high})" if self.high - self.low < inf else value
+
+
+def rate_interval(
+    outcomes: ArrayLike,
+    trials: int | None = None,
+    *,
+    deals: ArrayLike | None = None,
+    level: float = LEVEL,
+) -> Estimate:
+    """Wilson's interval for a rate: `rate_interval(39, 100)`, or `rate_interval(results.won)`.
+
+    Outcomes that share a value of `deals` count for less, as far as they go together.
+    """
+    z = _z(level)
+    if trials is not None:
+        wins: Any = outcomes
+        if not (isinstance(wins, Real) and isinstance(trials, Real) and 0 <= float(wins) <= trials):
+            raise CardlabError(
+                f"There cannot be {quote(wins)} successes in {quote(trials)} trials."
+            )
+        n, worth = int(trials), float(trials)
+        rate = float(wins) / n if n else nan
+    else:
+        values, groups = _observed(outcomes, deals)
+        if np.any((values < 0) | (values > 1)):
+            raise CardlabError("A rate is made of True and False. For others, use mean_interval.")
+        n = len(values)
+        rate, variance, count = _spread(values, groups)
+        worth = count
+        if count < n and 0 < rate < 1:
+            worth = max(count, rate * (1 - rate) / max(variance, rate * (1 - rate) / n))
+    if not n:
+        return Estimate(nan, nan, nan, 0)
+    centre = (rate + z * z / (2 * worth)) / (1 + z * z / worth)
+    half = z * sqrt(rate * (1 - rate) / worth + (z / (2 * worth)) ** 2) / (1 + z * z / worth)
+    return Estimate(rate, centre - half if rate else 0.0, centre + half if rate < 1 else 1.0, n)
+
+
+def mean_interval(
+    values: ArrayLike, *, deals: ArrayLike | None = None, level: float = LEVEL
+) -> Estimate:
+    """Student's interval for a mean. Missing values are left out.
+
+    Values that share a value of `deals` are treated as one draw.
+    """
+    numbers, groups = _observed(values, deals)
+    mean, variance, count = _spread(numbers, groups)
+    half = _t(level, count - 1) * sqrt(variance)
+    return Estimate(mean, mean - half, mean + half, len(numbers))
+
+
+def rate_difference(differences: ArrayLike) -> Estimate:
+    """The mean of paired differences between rates, each from -1 to 1.
+
+    The spread includes half a deal won by each side. Otherwise, a few deals that all came out
+    alike would pass for certainty.
+    """
+    values = np.asarray(differences, float)
+    n = len(values)
+    if n < 2:
+        return mean_interval(values)
+    mean = float(values.mean())
+    half = _t(LEVEL, n - 1) * sqrt((values.var() * n + 1 + mean**2) / (n * (n - 1)))
+    return Estimate(mean, max(mean - half, -1.0), min(mean + half, 1.0), n)
+
+
+def sample_to_settle(difference: Estimate, power: float = 0.8) -> float:
+    """The sample whose interval would leave out zero, with chance `power`, at this difference."""
+    if not difference.value or difference.n < 2:
+        return nan
+    half = max(difference.high - difference.value, difference.value - difference.low)
+    deviation = half / _t(LEVEL, difference.n - 1) * sqrt(difference.n)
+    needed = ((_z(LEVEL) + NormalDist().inv_cdf(power)) * deviation / difference.value) ** 2
+    return float(max(2, np.ceil(needed)))
+
+
+def _observed(values: ArrayLike, deals: ArrayLike | None) -> tuple[Any, Any]:
+    try:
+        numbers = np.asarray(values, float)
+    except (TypeError, ValueError):
+        numbers = np.asarray(nan)
+    if numbers.ndim != 1:
+        raise CardlabError(f"An interval needs a list of numbers, not {quote(values)}.")
+    known = ~np.isnan(numbers)
+    if deals is None:
+        return numbers[known], None
+    if np.shape(deals) != numbers.shape:
+        raise CardlabError("deals needs one entry for each value.")
+    return numbers[known], np.asarray(deals)[known]
+
+
+def _spread(values: Any, groups: Any) -> tuple[float, float, int]:
+    """The mean, its variance when whole groups are drawn at random, and the number of groups."""
+    if not len(values):
+        return nan, nan, 0
+    mean = float(values.mean())
+    errors = values - mean
+    if groups is not None:
+        errors = np.bincount(np.unique(groups, return_inverse=True)[1], errors)
+    count = len(errors)
+    if count < 2:
+        return mean, inf, count
+    return mean, float(np.square(errors).sum()) * count / (count - 1) / len(values) ** 2, count
+
+
+def _z(level: float) -> float:
+    if not (isinstance(level, float) and 0 < level < 1):
+        raise CardlabError(f"level is a number between 0 and 1, such as 0.95, not {quote(level)}.")
+    return NormalDist().inv_cdf((1 + level) / 2)
+
+
+def _t(level: float, freedom: int) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, NormalDist().cdf(_z(level)))) if freedom > 0 else nan

@@ -1,0 +1,152 @@
+"""Who plays which deals, and where they sit."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, islice
+from numbers import Integral
+from typing import Any, NamedTuple
+
+from cardlab.core.chance import check_seed, digest
+from cardlab.core.errors import CardlabError, quote
+from cardlab.core.game import Bot, Game
+from cardlab.play.match import by_seat
+
+MAX_GAMES = 20_000_000
+Player = str | Bot
+
+
+@dataclass(frozen=True, eq=False)
+class Seating:
+    """A game with a bot in each seat. A row of results names it by `label` and `lineup`."""
+
+    game: Game
+    label: str
+    bots: tuple[Player, ...]
+    names: tuple[str, ...]
+
+    @property
+    def lineup(self) -> str:
+        return ", ".join(self.names)
+
+
+class Round(NamedTuple):
+    """Some deals for one seating. `numbers` are those games' places in the plan."""
+
+    table: int
+    seating: Seating
+    seeds: Sequence[int]
+    numbers: range
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Every seating plays every deal, deal by deal, so a run cut short is still even-handed."""
+
+    seatings: Sequence[Seating]
+    seeds: Sequence[int]
+
+    def __post_init__(self) -> None:
+        check_size(len(self))
+
+    def __len__(self) -> int:
+        return len(self.seatings) * len(self.seeds)
+
+    def rounds(self, start: int, stop: int) -> list[Round]:
+        """Games `start` to `stop`, gathered by seating."""
+        tables = len(self.seatings)
+        rounds = []
+        for first in range(start, min(stop, start + tables)):
+            numbers = range(first, stop, tables)
+            deal, table = divmod(first, tables)
+            seeds = self.seeds[deal : deal + len(numbers)]
+            rounds.append(Round(table, self.seatings[table], seeds, numbers))
+        return rounds
+
+
+def check_size(games: int) -> None:
+    if games > MAX_GAMES:
+        raise CardlabError(f"One run plays {MAX_GAMES:,} games at most, not {games:,}.")
+
+
+def check_games(games: Any, name: str = "games") -> int:
+    if isinstance(games, Integral) and not isinstance(games, bool) and 0 < int(games) <= MAX_GAMES:
+        return int(games)
+    raise CardlabError(
+        f"{name} must be a whole number from 1 to {MAX_GAMES:,}, not {quote(games)}."
+    )
+
+
+def deal_seeds(games: int, seed: int, seeds: Iterable[int] | None, each: int = 1) -> Sequence[int]:
+    """The deals named, or enough for `games` if every deal is played `each` times.
+
+    They count up from a hash of `seed`. A spreadsheet shows their eleven digits unrounded.
+    """
+    if seeds is None:
+        start = 10**10 + int.from_bytes(digest(1, check_seed(seed), "batch"), "little") % 8**12
+        return range(start, start - (-check_games(games) // each))
+    if isinstance(seeds, str | bytes) or not isinstance(seeds, Iterable):
+        raise CardlabError(f"seeds is a list of deal numbers, such as [7, 8], not {quote(seeds)}.")
+    if isinstance(seeds, range) and seeds[MAX_GAMES:]:
+        raise CardlabError(f"One run plays {MAX_GAMES:,} games at most, and seeds names more.")
+    named = [check_seed(deal) for deal in islice(seeds, MAX_GAMES + 1)]
+    if not named:
+        raise CardlabError("seeds is empty, so there is no deal to play.")
+    return named
+
+
+def usual_bot(game: Game) -> str:
+    """The bot that plays when none is named. A game of your own may have only "random"."""
+    return "simple" if "simple" in game.bots else "random"
+
+
+def bot_names(game: Game, bots: Sequence[Player]) -> list[str]:
+    """A name for each bot. Different bots never share one."""
+    distinct = list({_identity(bot): bot for bot in bots}.values())
+    names = numbered(bot_name(game, bot) for bot in distinct)
+    found = dict(zip(map(_identity, distinct), names, strict=True))
+    return [found[_identity(bot)] for bot in bots]
+
+
+def bot_name(game: Game, bot: Player) -> str:
+    function = game.bot(bot)
+    if isinstance(bot, str):
+        return bot
+    for name, own in game.bots.items():
+        if own is function:
+            return name
+    function = function if hasattr(function, "__name__") else getattr(function, "func", function)
+    return str(getattr(function, "__name__", type(function).__name__))
+
+
+def numbered(names: Iterable[str]) -> Iterator[str]:
+    """The names, with a number after any that has come before."""
+    taken = set()
+    for name in names:
+        tries = (name if n == 1 else f"{name} ({n})" for n in count(1))
+        free = next(attempt for attempt in tries if attempt not in taken)
+        taken.add(free)
+        yield free
+
+
+def seated(game: Game, bots: Player | Sequence[Player] | None, label: str = "") -> Seating:
+    """One bot in every seat, or a list by seat."""
+    bots = usual_bot(game) if bots is None else bots
+    by_seat(game, bots)
+    each = [bots] * game.players if isinstance(bots, str) or callable(bots) else list(bots)
+    return Seating(game, label or repr(game), tuple(each), tuple(bot_names(game, each)))
+
+
+def sides(game: Game) -> list[tuple[int, ...]]:
+    """The teams, or the single seats in a game without teams."""
+    return sorted({tuple(sorted(game.team(seat))) for seat in range(game.players)})
+
+
+def seated_by_side(game: Game, players: Sequence[tuple[str, Player]]) -> Seating:
+    """A named bot for each side. Partners are copies of one bot."""
+    at = {seat: player for side, player in zip(sides(game), players, strict=True) for seat in side}
+    names, bots = zip(*(at[seat] for seat in range(game.players)), strict=True)
+    return Seating(game, repr(game), bots, names)
+
+
+def _identity(bot: Player) -> object:
+    return bot if isinstance(bot, str) else id(bot)

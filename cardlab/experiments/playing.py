@@ -1,0 +1,178 @@
+"""Playing games and noting how they end. Workers run this, so it needs no pandas."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardlab.core.chance import bot_stream
+from cardlab.core.errors import CardlabError
+from cardlab.core.state import Outcome, State
+from cardlab.experiments.faults import BotError, Fault, raised, refused
+from cardlab.experiments.plans import Round, Seating
+
+MAX_DECISIONS = 100_000
+COLUMNS: dict[str, Any] = {
+    "number": np.int64,
+    "table": np.int64,
+    "seed": np.uint64,
+    "seat": np.int64,
+    "won": bool,
+    "score": float,
+    "payoff": float,
+    "reason": object,
+    "decisions": np.int64,
+}
+Block = dict[str, Any]  # an array for each column
+Watcher = Callable[[Sequence[State]], dict[str, Any]]  # more columns, from a game's states
+
+
+class Sheet:
+    """Finished games, a row per seat. Rows are packed into arrays as they pile up."""
+
+    def __init__(self) -> None:
+        self._kept: tuple[list[Block], list[dict[str, Any]]] = ([], [])
+        self.games = 0
+
+    def note(self, ended: Outcome, **game: Any) -> None:
+        rows = [
+            dict(game, seat=seat, won=seat in ended.winners, reason=ended.reason, score=s, payoff=p)
+            for seat, (s, p) in enumerate(zip(ended.scores, ended.payoffs, strict=True))
+        ]
+        self._kept[1].extend(rows)
+        self.games += 1
+
+    def add(self, block: Block) -> None:
+        self._kept[0].append(block)
+        self.games += int(np.count_nonzero(block["seat"] == 0))
+
+    def blocks(self) -> list[Block]:
+        blocks, rows = self._kept
+        if rows:
+            block = {name: np.array([r[name] for r in rows], COLUMNS.get(name)) for name in rows[0]}
+            # One assignment, so that an interrupt neither loses a row nor keeps it twice.
+            self._kept = ([*blocks, block], [])
+        return self._kept[0]
+
+
+class Played(NamedTuple):
+    """What a worker hands back."""
+
+    blocks: list[Block]
+    seconds: float
+    error: BotError | None = None
+
+
+class GlobalChance:
+    """Bots that use `random` or `numpy.random` get a seeded one, and the caller's is left alone."""
+
+    def __init__(self) -> None:
+        self._other = random.getstate(), np.random.get_state()
+
+    def _swap(self) -> None:
+        (plain, numpy), self._other = self._other, (random.getstate(), np.random.get_state())
+        random.setstate(plain)
+        np.random.set_state(numpy)
+
+    @contextmanager
+    def lent(self) -> Iterator[None]:
+        self._swap()
+        try:
+            yield
+        finally:
+            self._swap()
+
+
+def states(seating: Seating, seed: int) -> Iterator[Any]:
+    """Each state of one game, just as `Match.play_out` would reach it."""
+    game = seating.game
+    bots = [game.bot(bot) for bot in seating.bots]
+    if not all(isinstance(bot, str) for bot in seating.bots):
+        random.seed(seed)
+        np.random.seed(seed % 2**32)
+
+    def blame(fault: Fault) -> BotError:
+        return BotError(fault, seating.names[seat], seed, decision, repr(view))
+
+    state = game.deal(seed)
+    for decision in range(MAX_DECISIONS):
+        yield state
+        if (seat := state.to_move) is None:
+            return
+        view = state.seen_by(seat)
+        try:
+            move = bots[seat](view, bot_stream(seed, seat, decision))
+        except (Exception, SystemExit) as error:
+            raise blame(raised(error)) from error
+        try:
+            state = state.play(move)
+        except Exception as error:
+            if not isinstance(error, CardlabError) and _is_legal(view, move):
+                error.add_note(f"The rules failed on deal {seed}, at move {decision + 1}: {move}")
+                raise
+            raise blame(refused(bots[seat], move, error)) from None
+    raise CardlabError(f"Deal {seed} of {game.title} has not ended in {MAX_DECISIONS:,} moves.")
+
+
+def _is_legal(view: Any, move: object) -> bool:
+    try:
+        view.check(move)
+    except Exception:
+        return False
+    return True
+
+
+def play(rounds: Iterable[Round], sheet: Sheet, watcher: Watcher | None) -> Iterator[None]:
+    """Fill in the sheet. This pauses after each decision, so that a caller can take a break."""
+    for round_ in rounds:
+        if watcher is None and (block := _all_at_once(round_)):
+            sheet.add(block)
+            yield
+            continue
+        table, seating, seeds, numbers = round_
+        for number, seed in zip(numbers, seeds, strict=True):
+            line = []
+            for state in states(seating, seed):
+                line.append(state)
+                if state.to_move is not None:
+                    yield
+            more = watcher(line) if watcher else {}
+            moves = len(line) - 1
+            sheet.note(
+                state.outcome, number=number, table=table, seed=seed, decisions=moves, **more
+            )
+            yield
+
+
+def _all_at_once(round_: Round) -> Block | None:
+    table, seating, seeds, numbers = round_
+    game = seating.game
+    found = game.batch(game.bot(seating.bots[0]), seeds) if game.players == 1 else None
+    if found is None:
+        return None
+    # Rows share their few reasons, instead of holding a string each.
+    reasons, which = np.unique(np.asarray(found["reason"], str), return_inverse=True)
+    block = {
+        **found,
+        "reason": reasons.astype(object)[which],
+        "number": np.arange(numbers.start, numbers.stop, numbers.step),
+        "table": np.full(len(seeds), table),
+        "seed": seeds,
+        "seat": np.zeros(len(seeds)),
+    }
+    return {name: np.asarray(block[name], kind) for name, kind in COLUMNS.items()}
+
+
+def play_away(rounds: Sequence[Round], watcher: Watcher | None = None) -> Played:
+    """A worker's task. A bot's error comes back as data, so that the earliest is the one raised."""
+    sheet, began = Sheet(), perf_counter()
+    try:
+        with GlobalChance().lent():
+            for _ in play(rounds, sheet, watcher):
+                pass
+    except BotError as error:
+        return Played([], 0, error)
+    return Played(sheet.blocks(), perf_counter() - began)

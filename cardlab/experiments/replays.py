@@ -1,0 +1,87 @@
+"""From a row of results back to the game itself."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from cardlab.core.errors import CardlabError, quote
+from cardlab.experiments.plans import Seating
+from cardlab.experiments.playing import GlobalChance, states
+from cardlab.experiments.results import Origin, Results, origin_of
+from cardlab.play.match import Match
+
+
+def replay(results: pd.DataFrame, row: Any = None) -> Match:
+    """The game of a row, rewound to its deal, so that `redo` steps through it.
+
+    `row` is a label of the index, as `idxmax` gives, or the row itself, or by default the first.
+    A row that sums up many games opens the one in its `seed`, else a forfeit, else the first.
+    """
+    origin, found = origin_of(results), _row(results, row)
+    if origin.played is not None:
+        return replay(origin.played, _example(origin.played, origin.keys, found))
+    if "seed" not in found:
+        raise CardlabError("A row needs its seed column to be replayed.")
+    for seating in origin.seatings:
+        if _fits(seating, found) and (match := _played_again(origin, seating, found)):
+            match.go_to(0)
+            return match
+    raise CardlabError(
+        f"Deal {found['seed']} does not end as this row says when it is played again. Has the bot "
+        "changed since, or does it remember earlier games?"
+    )
+
+
+def _row(results: pd.DataFrame, row: Any) -> dict[Any, Any]:
+    if hasattr(row, "_asdict"):
+        row = row._asdict()
+    elif not isinstance(row, pd.DataFrame | pd.Series | Mapping):
+        try:
+            row = results.iloc[:1] if row is None else results.loc[[row]]
+        except (KeyError, TypeError, ValueError):
+            raise CardlabError(
+                f"No row is labelled {quote(row)}. To go by place, give results.iloc[place]."
+            ) from None
+    if isinstance(row, pd.DataFrame):
+        if len(row) != 1:
+            raise CardlabError(f"Choose one row to replay. This is {len(row):,} rows.")
+        row = row.to_dict("records")[0]
+    return {name: value for name, value in row.items() if not pd.isna(value)}
+
+
+def _example(played: Results, keys: tuple[str, ...], row: dict[str, Any]) -> pd.DataFrame:
+    rows: pd.DataFrame = played
+    for name in (*keys, "seed"):
+        if name in row:
+            rows = rows[rows[name] == row[name]]
+    if rows.empty:
+        raise CardlabError("No game was played for this row.")
+    forfeits = rows[rows["error"].notna()] if "error" in rows.columns else rows
+    return (rows if forfeits.empty else forfeits).iloc[:1]
+
+
+def _fits(seating: Seating, row: dict[str, Any]) -> bool:
+    named = row.get("game", seating.label), row.get("lineup", seating.lineup)
+    return named == (seating.label, seating.lineup) and (
+        "bot" not in row or row["bot"] in seating.names
+    )
+
+
+def _played_again(origin: Origin, seating: Seating, row: dict[str, Any]) -> Match | None:
+    seed = int(row["seed"])
+    match = Match(seating.game, seed)
+    # A tournament keeps its moves, so that its bots never run in this process.
+    if (moves := origin.moves.get((seating.label, seating.lineup, seed))) is not None:
+        for move in json.loads(moves):
+            match.play(move)
+        return match
+    if not seating.bots:
+        return None
+    with GlobalChance().lent():
+        *_, last = states(seating, seed)
+    score = last.outcome.scores[int(row.get("seat", 0))]
+    if row.get("decisions", len(last.steps)) != len(last.steps) or row.get("score", score) != score:
+        return None
+    return Match(last)

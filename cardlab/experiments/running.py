@@ -1,0 +1,160 @@
+"""Carrying out a plan: here in slices, or on workers."""
+
+import sys
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import partial
+from numbers import Integral
+from pickle import PicklingError
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardlab.core.errors import CardlabError, quote
+from cardlab.experiments.plans import Plan, Round, Seating
+from cardlab.experiments.playing import (
+    COLUMNS,
+    Block,
+    GlobalChance,
+    Played,
+    Sheet,
+    Watcher,
+    play,
+    play_away,
+)
+from cardlab.experiments.progress import Progress
+from cardlab.experiments.results import Origin, Results
+
+MAX_JOBS = 256
+TASK_SECONDS = 0.3  # long enough to hide a task's overhead, short enough to lose to an interrupt
+MAX_TASK = 20_000  # games, which bounds the memory that a game's `batch` works in
+
+
+class Run:
+    """A plan being played. How it is cut into tasks depends on the clock; its rows never do."""
+
+    def __init__(self, plan: Plan, watcher: Watcher | None = None) -> None:
+        self.plan, self.sheet, self.interrupted = plan, Sheet(), False
+        self._watcher, self._chance = watcher, GlobalChance()
+        self._dealt, self._size = 0, 1
+        self._task: Iterator[None] = iter(())
+        self._task_games, self._task_seconds = 0, 0.0
+
+    @property
+    def done(self) -> bool:
+        return self.sheet.games == len(self.plan)
+
+    def step(self, seconds: float) -> None:
+        """Play for about so long, and make at least one decision."""
+        now = perf_counter()
+        deadline = now + seconds
+        with self._chance.lent():
+            while not self.done:
+                for _ in self._task:
+                    if perf_counter() >= deadline:
+                        self._task_seconds += perf_counter() - now
+                        self.sheet.blocks()
+                        return
+                spent, now = self._task_seconds + perf_counter() - now, perf_counter()
+                self._pace(self._task_games, spent, seconds)
+                if self._dealt > self.sheet.games:
+                    raise CardlabError("This simulation was stopped by an error. Start another.")
+                self._task = play(self._take(self._size), self.sheet, self._watcher)
+                self._task_games, self._task_seconds = self._dealt - self.sheet.games, 0.0
+
+    def _take(self, games: int) -> list[Round]:
+        start, self._dealt = self._dealt, min(self._dealt + games, len(self.plan))
+        return self.plan.rounds(start, self._dealt)
+
+    def _pace(self, games: int, took: float, wanted: float) -> None:
+        self._size = max(1, int(min(games * wanted / max(took, 1e-6), games * 16, MAX_TASK)))
+
+    def finish(
+        self,
+        jobs: int,
+        progress: bool | None,
+        referee: Callable[[Sequence[Round]], Played] | None = None,
+    ) -> Results:
+        """Play on to the end or to an interrupt. A referee plays in processes of its own."""
+        if isinstance(jobs, bool) or not isinstance(jobs, Integral) or jobs not in _JOBS:
+            raise CardlabError(
+                f"jobs must be a whole number from 1 to {MAX_JOBS}, or -1 for every core, "
+                f"not {quote(jobs)}."
+            )
+        with closing(Progress(len(self.plan), progress)) as bar:
+            try:
+                bar.show(0)
+                if referee:
+                    self._share(referee, int(jobs), bar, prefer="threads")
+                elif jobs != 1:
+                    self._share(partial(play_away, watcher=self._watcher), int(jobs), bar)
+                while not self.done:
+                    self.step(TASK_SECONDS)
+                    bar.show(self.sheet.games)
+            except KeyboardInterrupt:
+                if not self.sheet.games:
+                    raise
+                self.interrupted = True
+        if self.interrupted:
+            finished = f"{self.sheet.games:,} of {len(self.plan):,} games"
+            print(f"Interrupted. The results are of the {finished} finished.", file=sys.stderr)
+        return self.results()
+
+    def _share(self, work: Callable[..., Played], jobs: int, bar: Progress, **hints: str) -> None:
+        from joblib import Parallel, delayed, effective_n_jobs
+
+        workers = effective_n_jobs(jobs)
+
+        def tasks() -> Iterator[Any]:
+            while left := len(self.plan) - self._dealt:
+                # Tasks shrink towards the end, so that the workers finish together.
+                yield delayed(work)(self._take(min(self._size, 1 + left // (2 * workers))))
+
+        answers = Parallel(jobs, return_as="generator", batch_size=1, **hints)(tasks())
+        try:
+            for blocks, seconds, error in answers:
+                if error:
+                    raise error
+                before = self.sheet.games
+                for block in blocks:
+                    self.sheet.add(block)
+                self._pace(self.sheet.games - before, seconds, TASK_SECONDS)
+                bar.show(self.sheet.games)
+        except PicklingError as error:
+            raise CardlabError(
+                "The game or a bot uses something that cannot be sent to a worker, such as an "
+                "open file or a widget. Leave that out, or use jobs=1."
+            ) from error
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # joblib warns of the tasks it drops
+                answers.close()
+
+    def results(self) -> Results:
+        seatings = self.plan.seatings
+        origin = Origin(tuple(seatings), interrupted=self.interrupted)
+        return Results.of(_frame(self.sheet.blocks(), seatings), origin)
+
+
+_JOBS = (-1, *range(1, MAX_JOBS + 1))
+
+
+def _frame(blocks: Sequence[Block], seatings: Sequence[Seating]) -> pd.DataFrame:
+    blocks = blocks or [{name: np.empty(0, kind) for name, kind in COLUMNS.items()}]
+    order = np.argsort(np.concatenate([block["number"] for block in blocks]), kind="stable")
+    names = {**COLUMNS, **blocks[0]}
+    rows = {name: np.concatenate([block[name] for block in blocks])[order] for name in names}
+    del rows["number"]
+    table, seed, seat = rows.pop("table"), rows.pop("seed"), rows.pop("seat")
+    first_seat = np.cumsum([0, *(len(seating.names) for seating in seatings)])
+    bots = np.array([name for seating in seatings for name in seating.names], object)
+    if np.all(rows["score"] % 1 == 0):
+        rows["score"] = rows["score"].astype(np.int64)
+    rows["game"] = np.array([seating.label for seating in seatings], object)[table]
+    if any(seating.game.players > 1 for seating in seatings):
+        rows["lineup"] = np.array([seating.lineup for seating in seatings], object)[table]
+    seed = seed.astype(np.int64) if np.all(seed < 2**63) else seed
+    bot = bots[first_seat[table] + seat]
+    return pd.DataFrame({"seed": seed, "seat": seat, "bot": bot, **rows}, copy=False)

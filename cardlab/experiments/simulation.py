@@ -1,0 +1,85 @@
+"""Playing one game many times."""
+
+from collections.abc import AsyncIterator, Iterable, Sequence
+from typing import Self
+
+from cardlab.core.game import Game
+from cardlab.experiments.plans import Plan, Player, deal_seeds, seated
+from cardlab.experiments.results import Results
+from cardlab.experiments.running import Run
+from cardlab.play.match import check_game
+
+
+def simulate(
+    game: Game,
+    bots: Player | Sequence[Player] | None = None,
+    games: int = 1000,
+    seed: int = 0,
+    jobs: int = 1,
+    *,
+    seeds: Iterable[int] | None = None,
+    progress: bool | None = None,
+) -> Results:
+    """Play many deals with one bot ("simple" unless named), or with a list of bots by seat.
+
+    There is a row per game and seat. Each `seed` gives its own batch of deals, or `seeds` names
+    them. The rows are the same for any number of `jobs`, and an interrupt returns those finished.
+    """
+    return Simulation(game, bots, games, seed, seeds=seeds)._run.finish(jobs, progress)
+
+
+class Simulation:
+    """`simulate`, a slice at a time, for a page that must go on answering clicks.
+
+    async for _ in simulation.slices():
+        show(simulation.results())
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        bots: Player | Sequence[Player] | None = None,
+        games: int = 1000,
+        seed: int = 0,
+        *,
+        seeds: Iterable[int] | None = None,
+    ) -> None:
+        self._run = Run(Plan([seated(check_game(game), bots)], deal_seeds(games, seed, seeds)))
+
+    @property
+    def games(self) -> int:
+        """How many games there are to play in all."""
+        return len(self._run.plan)
+
+    @property
+    def finished(self) -> int:
+        """How many games have been played."""
+        return self._run.sheet.games
+
+    @property
+    def done(self) -> bool:
+        """Whether it has played every game, or been cancelled."""
+        return self._run.done or self._run.interrupted
+
+    def step(self, seconds: float = 0.02) -> None:
+        """Play for about so long. It can stop in the middle of a game, but not of a decision."""
+        if not self.done:
+            self._run.step(seconds)
+
+    async def slices(self, seconds: float = 0.02) -> AsyncIterator[Self]:
+        """Step until done, letting the event loop run between steps."""
+        import asyncio
+
+        while not self.done:
+            self.step(seconds)
+            yield self
+            # A click takes several turns of the loop to arrive, and sleep(0) allows only one.
+            await asyncio.sleep(0.002)
+
+    def cancel(self) -> None:
+        """Stop. The games finished so far are kept."""
+        self._run.interrupted = not self._run.done
+
+    def results(self) -> Results:
+        """The games finished so far: the first rows of what `simulate` gives."""
+        return self._run.results()
