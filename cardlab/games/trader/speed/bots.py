@@ -1,0 +1,18 @@
+"""Speed Trader's bots decide whether to claim. How fast they are is the game's `reflexes`."""
+
+from random import Random
+
+from cardlab.games.trader.speed.scene import CLAIM, WAIT
+from cardlab.games.trader.speed.view import SpeedView
+
+TWITCH = 0.04  # how often the simple bot claims a flip that it does not match
+
+
+def simple(view: SpeedView, rng: Random) -> str:
+    """Claim every match, and now and then a flip that is not one."""
+    return CLAIM if view.seat in view.matching or rng.random() < TWITCH else WAIT
+
+
+def expert(view: SpeedView, rng: Random) -> str:
+    """Claim every match, and nothing else."""
+    return CLAIM if view.seat in view.matching else WAIT
