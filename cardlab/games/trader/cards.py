@@ -36,6 +36,7 @@ KINDS = {
     "veto": Kind("Veto", "shield", "#37474f", "Cancel a card aimed at you"),
 }
 VALUED = ("certificate", "cash", "fee", "dividend", "tip")
+HAND, PLAYS = 6, 3  # cards in a full hand, and plays in a turn
 
 # Neighbouring hues differ in lightness too, and no colour is ever told by hue alone.
 _PALETTE = {
@@ -63,8 +64,8 @@ _OTHER_INKS = {
     "violet": "#9467bd",
     "white": "#e8e6df",
 }
-FILLER = ("against", "at", "for", "from", "to", "with")  # a move may use these words freely
-_RESERVED = {*KINDS, *FILLER, "wild"}
+FILLER = ("against", "at", "for", "from", "play", "to", "with")  # a move may add these words
+_RESERVED = {*KINDS, *FILLER, "all", "bank", "discard", "end", "pass", "player", "table", "wild"}
 
 
 class Row(NamedTuple):

@@ -134,7 +134,7 @@ def _rows(header: Sequence[str], body: Lines, comma_groups: bool) -> list[Row]:
         if not any(cells) or tuple(map(_heading, cells)) == COLUMNS:
             continue
         try:
-            rows.append(_row(*cells, comma_groups=comma_groups))  # type: ignore[misc]
+            rows.append(_row(*cells, comma_groups=comma_groups))
         except CardlabError as fault:
             raise CardlabError(f"{where}, column {fault}") from None
         total += rows[-1].copies

@@ -1,0 +1,277 @@
+"""The rules of play. A dealer takes up a state, carries out one decision and sets it down."""
+
+from typing import Any
+
+from cardlab.core.chance import Stream, shuffled
+from cardlab.core.events import Event, Seat
+from cardlab.core.state import Outcome
+from cardlab.core.words import counted
+from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
+from cardlab.games.trader.holdings import Holdings
+from cardlab.games.trader.moves import AIMS, THROWS, Move, aiming, legal_moves
+from cardlab.games.trader.state import TraderState, passed_within
+from cardlab.games.trader.view import Phase, TraderView
+
+MOST_TIES = 10
+MOST_DECISIONS = 19_900  # no turn begins after so many, so that any game can be saved
+_SHAPES = [throw.verb for throw in THROWS]
+
+
+class Dealer:
+    def __init__(
+        self,
+        seen: TraderView,
+        hands: tuple[Pile, ...],
+        deck_out: Pile,
+        passed: Pile,
+        throw: str,
+        seed: int,
+        reshuffles: int,
+    ) -> None:
+        self.seen, self.game = seen, seen.game
+        self.hands, self.deck_out, self.passed = list(hands), deck_out, passed
+        self.throw, self.seed, self.reshuffles = throw, seed, reshuffles
+        self.holdings, self.locked, self.deck_in = list(seen.holdings), seen.locked, seen.deck_in
+        self.round, self.turn, self.plays_left = seen.round, seen.turn, seen.plays_left
+        self.phase: Phase = seen.phase
+        self.aimed, self.ties, self.idle = seen.aimed, seen.ties, seen.idle
+        self.elapsed, self.turn_elapsed = seen.elapsed, seen.turn_elapsed
+        self.decisions, self.outcome = seen.decisions, seen.outcome
+        self.to_move = seen.to_move or 0
+        self.events: list[Event] = []
+
+    def state(self) -> TraderState:
+        hands, seat = tuple(self.hands), None if self.outcome else self.to_move
+        team = () if seat is None else self.game.team(seat)
+        # One update of the fields costs a third of what a frozen dataclass's own __init__ does.
+        view = object.__new__(TraderView)
+        fields = vars(view)
+        fields.update(
+            game=self.game,
+            holdings=tuple(self.holdings),
+            hand_sizes=tuple(map(len, hands)),
+            locked=self.locked,
+            deck_in=self.deck_in,
+            deck_out_size=len(self.deck_out),
+            round=self.round,
+            turn=self.turn,
+            plays_left=self.plays_left,
+            phase=self.phase,
+            aimed=self.aimed,
+            ties=self.ties,
+            idle=self.idle,
+            decisions=self.decisions,
+        )
+        fields.update(
+            elapsed=self.elapsed,
+            turn_elapsed=self.turn_elapsed,
+            events=self.seen.events.plus(*self.events) if self.events else self.seen.events,
+            outcome=self.outcome,
+            to_move=seat,
+            seat=seat,
+            hand=() if seat is None else hands[seat],
+            passed=passed_within(team, hands, self.passed),
+            throw=self.throw if seat == self.turn else "",
+        )
+        fields["legal"] = () if seat is None else legal_moves(view)
+        return TraderState(
+            view, hands, self.deck_out, self.passed, self.throw, self.seed, self.reshuffles
+        )
+
+    def tell(self, kind: str, seat: int | None, template: str, *details: Any) -> None:
+        self.events.append(Event(kind, seat, template, details))
+
+    def decide(self, move: Move, seconds: float | None) -> None:
+        self.decisions += 1
+        if move.card:
+            self.play(move, move.card)
+        elif self.aimed:
+            self.answer(move, self.aimed)
+        else:
+            self.tell("end", self.turn, "{who} ended the turn.")
+            self.end_turn()
+
+    # A turn
+
+    def play(self, move: Move, card: TraderCard) -> None:
+        seat, verb = self.turn, move.verb
+        self.take_from_hand(seat, card)
+        self.plays_left -= 1
+        self.idle &= verb == "pass"
+        if verb in AIMS:
+            self.events.append(aiming(seat, move))
+            return self.ask(move, move.rival if verb != "dividend" else self.game.rivals[seat][0])
+        if verb == "bank":
+            self.tell("bank", seat, "{who} banked {0}.", card)
+            self.holdings[seat] = self.holdings[seat].plus(card)
+        elif verb == "table":
+            self.tell("table", seat, "{who} tabled {0}.", card)
+            self.hold(
+                seat, self.holdings[seat].plus(card, move.mine[0].colour if move.mine else "")
+            )
+            self.judge(seat)
+        elif verb == "pass":
+            self.pass_to_partner(card)
+        elif verb == "tip":
+            self.tell("tip", seat, "{who} played {0}.", card)
+            self.draw(card.value)
+            self.deck_in += (card,)
+        else:
+            self.tell("discard", seat, "{who} played {0} for no effect.", card)
+            self.deck_in += (card,)
+        return self.after_card()
+
+    def pass_to_partner(self, card: TraderCard) -> None:
+        partner = self.game.partners[self.turn]
+        assert partner is not None
+        self.tell("pass", self.turn, "{who} passed a card to {0:object}.", Seat(partner))
+        self.hands[partner] += (card,)
+        self.passed += (card,)
+        self.lock(partner, True)
+
+    def after_card(self) -> None:
+        if self.aimed and self.aimed.card:
+            self.deck_in += (self.aimed.card,)
+        self.aimed, self.phase, self.ties, self.to_move = None, "play", 0, self.turn
+        if not self.outcome and self.turn_is_over():
+            self.end_turn()
+
+    def turn_is_over(self) -> bool:
+        return not self.plays_left
+
+    def end_turn(self) -> None:
+        if self.decisions >= MOST_DECISIONS:
+            return self.finish("max_moves")
+        if self.turn + 1 == self.game.players:
+            if self.idle or self.round == self.game.last_round:
+                return self.finish("stalled" if self.idle else "max_rounds")
+            self.round, self.idle = self.round + 1, True
+        self.turn = self.to_move = (self.turn + 1) % self.game.players
+        self.plays_left, self.turn_elapsed = PLAYS, 0.0
+        if self.locked[self.turn]:
+            self.lock(self.turn, False)
+        return self.draw(HAND - len(self.hands[self.turn]))
+
+    def draw(self, wanted: int) -> None:
+        while wanted > 0 and (self.deck_out or self.deck_in):
+            if not self.deck_out:
+                self.reshuffle()
+            drawn, self.deck_out = self.deck_out[:wanted], self.deck_out[wanted:]
+            self.tell("draw", self.turn, "{who} drew {0}.", counted(len(drawn), "card"), len(drawn))
+            self.hands[self.turn] += drawn
+            wanted, self.idle = wanted - len(drawn), False
+
+    def reshuffle(self) -> None:
+        used, self.deck_in, self.reshuffles = self.deck_in, (), self.reshuffles + 1
+        told = "Deck In, {0}, was shuffled to make a new Deck Out."
+        self.tell("shuffle", None, told, counted(len(used), "card"), used)
+        self.deck_out = tuple(shuffled(used, self.seed, f"deck {self.reshuffles}"))
+
+    # A card aimed at a rival
+
+    def ask(self, aimed: Move, rival: int | None) -> None:
+        """Whether a rival is asked never depends on their hand, so being asked shows nothing."""
+        assert rival is not None
+        self.aimed, self.to_move = aimed._replace(rival=rival), rival
+        if aimed.verb in ("fee", "dividend"):
+            self.phase = "pay"
+            if not self.holdings[rival].wealth and not self.holdings[rival].payable:
+                self.tell("paid", rival, "{who} had nothing to pay with.")
+                self.answered(self.aimed)
+        elif "veto" in self.game.deck.kinds:
+            self.phase = "veto"
+        else:
+            self.allow(self.aimed)
+
+    def answer(self, move: Move, aimed: Move) -> None:
+        seat = self.to_move
+        if move.verb == "allow":
+            self.allow(aimed)
+        elif move.verb == "veto":
+            veto = next(card for card in self.hands[seat] if card.kind == "veto")
+            self.take_from_hand(seat, veto)
+            self.deck_in += (veto,)
+            self.tell("veto", seat, "{who} played {0} and cancelled {1}.", veto, aimed.card)
+            self.answered(aimed)
+        elif move.verb == "pay":
+            self.tell("paid", seat, "{who} paid {0:object} {1}.", Seat(self.turn), move.mine)
+            self.exchange(seat, (), move.mine)
+            self.answered(aimed)
+        else:
+            self.seal(move.verb, aimed)
+
+    def answered(self, aimed: Move) -> None:
+        rivals = self.game.rivals[self.turn]
+        if aimed.verb == "dividend" and self.to_move != rivals[-1] and not self.outcome:
+            self.ask(aimed, rivals[rivals.index(self.to_move) + 1])
+        else:
+            self.after_card()
+
+    def allow(self, aimed: Move) -> None:
+        rival = self.to_move
+        if aimed.verb == "rps":
+            self.phase, self.to_move = "throw", self.turn
+            return
+        told = "{who} took {1} from {0:object}" + (" in exchange for {2}." if aimed.mine else ".")
+        self.tell("take", self.turn, told, Seat(rival), aimed.theirs, aimed.mine)
+        self.exchange(rival, aimed.mine, aimed.theirs)
+        self.after_card()
+
+    def seal(self, throw: str, aimed: Move) -> None:
+        assert aimed.rival is not None
+        seat, rival = self.turn, aimed.rival
+        if self.to_move == seat:
+            self.tell("seal", seat, "{who} chose a throw.")
+            self.throw, self.to_move = throw, rival
+            return
+        told = "{who} threw {0}, and {1:object} threw {2}."
+        self.tell("throw", seat, told, self.throw, Seat(rival), throw)
+        lead, self.throw = (_SHAPES.index(self.throw) - _SHAPES.index(throw)) % 3, ""
+        if not lead:
+            self.ties, self.to_move = self.ties + 1, seat
+            if self.ties < MOST_TIES:
+                return
+            self.tell("coin", None, "After {0} drawn throws, a coin decided.", self.ties)
+            lead = Stream(self.seed, "coin", self.decisions).choice([1, 2])
+        winner, gives, takes = (seat, (), aimed.theirs) if lead == 1 else (rival, aimed.mine, ())
+        self.tell("take", winner, "{who} won {0}.", gives + takes)
+        self.exchange(rival, gives, takes)
+        self.after_card()
+
+    # Moving cards
+
+    def take_from_hand(self, seat: int, card: TraderCard) -> None:
+        self.hands[seat] = tuple([held for held in self.hands[seat] if held.index != card.index])
+        if self.passed:
+            self.passed = less(self.passed, [card])
+
+    def lock(self, seat: int, locked: bool) -> None:
+        self.locked = (*self.locked[:seat], locked, *self.locked[seat + 1 :])
+
+    def exchange(self, rival: int, gives: Pile, takes: Pile) -> None:
+        for seat, gone, come in ((self.turn, gives, takes), (rival, takes, gives)):
+            if gone:
+                self.holdings[seat] = self.holdings[seat].losing(gone)
+            self.hold(seat, self.holdings[seat].gaining(come))
+        self.judge(self.turn, rival)
+
+    def hold(self, seat: int, holdings: Holdings) -> None:
+        before, self.holdings[seat] = self.holdings[seat], holdings
+        if len(holdings.sets) > len(before.sets):
+            self.tell("set", seat, "{who} made a set of {0}.", holdings.sets[-1])
+
+    def judge(self, *seats: int) -> None:
+        """The first of these seats to have reached the target wins."""
+        for seat in seats:
+            if not self.outcome and self.game.has_won(self.holdings, seat):
+                self.finish("target", self.game.team(seat))
+
+    def finish(self, reason: str, winners: tuple[int, ...] = ()) -> None:
+        scores = self.game.scores(self.holdings)
+        seats = range(self.game.players)
+        winners = winners or tuple(seat for seat in seats if scores[seat] == max(scores))
+        share = len(self.game.team(0)) / len(winners)
+        self.outcome = Outcome(
+            winners, reason, scores, tuple(share * (s in winners) for s in seats)
+        )
+        self.events.append(self.game.ending(self.outcome))

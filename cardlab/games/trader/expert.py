@@ -1,0 +1,3 @@
+from cardlab.games.trader.bots import simple as expert
+
+__all__ = ["expert"]

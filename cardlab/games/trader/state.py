@@ -1,0 +1,60 @@
+"""A moment in a game of Trader, hidden cards and all."""
+
+from dataclasses import dataclass
+
+from cardlab.core.state import State
+from cardlab.games.trader.cards import Pile, TraderCard
+from cardlab.games.trader.moves import Move
+from cardlab.games.trader.view import TraderView
+
+
+@dataclass(frozen=True, repr=False)
+class TraderState(State):
+    mover: TraderView  # the view of the seat to move, or an onlooker's at the end
+    hands: tuple[Pile, ...]
+    deck_out: Pile  # top card first
+    passed: Pile  # passed cards that are still in a hand
+    throw: str  # sealed, by the seat whose turn it is
+    seed: int
+    reshuffles: int
+
+    def __post_init__(self) -> None:
+        seen = self.mover
+        vars(self).update(
+            game=seen.game, to_move=seen.to_move, outcome=seen.outcome, events=seen.events
+        )
+
+    def seen_by(self, seat: int | None) -> TraderView:
+        seen = self.mover
+        if seat == seen.seat:
+            return seen
+        if seat is None:
+            return seen.but(seat=None, hand=(), passed=(), throw="", legal=())
+        return seen.but(
+            seat=seat,
+            hand=self.hands[seat],
+            passed=passed_within(seen.game.team(seat), self.hands, self.passed),
+            throw=self.throw if seat == seen.turn else "",
+            legal=(),
+        )
+
+    def cards(self) -> list[TraderCard]:
+        seen = self.mover
+        aimed = [seen.aimed.card] if seen.aimed and seen.aimed.card else []
+        tabled = [card for holdings in seen.holdings for card in holdings.cards]
+        return [*sum(self.hands, ()), *self.deck_out, *seen.deck_in, *aimed, *tabled]
+
+    def resolve(self, move: Move, seconds: float | None) -> "TraderState":
+        seen = self.mover
+        dealer = seen.game.dealer(
+            seen, self.hands, self.deck_out, self.passed, self.throw, self.seed, self.reshuffles
+        )
+        dealer.decide(move, seconds)
+        return dealer.state()
+
+
+def passed_within(team: tuple[int, ...], hands: tuple[Pile, ...], passed: Pile) -> Pile:
+    if not passed:
+        return ()
+    held = {card.index for seat in team for card in hands[seat]}
+    return tuple([card for card in passed if card.index in held])

@@ -1,0 +1,122 @@
+"""Wealth Trader: the same turn, against two clocks, and the richest wins."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cardlab.core.chance import Stream
+from cardlab.core.errors import CardlabError
+from cardlab.core.options import option
+from cardlab.core.scene import Clock, Counter, Deadline, Scene
+from cardlab.games.trader.cards import worth
+from cardlab.games.trader.dealer import Dealer
+from cardlab.games.trader.game import Trader
+from cardlab.games.trader.holdings import Holdings
+from cardlab.games.trader.moves import END, THROWS, Move
+from cardlab.games.trader.view import TraderView
+
+
+class TimedDealer(Dealer):
+    game: "WealthTrader"
+
+    def decide(self, move: Move, seconds: float | None) -> None:
+        game, seen = self.game, self.seen
+        seconds, limit = game.pace if seconds is None else seconds, game.time_to_move(seen)
+        self.spend(min(seconds, limit))
+        # The table plays the fallback at the very moment that time is up.
+        if seconds < limit or (seconds == limit and move != _fallback(seen)):
+            return super().decide(move, seconds)
+        if seen.aimed is None:
+            self.decisions += 1
+            return self.end_turn()
+        self.tell("late", self.to_move, "{who} took too long, so the answer was made by rule.")
+        lot = Stream(self.seed, "late", self.decisions)
+        return super().decide(lot.choice(THROWS) if seen.phase == "throw" else _fallback(seen), 0)
+
+    def spend(self, seconds: float) -> None:
+        # Rounding keeps thirty moves of 0.1 s at exactly 3 s.
+        self.elapsed = min(round(self.elapsed + seconds, 6), self.game.seconds)
+        if self.to_move == self.turn:
+            self.turn_elapsed = min(round(self.turn_elapsed + seconds, 6), self.game.turn_seconds)
+
+    def turn_is_over(self) -> bool:
+        game = self.game
+        out_of_time = self.elapsed >= game.seconds or self.turn_elapsed >= game.turn_seconds
+        return out_of_time or not self.plays_left
+
+    def end_turn(self) -> None:
+        if self.elapsed >= self.game.seconds:
+            return self.finish("time")
+        if self.plays_left and self.turn_elapsed >= self.game.turn_seconds:
+            self.tell("end", self.turn, "{who} ran out of time for the turn.")
+        return super().end_turn()
+
+
+def _fallback(view: TraderView) -> Move:
+    """What is done for someone who is out of time. A late throw is then drawn by lot."""
+    if view.phase == "pay":
+        payments = [move for move in view.legal if move.verb == "pay"]
+        return min(payments, key=lambda move: worth(move.mine))
+    return END if view.phase == "play" else view.legal[0]
+
+
+class WealthTrader(Trader):
+    """Be the richest when time is up. A move made without `seconds` takes `pace` seconds."""
+
+    name = "wealth-trader"
+    title = "Wealth Trader"
+    blurb = "Fifteen minutes, thirty seconds a turn: end with the most on the table."
+    dealer = TimedDealer
+
+    minutes: float = option(15.0, "Minutes in the game", 0.01, 120)
+    turn_seconds: float = option(30.0, "Seconds in a turn", 1, 600)
+    pace: float = option(5.0, "Seconds that a bot's move takes", 0.1, 600)
+
+    @property
+    def seconds(self) -> float:
+        """The length of the game."""
+        return round(self.minutes * 60, 6)
+
+    def time_to_move(self, view: TraderView) -> float:
+        """How many seconds the seat to move has. A card in progress outlasts the game's clock."""
+        if view.aimed:
+            return self.turn_seconds
+        return round(min(self.turn_seconds - view.turn_elapsed, self.seconds - view.elapsed), 6)
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return (
+            f"Be the richest after {self.minutes:g} minute{'s' * (self.minutes != 1)}. Your bank "
+            "and the certificates on your table count, and your hand does not.",
+            *super().rules,
+            "Sets do not win here, but only a Takeover can take one from you.",
+            f"A turn lasts {self.turn_seconds:g} seconds at most. Its clock stops while a rival "
+            "answers your card.",
+        )
+
+    def validate(self) -> None:
+        super().validate()
+        if not any(card.value for card in self.pack if card.kind in ("cash", "certificate")):
+            raise CardlabError(
+                "Nobody can get rich with this deck: its cash and the certificates in play "
+                "add up to $0."
+            )
+
+    def scores(self, holdings: Sequence[Holdings]) -> tuple[int, ...]:
+        return tuple([held.wealth for held in holdings])
+
+    def score_text(self, score: float) -> str:
+        return f"${score:,}"
+
+    def counters(self, view: TraderView, seat: int) -> tuple[Counter, ...]:
+        return (Counter("Wealth", self.score_text(view.holdings[seat].wealth)),)
+
+    def dress(self, scene: Scene, view: TraderView) -> Scene:
+        playing = view.outcome is None
+        turn_left = self.turn_seconds - view.turn_elapsed
+        clocks = [
+            Clock("Game", self.seconds - view.elapsed, self.seconds, playing),
+            Clock("Turn", turn_left, self.turn_seconds, view.to_move == view.turn),
+            Clock("Answer", self.turn_seconds, self.turn_seconds),
+        ]
+        due = Deadline(self.time_to_move(view), str(_fallback(view))) if view.legal else None
+        return replace(scene, clocks=tuple(clocks[: 1 + playing + bool(view.aimed)]), deadline=due)
