@@ -77,7 +77,7 @@ class Analysis(Work):
         return found + [MoveValue(move, nan, nan, nan, 0, False, why) for move in rest]
 
     def _work(self) -> Iterator[None]:
-        self._exact = None if self._later.chosen else self.view.exact()
+        self._exact = self._later.exact(self.view)
         if not self._exact:
             yield
             yield from self._trials.race(self._trials.plausible(), CLEAR_LOSER)

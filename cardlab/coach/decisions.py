@@ -11,6 +11,7 @@ from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.coach.work import Budget, Work
 from cardlab.core.chance import check_seed
 from cardlab.core.errors import CardlabError, quote
+from cardlab.core.game import Bot
 from cardlab.core.state import Exact, Move, View
 from cardlab.play.match import Match
 from cardlab.search.playouts import check_count
@@ -75,7 +76,12 @@ class Review(Work):
     """
 
     def __init__(
-        self, match: Match, seat: int | None = None, seed: int = 0, budget: int | None = None
+        self,
+        match: Match,
+        seat: int | None = None,
+        seed: int = 0,
+        budget: int | None = None,
+        later_play: str | Bot | None = None,
     ) -> None:
         self._last = check_match(match).state.view(0 if seat is None else seat)
         self.seat: int = self._last.seat
@@ -90,7 +96,7 @@ class Review(Work):
         self._budget = Budget(MOST_PLAYOUTS, DEFAULT_MOVES / max(1, len(self._made)))
         if budget is not None:
             self._budget = Budget(check_count("budget", budget))
-        self._seed, self._later = check_seed(seed), LaterPlay(match.game, None)
+        self._seed, self._later = check_seed(seed), LaterPlay(match.game, later_play)
         self._judged: list[Decision] = []
         self._finished = 0
         super().__init__(self._work())
@@ -105,7 +111,7 @@ class Review(Work):
 
     def _work(self) -> Iterator[None]:
         for at, view, move in self._made:
-            exact = view.exact()
+            exact = self._later.exact(view)
             yield
             if exact and move in exact.values:
                 finding = _count(view, exact, move)
@@ -158,7 +164,7 @@ class Review(Work):
         view = self._last
         if view.outcome:
             return float(view.game.worth(view.outcome, self.seat))
-        if view.to_move == self.seat and (exact := view.exact()):
+        if view.to_move == self.seat and (exact := self._later.exact(view)):
             return float(exact.values[rank_exactly(view, exact)[0]])
         trials = Trials(view, self._later, self._budget, self._seed, "judge")
         yield from trials.duel([None], *LOOKS[0])

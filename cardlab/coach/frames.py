@@ -37,7 +37,11 @@ def explore(
 
 
 def review(
-    match: Match, seat: int | None = None, seed: int = 0, budget: int | None = None
+    match: Match,
+    seat: int | None = None,
+    seed: int = 0,
+    budget: int | None = None,
+    later_play: str | Bot | None = None,
 ) -> "DataFrame":
     """A row for each decision, of one seat or of all: what it cost, and what the cards did next.
 
@@ -45,7 +49,8 @@ def review(
     """
     game = check_match(match).game
     seats = range(game.players) if seat is None else [seat]
-    rows = [row for one in seats for row in Review(match, one, seed, budget).advance().decisions()]
+    reviews = [Review(match, one, seed, budget, later_play) for one in seats]
+    rows = [row for one in reviews for row in one.advance().decisions()]
     return _frame(sorted(rows, key=lambda row: row.at), Decision._fields, game)
 
 

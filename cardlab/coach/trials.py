@@ -7,7 +7,7 @@ from cardlab.coach.work import Budget
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.game import Bot, Game, random_bot
-from cardlab.core.state import Move, State, View
+from cardlab.core.state import Exact, Move, State, View
 from cardlab.search.playouts import LONGEST_GAME, choices, endless
 
 PATIENCE = 1_000  # moves that the later play gets to finish a game, before random play takes over
@@ -18,12 +18,16 @@ class LaterPlay:
     """The bot that finishes imagined games, in every seat."""
 
     def __init__(self, game: Game, bot: str | Bot | None) -> None:
-        self.chosen = bot is not None
+        self._chosen = bot is not None
         if bot is None:
             bot = game.later_play if game.later_play in game.bots else "random"
         self.bot = game.bot(bot)
         self.name = bot if isinstance(bot, str) else getattr(bot, "__name__", "your bot")
         self.stalled = False
+
+    def exact(self, view: View) -> Exact | None:
+        """The game's exact values, unless a bot was asked for: they assume play of their own."""
+        return None if self._chosen else view.exact()
 
     def __str__(self) -> str:
         who = f"the {self.name} bot" if self.name in ("random", "simple", "expert") else self.name

@@ -1,0 +1,87 @@
+"""Moves the cards, tells everyone what they saw, and keeps track of what each seat remembers."""
+
+from collections.abc import Iterable
+
+from cardlab.core.cards import Card, Cards, repeated
+from cardlab.core.chance import shuffled
+from cardlab.core.errors import CardlabError
+from cardlab.core.events import Event, Seat
+from cardlab.core.words import counted
+from cardlab.games.piles.pile import Pile
+from cardlab.games.piles.plan import Place, Plan
+
+MOST_NAMED = 6  # an event gives a count in place of a longer list of cards
+
+
+def bits(cards: Iterable[Card]) -> int:
+    return sum(1 << card.index for card in cards)
+
+
+class Dealer:
+    """`memories` has each seat's, then an onlooker's: the hidden cards whose pile they know."""
+
+    def __init__(
+        self,
+        plan: Plan,
+        piles: Iterable[tuple[Card, ...]],
+        memories: Iterable[int],
+        seed: int,
+        shuffles: int,
+    ) -> None:
+        self.piles = [Pile(*pile, self) for pile in zip(plan.places, piles, strict=True)]
+        self.watchers = [*range(plan.players), None]
+        self.memories, self.seed, self.shuffles = list(memories), seed, shuffles
+        self.events: list[Event] = []
+
+    def move(self, cards: Cards, target: Pile, under: bool) -> None:
+        if twice := repeated(cards):
+            raise CardlabError(f"{twice.pretty} cannot be taken twice at once.")
+        sources = [self._pile_of(card) for card in cards]
+        for source in self.piles:
+            if source in sources:
+                leaving = [c for c, pile in zip(cards, sources, strict=True) if pile is source]
+                self._witness(leaving, source, target)
+                source._held = tuple([card for card in source if card not in leaving])
+        target._held = (*cards, *target) if under else (*target, *cards)
+
+    def shuffle(self, pile: Pile) -> None:
+        self.shuffles += 1
+        pile._held = tuple(shuffled(pile, self.seed, self.shuffles))
+        whose, owner = _the(pile._place, 0)
+        self.events.append(Event("shuffle", None, f"The dealer shuffled {whose}.", (owner,)))
+
+    def _pile_of(self, card: Card) -> Pile:
+        for pile in self.piles:
+            if card in pile._cards:
+                return pile
+        raise CardlabError(f"{card.pretty} is not in this game's deck.")
+
+    def _witness(self, cards: list[Card], source: Pile, target: Pile) -> None:
+        moved = bits(cards)
+        for number, seat in enumerate(self.watchers):
+            if target._place.shows(seat):
+                self.memories[number] &= ~moved
+            elif source._place.shows(seat):
+                self.memories[number] |= moved
+            elif self.memories[number] and source is not target and len(cards) < len(source):
+                # Any card of the source may be one that left, so none can be placed any more.
+                self.memories[number] &= ~bits(source)
+        self.events.append(_told(cards, source._place, target._place))
+
+
+def _told(cards: list[Card], source: Place, target: Place) -> Event:
+    public = source.shows(None) or target.shows(None)
+    what = tuple(cards) if public and len(cards) <= MOST_NAMED else counted(len(cards), "card")
+    if source.owner is None and target.owner is not None:
+        return Event("cards", target.owner, f"{{who}} took {{0}} from the {source.words}.", (what,))
+    if target.owner is None and source.owner is not None:
+        return Event("cards", source.owner, f"{{who}} played {{0}} to the {target.words}.", (what,))
+    (start, giver), (end, taker) = _the(source, 1), _the(target, 2)
+    return Event("cards", None, f"{{0}} went from {start} to {end}.", (what, giver, taker))
+
+
+def _the(place: Place, detail: int) -> tuple[str, Seat | None]:
+    """A pile's part of an event's template, and the detail that fills it."""
+    if place.owner is None:
+        return f"the {place.words}", None
+    return f"{{{detail}:own}} {place.words}", Seat(place.owner)

@@ -1,0 +1,125 @@
+"""The class that a new game's author fills in."""
+
+import inspect
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from functools import cached_property
+from random import Random
+from typing import Any, ClassVar, NoReturn
+
+from cardlab.core.cards import DECK
+from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.game import Bot, Game, Measure, random_bot
+from cardlab.core.state import Move, Outcome, View
+from cardlab.games.piles.pile import Misuse
+from cardlab.games.piles.plan import Plan, plan_of
+from cardlab.games.piles.state import PileState, PileView, opening
+from cardlab.games.piles.table import Table
+from cardlab.search import flat_monte_carlo, ismcts
+
+GOALS = {
+    "win": Game.measure,
+    "high score": Measure("expected score"),
+    "low score": Measure("expected score", higher_is_better=False),
+}
+_METHODS = {"start": "table", "moves": "table", "play": "table, move", "prompt": "table"}
+_RESERVED = {*dir(PileView), *(f.name for f in fields(PileView)), *dir(Table), "seats", "next_seat"}
+
+
+def simple(view: View, rng: Random) -> Move:
+    """Flat Monte Carlo, with 30 random playouts for a move."""
+    return flat_monte_carlo(view, rng, playouts=30)
+
+
+def expert(view: View, rng: Random) -> Move:
+    """Information-set Monte Carlo tree search, with 500 playouts for a move."""
+    return ismcts(view, rng, playouts=500)
+
+
+class PileGame(Game):
+    """A game of standard cards in named piles. Declare the piles, and write three methods.
+
+    `piles` and `seat_piles` say who may see each: "everyone", "nobody" or, for a seat's pile,
+    "owner". The shuffled `deck` begins in the first of `piles`. `counters` and `seat_counters`
+    are public, and give their first values. Your class's docstring is its rules panel.
+    """
+
+    piles: ClassVar[Mapping[str, str]] = {}
+    seat_piles: ClassVar[Mapping[str, str]] = {}
+    counters: ClassVar[Mapping[str, Any]] = {}
+    seat_counters: ClassVar[Mapping[str, Any]] = {}
+    deck: ClassVar[object] = DECK
+    goal: ClassVar[str] = "win"
+    later_play = "random"  # the other bots search, which is too slow inside a search
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if cls.goal not in list(GOALS):
+            raise unknown("goal", cls.goal, GOALS)
+        cls.measure = GOALS[cls.goal]
+        if cls.__doc__ and "blurb" not in vars(cls):
+            cls.blurb = _paragraphs(cls.__doc__)[0]
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        _check_methods(type(self))
+        _ = self._plan
+
+    def start(self, table: Any) -> object:
+        """Deal the cards. Seat 0 moves first, unless you set `table.next_seat`."""
+        return None
+
+    def moves(self, table: Any) -> Iterable[Any]:
+        """The legal moves of `table.seat`, from what that seat can see."""
+        raise NotImplementedError
+
+    def play(self, table: Any, move: Any) -> object:
+        """Carry out a legal move by changing the table. Call `table.end` if it ends the game."""
+        raise NotImplementedError
+
+    def prompt(self, table: Any) -> str | None:
+        """What the card table asks of `table.seat`, if you would like your own words."""
+        return None
+
+    def setup(self, seed: int) -> PileState:
+        return opening(self, seed)
+
+    @property
+    def bots(self) -> dict[str, Bot]:
+        return {"random": random_bot, "simple": simple, "expert": expert}
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        written = (kind.__doc__ for kind in type(self).__mro__ if kind not in PileGame.__mro__)
+        return _paragraphs(next(filter(None, written), ""))
+
+    def worth(self, outcome: Outcome, seat: int) -> float:
+        return super().worth(outcome, seat) if self.measure.is_chance else outcome.scores[seat]
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return plan_of(self, _RESERVED)
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise Misuse(
+            f"A game never changes. Declare {name} in counters and set table.{name}, or, for an "
+            f"option, use game.but({name}=...)."
+        )
+
+
+def _paragraphs(text: str) -> tuple[str, ...]:
+    return tuple(" ".join(part.split()) for part in inspect.cleandoc(text).split("\n\n") if part)
+
+
+def _check_methods(kind: type[PileGame]) -> None:
+    for name in ("deal", "setup"):
+        if getattr(kind, name) is not getattr(PileGame, name):
+            raise CardlabError(f"Rename {kind.__name__}.{name}: deal in def start(self, table).")
+    for name, takes in _METHODS.items():
+        method, wanted = getattr(kind, name), f"def {name}(self, {takes})"
+        if name in ("moves", "play") and method is getattr(PileGame, name):
+            raise CardlabError(f"{kind.__name__} needs a method: {wanted}.")
+        try:
+            inspect.signature(method).bind(*wanted.split(","))
+        except TypeError:
+            raise CardlabError(f"{kind.__name__}.{name} must be a method: {wanted}.") from None

@@ -1,0 +1,142 @@
+"""Piles, as a game's rules handle them."""
+
+from collections.abc import Iterator, Sequence
+from numbers import Integral
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from cardlab.core.cards import Card, Cards
+from cardlab.core.errors import CardlabError, quote
+from cardlab.games.piles.plan import Place
+
+if TYPE_CHECKING:
+    from cardlab.games.piles.dealer import Dealer
+
+
+class Misuse(CardlabError, AttributeError, TypeError):
+    """A slip in a game's rules. Python's own probing, as in `hasattr`, sees what it expects."""
+
+
+class Pile(Sequence[Card]):
+    """Cards from the bottom up. It reads like a list, and changes by `take`, `draw` and `shuffle`.
+
+    Without a dealer it is as one seat sees it: it cannot change, and may show only its size.
+    """
+
+    def __init__(
+        self, place: Place, cards: tuple[Card, ...] | int, dealer: "Dealer | None" = None
+    ) -> None:
+        self._place, self._held, self._dealer = place, cards, dealer
+
+    @property
+    def top(self) -> Card:
+        if not self:
+            raise CardlabError(f"{self._place.name} is empty, so it has no top card.")
+        return self._cards[-1]
+
+    def take(self, cards: object, under: bool = False) -> None:
+        """Move a card, several cards or a whole pile here, from wherever they lie."""
+        if isinstance(cards, BySeat):
+            cards._refuse()
+        self._changer.move(Cards.parse(cards), self, under)
+
+    def draw(self, source: "Pile", count: int = 1) -> Cards:
+        """Move cards here from the top of `source`, as many as it has at most, and return them."""
+        if isinstance(source, BySeat):
+            source._refuse()
+        if not (isinstance(source, Pile) and isinstance(count, Integral) and count >= 0):
+            raise CardlabError("draw takes a pile and a count, as in hand.draw(table.stock, 5).")
+        dealer, drawn = self._changer, Cards(source._cards[::-1][:count])
+        dealer.move(drawn, self, under=False)
+        return drawn
+
+    def shuffle(self) -> None:
+        self._changer.shuffle(self)
+
+    @property
+    def _cards(self) -> tuple[Card, ...]:
+        if not isinstance(self._held, int):
+            return self._held
+        if self._held:
+            raise CardlabError(
+                f"This seat cannot see the cards in that {self._place.name}, only how many there "
+                "are. A player's moves cannot depend on hidden cards."
+            )
+        return ()
+
+    @property
+    def _changer(self) -> "Dealer":
+        if self._dealer is None:
+            raise CardlabError("Cards can be moved only in a game's start and play methods.")
+        return self._dealer
+
+    def __len__(self) -> int:
+        return self._held if isinstance(self._held, int) else len(self._held)
+
+    def __iter__(self) -> Iterator[Card]:
+        return iter(self._cards)
+
+    def __contains__(self, card: object) -> bool:
+        return card in Cards(self._cards)
+
+    def __getitem__(self, where: Any) -> Any:
+        if isinstance(where, slice):
+            return Cards(self._cards[where])
+        if not -len(self) <= where < len(self):
+            raise CardlabError(f"{self._place.name} has no card {where}: it holds {len(self)}.")
+        return self._cards[where]
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise Misuse(f"A pile has no {name!r}. It has top, take, draw and shuffle.")
+
+    def __setitem__(self, where: object, card: object) -> NoReturn:
+        raise Misuse("A pile changes only by its take, draw and shuffle methods.")
+
+    def __str__(self) -> str:
+        return f"{self._held} face down" if isinstance(self._held, int) else str(Cards(self._held))
+
+    def __repr__(self) -> str:
+        return f"<{self}>"
+
+
+class BySeat:
+    """A pile or a counter for each seat. It refuses to be mistaken for one of them."""
+
+    def __init__(self, name: str, each: list[Any], writable: bool = False) -> None:
+        self._name, self._each, self._writable = name, each, writable
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self._each)
+
+    def __getitem__(self, seat: int) -> Any:
+        return self._each[check_seat(seat, len(self._each))]
+
+    def __setitem__(self, seat: int, value: object) -> None:
+        if not self._writable:
+            raise Misuse(cannot_set(self._name))
+        self._each[check_seat(seat, len(self._each))] = value
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise Misuse(f"Each seat has its own {self._name}. Write table.{self._name}[table.seat].")
+
+    __len__ = __contains__ = __add__ = __sub__ = _refuse
+
+    def __getattr__(self, name: str) -> NoReturn:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        self._refuse()
+
+    def __repr__(self) -> str:
+        return repr(self._each)
+
+
+def check_seat(seat: Any, players: int) -> int:
+    if isinstance(seat, int | Integral) and 0 <= int(seat) < players:
+        return int(seat)
+    raise CardlabError(f"Seats run from 0 to {players - 1}, so {quote(seat)} is not one.")
+
+
+def cannot_set(name: str) -> str:
+    return (
+        f"table.{name} cannot be set here. Only start and play change the table: piles by take, "
+        "draw and shuffle, and counters and next_seat by assignment."
+    )

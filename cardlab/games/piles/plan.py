@@ -1,0 +1,100 @@
+"""What a game declares about its piles and counters, checked and put in order."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from numbers import Real
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from cardlab.core.cards import Card, Cards, in_order, repeated
+from cardlab.core.errors import CardlabError, quote
+from cardlab.core.words import listed
+
+if TYPE_CHECKING:
+    from cardlab.games.piles.game import PileGame
+
+MAX_PLAYERS = 8
+
+
+class Place(NamedTuple):
+    """One pile: a shared one, or one seat's."""
+
+    name: str
+    owner: int | None
+    seen_by: str
+
+    @property
+    def words(self) -> str:
+        return self.name.replace("_", " ")
+
+    def shows(self, seat: int | None) -> bool:
+        return self.seen_by == "everyone" or (self.seen_by == "owner" and seat == self.owner)
+
+
+@dataclass(frozen=True)
+class Plan:
+    deck: Cards
+    players: int
+    places: tuple[Place, ...]  # the deck starts in the first
+    counters: tuple[tuple[str, bool], ...]  # each name, and whether every seat has one
+    opening_counts: tuple[Any, ...]
+
+
+def plan_of(game: "PileGame", reserved: Collection[str]) -> Plan:
+    players = game.players
+    if not isinstance(players, int) or not 1 <= players <= MAX_PLAYERS:
+        raise CardlabError(f"players must be from 1 to {MAX_PLAYERS}, not {quote(players)}.")
+    _check_names(game, reserved)
+    deck = Cards.parse(game.deck)
+    if twice := repeated(deck):
+        raise CardlabError(f"{twice.pretty} is in the deck twice. A game has one of each card.")
+    places = [Place(name, None, who) for name, who in game.piles.items()]
+    places += [Place(name, s, who) for name, who in game.seat_piles.items() for s in range(players)]
+    for place in places:
+        _check_sight(place)
+    shared = [plain(name, value) for name, value in game.counters.items()]
+    each = [(plain(name, value),) * players for name, value in game.seat_counters.items()]
+    counters = [
+        (name, name in game.seat_counters) for name in (*game.counters, *game.seat_counters)
+    ]
+    return Plan(in_order(deck), players, tuple(places), tuple(counters), (*shared, *each))
+
+
+def plain(name: str, value: object) -> Any:
+    """A counter's value, which must be one that cannot change behind an old state's back."""
+    if value is None or isinstance(value, int | str | Card | Real):
+        return value
+    raise CardlabError(
+        f"The counter {name} holds a number, a word, a card or None, not {quote(value)}."
+    )
+
+
+def _check_names(game: "PileGame", reserved: Collection[str]) -> None:
+    examples = {
+        "piles": '{"stock": "nobody"}',
+        "seat_piles": '{"hand": "owner"}',
+        "counters": '{"round": 1}',
+        "seat_counters": '{"points": 0}',
+    }
+    names: list[str] = []
+    for kind, example in examples.items():
+        declared = getattr(game, kind)
+        if not isinstance(declared, Mapping) or (kind == "piles" and not declared):
+            raise CardlabError(f"{game.title} needs its {kind} as a dict: {kind} = {example}.")
+        names += declared
+    for name in names:
+        if not (isinstance(name, str) and name.isidentifier()) or name.startswith("_"):
+            raise CardlabError(
+                f"{quote(name)} cannot name a pile or a counter. Use a word such as draw_pile."
+            )
+        if name in reserved or names.count(name) > 1:
+            raise CardlabError(f"The name {name!r} is taken. Choose another for it.")
+
+
+def _check_sight(place: Place) -> None:
+    allowed = ["everyone", "nobody", *["owner"] * (place.owner is not None)]
+    if place.seen_by not in allowed:
+        hint = " A pile with an owner belongs in seat_piles." * (place.seen_by == "owner")
+        raise CardlabError(
+            f"Say who may see {place.name}: {listed(map(repr, allowed), 'or')}, "
+            f"not {quote(place.seen_by)}.{hint}"
+        )

@@ -1,0 +1,141 @@
+"""A table for any game of piles: rivals at the top, shared piles between, your own cards below."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from cardlab.core.cards import Card, faces
+from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
+from cardlab.core.state import Move, Outcome
+from cardlab.core.words import listed
+from cardlab.games.piles.moves import parts
+from cardlab.games.piles.plan import Place
+
+if TYPE_CHECKING:
+    from cardlab.games.piles.state import PileView
+
+RIVALS, MIDDLE, OWN = range(3)
+LONGEST_ROW, LONGEST_FAN = 7, 13
+
+
+def draw(view: "PileView", picked: tuple[str, ...], names: Sequence[str]) -> Scene:
+    plan = view.game._plan
+    uses = {move: frozenset(view.picks(move)) for move in view.moves()}
+    usable = frozenset[str]().union(*uses.values())
+    picked = tuple(dict.fromkeys(name for name in picked if name in usable))
+    # A new pick that fits no move with the older ones replaces them.
+    while picked and not any(cards.issuperset(picked) for cards in uses.values()):
+        picked = picked[1:]
+    piles = list(zip(plan.places, view._known, view._sizes, strict=True))
+    return Scene(
+        zones=tuple(_zone(view, *pile, usable) for pile in piles),
+        prompt=_prompt(view, uses, names),
+        counters=_counters(view, None) + (_counters(view, 0) if plan.players == 1 else ()),
+        panels=tuple(
+            Panel(seat, names[seat], _counters(view, seat), "", seat == view.to_move, band)
+            for seat in range(plan.players if plan.players > 1 else 0)
+            for band in [_band(view, seat)]
+        ),
+        picked=picked,
+        actions=_actions(view, uses, frozenset(picked)),
+        private=plan.players > 1 and view._known != _public(view),
+    )
+
+
+def _public(view: "PileView") -> tuple[tuple[Card, ...], ...]:
+    return tuple(
+        tuple(card for card in cards if place.shows(None) or view._common_memory >> card.index & 1)
+        for place, cards in zip(view.game._plan.places, view._known, strict=True)
+    )
+
+
+def _band(view: "PileView", owner: int | None) -> int:
+    return MIDDLE if owner is None else OWN if owner == (view.seat or 0) else RIVALS
+
+
+def _zone(
+    view: "PileView", place: Place, cards: Sequence[Card], size: int, usable: frozenset[str]
+) -> Zone:
+    alone, band, first = view.game.players == 1, _band(view, place.owner), view.game._plan.places[0]
+    if place.seen_by == "owner":
+        cards = sorted(cards, key=lambda card: ("CDSH".index(card.suit), card.rank))
+    shown = faces(cards)
+    in_use = any(face.id in usable for face in shown)
+    if in_use:
+        shown = tuple(
+            face.but(pickable=True) if face.id in usable else face.but(mood="dim") for face in shown
+        )
+    layout: Any = "row" if size <= LONGEST_ROW and band != RIVALS else "fan"
+    if place.seen_by == "nobody" or (place.shows(None) and size > LONGEST_FAN and not in_use):
+        layout = "pile"
+    aside = band == OWN and place.seen_by != "owner" and not (alone or in_use)
+    return Zone(
+        name=place.name if place.owner is None or alone else f"{place.name}-{place.owner}",
+        label=place.words.capitalize(),
+        faces=shown,
+        layout="fan" if aside and layout == "row" else layout,
+        hidden=size - len(cards),
+        down=place.seen_by == "nobody",
+        band=band,
+        seat=None if alone else place.owner,
+        size="small" if band == RIVALS or aside else "normal",
+        source=first.name if place != first else "",
+    )
+
+
+def _counters(view: "PileView", seat: int | None) -> tuple[Counter, ...]:
+    return tuple(
+        Counter(name.replace("_", " ").capitalize(), _shown(count if seat is None else count[seat]))
+        for (name, each), count in zip(view.game._plan.counters, view._counts, strict=True)
+        if each == (seat is not None)
+    )
+
+
+def _shown(value: Any) -> int | str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int):
+        return value
+    if isinstance(value, float):
+        return f"{value:g}"
+    return "–" if value is None else str(getattr(value, "pretty", value))
+
+
+def _actions(
+    view: "PileView", uses: dict[Move, frozenset[str]], picked: frozenset[str]
+) -> tuple[Action, ...]:
+    def button(move: Move, primary: bool) -> Action:
+        words = view.describe(move)
+        label = f"Play {words}" if isinstance(parts(move)[0], Card) else words
+        return Action(label[0].upper() + label[1:], str(move), primary)
+
+    ready = [move for move, cards in uses.items() if cards and cards == picked]
+    buttons = [button(move, len(ready) == 1) for move in ready]
+    if any(uses.values()) and not ready:
+        buttons.append(Action("Play", None, primary=True))
+    return (*buttons, *(button(move, len(uses) == 1) for move, cards in uses.items() if not cards))
+
+
+def _prompt(view: "PileView", uses: dict[Move, frozenset[str]], names: Sequence[str]) -> str:
+    if view.to_move is None:
+        assert view.outcome
+        return _result(view.outcome, names)
+    if not uses:
+        return f"Waiting for {names[view.to_move]}."
+    if asked := view.game.prompt(view._table()):
+        return str(asked)
+    most = max(map(len, uses.values()))
+    if not most:
+        return "Choose your move."
+    cards = "a card" if most == 1 else "the cards"
+    return f"Pick {cards} to play" + ("." if all(uses.values()) else ", or choose another move.")
+
+
+def _result(outcome: Outcome, names: Sequence[str]) -> str:
+    winners = [names[seat] for seat in outcome.winners]
+    told = f"{listed(winners)} won." if winners else "The game is over."
+    if all(score == (seat in outcome.winners) for seat, score in enumerate(outcome.scores)):
+        return told
+    if len(outcome.scores) == 1:
+        return f"{told} Your score is {outcome.scores[0]:g}."
+    scores = (f"{name} {score:g}" for name, score in zip(names, outcome.scores, strict=False))
+    return f"{told} Scores: {', '.join(scores)}."

@@ -1,0 +1,129 @@
+"""The table that a game's rules are handed."""
+
+from collections.abc import Iterable
+from math import isfinite
+from numbers import Real
+from typing import TYPE_CHECKING, Any, NoReturn
+
+from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.events import Event
+from cardlab.core.state import Outcome
+from cardlab.games.piles.dealer import Dealer
+from cardlab.games.piles.pile import BySeat, Misuse, Pile, cannot_set, check_seat
+from cardlab.games.piles.plan import plain
+
+if TYPE_CHECKING:
+    from cardlab.games.piles.game import PileGame
+
+
+class Table:
+    """Every pile and counter, by its name. It is a scratch copy, so old states never change."""
+
+    seat: int  # whose move it is
+    next_seat: int  # who moves next: the seat after, unless the rules set it
+    seats: range
+    moves_made: int
+
+    _game: "PileGame"
+    _dealer: Dealer | None
+    _outcome: Outcome | None
+
+    def __init__(
+        self,
+        game: "PileGame",
+        piles: list[Pile],
+        counts: tuple[Any, ...],
+        seat: int | None,
+        moves_made: int,
+        dealer: Dealer | None = None,
+    ) -> None:
+        named, players = vars(self), game.players
+        for pile in piles:
+            name, owner, _ = pile._place
+            if owner is None:
+                named[name] = pile
+            else:
+                named.setdefault(name, BySeat(name, []))._each.append(pile)
+        for (name, each), count in zip(game._plan.counters, counts, strict=True):
+            named[name] = BySeat(name, list(count), dealer is not None) if each else count
+        named.update(
+            seat=seat or 0,
+            next_seat=0 if seat is None else (seat + 1) % players,
+            seats=range(players),
+            moves_made=moves_made,
+            _game=game,
+            _dealer=dealer,
+            _outcome=None,
+        )
+
+    def say(self, text: str, seat: int | None = None) -> None:
+        """Add a sentence to the log, for all to read. With a `seat`, its name begins it."""
+        who = None if seat is None else check_seat(seat, len(self.seats))
+        event = Event("say", who, "{0}" if who is None else "{who} {0}", (str(text),))
+        self._changer("say").events.append(event)
+
+    def end(
+        self,
+        scores: Iterable[float] | None = None,
+        winners: Iterable[int] | None = None,
+        reason: str = "finished",
+    ) -> None:
+        """End the game, with a score for each seat, the seats that won, or both."""
+        self._changer("end")
+        game, players = self._game, len(self.seats)
+        by_win, sign = game.measure.is_chance, 1 if game.measure.higher_is_better else -1
+        if scores is None and (winners is None or not by_win):
+            raise CardlabError("Give table.end a score for each seat, as in scores=[3, 2].")
+        if winners is None and players == 1 and by_win:
+            raise CardlabError("Say whether a solitaire was won: winners=[0] or winners=[].")
+        points = None if scores is None else _scores(scores, players)
+        if winners is None and points:
+            best = max(sign * score for score in points)
+            winners = [s for s in self.seats if players > 1 and sign * points[s] == best]
+        if not isinstance(winners, Iterable):
+            raise CardlabError(f"winners is a list of seats, such as [0], not {quote(winners)}.")
+        won = tuple(sorted({check_seat(seat, players) for seat in winners}))
+        points = points or tuple(int(seat in won) for seat in self.seats)
+        shares = [(seat in won) / (len(won) or 1) for seat in self.seats]
+        payoffs = shares if by_win else [sign * float(score) for score in points]
+        vars(self)["_outcome"] = Outcome(won, str(reason), points, tuple(payoffs))
+
+    def _changer(self, what: str) -> Dealer:
+        if self._dealer is None:
+            raise CardlabError(f"table.{what} belongs in a game's start and play methods.")
+        return self._dealer
+
+    def _counts(self) -> tuple[Any, ...]:
+        named = vars(self)
+        return tuple(
+            tuple([plain(name, one) for one in named[name]]) if each else plain(name, named[name])
+            for name, each in self._game._plan.counters
+        )
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name not in vars(self):
+            self.__getattr__(name)
+        if self._dealer and name == "next_seat":
+            value = check_seat(value, len(self.seats))
+        elif self._dealer and name in self._game.seat_counters:
+            if not isinstance(value, list | tuple) or len(value) != len(self.seats):
+                vars(self)[name]._refuse()
+            value = BySeat(name, list(value), writable=True)
+        elif not (self._dealer and name in self._game.counters):
+            raise Misuse(cannot_set(name))
+        vars(self)[name] = value
+
+    def __getattr__(self, name: str) -> NoReturn:
+        known = [known for known in vars(self) if not known.startswith("_")]
+        raise Misuse(str(unknown("pile or counter", name, known)))
+
+
+def _scores(scores: Any, players: int) -> tuple[float, ...]:
+    ordered = isinstance(scores, Iterable) and not isinstance(scores, dict | set)
+    given = tuple(scores) if ordered else None
+    if given and len(given) == players and all(isinstance(s, Real) and isfinite(s) for s in given):
+        return given
+    raise CardlabError(
+        f"scores is a list with a number for each seat, {players} in all, "
+        f"not {quote(scores if given is None else list(given))}."
+    )
