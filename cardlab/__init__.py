@@ -7,10 +7,23 @@ from cardlab.core.cards import Card, Cards
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.game import Game
 from cardlab.core.options import option
-from cardlab.games import GAMES, Merchant
+from cardlab.games import (
+    GAMES,
+    Deck,
+    DeckBuilder,
+    Merchant,
+    PartnerTrader,
+    SpeedTrader,
+    StrategicTrader,
+    WealthTrader,
+)
+from cardlab.games.piles import PileGame
 from cardlab.play.match import Match
 
 if TYPE_CHECKING:
+    from cardlab.charts import report
+    from cardlab.coach import explore, review
+    from cardlab.experiments import compare, simulate, sweep, tournament
     from cardlab.widgets.tables import table
 
 __all__ = [
@@ -18,12 +31,26 @@ __all__ = [
     "Card",
     "CardlabError",
     "Cards",
+    "Deck",
+    "DeckBuilder",
     "Game",
     "IllegalMove",
     "Match",
     "Merchant",
+    "PartnerTrader",
+    "PileGame",
+    "SpeedTrader",
+    "StrategicTrader",
+    "WealthTrader",
+    "compare",
+    "explore",
     "option",
+    "report",
+    "review",
+    "simulate",
+    "sweep",
     "table",
+    "tournament",
 ]
 
 # These need pandas, plotly or ipywidgets, which are slow to load.
@@ -42,7 +69,7 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name in _LAZY:
         return getattr(import_module(_LAZY[name]), name)
-    if name in ("charts", "widgets"):
+    if name in ("charts", "coach", "experiments", "widgets"):
         return import_module(f"cardlab.{name}")
     raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
 

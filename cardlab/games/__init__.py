@@ -2,16 +2,26 @@
 
 from cardlab.core.errors import unknown
 from cardlab.core.game import Game
+from cardlab.games.deckbuilder import DeckBuilder
 from cardlab.games.merchant import Merchant
+from cardlab.games.trader import Deck, PartnerTrader, SpeedTrader, StrategicTrader, WealthTrader
 
-__all__ = ["GAMES", "Merchant", "game_named"]
+__all__ = [
+    "GAMES",
+    "Deck",
+    "DeckBuilder",
+    "Merchant",
+    "PartnerTrader",
+    "SpeedTrader",
+    "StrategicTrader",
+    "WealthTrader",
+    "game_named",
+]
 
 GAMES: dict[str, type[Game]] = {
     game.name: game
-    for game in (
-        Merchant,
-    )
-}  # fmt: skip
+    for game in (Merchant, DeckBuilder, SpeedTrader, StrategicTrader, WealthTrader, PartnerTrader)
+}
 
 
 def game_named(name: object) -> type[Game]:

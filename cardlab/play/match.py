@@ -114,6 +114,13 @@ class Match:
         other.go_to(self._at if at is None else at)
         return other
 
+    def follow(self, other: "Match") -> Any:
+        """Take up a branch: its line and its place in it become this match's."""
+        if other._line[0] != self._line[0]:
+            raise CardlabError("That match is not a branch of this one.")
+        self._line = list(other._line)
+        return self.go_to(other._at)
+
     def watch(self, watcher: Callable[[], None]) -> Callable[[], None]:
         """Call `watcher` after each change. Returns the function that stops this."""
         self._watchers.append(watcher)

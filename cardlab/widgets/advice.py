@@ -1,0 +1,92 @@
+"""The coach's answers as JSON data, sharpening slice by slice."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from cardlab.coach import Analysis, Review, hindsight
+from cardlab.core.state import View
+from cardlab.play.match import Match
+
+Publish = Callable[[dict[str, Any]], None]
+_SLICE, _FIRST_ANSWER, _BETWEEN_ANSWERS = 0.02, 0.15, 0.35
+_MOST_MOVES = 40
+
+
+def explore(view: View, names: Sequence[str], publish: Publish) -> Iterator[None]:
+    analysis = Analysis(view)
+    odds = list(view.odds().items())
+
+    def answer() -> None:
+        values = analysis.values()
+        moves = [
+            {
+                "move": str(value.move),
+                "words": view.describe(value.move, names),
+                "cards": view.picks(value.move),
+                "why": value.why,
+                "exact": value.exact,
+                "samples": value.samples,
+                **_numbers(value, "value", "low", "high"),
+            }
+            for value in values[:_MOST_MOVES]
+        ]
+        publish(
+            {
+                "moves": moves,
+                "more": len(values) - len(moves),
+                "odds": odds,
+                "laterPlay": analysis.later_play,
+                "progress": 1 if analysis.done else analysis.progress,
+            }
+        )
+
+    yield from _sharpen(analysis, answer)
+
+
+def review(match: Match, seat: int, names: Sequence[str], publish: Publish) -> Iterator[None]:
+    study, states = Review(match, seat=seat), match.states
+
+    def words(at: int, move: object) -> str:
+        return "" if move is None else str(states[at].view(seat).describe(move, names))
+
+    def answer() -> None:
+        decisions = [
+            {
+                "at": decision.at,
+                "words": words(decision.at, decision.move),
+                "better": words(decision.at, decision.better),
+                "verdict": decision.verdict,
+                "why": decision.why,
+                **_numbers(decision, "before", "after", "next", "cost", "luck", "low", "high"),
+            }
+            for decision in study.decisions()
+        ]
+        known = hindsight(match) if study.done and match.state.outcome else None
+        publish(
+            {
+                "seat": seat,
+                "decisions": decisions,
+                "hindsight": known.text if known else "",
+                "progress": 1 if study.done else study.progress,
+            }
+        )
+
+    yield from _sharpen(study, answer)
+
+
+def _sharpen(work: Analysis | Review, answer: Callable[[], None]) -> Iterator[None]:
+    due = time.monotonic() + _FIRST_ANSWER
+    while not work.done:
+        work.advance(_SLICE)
+        if time.monotonic() > due and not work.done:
+            answer()
+            due = time.monotonic() + _BETWEEN_ANSWERS
+        yield
+    answer()
+
+
+def _numbers(record: object, *names: str) -> dict[str, float | None]:
+    values = {name: getattr(record, name) for name in names}
+    return {name: value if math.isfinite(value) else None for name, value in values.items()}

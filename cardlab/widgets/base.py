@@ -1,0 +1,92 @@
+"""What every cardlab widget shares: its files, and care over what the browser sends."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from threading import Event
+from typing import Any, TypeVar
+
+import anywidget
+import traitlets
+
+from cardlab.core.errors import CardlabError
+
+T = TypeVar("T")
+Message = Mapping[str, Any]
+_STATIC = Path(__file__).parent / "static"
+_BREATH = 0.003  # seconds between slices: enough for the kernel to take a waiting click
+
+
+def static(*names: str) -> str:
+    """Files of static/ joined into one, which stands in for a JavaScript build."""
+    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+
+
+def field(message: Message, name: str, kind: type[T]) -> T:
+    value = message.get(name)
+    if not isinstance(value, kind):
+        raise CardlabError(f"The page sent a message without a usable {name}.")
+    return value
+
+
+def explain(error: BaseException) -> str:
+    """An error as a page shows it. One that no user caused is logged in full as well."""
+    if isinstance(error, CardlabError):
+        return str(error)
+    logging.getLogger("cardlab").error("A widget failed", exc_info=error)
+    return f"Something went wrong. {type(error).__name__}: {error}"
+
+
+class Widget(anywidget.AnyWidget):
+    """State goes down in traits. A message `{"type": "undo"}` comes up to `_on_undo`.
+
+    Whatever a handler raises lands in `error`, since Jupyter would show it nowhere.
+    """
+
+    error = traitlets.Unicode().tag(sync=True)
+
+    def __init__(self, **traits: Any) -> None:
+        super().__init__(**traits)
+        self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
+
+    def set_state(self, sync_data: object) -> None:
+        """The browser may not set traits."""
+
+    def receive(self, message: object, buffers: Sequence[Any] = ()) -> None:
+        """Handle a message from the page. A file that came with it is its `upload`."""
+        if isinstance(message, dict):
+            handler = getattr(self, f"_on_{message.get('type')}", None)
+            if handler:
+                upload = bytes(buffers[0]) if buffers else None
+                with self.hold_sync():
+                    self.attempt(lambda: handler({**message, "upload": upload}))
+
+    def attempt(self, work: Callable[[], object]) -> None:
+        self.error = ""
+        try:
+            work()
+        except Exception as error:
+            self.error = explain(error)
+
+
+def in_slices(work: Iterator[None]) -> Callable[[], object]:
+    """Run `work` a slice at a time between clicks, and return the function that cancels it.
+
+    With no event loop, as in a script, it runs to its end at once.
+    """
+
+    cancelled = Event()  # JupyterLab takes clicks on one thread and runs cells on another
+
+    def turn() -> None:
+        if not cancelled.is_set() and next(work, StopIteration) is not StopIteration:
+            loop.call_later(_BREATH, turn)
+
+    try:
+        loop = asyncio.get_running_loop()
+    except RuntimeError:
+        deque(work, maxlen=0)
+    else:
+        loop.call_later(_BREATH, turn)
+    return cancelled.set

@@ -1,0 +1,122 @@
+// The hint, the explorer and the review.
+
+const amount = (t, value) => (t.about.measure.is_chance ? `${Math.round(100 * value)}%` : value.toFixed(1));
+
+function change(t, value) {
+  const size = t.about.measure.is_chance ? `${Math.abs(100 * value).toFixed(0)} points` : Math.abs(value).toFixed(1);
+  return (parseFloat(size) ? (value < 0 ? "−" : "+") : "") + size;
+}
+
+const sentence = (words) => (words ? `${words[0].toUpperCase()}${words.slice(1)}.` : "");
+
+const suited = (words) => words.split(/((?:10|[2-9AJQK])[♦♥])/).map((part, place) => (place % 2 ? h("span.red", {}, part) : part));
+
+function ticks(low, high) {
+  const rough = (high - low) / 4;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 2.5, 5, 10].find((factor) => power * factor >= rough * 0.999);
+  const first = Math.ceil(low / step);
+  return Array.from({ length: Math.floor(high / step + 1e-9) - first + 1 }, (_, place) => Number(((first + place) * step).toPrecision(6)));
+}
+
+const gridLine = (left, right, y, label) =>
+  h("g", {}, h("line.grid", { x1: left, x2: right, y1: y, y2: y }), h("text", { x: left - 5, y: y + 4, "text-anchor": "end" }, label));
+
+function range(t, values) {
+  if (t.about.measure.is_chance) return [0, 1];
+  const known = values.filter((value) => value !== null);
+  return [Math.floor(Math.min(...known) - 0.3), Math.ceil(Math.max(...known) + 0.3)];
+}
+
+const working = (progress) => h(".progress", { role: "progressbar", "aria-label": "Working", "aria-valuenow": Math.round(100 * progress), class: progress >= 1 && "cl-done" },
+  h("i", { style: `width:${100 * progress}%` }));
+
+const worth = (t, row) => (row.exact ? `${amount(t, row.value)}, exact` : `${amount(t, row.value)} (${amount(t, row.low)} to ${amount(t, row.high)})`);
+
+function hint(t) {
+  const best = t.advice.moves?.[0];
+  if (!best) return h(".hint", {}, "Thinking…");
+  const value = best.value === null ? "" : ` ${sentence(`${t.about.measure.name}: ${worth(t, best)}`)}`;
+  return h(".hint", { role: "status", "aria-busy": String(t.advice.progress < 1) }, h("b", {}, `Hint: ${best.words}. `), sentence(best.why), value);
+}
+
+function explorer(t) {
+  const { moves, more, odds, laterPlay, progress } = t.advice;
+  const { name, higher_is_better: higher } = t.about.measure;
+  const heading = h(".line.heading", {}, h("b", {}, "Your options"), h("span.soft", {}, `${name}${higher ? "" : ", fewer is better"}`));
+  if (!t.frame.deciding || covered(t)) return h(".box.explorer", {}, heading, h(".soft", {}, t.frame.end ? "The game is over." : "They appear when it is your move."));
+  if (!moves) return h(".box.explorer", {}, heading, working(0));
+  const [low, high] = range(t, moves.flatMap((row) => [row.low, row.high]));
+  const along = (value) => `${(100 * (value - low)) / (high - low)}%`;
+  const point = (cards) => () => t.set({ pointing: cards });
+  const row = (option, place) => h("li.option", { key: option.move, "data-move": option.move, onpointerenter: point(option.cards), onpointerleave: point(null) },
+    h("button.choose", { type: "button", onfocus: point(option.cards), onblur: point(null), onclick: () => t.play("choose", { move: option.move }) },
+      h("span.words", {}, suited(option.words)),
+      h("span.value", {}, option.value === null ? "not valued" : worth(t, option)),
+      option.value !== null && h("span.bar", { class: place === 0 && "cl-best", title: option.exact ? null : `${option.samples} sampled games` },
+        h("i.fill", { style: `width:${along(option.value)}` }),
+        !option.exact && h("i.interval", { style: `left:${along(option.low)};right:calc(100% - ${along(option.high)})` })),
+      option.why && h("span.soft.why", {}, sentence(option.why))),
+    button("Try", once(() => t.play("try", { move: option.move })), { "aria-label": `Try ${option.words}` }));
+  const counts = moves.filter((option) => option.samples && !option.exact).map((option) => option.samples);
+  const basis = counts.length ? `Lines are 95% intervals, from up to ${Math.max(...counts).toLocaleString("en")} sampled games a move. ` : "";
+  return h(".box.explorer", {}, heading, working(progress),
+    h("ol.options", {}, moves.map(row)),
+    odds.length > 0 && h("details", { open: Boolean(t.frame.race) }, h("summary", {}, "The odds"),
+      odds.map(([label, chance]) => h(".line.odds", {}, h("span", {}, sentence(label).slice(0, -1)), h("b", {}, `${(100 * chance).toFixed(1)}%`)))),
+    h(".soft", {}, more > 0 && `And ${more} less likely moves. `, basis, `Later play: ${laterPlay}.`));
+}
+
+function trialBanner(t) {
+  return h(".trial", {}, h("span", {}, h("b", {}, "Trying a line. "), "The unseen cards were dealt afresh, so this is only one way it could go."),
+    button("Back to my game", () => t.send("come_back")));
+}
+
+function reviewBox(t) {
+  const { decisions, hindsight, progress, seat } = t.verdicts;
+  const whose = t.frame.names[seat] === "You" ? "your" : `${t.frame.names[seat]}'s`;
+  const slips = decisions.filter((one) => one.verdict === "slip");
+  const here = decisions.find((one) => one.at === t.frame.at);
+  const sum = (part) => decisions.reduce((total, one) => total + part(one), 0);
+  const go = (one) => () => {
+    t.scrubbing = true;
+    t.send("revisit", { at: one.at });
+  };
+  const told = (one) => h("button.verdict", { key: one.at, type: "button", class: `cl-${one.verdict}`, "aria-current": String(one === here), onclick: go(one) },
+    h("b", {}, `${decisions.indexOf(one) + 1}. ${one.words}`), ` ${VERDICTS[one.verdict]} `,
+    one.verdict === "slip" && `Better: ${one.better}. ${sentence(one.why)}`,
+    h("span.soft", {}, `Choice ${change(t, one.after - one.before)}, luck ${change(t, one.next - one.after)}.`));
+  return h(".box.review", {},
+    h(".line.heading", {}, h("b", {}, `Review: ${whose} ${t.about.measure.name}`), button("Close", () => t.send("review"))),
+    working(progress),
+    decisions.length > 0 && reviewChart(t, decisions, here, go),
+    decisions.length > 0 && h(".line.soft", {}, h("i.key.choice"), `Choices ${change(t, sum((one) => one.after - one.before))}`, h("i.key.luck"), `Luck ${change(t, sum((one) => one.next - one.after))}`),
+    h(".verdicts", {}, decisions.filter((one) => one === here || slips.includes(one)).map(told)),
+    progress >= 1 && h(".soft", {}, slips.length ? "" : "No move was clearly worse than the best. ", "Each is judged on what you knew then. Pick a point to go there and try again."),
+    hindsight && h(".hindsight", {}, hindsight));
+}
+
+const VERDICTS = { forced: "was the only move.", best: "was the best move found.", close: "was too close to the best to call.", slip: "was a slip." };
+
+function reviewChart(t, decisions, here, go) {
+  const [width, height, left, bottom] = [320, 180, 40, 24];
+  const [low, high] = range(t, decisions.flatMap((one) => [one.before, one.after, one.next]));
+  const gap = (width - left - 16) / decisions.length;
+  const x = (place) => left + 8 + gap * place;
+  const y = (value) => height - bottom - ((height - bottom - 8) * (value - low)) / (high - low);
+  const swing = (one, place) => h("g", {},
+    h("line.luck", { x1: x(place), y1: y(one.after), x2: x(place + 1), y2: y(one.next) }),
+    h("line.choice", { x1: x(place), y1: y(one.before), x2: x(place), y2: y(one.after) }));
+  const point = (one, place) => h("g.point", {
+    role: "button", tabindex: 0, "aria-label": `Decision ${place + 1}: ${one.words} ${VERDICTS[one.verdict]}`,
+    onclick: go(one), onkeydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), go(one)()),
+  },
+    h("rect", { x: x(place - 0.5), width: gap, y: 0, height: height - bottom, class: one === here && "cl-here" }),
+    one.verdict === "slip"
+      ? h("path.slipped", { d: `M${x(place) - 6} ${y(one.before) - 5}h12l-6 11z` })
+      : h("circle.dot", { cx: x(place), cy: y(one.before), r: Math.min(3.5, gap / 2.5) }));
+  return h("svg.chart", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `${t.about.measure.name}, decision by decision` },
+    ticks(low, high).map((value) => gridLine(left, width, y(value), t.about.measure.is_chance ? amount(t, value) : value)),
+    decisions.map(swing), decisions.map(point),
+    h("text", { x: (width + left) / 2, y: height - 5, "text-anchor": "middle" }, `Decisions 1 to ${decisions.length}. ▼ marks a slip.`));
+}

@@ -1,0 +1,144 @@
+// The desk on the felt (what to do next), the toolbar and the log.
+
+function desk(t) {
+  const { end, handOver, race } = t.frame;
+  let inside;
+  if (t.result) inside = h(".prompt.result", {}, t.result);
+  else if (end) inside = ending(t);
+  else if (covered(t)) inside = gate(t);
+  else if (race) inside = raceDesk(t);
+  else if (handOver) inside = handOverDesk(t);
+  else if (t.warning) inside = warningDesk(t);
+  else inside = moveDesk(t);
+  return h(".desk", { key: "desk", class: end && !t.result && (end.won ? "cl-won" : "cl-over") },
+    inside, h(".refusal", { role: "alert" }, t.dialog ? "" : t.error));
+}
+
+function moveDesk(t) {
+  const { prompt, total, actions, deciding, botsMove, log } = t.frame;
+  const press = (action) => (action.warning ? t.set({ warning: action }) : act(t, action));
+  return [
+    h(".says", {},
+      h(".prompt", {}, prompt),
+      botsMove && log[0] && h(".latest", {}, log[0]),
+      t.frame.asking === "hint" && hint(t)),
+    total && h(".total", { class: total.mood && `cl-${total.mood}`, role: "status" },
+      h(".sum", {}, h("b", {}, total.have), total.need && ` of ${total.need}`),
+      h(".working", {}, [total.working, total.verdict].filter(Boolean).join(" · "))),
+    deciding && h(".actions", {}, actions.map((action, place) =>
+      button(action.label, once(() => press(action)), { key: place, class: action.primary && "cl-primary", disabled: !action.move }))),
+  ];
+}
+
+function act(t, action) {
+  t.play("act", { move: action.move, seconds: Math.round(t.watch.read()) / 1000 });
+  if (t.warning) t.set({ warning: null });
+}
+
+function warningDesk(t) {
+  return [
+    h(".says", { role: "alert" }, h(".prompt.warning", {}, t.warning.warning)),
+    h(".actions", {},
+      button("Go back", once(() => t.set({ warning: null })), { class: "cl-primary" }),
+      button(`${t.warning.label} anyway`, once(() => act(t, t.warning)))),
+  ];
+}
+
+function handOverDesk(t) {
+  const name = t.frame.names[t.frame.mover];
+  return [
+    h(".says", {}, h(".headline", {}, `Pass the screen to ${name}`), h(".latest", {}, "Everyone else, look away.")),
+    h(".actions", {}, button(`I am ${name}: show my cards`, once(() => t.play("hand_over")), { class: "cl-primary" })),
+  ];
+}
+
+function ending(t) {
+  const { end, prompt, trial, kinds, names } = t.frame;
+  const people = kinds.flatMap((kind, seat) => (kind === "person" ? [seat] : []));
+  const review = (seat) => button(people.length > 1 ? `Review ${names[seat]}` : "Review the game", once(() => t.send("review", { seat })));
+  return [
+    h(".says", { "data-ending": end.won ? "won" : "over" },
+      h(".headline", {}, end.headline), h(".prompt", {}, prompt),
+      end.par !== null && h(".latest", {}, againstPar(t, end)),
+      !trial && !t.about.compact && h(".latest", {}, tally(t))),
+    !trial && h(".actions", {},
+      !t.about.compact && button("Deal another", once(() => t.send("deal")), { class: "cl-primary" }),
+      button("Try again", once(() => t.send("again")), { class: t.about.compact && "cl-primary" }),
+      t.about.coach && t.frame.at > 0 && (people.length ? people : [0]).map(review)),
+  ];
+}
+
+function againstPar(t, { score, par, won }) {
+  const gap = score - par;
+  const against = gap ? `${Math.abs(gap)} ${gap > 0 ? "over" : "under"} par` : "level par";
+  return `Par on this deal is ${par}, the expert bot's score.${won ? ` Your ${score} is ${against}.` : ""}`;
+}
+
+function toolbar(t) {
+  const { about, frame } = t;
+  const ask = (what, label) => button(label, () => t.send("ask", { what: frame.asking === what ? "" : what }),
+    { "aria-pressed": String(frame.asking === what), disabled: what === "hint" && (!frame.deciding || covered(t)) });
+  const moving = timed(t) || frame.kinds.some((kind) => kind !== "person");
+  return h(".toolbar", {},
+    h(".line", {},
+      button("Undo", () => t.play("undo"), { disabled: !frame.canUndo }),
+      button("Redo", () => t.play("redo"), { disabled: frame.at === frame.length }),
+      moving && button("Pause", () => t.set({ paused: !t.paused }), { "aria-pressed": String(t.paused), disabled: Boolean(frame.end) }),
+      about.coach && [ask("hint", "Hint"), ask("explorer", "Show my options")]),
+    h(".line", {},
+      button("Rules", () => t.set({ dialog: "rules" })),
+      about.compact ? button("Start again", () => t.send("again"), { disabled: !frame.length }) : [
+        button("New deal", once(() => t.send("deal"))),
+        button("Set up", () => openSetup(t))]));
+}
+
+function gamePicker(t) {
+  return h(".games", { role: "group", "aria-label": "Games" }, t.about.games.map(([name, title]) =>
+    h("button.game", { key: name, type: "button", "aria-pressed": String(name === t.about.name), onclick: () => name === t.about.name || visit(t, `?game=${name}`) }, title)));
+}
+
+function dealBox(t) {
+  const deal = (event) => {
+    event.preventDefault();
+    t.send("deal", { seed: event.target.elements.seed.value.trim() });
+  };
+  const open = async (file) => t.send("open", {}, [await readUpTo(file, t.about.limits.file)]);
+  const share = () => {
+    const url = location.origin + location.pathname + t.about.link;
+    navigator.clipboard?.writeText(url).catch(() => {});
+    t.set({ dialog: "link", url });
+  };
+  return h(".box.deal", {},
+    h("form.line", { onsubmit: deal },
+      h("label.line", {}, "Deal number", h("input.input", { key: t.about.link, name: "seed", inputmode: "numeric", autocomplete: "off", maxlength: 40, value: t.about.seed })),
+      h("button.button", { type: "submit" }, "Go")),
+    h(".line", {},
+      button("Same deal again", () => t.send("again")),
+      t.site && t.about.games && t.about.seed && button("Share", share),
+      button("Download", () => t.send("save")),
+      filePicker("Open", ".json,.txt", open)));
+}
+
+const PACES = [[1800, "Slow"], [950, "Steady"], [300, "Fast"]];
+
+function logBox(t) {
+  const { log, told, at, length, kinds } = t.frame;
+  const setPace = (pace) => {
+    remember(localStore, "pace", pace);
+    t.set({ pace });
+  };
+  return h(".box.story", {},
+    h(".line.heading", {}, h("b", {}, "What happened"),
+      kinds.some((kind) => kind !== "person") && h("label.line.soft", {}, "Bots", select(PACES, t.pace, setPace))),
+    (at < length || t.scrubbing) && h(".line.scrub", {},
+      button("Watch", () => t.set({ watching: !t.watching, paused: false }), { "aria-pressed": String(t.watching), disabled: at === length }),
+      h("input", { type: "range", min: 0, max: length, value: at, "aria-label": "Move", oninput: (event) => scrub(t, Number(event.target.value)) }),
+      h("span.soft", {}, `${at} of ${length}`)),
+    h("ol.log", { tabindex: 0, "aria-label": "What happened, newest first" },
+      log.map((line, age) => h("li", { key: told - age, class: age < t.news && "cl-new" }, suited(line)))));
+}
+
+function scrub(t, at) {
+  Object.assign(t, { scrubbing: true, watching: false, paused: t.frame.kinds.some((kind) => kind !== "person") });
+  t.send("go_to", { at });
+}

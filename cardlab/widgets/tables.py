@@ -1,0 +1,62 @@
+"""The ways to get a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.game import Bot, Game
+from cardlab.core.state import State
+from cardlab.games import GAMES
+from cardlab.play.match import Match
+from cardlab.play.seating import Seating
+from cardlab.widgets import settings
+from cardlab.widgets.base import Message, field
+from cardlab.widgets.table import Table
+
+
+def table(
+    game: Game | Match | State,
+    seed: int | None = None,
+    *,
+    seats: Sequence[str | Bot] | None = None,
+    names: Sequence[str] | None = None,
+    coach: bool = True,
+    explorer: bool = False,
+    compact: bool = False,
+) -> Table:
+    """A card table for a game, a match or a set position.
+
+    `seats` has "person", a bot's name or a bot for each seat. `coach=False` takes away hints and
+    reviews, `explorer=True` opens the explorer, and `compact=True` leaves out dealing and files.
+    """
+    if isinstance(game, Match) and seed is not None:
+        raise CardlabError("A match has been dealt already, so it takes no seed.")
+    match = game if isinstance(game, Match) else Match(game, seed)
+    return Table(match, seats, names, coach=coach, explorer=explorer, compact=compact)
+
+
+def review(match: Match, seat: int = 0) -> Table:
+    """A table with the review of one seat's play open beside it."""
+    match.state.view(seat)  # refuses a seat that the game does not have
+    usual = Seating.of(match.game, None).players
+    shown = Table(match, [*usual[1:][:seat], usual[0], *usual[1:][seat:]])
+    shown.receive({"type": "review", "seat": seat})
+    return shown
+
+
+class PlayPage(Table):
+    """A table with a choice of games, which opens the deal that the page's address names."""
+
+    def _about(self) -> dict[str, Any]:
+        return {**super()._about(), "games": [[name, kind.title] for name, kind in GAMES.items()]}
+
+    def _on_visit(self, message: Message) -> None:
+        self._keeping = True
+        game, seed = settings.from_link(field(message, "link", str))
+        self._sit(Match(game, seed), Seating.of(game, None))
+        self._on_resume(message)
+
+
+def play_page() -> Table:
+    """The web app's table."""
+    return PlayPage(Match(next(iter(GAMES.values()))()))
