@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from functools import total_ordering
+from itertools import chain, filterfalse
 from operator import attrgetter
 from typing import Any, NoReturn, Protocol, Self
 
@@ -117,8 +118,7 @@ def in_order(cards: Iterable[Card]) -> Cards:
 
 
 def without(cards: Iterable[Card], *others: Iterable[Card | None]) -> Cards:
-    gone = set[Card | None]().union(*others)
-    return Cards([card for card in cards if card not in gone])
+    return Cards(filterfalse(set(chain(*others)).__contains__, cards))
 
 
 def repeated(cards: Iterable[Card]) -> Card | None:

@@ -21,10 +21,11 @@ T = TypeVar("T")
 MAX_SEED = 2**64 - 1
 GOLDEN, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _WORD = 2**64 - 1
+_WHOLE = int, Integral  # int is much the quicker to test for
 
 
 def check_seed(seed: object) -> int:
-    if isinstance(seed, Integral) and not isinstance(seed, bool) and 0 <= int(seed) <= MAX_SEED:
+    if isinstance(seed, _WHOLE) and not isinstance(seed, bool) and 0 <= int(seed) <= MAX_SEED:
         return int(seed)
     raise CardlabError(
         f"A seed, or deal number, is a whole number from 0 to {MAX_SEED}, not {quote(seed)}."

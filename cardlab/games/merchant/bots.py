@@ -3,10 +3,19 @@
 from random import Random
 
 from cardlab.core.cards import Cards
-from cardlab.games.merchant.odds import serve_chance
+from cardlab.games.merchant.risk import risk_in
 from cardlab.games.merchant.state import MerchantView
 
 
 def simple(view: MerchantView, rng: Random) -> Cards:
-    """Keep the shop that can serve the most next offers."""
-    return max(view.moves(), key=lambda trade: serve_chance(view, trade))
+    """Keep the shop that is least at risk from the next offer."""
+    moves = view.moves()
+    return min(moves, key=risk_in(view)) if len(moves) > 1 and view.to_come else moves[0]
+
+
+def expert(view: MerchantView, rng: Random) -> Cards:
+    """Keep the shop with the best chance to win, as a small learned network judges it."""
+    from cardlab.games.merchant.network import best_trade
+
+    moves = view.moves()
+    return best_trade(view) if len(moves) > 1 and view.to_come else moves[0]

@@ -1,15 +1,19 @@
 """Merchant Solitaire's options, its deal and its set positions."""
 
+from collections.abc import Mapping, Sequence
 from itertools import chain
+from random import Random
+from typing import Any
 
 from cardlab.core.cards import Cards, in_order, repeated, without
 from cardlab.core.chance import shuffled
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Log
-from cardlab.core.game import Bot, Game, random_bot, set_position
+from cardlab.core.game import Bot, Game, Hindsight, random_bot, set_position
 from cardlab.core.options import option
 from cardlab.core.words import counted
-from cardlab.games.merchant.bots import simple
+from cardlab.games.merchant import hindsight
+from cardlab.games.merchant.bots import expert, simple
 from cardlab.games.merchant.state import MerchantState, next_offer
 from cardlab.games.merchant.trades import FACES, ITEMS
 
@@ -21,6 +25,7 @@ class Merchant(Game):
     title = "Merchant Solitaire"
     blurb = "Serve twelve customers, each with three cards that match their offer to the dollar."
     credit = "Designed by Gregg Jewell."
+    grades = tuple(hindsight.GRADES)
 
     shop_size: int = option(10, "Cards in the shop", 3, 39)
     customers: int = option(12, "Customers to serve", 1, 12)
@@ -41,12 +46,31 @@ class Merchant(Game):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot, "simple": simple}
+        return {"random": random_bot, "simple": simple, "expert": expert}
 
     def setup(self, seed: int) -> MerchantState:
         items, line = shuffled(ITEMS, seed, "items"), tuple(shuffled(FACES, seed, "line"))
         shop, rest = in_order(items[: self.shop_size]), tuple(items[self.shop_size :])
         return next_offer(self, shop, Cards(), Cards(), line, rest, seed, 0, Log())
+
+    def solve(self, state: MerchantState) -> Hindsight | None:
+        if not isinstance(state, MerchantState):
+            raise CardlabError("Hindsight needs a state of Merchant, which holds the hidden cards.")
+        return hindsight.solve(state)
+
+    def graded_seed(self, grade: str, rng: Random) -> int:
+        if grade not in self.grades:
+            return super().graded_seed(grade, rng)
+        return hindsight.graded_seed(self, grade, rng)
+
+    def batch(self, bot: Bot, seeds: Sequence[int]) -> Mapping[str, Any] | None:
+        from cardlab.games.merchant import batch, policies
+
+        for known, policy in policies.POLICIES.items():
+            # A subclass may have changed the rules, which only the plain engine would follow.
+            if bot is known and type(self) is Merchant:
+                return batch.play(self, policy, seeds)
+        return None
 
     @set_position
     def position(

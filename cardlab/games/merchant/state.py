@@ -1,6 +1,6 @@
 """The rules of play."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from typing import TYPE_CHECKING
@@ -10,7 +10,9 @@ from cardlab.core.chance import shuffled
 from cardlab.core.errors import IllegalMove
 from cardlab.core.events import Event, Log
 from cardlab.core.scene import Scene
-from cardlab.core.state import Outcome, State, View
+from cardlab.core.state import Exact, Outcome, State, View
+from cardlab.games.merchant import reasons
+from cardlab.games.merchant.risk import risk_in
 from cardlab.games.merchant.scene import draw
 from cardlab.games.merchant.trades import FACES, ITEMS, offer_of, shortfall, trades
 
@@ -39,6 +41,11 @@ class MerchantView(View):
     def offer(self) -> int | None:
         """The sum to match: the customer's money plus their item."""
         return offer_of(self.customer, self.item) if self.customer and self.item else None
+
+    @property
+    def to_come(self) -> int:
+        """How many customers must be served after this one."""
+        return max(0, self.game.customers - len(self.served) - 1)
 
     @property
     def unseen_items(self) -> Cards:
@@ -85,6 +92,21 @@ class MerchantView(View):
 
     def standing(self) -> tuple[float, ...]:
         return (len(self.served),)
+
+    def shortlist(self) -> list[Cards]:
+        return sorted(self.moves(), key=risk_in(self))
+
+    def exact(self) -> Exact | None:
+        from cardlab.games.merchant.exact import win_chances
+
+        values = win_chances(self)
+        return Exact(values, "best play") if values else None
+
+    def why(self, move: object, versus: object = None) -> str:
+        return reasons.why(self, self.check(move), None if versus is None else self.check(versus))
+
+    def odds(self) -> Mapping[str, float]:
+        return reasons.odds(self)
 
 
 @dataclass(frozen=True, repr=False)

@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations, compress
+from math import comb
+from operator import mul
 
 from cardlab.core.cards import ACE, DECK, SUITS, Card, Cards
 from cardlab.core.words import listed
 
 ITEMS, FACES = Cards(DECK[:40]), Cards(DECK[40:])
+TOP_OFFER = 24  # a king with an ace
 
 # An ace counts 1 plus this mark, so that a plain sum also tells how many aces it holds.
-_ACE_MARK = 100
+_ACE_MARK = 50
 _MARKED = {
     suit: {
         card: (card.suit != suit) * (card.rank + _ACE_MARK * (card.rank == ACE)) for card in ITEMS
@@ -34,18 +37,27 @@ def worths(card: Card, suit: str) -> tuple[int, ...]:
     return (1, 11) if card.rank == ACE else (card.rank,)
 
 
-@cache
-def _marked_sums(offer: int) -> frozenset[int]:
-    return frozenset(
-        offer - 10 * high + _ACE_MARK * aces for aces in range(4) for high in range(aces + 1)
-    )
-
-
 def trades(shop: Sequence[Card], suit: str, offer: int) -> tuple[Cards, ...]:
     """Every three cards of the shop that can match the offer, in the shop's order."""
-    sums = map(sum, combinations(map(_MARKED[suit].__getitem__, shop), 3))
-    fits = map(_marked_sums(offer).__contains__, sums)
+    # One long integer adds up all the triples at once, each in a byte of its own.
+    size = len(shop)
+    sums = sum(map(mul, map(_MARKED[suit].__getitem__, shop), _triples_with(size)))
+    fits = sums.to_bytes(comb(size, 3)).translate(_fitting(offer))
     return tuple(map(Cards, compress(combinations(shop, 3), fits)))
+
+
+@cache
+def _triples_with(size: int) -> list[int]:
+    """For each place in the shop, a byte per triple: 1 if the triple has that place."""
+    triples = list(combinations(range(size), 3))
+    return [int.from_bytes([place in triple for triple in triples]) for place in range(size)]
+
+
+@cache
+def _fitting(offer: int) -> bytes:
+    """For each marked sum, 1 if raising some of its aces to 11 makes the offer."""
+    sums = {offer - 10 * high + _ACE_MARK * aces for aces in range(4) for high in range(aces + 1)}
+    return bytes(total in sums for total in range(256))
 
 
 def closest_worths(cards: Sequence[Card], suit: str, offer: int) -> list[int]:
