@@ -1,7 +1,25 @@
 """Plotly figures on one template. Each title states what its chart shows to be so."""
 
+from cardlab.charts.coaching import chances, move_values
 from cardlab.charts.marks import bars
+from cardlab.charts.reports import Report, report
 from cardlab.charts.simulations import endings, outcomes, settling, win_rates
+from cardlab.charts.summaries import comparison, standings, sweep
 from cardlab.charts.template import COLOURS, styled
 
-__all__ = ["COLOURS", "bars", "endings", "outcomes", "settling", "styled", "win_rates"]
+__all__ = [
+    "COLOURS",
+    "Report",
+    "bars",
+    "chances",
+    "comparison",
+    "endings",
+    "move_values",
+    "outcomes",
+    "report",
+    "settling",
+    "standings",
+    "styled",
+    "sweep",
+    "win_rates",
+]

@@ -5,6 +5,7 @@ from math import floor, isfinite, log10
 from typing import Any
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 
 from cardlab.charts.template import (
@@ -166,3 +167,20 @@ def add_band(
         line={"color": colour, "dash": dash, "width": 2.2},
         **{"mode": "lines", "hoverinfo": "text", **line},
     )
+
+
+def needing(frame: object, maker: str, *columns: str) -> pd.DataFrame:
+    """The frame, if it is the kind that this chart draws."""
+    if not isinstance(frame, pd.DataFrame) or not set(columns) <= set(frame.columns):
+        raise CardlabError(f"This chart draws what cardlab.{maker} returns.")
+    if frame.empty:
+        raise CardlabError("There is nothing to draw: no rows were given.")
+    return frame
+
+
+def estimates_in(frame: pd.DataFrame, column: str) -> list[Estimate]:
+    """A summary's column, with the ends of its interval."""
+    stem = column.removesuffix("_rate").removesuffix("_if_won")
+    sizes = frame["games"] * (frame["win_rate"] if column.endswith("_if_won") else 1)
+    ends = frame[f"{stem}_low"], frame[f"{stem}_high"]
+    return list(map(Estimate, frame[column], *ends, sizes.round().astype(int)))

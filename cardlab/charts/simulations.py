@@ -27,7 +27,7 @@ from cardlab.experiments.summaries import (
 By = str | Sequence[str] | None
 Groups = list[tuple[str, pd.DataFrame]]
 MAX_BARS, MAX_GROUPS = 30, 100
-_OF_THE_GAME = ("decisions", "reason")  # the same for every seat
+_OF_THE_GAME = ("decisions", "reason", "choices", "lead_changes")  # the same for every seat
 
 
 def win_rates(*results: pd.DataFrame, by: By = None) -> Chart:
@@ -68,7 +68,9 @@ def endings(*results: pd.DataFrame, by: By = None) -> Chart:
     return styled(figure, title, "Share of games", "", note, room_for(rows))
 
 
-def outcomes(*results: pd.DataFrame, column: str = "score", by: By = None, x: str = "") -> Chart:
+def outcomes(
+    *results: pd.DataFrame, column: str = "score", by: By = None, x: str = "", title: str = ""
+) -> Chart:
     """The distribution of the score, or of another column such as "decisions". `x` names it."""
     groups = _groups(results, by, column)
     samples = [observed(group, column).astype(float) for _, group in groups]
@@ -96,8 +98,8 @@ def outcomes(*results: pd.DataFrame, column: str = "score", by: By = None, x: st
     figure.update_yaxes(rangemode="nonnegative")
     if len(middles) <= 14:
         figure.update_xaxes(tickvals=middles, tickangle=0)
-    title, note = _averages(groups, column, x)
-    return styled(figure, title, _axis(groups, column, x), "Share of games", note, 320)
+    finding, note = _averages(groups, column, x)
+    return styled(figure, title or finding, _axis(groups, column, x), "Share of games", note, 320)
 
 
 def _edges(values: "pd.Series[float]") -> Any:

@@ -38,7 +38,7 @@ TEMPLATE = go.layout.Template(
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "title": {
-            **{"x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top"},
+            "x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top",
             "pad": {"l": 4},
             "font": {"size": 15, "weight": 600},
         },
@@ -101,7 +101,10 @@ def wrapped(text: object, letters: int, most: int = 3) -> str:
 
 
 def _lines(text: str, letters: int, most: int = 6) -> list[str]:
-    return [plain(line) for line in textwrap.wrap(text, letters, max_lines=most, placeholder="…")]
+    parts = (
+        textwrap.wrap(p, letters, max_lines=most, placeholder="…") for p in text.split("\n")[:4]
+    )
+    return [plain(line) for part in parts for line in part]
 
 
 def faint(colour: str, opacity: float = 0.2) -> str:

@@ -30,9 +30,10 @@ class Fault(NamedTuple):
     @property
     def where(self) -> str:
         file = Path(self.file)
-        in_cell = file.parent.name.startswith("ipykernel_") or self.file.startswith("<ipython")
+        # A notebook's cell, or a function that was sent to another process, has no file to open.
+        nameless = file.parent.name.startswith("ipykernel_") or self.file.startswith("<")
         inside = f", in {self.function}" if self.function.isidentifier() else ""
-        return f"line {self.line} of {'its cell' if in_cell else file.name}{inside}"
+        return f"line {self.line}{'' if nameless else f' of {file.name}'}{inside}"
 
 
 class BotError(CardlabError):
@@ -44,7 +45,6 @@ class BotError(CardlabError):
 
     def __str__(self) -> str:
         fault, bot, seed, moves, position = self.args
-        # Looked up only now, because a worker has never seen a notebook's cells.
         source = linecache.getline(fault.file, fault.line).strip()
         lines = [f"On deal {seed}, at move {moves + 1}, the bot {bot} {fault.what}"]
         if fault.line:

@@ -1,6 +1,6 @@
 """Estimates with confidence intervals."""
 
-from math import inf, nan, sqrt
+from math import inf, isnan, nan, sqrt
 from numbers import Real
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -24,6 +24,8 @@ class Estimate(NamedTuple):
     def __format__(self, spec: str) -> str:
         """f"{estimate:.1%}" is "39.2% (36.2% to 42.3%)"."""
         value, low, high = (format(x, spec or ".3g") for x in self[:3])
+        if isnan(self.value):
+            return "none"
         return f"{value} ({low} to {high})" if self.high - self.low < inf else value
 
 
@@ -74,6 +76,26 @@ def mean_interval(
     mean, variance, count = _spread(numbers, groups)
     half = _t(level, count - 1) * sqrt(variance)
     return Estimate(mean, mean - half, mean + half, len(numbers))
+
+
+def ratio_interval(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
+    """The sum of one count over the sum of another, where each game gives a pair of counts."""
+    part, whole = np.asarray(parts, float), np.asarray(wholes, float)
+    if not whole.any():
+        return Estimate(nan, nan, nan, len(whole))
+    ratio = part.sum() / whole.sum()
+    return mean_interval(ratio + (part - ratio * whole) / whole.mean())._replace(value=ratio)
+
+
+def quantile_interval(values: ArrayLike, share: float) -> Estimate:
+    """A quantile, between two order statistics. An end is open where the sample is too small."""
+    from scipy.special import bdtr
+
+    ordered = np.sort(np.asarray(values, float))
+    n, tail = len(ordered), (1 - LEVEL) / 2
+    low, high = np.searchsorted(bdtr(np.arange(n + 1), n, share), [tail, 1 - tail])
+    value = np.quantile(ordered, share, method="inverted_cdf")
+    return Estimate(value, ordered[low - 1] if low else -inf, ordered[high] if high < n else inf, n)
 
 
 def rate_difference(differences: ArrayLike) -> Estimate:

@@ -26,6 +26,7 @@ COLUMNS: dict[str, Any] = {
     "reason": object,
     "decisions": np.int64,
 }
+_KINDS = {**COLUMNS, "error": object, "moves": object}
 Block = dict[str, Any]  # an array for each column
 Watcher = Callable[[Sequence[State]], dict[str, Any]]  # more columns, from a game's states
 
@@ -37,11 +38,13 @@ class Sheet:
         self._kept: tuple[list[Block], list[dict[str, Any]]] = ([], [])
         self.games = 0
 
-    def note(self, ended: Outcome, **game: Any) -> None:
+    def note(self, ended: Outcome, by_seat: Sequence[dict[str, Any]] = (), **game: Any) -> None:
         rows = [
             dict(game, seat=seat, won=seat in ended.winners, reason=ended.reason, score=s, payoff=p)
             for seat, (s, p) in enumerate(zip(ended.scores, ended.payoffs, strict=True))
         ]
+        for row, more in zip(rows, by_seat, strict=False):
+            row.update(more)
         self._kept[1].extend(rows)
         self.games += 1
 
@@ -52,7 +55,7 @@ class Sheet:
     def blocks(self) -> list[Block]:
         blocks, rows = self._kept
         if rows:
-            block = {name: np.array([r[name] for r in rows], COLUMNS.get(name)) for name in rows[0]}
+            block = {name: np.array([r[name] for r in rows], _KINDS.get(name)) for name in rows[0]}
             # One assignment, so that an interrupt neither loses a row nor keeps it twice.
             self._kept = ([*blocks, block], [])
         return self._kept[0]
@@ -64,6 +67,7 @@ class Played(NamedTuple):
     blocks: list[Block]
     seconds: float
     error: BotError | None = None
+    setup: float = 0.0  # more seconds, spent before play could begin
 
 
 class GlobalChance:
@@ -86,13 +90,17 @@ class GlobalChance:
             self._swap()
 
 
+def seed_globals(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+
+
 def states(seating: Seating, seed: int) -> Iterator[Any]:
     """Each state of one game, just as `Match.play_out` would reach it."""
     game = seating.game
     bots = [game.bot(bot) for bot in seating.bots]
     if not all(isinstance(bot, str) for bot in seating.bots):
-        random.seed(seed)
-        np.random.seed(seed % 2**32)
+        seed_globals(seed)
 
     def blame(fault: Fault) -> BotError:
         return BotError(fault, seating.names[seat], seed, decision, repr(view))

@@ -24,6 +24,7 @@ from cardlab.experiments.playing import (
     Watcher,
     play,
     play_away,
+    states,
 )
 from cardlab.experiments.progress import Progress
 from cardlab.experiments.results import Origin, Results
@@ -115,13 +116,14 @@ class Run:
 
         answers = Parallel(jobs, return_as="generator", batch_size=1, **hints)(tasks())
         try:
-            for blocks, seconds, error in answers:
+            for blocks, seconds, error, setup in answers:
                 if error:
+                    self._fail_here(error.seed)
                     raise error
                 before = self.sheet.games
                 for block in blocks:
                     self.sheet.add(block)
-                self._pace(self.sheet.games - before, seconds, TASK_SECONDS)
+                self._pace(self.sheet.games - before, seconds, max(TASK_SECONDS, 4 * setup))
                 bar.show(self.sheet.games)
         except PicklingError as error:
             raise CardlabError(
@@ -132,7 +134,15 @@ class Run:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of the tasks it drops
                 answers.close()
 
+    def _fail_here(self, seed: int) -> None:
+        """Play a failed deal again. Only this process has the bot's source, and its debugger."""
+        with self._chance.lent():
+            for seating in self.plan.seatings:
+                for _ in states(seating, seed):
+                    pass
+
     def results(self) -> Results:
+        """The rows so far. Their column `table` is their seating's place in the plan."""
         seatings = self.plan.seatings
         origin = Origin(tuple(seatings), interrupted=self.interrupted)
         return Results.of(_frame(self.sheet.blocks(), seatings), origin)
@@ -147,7 +157,7 @@ def _frame(blocks: Sequence[Block], seatings: Sequence[Seating]) -> pd.DataFrame
     names = {**COLUMNS, **blocks[0]}
     rows = {name: np.concatenate([block[name] for block in blocks])[order] for name in names}
     del rows["number"]
-    table, seed, seat = rows.pop("table"), rows.pop("seed"), rows.pop("seat")
+    table, seed, seat = rows["table"], rows.pop("seed"), rows.pop("seat")
     first_seat = np.cumsum([0, *(len(seating.names) for seating in seatings)])
     bots = np.array([name for seating in seatings for name in seating.names], object)
     if np.all(rows["score"] % 1 == 0):

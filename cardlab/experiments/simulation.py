@@ -25,7 +25,12 @@ def simulate(
     There is a row per game and seat. Each `seed` gives its own batch of deals, or `seeds` names
     them. The rows are the same for any number of `jobs`, and an interrupt returns those finished.
     """
-    return Simulation(game, bots, games, seed, seeds=seeds)._run.finish(jobs, progress)
+    return _tidy(Simulation(game, bots, games, seed, seeds=seeds)._run.finish(jobs, progress))
+
+
+def _tidy(rows: Results) -> Results:
+    del rows["table"]
+    return rows
 
 
 class Simulation:
@@ -82,4 +87,4 @@ class Simulation:
 
     def results(self) -> Results:
         """The games finished so far: the first rows of what `simulate` gives."""
-        return self._run.results()
+        return _tidy(self._run.results())

@@ -35,6 +35,10 @@ def score_name(game: Game | None) -> str:
     return game.measure.name.removeprefix("expected ") if game and scored_on_wins(game) else "score"
 
 
+def mean_score_name(game: Game | None) -> str:
+    return f"mean {score_name(game)}" + " in a win" * scored_on_wins(game)
+
+
 def observed(rows: pd.DataFrame, column: str) -> "pd.Series[Any]":
     """A column as it should be averaged: missing where a game has no such number."""
     if column not in rows.columns or rows[column].dtype.kind not in "biuf":
@@ -49,8 +53,12 @@ def estimate(rows: pd.DataFrame, column: str) -> Estimate:
 
 
 def _estimate(values: Any, deals: Any) -> Estimate:
-    interval = rate_interval if values.dtype == bool else mean_interval
-    return interval(values, deals=deals)
+    return (rate_interval if is_rate(values) else mean_interval)(values, deals=deals)
+
+
+def is_rate(values: "pd.Series[Any]") -> bool:
+    """Wins, or payoffs that are shares of a win."""
+    return bool(values.dtype == bool or (values.name == "payoff" and values.between(0, 1).all()))
 
 
 def spread_out(found: Estimate, name: str, stem: str = "") -> dict[str, float]:
@@ -108,13 +116,13 @@ def summary(results: pd.DataFrame, by: str | Sequence[str] | None = None) -> Res
 def running_estimate(results: pd.DataFrame, column: str = "won", points: int = 80) -> pd.DataFrame:
     """The estimate as it stood after more and more games: games, value, low, high."""
     rows = games_of(results)
-    values, deals = observed(rows, column).to_numpy(), rows["seed"].to_numpy()
+    values, deals = observed(rows, column), rows["seed"].to_numpy()
     shared = rows["seed"].duplicated().any()
     ends = np.flatnonzero(np.append(deals[1:] != deals[:-1], True))[: len(deals)] + 1
     counted = each_game(rows.reset_index(drop=True)).index.to_numpy()
     stops = np.geomspace(1, len(ends), points).round().astype(int) if len(ends) else []
     lines = [
-        (np.searchsorted(counted, end), *_estimate(values[:end], deals[:end] if shared else None))
+        (np.searchsorted(counted, end), *_estimate(values.iloc[:end], deals[:end] if shared else None))
         for end in (ends[stop - 1] for stop in np.unique(stops))
     ]
     return pd.DataFrame([line[:4] for line in lines], columns=["games", "value", "low", "high"])

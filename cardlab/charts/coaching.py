@@ -1,0 +1,87 @@
+"""Charts of what the coach finds."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from cardlab.charts.marks import add_band, needing, number_format, ranked, room_for
+from cardlab.charts.template import BLUE, GREY, RED, Chart, styled, wrapped
+from cardlab.core.errors import CardlabError
+from cardlab.core.words import counted
+from cardlab.experiments.intervals import Estimate
+
+
+def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
+    """The best moves that `cardlab.explore` found. Those clearly behind the best are grey."""
+    frame = needing(explored, "explore", "move", "value", "gap_low").dropna(subset="value")
+    measure, percent = _measure(explored)
+    shown: Any = frame.iloc[: max(most, 1)]
+    rows = [(r.move, Estimate(r.value, r.low, r.high, r.samples)) for r in shown.itertuples()]
+    behind = (frame["gap_low"] > 1e-12).tolist()
+    colours = [GREY if worse else BLUE for worse in behind[: len(rows)]]
+    figure = ranked(rows, percent, from_zero=percent, colours=colours)
+    (move, best), level = rows[0], behind.count(False) - 1
+    value = f"{best.value:{number_format([found for _, found in rows], percent)}} {measure}"
+    if level > 0:
+        title = f"{move} ({value}) is level with {counted(level, 'other move')}"
+    else:
+        title = f"{move} is {'best' if len(explored) > 1 else 'the only move'}: {value}"
+    note = f"The best {len(rows)} of {len(explored)} moves. " * (len(rows) < len(explored))
+    note += _method(shown, "a move")
+    return styled(figure, title, measure.capitalize(), "", note, room_for(rows))
+
+
+def chances(reviewed: pd.DataFrame, seat: int | None = None) -> Chart:
+    """How one seat stood before each decision of `cardlab.review`, with its slips marked."""
+    frame = needing(reviewed, "review", "seat", "before", "verdict")
+    own: Any = frame[frame["seat"] == (frame["seat"].iloc[0] if seat is None else seat)]
+    if own.empty:
+        raise CardlabError(f"This review has no decision by seat {seat}.")
+    (measure, percent), rows = _measure(reviewed), list(own.itertuples())
+    path = [Estimate(row.before, row.before_low, row.before_high, row.samples) for row in rows]
+    last, spec = rows[-1].next, ".0%" if percent else ".1f"
+    hover = [
+        wrapped(f"{row.move} ({row.verdict})\n{found:{spec}}\n{row.why}", 40, 6)
+        for row, found in zip(rows, path, strict=True)
+    ]
+    figure, across = go.Figure(), list(range(1, len(rows) + 2))
+    look = {"mode": "lines+markers", "hovertext": [*hover, f"{last:{spec}}"], "showlegend": False}
+    add_band(figure, across, [*path, Estimate(last, last, last, 0)], measure, **look)
+    slips = [(at, row) for at, row in enumerate(rows, 1) if row.verdict == "slip"]
+    figure.add_scatter(
+        x=[at for at, _ in slips],
+        y=[row.after for _, row in slips],
+        name="value after a slip",
+        mode="markers",
+        marker={"color": RED, "symbol": "x", "size": 11},
+        hoverinfo="text",
+        hovertext=[wrapped(f"{row.move}\nBetter: {row.better}", 40) for _, row in slips],
+    )
+    figure.update_layout(showlegend=bool(slips), xaxis_dtick=1 + len(rows) // 13)
+    if percent:
+        figure.update_yaxes(tickformat="~%", range=[-0.04, 1.04])
+    title = f"No clear slip: {measure} went from {rows[0].before:{spec}} to {last:{spec}}"
+    if slips:
+        at, worst = max(slips, key=lambda slip: slip[1].cost)
+        title = (
+            f"{counted(len(slips), 'slip')}. Decision {at} cost most: {measure} went from "
+            f"{worst.before:{spec}} to {worst.after:{spec}}"
+        )
+    x = "Decision" + f" of Player {rows[0].seat + 1}" * (frame["seat"].nunique() > 1)
+    return styled(figure, title, x, measure.capitalize(), _method(own, "a decision"), 320)
+
+
+def _measure(frame: pd.DataFrame) -> tuple[str, bool]:
+    measure = str(frame.attrs.get("measure", "value"))
+    return measure, "chance" in measure
+
+
+def _method(rows: pd.DataFrame, per: str) -> str:
+    sampled = rows["samples"][~rows["exact"]]
+    later = rows["later_play"][sampled.index[0] if len(sampled) else rows.index[0]]
+    if sampled.empty:
+        return f"Exact, if {later}."
+    fewest, most = int(sampled.min()), int(sampled.max())
+    games = f"{fewest:,} to " * (fewest < most) + counted(most, "game")
+    return f"From {games} {per}, in which {later}, with 95% intervals."

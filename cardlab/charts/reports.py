@@ -1,0 +1,184 @@
+"""A designer's page for a game."""
+
+import os
+from collections.abc import Iterator, Sequence
+from html import escape
+from importlib.resources import files
+from math import isfinite
+from pathlib import Path
+from string import Template
+from typing import Any
+
+import pandas as pd
+
+from cardlab.charts.marks import Row, number_format, ranked, room_for
+from cardlab.charts.simulations import endings, outcomes, size_note
+from cardlab.charts.template import CONFIG, STYLE, Chart, styled
+from cardlab.core.game import Game
+from cardlab.core.words import counted, listed
+from cardlab.experiments.anatomy import SHARE, anatomy
+from cardlab.experiments.intervals import Estimate
+from cardlab.experiments.plans import Player
+from cardlab.experiments.results import Results, origin_of
+from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
+from cardlab.play.files import write_whole
+
+
+def report(
+    game: Game,
+    bots: Player | Sequence[Player] | None = None,
+    games: int = 400,
+    seed: int = 0,
+    jobs: int = 1,
+    *,
+    skill_games: int | None = None,
+    progress: bool | None = None,
+) -> "Report":
+    """Who wins, how long it takes, how it ends, how much there is to choose, and what skill earns.
+
+    `bots` play `games` games. The expert and random play `skill_games` each: a tenth as many
+    unless given, because the expert is slow, and 0 leaves them out.
+    """
+    figures = anatomy(game, bots, games, seed, jobs, skill_games, progress)
+    return Report.of(figures, origin_of(figures))
+
+
+class Report(Results):
+    """A DataFrame with a row per figure, which a notebook shows as a page of charts."""
+
+    def charts(self) -> list[Chart]:
+        """The page's charts, in order."""
+        return list(_charts(self))
+
+    def save(self, path: str | os.PathLike[str]) -> Path:
+        """Write the page as one HTML file, which needs no network."""
+        from plotly.offline import get_plotlyjs
+
+        drawn = (
+            chart.to_html(CONFIG, include_plotlyjs=False, full_html=False, div_id=f"chart-{n}")
+            for n, chart in enumerate(self.charts())
+        )
+        page = Template(files(__package__).joinpath("report.html").read_text("utf-8")).substitute(
+            title=escape(origin_of(self).seatings[0].game.title),
+            style=STYLE,
+            heading=_heading(self),
+            charts="".join(f"<section>{chart}</section>" for chart in drawn),
+            table=_table(self),
+            plotly=get_plotlyjs(),
+        )
+        return write_whole(path, page.encode(errors="replace"))
+
+    def _ipython_display_(self) -> None:
+        from IPython.display import display
+
+        show: Any = display
+        show({"text/html": _heading(self), "text/plain": ""}, raw=True)
+        for chart in self.charts():
+            chart.show()
+        show({"text/html": _table(self), "text/plain": repr(self)}, raw=True)
+
+
+def _text(tag: str, words: object) -> str:
+    # The classes keep a notebook from reading mathematics between two dollar signs.
+    return f'<{tag} class="tex2jax_ignore mathjax_ignore">{escape(str(words))}</{tag}>'
+
+
+def _heading(figures: Report) -> str:
+    seating = origin_of(figures).seatings[0]
+    game, bots = seating.game, list(dict.fromkeys(seating.names))
+    options = "; ".join(
+        f"{game.options[name].label}: {str(value).strip('<>')}"
+        for name, value in game.settings.items()
+    )
+    games = len(_play(figures)) // game.players
+    played = f"{counted(games, 'game')} played by {listed(bots)}."
+    played += " The run was interrupted." * figures.interrupted
+    lines = (f"{played} {options}{'.' * bool(options)}", game.notice, game.credit)
+    paragraphs = "".join(_text("p", line) for line in lines if line)
+    return _text("h1", f"{game.title}: a designer's report") + paragraphs
+
+
+def readable(figures: pd.DataFrame) -> pd.DataFrame:
+    """A report's figures as text."""
+    lines = []
+    for row, (measure, found) in zip(figures.itertuples(), _rows(figures), strict=True):
+        spec = number_format([found], row.unit == SHARE) if found.high > found.low else ",.0f"
+        spec = ".0%" if spec == ",.0f" and row.unit == SHARE else spec
+        value, low, high = (f"{x:{spec}}" if isfinite(x) else "" for x in found[:3])
+        interval = f"{low} to {high}" if low and high else low and f"{low} or more"
+        deal = "" if pd.isna(row.seed) else row.seed
+        lines.append((measure, value or "–", interval, f"{found.n:,}", deal))
+    return pd.DataFrame(
+        lines, columns=["Figure", "Value", "95% interval", "Games", "A deal to see"]
+    )
+
+
+def _table(figures: Report) -> str:
+    text, body = readable(figures), ""
+    for section, rows in text.groupby(figures["section"].to_numpy(), sort=False):
+        body += f'<tr><th colspan="5" style="text-align:left">{str(section).capitalize()}</th></tr>'
+        for row in rows.itertuples(index=False):
+            body += f"<tr>{''.join(_text('td', cell) for cell in row)}</tr>"
+    head = "".join(_text("th", name) for name in text.columns)
+    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+
+
+def _rows(figures: Any) -> list[Row]:
+    return [(r.measure, Estimate(r.value, r.low, r.high, r.games)) for r in figures.itertuples()]
+
+
+def _play(figures: Report) -> Any:
+    return figures.played[figures.played["study"] == "play"]
+
+
+def _charts(figures: Report) -> Iterator[Chart]:
+    game, play, found = origin_of(figures).seatings[0].game, _play(figures), dict(_rows(figures))
+    yield outcomes(play) if game.players == 1 else _seats(figures, found)
+    yield endings(play)
+    tail = f"one in ten takes {found['90th percentile'].value:,.0f} or more"
+    title = f"The median game takes {found['median'].value:,.0f} decisions, and {tail}"
+    yield outcomes(play, column="decisions", x="Decisions in a game", title=title)
+    if (forced := found["forced moves"]).n and isfinite(forced.value):
+        width = found["moves to choose from"].value
+        title = f"{forced.value:.0%} of moves are forced"
+        title += f"; the rest offer {width:.1f} choices on average" * isfinite(width)
+        yield outcomes(play, column="choices", x="Real choices in a game", title=title)
+    if changed := found.get("games in which the lead changes"):
+        title = f"The lead changes hands in {changed.value:.0%} of games"
+        yield outcomes(play, column="lead_changes", x="Lead changes in a game", title=title)
+    if (figures["section"] == "skill").any():
+        yield _skill(game, figures)
+
+
+def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
+    seats = _rows(figures[figures["measure"].str.startswith("win rate of Player")])
+    rows = [(label.removeprefix("win rate of "), rate) for label, rate in seats]
+    lead = found["first seat's lead over the others"]
+    title = "The first seat has no clear advantage"
+    if lead.low > 0 or lead.high < 0:
+        side = "more" if lead.value > 0 else "less"
+        title = f"The first seat wins {abs(lead.value) * 100:.0f} points {side} often than others"
+    even = sum(rate.value for _, rate in rows) / len(rows)
+    note = (
+        f"{size_note([lead.n])} The dotted line is an even share. Ties: {found['ties'].value:.1%}."
+    )
+    return styled(ranked(rows, True, mark=even), title, "Games won", "", note, room_for(rows))
+
+
+def _skill(game: Game, figures: Report) -> Chart:
+    skill = figures.played[figures.played["study"] == "skill"]
+    name, gap = _rows(figures[figures["section"] == "skill"])[-1]
+    rows, best = [], name.split(" minus ")[0]
+    for bot, games in skill.groupby("bot", sort=False):
+        cost = estimate(games, "score")
+        taken = (
+            f"\n{cost.value:.1f} {score_name(game)} a win"
+            if scored_on_wins(game) and cost.n
+            else ""
+        )
+        rows.append((f"{bot}{taken}", estimate(games, "won")))
+    title = f"No clear gap between {best} and random play"
+    if gap.low > 0 or gap.high < 0:
+        title = f"Skill is worth {gap.value * 100:.0f} points: {best} against random play"
+    note = size_note([gap.n] * 2) + " Both play the same deals" + " and rivals" * (game.players > 1)
+    return styled(ranked(rows, True), title, "Games won", "", f"{note}.", room_for(rows))

@@ -1,0 +1,169 @@
+"""Charts of what compare, tournament and sweep return."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from cardlab.charts.marks import (
+    Row,
+    add_band,
+    estimates_in,
+    needing,
+    number_format,
+    ranked,
+    room_for,
+    told,
+)
+from cardlab.charts.simulations import size_note
+from cardlab.charts.template import BLUE, GREY, RED, SYMBOLS, Chart, styled
+from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.words import counted
+from cardlab.experiments.intervals import Estimate
+from cardlab.experiments.results import Results, game_of
+from cardlab.experiments.summaries import mean_score_name, scored_on_wins
+from cardlab.experiments.sweeps import NOTHING
+
+
+def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
+    """The paired difference in one measure: the win rate, unless named or a cost tells more."""
+    rows = needing(results, "compare", "measure", "difference").set_index("measure", drop=False)
+    if measure is None:
+        costs = rows[rows["measure"].str.endswith("when both won") & (rows["games"] > 1)]
+        measure = (costs if len(costs) and not rows["settled"].iloc[0] else rows).index[0]
+    if measure not in rows.index:
+        raise unknown("measure", measure, rows.index)
+    row: Any = rows.loc[measure]
+    percent = measure == "win rate" or measure.startswith("ended ")
+    gap = Estimate(
+        *(row[name] * (100 if percent else 1) for name in ("difference", "low", "high")),
+        row["games"],
+    )
+    first, second, spec = row["first"], row["second"], number_format([gap], percent=False)
+    size = f"{abs(gap.value):{spec}}" + " points" * percent
+    if row["settled"]:
+        title = f"{first} is {size} {'above' if gap.value > 0 else 'below'} {second} in {measure}"
+    else:
+        title = f"No clear difference in {measure} between {first} and {second}"
+        if not pd.isna(row["games_to_settle"]):
+            title += f": about {float(f'{row.games_to_settle:.2g}'):,.0f} games would settle it"
+    shown = number_format([Estimate(0, row["low"], row["high"], 0)], percent)
+    note = f"{first}: {row['first_mean']:{shown}}. {second}: {row['second_mean']:{shown}}. "
+    if measure != "win rate" and "win rate" in rows.index:
+        wins: Any = rows.loc["win rate"]
+        note += f"They win {wins['first_mean']:.1%} and {wins['second_mean']:.1%}. "
+    note += f"{counted(gap.n, 'game')} each on the same deals, with a 95% interval."
+    figure = ranked([("difference", gap)], False, from_zero=False, mark=0, spec=f"+{spec}")
+    x = f"{first} minus {second}" + ", in percentage points" * percent
+    return styled(figure, title, x, "", note, 150)
+
+
+def standings(results: pd.DataFrame) -> Chart:
+    """A tournament's bots in order, by the payoff that ranks them."""
+    frame, game = needing(results, "tournament", "rank", "forfeits"), game_of(results)
+    percent = bool(((frame["payoff"] - frame["win_rate"]).abs() < 1e-9).all())
+    rows, forfeits = [], frame["forfeits"].tolist()
+    for row, found in zip(frame.itertuples(), estimates_in(frame, _of(percent)), strict=True):
+        remarks = [f"wins {row.win_rate:.0%}"] * scored_on_wins(game)
+        remarks += [counted(forfeits[len(rows)], "forfeit")] * bool(row.forfeits)
+        rows.append((f"{row.rank}. {row.bot}\n{', '.join(remarks)}", found))
+    best: Any = frame.sort_values("rank").iloc[0]
+    title = f"{best['bot']} leads, winning {best['win_rate']:.0%} of its games"
+    if len(frame) > 1 and not best["clear_of_next"]:
+        title += f", but is not clear of {frame.sort_values('rank')['bot'].iloc[1]}"
+    colours = [RED if count else BLUE for count in forfeits]
+    figure = ranked(rows, percent, from_zero=bool(frame["payoff"].min() >= 0), colours=colours)
+    x = "Games won" if percent else "Mean payoff (higher is better)"
+    return styled(figure, title, x, "", size_note(frame["games"].tolist()), room_for(rows))
+
+
+def _of(percent: bool) -> str:
+    return "win_rate" if percent else "payoff"
+
+
+def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
+    """One column of a sweep across its variants: "win_rate", "decisions" or the score."""
+    frame, game = needing(results, "sweep", "games", "game", "win_rate"), game_of(results)
+    frame = frame[frame["games"] > 0]
+    axes = list(frame.columns[: list(frame.columns).index("games")])
+    score = "score_if_won" if "score_if_won" in frame.columns else "score"
+    several = game is not None and game.players > 1
+    column = column or ("decisions" if several else score if scored_on_wins(game) else "win_rate")
+    nouns = {
+        "win_rate": "first seat's win rate" if several else "win rate",
+        score: mean_score_name(game),
+        "decisions": "mean length in decisions",
+    }
+    column = score if column == "score" else column
+    if column not in nouns:
+        raise unknown("column to draw", column, nouns)
+    if frame.empty or not axes:
+        raise CardlabError("There are no variants to draw.")
+    note = size_note(frame["games"].tolist()) + _refusals(results)
+    if axes == ["without"] and column != score and len(frame) > 1:
+        return _removals(frame, column, nouns[column], note)
+    rows = list(zip(frame["game"], estimates_in(frame, column), strict=True))
+    percent, y = column == "win_rate", nouns[column].capitalize()
+    title = _range_of(rows, nouns[column], percent)
+    if column == "score_if_won":
+        rates = frame["win_rate"]
+        rows = [(f"{a}\nwins {rate:.0%}", e) for (a, e), rate in zip(rows, rates, strict=True)]
+    elif frame[axes[0]].dtype.kind in "if" and 0 < len(frame) / frame[axes[0]].nunique() <= 7:
+        label = game.options[axes[0]].label if game else axes[0]
+        return styled(_lines(frame, axes, column), title, label, y, note, 320)
+    return styled(ranked(rows, percent, from_zero=percent), title, y, "", note, room_for(rows))
+
+
+def _refusals(results: pd.DataFrame) -> str:
+    if not isinstance(results, Results) or "refused" not in results.columns:
+        return ""
+    refused = results["game"][results["refused"].notna()].tolist()
+    return f" The rules refuse {'; '.join(refused)}." * bool(refused)
+
+
+def _range_of(rows: Sequence[Row], noun: str, percent: bool) -> str:
+    known = sorted((row for row in rows if row[1].n), key=lambda row: row[1].value)
+    if not known:
+        return f"No game was won, so there is no {noun}"
+    (first, low), (last, high) = known[0], known[-1]
+    spec = number_format([low, high], percent)
+    if not high.low > low.high:
+        return f"No clear change in {noun}: {low.value:{spec}} to {high.value:{spec}}"
+    return f"The {noun} runs from {low.value:{spec}} at {first} to {high.value:{spec}} at {last}"
+
+
+def _lines(frame: pd.DataFrame, axes: Sequence[str], column: str) -> go.Figure:
+    figure, percent = go.Figure(), column == "win_rate"
+    spec = number_format(estimates_in(frame, column), percent)
+    labels = [", ".join(f"{axis}={row[axis]}" for axis in axes[1:]) for _, row in frame.iterrows()]
+    for series, (label, part) in enumerate(frame.groupby(pd.Index(labels), sort=False)):
+        part = part.sort_values(axes[0])
+        found = estimates_in(part, column)
+        hover = [told(name, e, spec) for name, e in zip(part["game"], found, strict=True)]
+        marker = {"symbol": SYMBOLS[series % len(SYMBOLS)], "size": 8}
+        look = {"mode": "lines+markers", "marker": marker, "hovertext": hover}
+        add_band(figure, part[axes[0]].tolist(), found, str(label), series, **look)
+    if frame[axes[0]].nunique() <= 12:
+        figure.update_xaxes(tickvals=frame[axes[0]].unique())
+    return figure.update_layout(showlegend=len(axes) > 1, yaxis_tickformat="~%" if percent else "")
+
+
+def _removals(frame: pd.DataFrame, column: str, noun: str, note: str) -> Chart:
+    percent, cut = column == "win_rate", frame[frame["without"] != NOTHING]
+    changes = estimates_in(cut, "win_change" if percent else "decisions_change")
+    rows = sorted(zip(cut["without"], changes, strict=True), key=lambda row: -row[1].value)
+    clear = [row for row in rows if row[1].low > 0 or row[1].high < 0]
+    spec = number_format(changes, percent)
+    title = f"No kind of card clearly changes the {noun}"
+    if clear:
+        kind, most = max(clear, key=lambda row: abs(row[1].value))
+        moves = "rises" if most.value > 0 else "falls"
+        size = f"{abs(most.value):{spec}}".replace("%", " points")
+        title = f"Without {kind} cards, the {noun} {moves} most: by {size}"
+    for whole in frame[column][frame["without"] == NOTHING]:
+        note = f"The whole deck gives {whole:{spec}}. {note}"
+    colours = [BLUE if row in clear else GREY for row in rows]
+    rows = [(f"no {kind}", change) for kind, change in rows]
+    figure = ranked(rows, percent, from_zero=False, colours=colours, mark=0, spec=f"+{spec}")
+    return styled(figure, title, f"Change in {noun}", "", note, room_for(rows))

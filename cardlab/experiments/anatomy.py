@@ -1,0 +1,160 @@
+"""The figures of a designer's report."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardlab.core.game import Game
+from cardlab.core.state import State
+from cardlab.experiments.comparison import compare
+from cardlab.experiments.intervals import (
+    Estimate,
+    mean_interval,
+    quantile_interval,
+    rate_interval,
+    ratio_interval,
+)
+from cardlab.experiments.plans import (
+    Plan,
+    Player,
+    check_games,
+    deal_seeds,
+    seated,
+    sides,
+    usual_bot,
+)
+from cardlab.experiments.results import Results, summarising
+from cardlab.experiments.running import Run
+from cardlab.experiments.summaries import estimate, mean_score_name, scored_on_wins
+from cardlab.play.match import check_game
+
+Line = tuple[str, str, Estimate, str, Any]  # section, measure, estimate, unit, a game that shows it
+SHARE, NUMBER = "share", "number"
+
+
+def anatomy(
+    game: Game,
+    bots: Player | Sequence[Player] | None,
+    games: int,
+    seed: int,
+    jobs: int,
+    skill_games: int | None,
+    progress: bool | None,
+) -> Results:
+    """A row per figure. Its `study` names the games that it comes from, and `seed` one of them."""
+    plan = Plan([seated(check_game(game), bots)], deal_seeds(games, seed, None))
+    skill_games = -(-games // 10) if skill_games is None else skill_games
+    check_games(1 if skill_games == 0 else skill_games, "skill_games")
+    played: Any = Run(plan, _watch).finish(jobs, progress)
+    played = played.drop(columns="table").assign(study="play")
+    lines = [*_winning(game, played), *_course(game, played)]
+    best = "expert" if "expert" in game.bots else usual_bot(game)
+    if skill_games and best != "random" and not played.interrupted:
+        try:
+            gap = compare(game, best, "random", skill_games, seed, jobs, progress=progress)
+        except KeyboardInterrupt:
+            return _summarised(lines, played)
+        lines += _skill(game, gap)
+        skill = gap.played.assign(study="skill").drop(columns="contender")
+        played = pd.concat([played, skill], ignore_index=True)
+    return _summarised(lines, played)
+
+
+def _summarised(lines: Iterable[Line], played: Results) -> Results:
+    names = ["section", "measure", "value", "low", "high", "games", "unit", "study", "seed"]
+    rows = [
+        (section, measure, *found, unit, "skill" if section == "skill" else "play", seed)
+        for section, measure, found, unit, seed in lines
+    ]
+    frame = pd.DataFrame(rows, columns=names).astype({"seed": "Int64"})
+    return summarising(frame, played, "study")
+
+
+def _watch(line: Sequence[State]) -> dict[str, Any]:
+    widths = [len(state.moves()) for state in line[:-1]]
+    standings = [state.view(None).standing() for state in line if state.game.players > 1]
+    return {
+        "forced": widths.count(1),
+        "choices": len(widths) - widths.count(1),
+        "moves_offered": sum(width for width in widths if width > 1),
+        "lead_changes": _lead_changes(line[0].game, standings),
+    }
+
+
+def _lead_changes(game: Game, standings: Sequence[Sequence[float] | None]) -> float:
+    """How often the lead passes from one side to another. Drawing level is not yet a change."""
+    known = [standing for standing in standings if standing is not None]
+    if not known:
+        return np.nan
+    teams, leaders = sides(game), []
+    for standing in known:
+        totals = [sum(standing[seat] for seat in team) for team in teams]
+        if totals.count(max(totals)) == 1:
+            leaders.append(totals.index(max(totals)))
+    return float(sum(before != after for before, after in pairwise(leaders)))
+
+
+def _share(section: str, measure: str, rows: pd.DataFrame, happened: Any) -> Line:
+    example = next(iter(rows["seed"][np.asarray(happened)]), None)
+    return section, measure, rate_interval(happened), SHARE, example
+
+
+def _nearest(rows: pd.DataFrame, column: str, value: float) -> int | None:
+    gaps = (rows[column] - value).abs().dropna()
+    return int(rows["seed"][gaps.idxmin()]) if len(gaps) else None
+
+
+def _mean(section: str, measure: str, rows: pd.DataFrame, column: str) -> Line:
+    found = estimate(rows, column)
+    return section, measure, found, NUMBER, _nearest(rows, column, found.value)
+
+
+def _winning(game: Game, played: Results) -> Iterator[Line]:
+    if game.players == 1:
+        yield _share("winning", "win rate", played, played["won"])
+        yield _mean("winning", mean_score_name(game), played, "score")
+        return
+    teams, games = sides(game), played[played["seat"] == 0]
+    won = played["won"].to_numpy().reshape(-1, game.players)[:, [team[0] for team in teams]]
+    for place, team in enumerate(teams):
+        who = f"Player{'s' * (len(team) > 1)} {' and '.join(str(seat + 1) for seat in team)}"
+        yield _share("winning", f"win rate of {who}", games, won[:, place])
+    lead = mean_interval(won[:, 0] - won[:, 1:].mean(axis=1))
+    yield "winning", "first seat's lead over the others", lead, SHARE, None
+    yield _share("endings", "ties", games, won.sum(axis=1) > 1)
+
+
+def _course(game: Game, played: Results) -> Iterator[Line]:
+    games = played[played["seat"] == 0]
+    for reason in games["reason"].value_counts().index:
+        yield _share("endings", f"ended {reason}", games, games["reason"] == reason)
+    yield _mean("length", "mean decisions", games, "decisions")
+    for measure, share in (("median", 0.5), ("90th percentile", 0.9), ("99th percentile", 0.99)):
+        found = quantile_interval(games["decisions"], share)
+        yield "length", measure, found, NUMBER, _nearest(games, "decisions", found.value)
+    most = float(games["decisions"].max())
+    longest = Estimate(most, np.nan, np.nan, len(games))
+    yield "length", "longest game", longest, NUMBER, _nearest(games, "decisions", most)
+    forced = ratio_interval(games["forced"], games["decisions"])
+    forced = forced._replace(low=max(forced.low, 0), high=min(forced.high, 1))
+    yield "choices", "forced moves", forced, SHARE, _nearest(games, "forced", games["forced"].max())
+    yield _mean("choices", "real choices a game", games, "choices")
+    width = ratio_interval(games["moves_offered"], games["choices"])
+    yield "choices", "moves to choose from", width, NUMBER, None
+    if games["lead_changes"].notna().any():
+        yield _mean("lead", "lead changes a game", games, "lead_changes")
+        yield _share("lead", "games in which the lead changes", games, games["lead_changes"] > 0)
+
+
+def _skill(game: Game, gap: Results) -> Iterator[Line]:
+    for name, rows in gap.played.groupby("contender", sort=False):
+        yield "skill", f"win rate of {name}", estimate(rows, "won"), SHARE, None
+        if scored_on_wins(game):
+            measure = f"{mean_score_name(game)} by {name}"
+            yield "skill", measure, estimate(rows, "score"), NUMBER, None
+    wins = gap.iloc[0]
+    found = Estimate(wins["difference"], wins["low"], wins["high"], wins["games"])
+    yield "skill", f"{wins['first']} minus {wins['second']}", found, SHARE, int(wins["seed"])

@@ -1,0 +1,155 @@
+"""Two bots, or two rule sets, on the same deals."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.game import Game
+from cardlab.experiments.intervals import Estimate, mean_interval, rate_difference, sample_to_settle
+from cardlab.experiments.plans import (
+    Plan,
+    Player,
+    Seating,
+    bot_name,
+    deal_seeds,
+    numbered,
+    seated,
+    seated_by_side,
+    sides,
+    usual_bot,
+)
+from cardlab.experiments.results import Results, summarising
+from cardlab.experiments.running import Run
+from cardlab.experiments.summaries import is_rate, observed, score_name, scored_on_wins
+from cardlab.play.match import check_game
+
+Trial = tuple[str, Seating, int]  # a contender's name, a table, and the seat that is watched
+
+
+def compare(
+    game: Game,
+    first: Player | Game,
+    second: Player | Sequence[Player] | None = None,
+    games: int = 1000,
+    seed: int = 0,
+    jobs: int = 1,
+    *,
+    others: Player | None = None,
+    bot: Player | Sequence[Player] | None = None,
+    seeds: Iterable[int] | None = None,
+    progress: bool | None = None,
+) -> Results:
+    """`compare(game, my_bot, "simple")`, or `compare(game, other_game, bot="simple")`.
+
+    Each bot plays `games` games, in every seat of each deal, among `others` ("simple" unless
+    named). Rule sets are compared as the first seat finds them. There is a row per measure, with
+    the paired difference, first minus second, and its 95% interval.
+    """
+    check_game(game)
+    if isinstance(first, Game) or (isinstance(first, type) and issubclass(first, Game)):
+        if others is not None or not (second is None or bot is None):
+            raise CardlabError("To compare two rule sets, name who plays both just once, as bot=.")
+        trials = _rule_sets(game, check_game(first), second if bot is None else bot)
+    elif bot is not None:
+        raise CardlabError("bot= is for two rule sets. For bots, compare(game, first, second).")
+    else:
+        usual = usual_bot(game)
+        rivals: Any = [first, usual if second is None else second]
+        trials = _bots(game, rivals, usual if others is None else others)
+    turns = len(trials) // 2
+    plan = Plan([seating for _, seating, _ in trials], deal_seeds(games, seed, seeds, turns))
+    played = _watched(Run(plan).finish(jobs, progress), trials)
+    names = trials[0][0], trials[-1][0]
+    lines = [_line(name, values, played, names) for name, values in _measures(game, played)]
+    frame = pd.DataFrame(lines).astype({"games_to_settle": "Int64"})
+    frame["seed"] = pd.array([line["seed"] for line in lines], "UInt64")
+    return summarising(frame, played)
+
+
+def _bots(game: Game, rivals: Sequence[Player], others: Player) -> list[Trial]:
+    names = list(numbered(bot_name(game, bot) for bot in rivals))
+    extra = bot_name(game, others)
+    if any(name == extra and bot != others for name, bot in zip(names, rivals, strict=True)):
+        *_, extra = numbered([*names, extra])
+    trials = []
+    for name, bot in zip(names, rivals, strict=True):
+        for side in sides(game):
+            players = [(name, bot) if one == side else (extra, others) for one in sides(game)]
+            trials.append((name, seated_by_side(game, players), side[0]))
+    return trials
+
+
+def _rule_sets(one: Game, other: Game, bots: Player | Sequence[Player] | None) -> list[Trial]:
+    if one.measure != other.measure:
+        raise CardlabError(f"{one.title} and {other.title} are not scored in the same terms.")
+    labels = numbered(_difference(*pair) for pair in ((one, other), (other, one)))
+    return [
+        (label, seated(game, bots, label), 0)
+        for label, game in zip(labels, (one, other), strict=True)
+    ]
+
+
+def _difference(game: Game, other: Game) -> str:
+    """What sets one rule set apart from the other."""
+    if type(game) is not type(other):
+        return game.title
+    theirs = other.settings
+    changed = [f"{k}={value!r}" for k, value in game.settings.items() if value != theirs[k]]
+    return ", ".join(changed) or game.title
+
+
+def _watched(rows: Results, trials: Sequence[Trial]) -> Any:
+    """The contenders' own rows, of the deals that both have played in full."""
+    table = rows.pop("table").to_numpy()
+    rows.insert(0, "contender", np.array([name for name, _, _ in trials], object)[table])
+    own = rows[rows["seat"] == np.array([seat for _, _, seat in trials])[table]]
+    whole = own.groupby("seed")["seed"].transform("size") % len(trials) == 0
+    if not whole.any():
+        raise KeyboardInterrupt  # it came before there was a pair to hand back
+    return own[whole].reset_index(drop=True)
+
+
+def _measures(game: Game, played: Results) -> Iterator[tuple[str, "pd.Series[Any]"]]:
+    yield "win rate", played["won"]
+    yield score_name(game) + " when both won" * scored_on_wins(game), observed(played, "score")
+    if (played["payoff"] != played["won"]).any():
+        yield "payoff", played["payoff"]
+    yield "decisions", played["decisions"]
+    for reason in sorted(played["reason"].unique()):
+        yield f"ended {reason}", played["reason"] == reason
+
+
+def paired(
+    values: "pd.Series[Any]", played: pd.DataFrame, label: str, names: Sequence[str]
+) -> tuple[pd.DataFrame, Estimate]:
+    """Each deal's mean for two values of the column `label`, and the first's lead."""
+    means = values.astype(float).groupby([played["seed"], played[label]], sort=False).mean()
+    pairs = means.unstack().reindex(columns=list(names)).dropna()
+    gaps = pairs.iloc[:, 0] - pairs.iloc[:, 1]
+    return pairs, rate_difference(gaps) if is_rate(values) else mean_interval(gaps)
+
+
+def _line(
+    measure: str, values: "pd.Series[Any]", played: Results, names: tuple[str, str]
+) -> dict[str, Any]:
+    pairs, gap = paired(values, played, "contender", names)
+    each = len(played) // (2 * played["seed"].nunique())
+    # Where a measure needs a win, more games must be played than are counted.
+    needed = sample_to_settle(gap) * len(played) / 2 / max(gap.n, 1)
+    return {
+        "measure": measure,
+        "first": names[0],
+        "second": names[1],
+        "first_mean": pairs[names[0]].mean(),
+        "second_mean": pairs[names[1]].mean(),
+        "difference": gap.value,
+        "low": gap.low,
+        "high": gap.high,
+        "games": gap.n * each,
+        "settled": gap.low > 0 or gap.high < 0,
+        "games_to_settle": np.ceil(needed) if needed < 1e15 else np.nan,
+        "seed": int((pairs[names[0]] - pairs[names[1]]).abs().idxmax()) if gap.n else None,
+    }

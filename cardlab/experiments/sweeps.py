@@ -1,0 +1,150 @@
+"""Outcomes over a grid of options or decks."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice, product
+from math import prod
+from numbers import Real
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.game import Game
+from cardlab.experiments.comparison import paired
+from cardlab.experiments.plans import Plan, Player, Seating, deal_seeds, numbered, seated
+from cardlab.experiments.results import Results, summarising
+from cardlab.experiments.running import Run
+from cardlab.experiments.summaries import spread_out, summary
+from cardlab.play.match import check_game
+
+MAX_VARIANTS = 1000
+NOTHING = "nothing"
+Axis = list[tuple[Any, Any]]  # each value as a cell shows it, and as the game takes it
+
+
+def sweep(
+    game: Game,
+    bots: Player | Sequence[Player] | None = None,
+    games: int = 1000,
+    seed: int = 0,
+    jobs: int = 1,
+    *,
+    without: str | Iterable[str] | None = None,
+    seeds: Iterable[int] | None = None,
+    progress: bool | None = None,
+    **grid: Any,
+) -> Results:
+    """`sweep(game, "simple", shop_size=range(8, 13))`: a row per variant, on the same deals.
+
+    Give an option a list of values, or a dict from labels to values. `without="each"` takes each
+    kind of card out of the deck in turn. Win rate and score are those of the first seat.
+    """
+    axes = {name: _axis(check_game(game), name, values) for name, values in grid.items()}
+    if without is not None:
+        axes["without"] = _kinds(check_game(game), without)
+    if not axes:
+        options = ", ".join(check_game(game).options) or "none"
+        raise CardlabError(f"Give an option a list of values. {game.title} has: {options}.")
+    if prod(map(len, axes.values())) > MAX_VARIANTS:
+        raise CardlabError(f"A sweep takes {MAX_VARIANTS:,} variants at most.")
+    variants, seatings = _variants(game, bots, axes)
+    played = Run(Plan(seatings, deal_seeds(games, seed, seeds))).finish(jobs, progress)
+    del played["table"]
+    first_seat = played[played["seat"] == 0]
+    frame = variants.merge(pd.DataFrame(summary(first_seat, "game")), "left", "game")
+    counts = [name for name in frame.columns if name == "games" or name.startswith("ended_")]
+    frame[counts] = frame[counts].fillna(0).astype(int)
+    if without is not None:
+        frame = frame.join(_changes(variants, first_seat, axes))
+    refused = frame.pop("refused")
+    frame["game"] = frame.pop("game")
+    return summarising(frame.join(refused) if refused.notna().any() else frame, played, "game")
+
+
+def _axis(game: Game, name: str, values: Any) -> Axis:
+    if name not in game.options:
+        raise unknown(f"option of {game.title}", name, game.options)
+    if isinstance(values, Mapping):
+        given = list(values.items())
+    else:
+        single = isinstance(values, str | pd.DataFrame) or not isinstance(values, Iterable)
+        each = [values] if single else islice(values, MAX_VARIANTS + 1)
+        given = [(_cell(name, place, value), value) for place, value in enumerate(each, 1)]
+    if not given:
+        raise CardlabError(f"{name} has no values to try.")
+    return [(cell, game.options[name].check(name, value)) for cell, value in given]
+
+
+def _cell(name: str, place: int, value: object) -> object:
+    if isinstance(value, os.PathLike):
+        return Path(value).name
+    if isinstance(value, list | tuple) and all(isinstance(part, str | Real) for part in value):
+        return " ".join(map(str, value))
+    if value is None:
+        return "none"
+    return value if isinstance(value, str | Real) else f"{name} {place}"
+
+
+def _deck_option(game: Game) -> str:
+    for name, value in game.settings.items():
+        if hasattr(value, "kinds") and hasattr(value, "without"):
+            return name
+    raise CardlabError(f"{game.title} has no deck option, so there are no cards to leave out.")
+
+
+def _kinds(game: Game, without: Any) -> Axis:
+    kinds = list(game.settings[_deck_option(game)].kinds)
+    if isinstance(without, str):
+        without = kinds if without == "each" else [without]
+    if not isinstance(without, Iterable):
+        raise CardlabError(f'without is "each", or a list of kinds of card, not {quote(without)}.')
+    chosen = list(islice(without, MAX_VARIANTS))
+    for kind in chosen:
+        if kind not in kinds:
+            raise unknown("kind of card in this deck", kind, kinds)
+    return [(NOTHING, None), *((kind, kind) for kind in dict.fromkeys(chosen))]
+
+
+def _variants(
+    game: Game, bots: Player | Sequence[Player] | None, axes: Mapping[str, Axis]
+) -> tuple[pd.DataFrame, list[Seating]]:
+    """A row for every point of the grid, and a seating for each that the rules allow."""
+    points = [dict(zip(axes, point, strict=True)) for point in product(*axes.values())]
+    labels = numbered(", ".join(f"{k}={cell}" for k, (cell, _) in p.items()) for p in points)
+    lines, seatings = [], []
+    for label, point in zip(labels, points, strict=True):
+        line = {name: cell for name, (cell, _) in point.items()} | {"game": label, "refused": None}
+        try:
+            variant = _varied(game, {name: value for name, (_, value) in point.items()})
+        except CardlabError as error:
+            line["refused"] = str(error)
+        else:
+            seatings.append(seated(variant, bots, label))
+        lines.append(line)
+    if not seatings:
+        raise CardlabError(f"The rules allow none of these variants. {lines[0]['refused']}")
+    return pd.DataFrame(lines), seatings
+
+
+def _varied(game: Game, options: dict[str, Any]) -> Game:
+    if kind := options.pop("without", None):
+        deck = _deck_option(game)
+        options[deck] = options.get(deck, game.settings[deck]).without(kind)
+    return game.but(**options)
+
+
+def _changes(variants: pd.DataFrame, rows: pd.DataFrame, axes: Mapping[str, Axis]) -> pd.DataFrame:
+    """What each removal does, against the whole deck on the same deals."""
+    labels, step = variants["game"].to_numpy(), len(axes["without"])
+    lines = []
+    for place, label in enumerate(labels):
+        pair, line = (label, labels[place - place % step]), {}
+        both = rows[rows["game"].isin(pair)]
+        for column, name in (("won", "win_change"), ("decisions", "decisions_change")):
+            found = paired(both[column], both, "game", pair)[1]
+            line |= spread_out(found, name)
+        lines.append(line if place % step else dict.fromkeys(line, np.nan))
+    return pd.DataFrame(lines)
