@@ -8,13 +8,13 @@ from typing import NamedTuple
 from cardlab.coach.estimates import LEVEL, Estimate, behind, better
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.coach.work import Budget, Work
+from cardlab.coach.work import Work
 from cardlab.core.chance import check_seed
 from cardlab.core.game import Bot
 from cardlab.core.state import Exact, Move, View
-from cardlab.search.playouts import check_count, choices
+from cardlab.search.playouts import choices
 
-DEFAULT_BUDGET = Budget(playouts=6_000, moves=6_000)
+USUAL_SECONDS = 2
 CLEAR_LOSER = 0.99  # the confidence at which a move stops being tried
 
 
@@ -51,9 +51,9 @@ class Analysis(Work):
         later_play: str | Bot | None = None,
     ) -> None:
         choices(view)
-        allowed = DEFAULT_BUDGET if budget is None else Budget(check_count("budget", budget))
         self.view = view
         self._later = LaterPlay(view.game, later_play)
+        allowed = self._later.budget(budget, USUAL_SECONDS)
         self._trials = Trials(view, self._later, allowed, check_seed(seed), "explore")
         self._exact: Exact | None = None
         self._why = cache(view.why)

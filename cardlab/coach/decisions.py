@@ -8,16 +8,14 @@ from cardlab.coach.analysis import rank_exactly
 from cardlab.coach.estimates import LEVEL, Estimate, better
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.coach.work import Budget, Work
+from cardlab.coach.work import Work
 from cardlab.core.chance import check_seed
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Bot
 from cardlab.core.state import Exact, Move, View
 from cardlab.play.match import Match
-from cardlab.search.playouts import check_count
 
-DEFAULT_MOVES = 14_000  # imagined for one seat's review, before the closer looks
-MOST_PLAYOUTS = 2_000  # by default, for one decision
+USUAL_SECONDS = 4.5  # for one seat's review, before the closer looks
 TRIFLE = 0.01  # a smaller cost is no slip, however sure it is
 SUSPECT = 0.8  # a rival that leads at this confidence earns a closer look
 LOOKS = ((0.5, 3), (1, 8), (2, 20))  # each a share of the decision's budget, and its fewest deals
@@ -93,10 +91,8 @@ class Review(Work):
         free = max(1, sum(view.moves() != [move] for _, view, move in self._made))
         # With many decisions, one would fall outside a 95% interval by chance alone.
         self._level = 1 - (1 - LEVEL) / free
-        self._budget = Budget(MOST_PLAYOUTS, DEFAULT_MOVES / max(1, len(self._made)))
-        if budget is not None:
-            self._budget = Budget(check_count("budget", budget))
         self._seed, self._later = check_seed(seed), LaterPlay(match.game, later_play)
+        self._budget = self._later.budget(budget, USUAL_SECONDS / max(3, len(self._made)))
         self._judged: list[Decision] = []
         self._finished = 0
         super().__init__(self._work())

@@ -28,7 +28,7 @@ def better(measure: Measure) -> int:
 def average(results: Sequence[float], measure: Measure) -> Estimate:
     """Wilson's interval for a chance, and Student's for anything else."""
     if not measure.is_chance:
-        return _student(results, _deviation(results) or 1.0, LEVEL)
+        return _student(results, _surprise(results), LEVEL)
     n, share, z = len(results), mean(results), NormalDist().inv_cdf((1 + LEVEL) / 2)
     centre = (n * share + z * z / 2) / (n + z * z)
     reach = z * sqrt(n * share * (1 - share) + z * z / 4) / (n + z * z)
@@ -43,7 +43,7 @@ def lead(
     gaps = [better(measure) * (a - b) + 0.0 for a, b in pairs]
     if measure.is_chance:
         return _possible(_student(gaps, 1.0, level), -1)
-    return _student(gaps, _deviation([x for pair in pairs for x in pair]) or 1.0, level)
+    return _student(gaps, _surprise([result for pair in pairs for result in pair]), level)
 
 
 def behind(best: Estimate, gap: Estimate, measure: Measure) -> Estimate:
@@ -72,6 +72,11 @@ def _student(results: Sequence[float], surprise: float, level: float) -> Estimat
     variance = (n * _deviation(results) ** 2 + 2 * surprise**2) / (n + 1)
     reach = t_quantile(level, max(3, n - 1)) * sqrt(variance / n)
     return Estimate(centre, centre - reach, centre + reach)
+
+
+def _surprise(results: Sequence[float]) -> float:
+    """For an even mix of wins and losses, this is the distance between the two."""
+    return 2 * _deviation(results) or 1.0
 
 
 def _deviation(results: Sequence[float]) -> float:

@@ -8,9 +8,10 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.game import Bot, Game, random_bot
 from cardlab.core.state import Exact, Move, State, View
-from cardlab.search.playouts import LONGEST_GAME, choices, endless
+from cardlab.search.playouts import LONGEST_GAME, check_count, choices, endless
 
 PATIENCE = 1_000  # moves that the later play gets to finish a game, before random play takes over
+ENOUGH_PLAYOUTS = 4_000  # by default, for one position
 OPENING_SHARE = 1 / 6  # of a budget, for giving moves their first deal
 
 
@@ -24,10 +25,19 @@ class LaterPlay:
         self.bot = game.bot(bot)
         self.name = bot if isinstance(bot, str) else getattr(bot, "__name__", "your bot")
         self.stalled = False
+        # Another bot's speed is unknown, so it gets a slow game's.
+        usual = self.bot in (game.bots.get(game.later_play), random_bot)
+        self.speed = getattr(game, "playout_speed", 3000) if usual else 3000
 
     def exact(self, view: View) -> Exact | None:
         """The game's exact values, unless a bot was asked for: they assume play of their own."""
         return None if self._chosen else view.exact()
+
+    def budget(self, playouts: int | None, seconds: float) -> Budget:
+        """The playouts asked for, or else as many moves as usually take this long."""
+        if playouts is None:
+            return Budget(ENOUGH_PLAYOUTS, seconds * self.speed)
+        return Budget(check_count("budget", playouts))
 
     def __str__(self) -> str:
         who = f"the {self.name} bot" if self.name in ("random", "simple", "expert") else self.name

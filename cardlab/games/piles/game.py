@@ -51,6 +51,7 @@ class PileGame(Game):
     deck: ClassVar[object] = DECK
     goal: ClassVar[str] = "win"
     later_play = "random"  # the other bots search, which is too slow inside a search
+    playout_speed = 6_000
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
