@@ -19,7 +19,9 @@ def simple(view: "TraderView", rng: Random) -> Move:
         return max(moves, key=lambda move: appeal(view, move))
     if moves[-1] == VETO:
         return VETO
-    return min(moves, key=lambda move: (-len(view.mine.losing(move.mine).sets), worth(move.mine)))
+    if view.phase == "pay":
+        return Move("pay", mine=view.mine.cheapest_payment(view.owed))
+    return moves[0]
 
 
 def appeal(view: "TraderView", move: Move) -> tuple[bool, int]:

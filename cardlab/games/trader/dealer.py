@@ -7,7 +7,7 @@ from cardlab.core.events import Event, Seat
 from cardlab.core.state import Outcome
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
-from cardlab.games.trader.holdings import Holdings
+from cardlab.games.trader.holdings import Holdings, exchanged
 from cardlab.games.trader.moves import AIMS, THROWS, Move, aiming, legal_moves
 from cardlab.games.trader.state import TraderState, passed_within
 from cardlab.games.trader.view import Phase, TraderView
@@ -249,10 +249,9 @@ class Dealer:
         self.locked = (*self.locked[:seat], locked, *self.locked[seat + 1 :])
 
     def exchange(self, rival: int, gives: Pile, takes: Pile) -> None:
-        for seat, gone, come in ((self.turn, gives, takes), (rival, takes, gives)):
-            if gone:
-                self.holdings[seat] = self.holdings[seat].losing(gone)
-            self.hold(seat, self.holdings[seat].gaining(come))
+        after = exchanged(self.holdings, self.turn, rival, gives, takes)
+        self.hold(self.turn, after[self.turn])
+        self.hold(rival, after[rival])
         self.judge(self.turn, rival)
 
     def hold(self, seat: int, holdings: Holdings) -> None:

@@ -19,6 +19,7 @@ from cardlab.games.trader.dealer import Dealer
 from cardlab.games.trader.deck import Deck, deck_option
 from cardlab.games.trader.expert import expert
 from cardlab.games.trader.holdings import Holdings
+from cardlab.games.trader.prospects import Prospects, SetProspects
 from cardlab.games.trader.state import TraderState
 from cardlab.games.trader.view import TraderView
 
@@ -36,6 +37,7 @@ class Trader(Game):
 
     credit = "From the Trader card game's rulebook."
     dealer: ClassVar[type[Dealer]] = Dealer
+    prospects: ClassVar[type[Prospects]] = SetProspects
 
     players: int = option(2, "Players", 2, 8)
     deck: Deck = deck_option()
@@ -62,6 +64,10 @@ class Trader(Game):
     @property
     def last_round(self) -> int | None:
         return None
+
+    def another_turn(self, view: TraderView) -> bool:
+        """Whether the viewer can expect a turn after this one."""
+        return True
 
     def has_won(self, holdings: Sequence[Holdings], seat: int) -> bool:
         target = self.sets_to_win

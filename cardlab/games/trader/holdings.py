@@ -1,9 +1,12 @@
 """What a seat has face up: its bank, its sets and its singles."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from cardlab.games.trader.cards import Pile, TraderCard, less, worth
+
+MOST_PAYMENTS = 200  # that are listed; any sufficient payment can be played
 
 
 class Holdings(NamedTuple):
@@ -79,10 +82,32 @@ class Holdings(NamedTuple):
         wealth = self.wealth - worth(cards) - worth(loose)
         return Holdings(bank, tuple(sets), singles, self.waiting, wealth).gaining(loose)
 
-    def payments(self, owed: int) -> Iterator[Pile]:
+    def payments(self, owed: int) -> list[Pile]:
         """Each way to pay with no needless card. With too little, the one way is to give all."""
         cards = self.payable
-        return iter([tuple(cards)]) if self.wealth < owed else _covers(cards, owed, self.wealth)
+        if self.wealth < owed:
+            return [tuple(cards)]
+        return list(islice(_covers(cards, owed, self.wealth), MOST_PAYMENTS))
+
+    def cheapest_payment(self, owed: int) -> Pile:
+        """The payment that breaks the fewest sets, then costs least, then spares certificates."""
+        paired = {card.index for pair in self.sets for card in pair}
+
+        def cost(cards: Pile) -> tuple[int, int, int]:
+            broken = {card.colour for card in cards if card.index in paired}
+            return len(broken), worth(cards), sum([card.kind != "cash" for card in cards])
+
+        return min(self.payments(owed), key=cost)
+
+
+def exchanged(
+    tables: Sequence[Holdings], seat: int, rival: int, gives: Pile, takes: Pile
+) -> tuple[Holdings, ...]:
+    """Every seat's holdings after `seat` gives some cards to `rival` and takes others."""
+    after = list(tables)
+    for who, gone, come in ((seat, gives, takes), (rival, takes, gives)):
+        after[who] = (tables[who].losing(gone) if gone else tables[who]).gaining(come)
+    return tuple(after)
 
 
 def _covers(cards: list[TraderCard], owed: int, left: int) -> Iterator[Pile]:

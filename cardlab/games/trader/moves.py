@@ -1,6 +1,5 @@
 """Moves, their text, and which of them are legal."""
 
-from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardlab.core.events import Event, Seat
@@ -9,7 +8,6 @@ from cardlab.games.trader.cards import Pile, TraderCard
 if TYPE_CHECKING:
     from cardlab.games.trader.view import TraderView
 
-MOST_PAYMENTS = 200  # that are listed; any sufficient payment can be played
 PLACINGS = ("bank", "table", "discard", "pass")
 ACTIONS = ("rps", "raid", "swap", "fee", "dividend", "tip", "takeover")
 AIMS = {
@@ -65,8 +63,7 @@ def legal_moves(view: "TraderView") -> tuple[Move, ...]:
     veto = (VETO,) * any(card.kind == "veto" for card in view.playable)
     if view.phase == "veto":
         return (ALLOW, *veto)
-    payments = islice(view.mine.payments(view.owed), MOST_PAYMENTS)
-    return (*[Move("pay", None, cards) for cards in payments], *veto)
+    return (*[Move("pay", None, cards) for cards in view.mine.payments(view.owed)], *veto)
 
 
 def _plays(view: "TraderView") -> tuple[Move, ...]:

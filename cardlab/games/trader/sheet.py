@@ -58,7 +58,7 @@ def to_lines(rows: Iterable[Row]) -> list[str]:
 
 
 def kind_named(text: object) -> str | None:
-    letters = re.sub(r"[\W_]", "", str(text).casefold())
+    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text)).casefold())
     spellings = ((kind, (kind, KINDS[kind].title.lower())) for kind in KINDS)
     return next(
         (k for k, names in spellings if letters in [n.replace(" ", "") for n in names]), None
@@ -131,7 +131,8 @@ def _rows(header: Sequence[str], body: Lines, comma_groups: bool) -> list[Row]:
     places, rows, total = _places(header), [], 0
     for where, line in body:
         cells = [_tidy(line[place]) if place < len(line) else "" for place in places]
-        if not any(cells) or tuple(map(_heading, cells)) == COLUMNS:
+        totals = not cells[1] and any(_heading(cell) in ("total", "totals", "sum") for cell in line)
+        if totals or not any(cells) or tuple(map(_heading, cells)) == COLUMNS:
             continue
         try:
             rows.append(_row(*cells, comma_groups=comma_groups))
@@ -181,8 +182,9 @@ def _whole(column: str, cell: str, least: int, most: int, comma_groups: bool) ->
         raise CardlabError(
             f"{column}: {quote(cell)} could mean {text[:-4]} or {text[:-4]}000. Write one of those."
         )
-    number = re.fullmatch(r"(\d{1,9})([.,]0*)?", text)
-    if not (number and least <= int(number[1]) <= most):
+    readable = re.fullmatch(r"\d{1,9}([.,]\d{0,20})?([eE]\+?\d\d?)?", text)
+    number = float(text.replace(",", ".")) if readable else -1.0
+    if not (number.is_integer() and least <= number <= most):
         given = quote(cell) if cell else "an empty cell"
         raise CardlabError(f"{column}: {given} is not a whole number from {least} to {most:,}.")
-    return int(number[1])
+    return int(number)

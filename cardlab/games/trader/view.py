@@ -12,6 +12,7 @@ from cardlab.core.scene import Scene
 from cardlab.core.state import Outcome, View
 from cardlab.games.trader import advice, hidden, reading, scene
 from cardlab.games.trader.cards import HAND, Pile, less
+from cardlab.games.trader.expert import ranked
 from cardlab.games.trader.holdings import Holdings
 from cardlab.games.trader.moves import Move
 
@@ -130,9 +131,9 @@ class TraderView(View):
         return self.game.scores(self.holdings)
 
     def shortlist(self) -> list[Move]:
-        return advice.shortlist(self)
+        return ranked(self)[:6] if self.legal else []
 
-    def why(self, move: Move, versus: Move | None) -> str | None:
+    def why(self, move: Move, versus: Move | None) -> str:
         return advice.why(self, move, versus)
 
     def odds(self) -> dict[str, float]:

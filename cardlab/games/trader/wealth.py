@@ -7,11 +7,11 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.options import option
 from cardlab.core.scene import Clock, Counter, Deadline, Scene
-from cardlab.games.trader.cards import worth
 from cardlab.games.trader.dealer import Dealer
 from cardlab.games.trader.game import Trader
 from cardlab.games.trader.holdings import Holdings
 from cardlab.games.trader.moves import END, THROWS, Move
+from cardlab.games.trader.prospects import WealthProspects
 from cardlab.games.trader.view import TraderView
 
 
@@ -54,8 +54,7 @@ class TimedDealer(Dealer):
 def _fallback(view: TraderView) -> Move:
     """What is done for someone who is out of time. A late throw is then drawn by lot."""
     if view.phase == "pay":
-        payments = [move for move in view.legal if move.verb == "pay"]
-        return min(payments, key=lambda move: worth(move.mine))
+        return Move("pay", mine=view.mine.cheapest_payment(view.owed))
     return END if view.phase == "play" else view.legal[0]
 
 
@@ -66,6 +65,7 @@ class WealthTrader(Trader):
     title = "Wealth Trader"
     blurb = "Fifteen minutes, thirty seconds a turn: end with the most on the table."
     dealer = TimedDealer
+    prospects = WealthProspects
 
     minutes: float = option(15.0, "Minutes in the game", 0.01, 120)
     turn_seconds: float = option(30.0, "Seconds in a turn", 1, 600)
@@ -81,6 +81,11 @@ class WealthTrader(Trader):
         if view.aimed:
             return self.turn_seconds
         return round(min(self.turn_seconds - view.turn_elapsed, self.seconds - view.elapsed), 6)
+
+    def another_turn(self, view: TraderView) -> bool:
+        turns = (view.round - 1) * self.players + view.turn
+        ahead = ((view.seat or 0) - view.turn) % self.players or self.players
+        return view.elapsed * (turns + ahead) <= self.seconds * max(turns, 1)
 
     @property
     def rules(self) -> tuple[str, ...]:
