@@ -17,7 +17,10 @@ from cardlab.app.site import LIGHT_PAGES
 _LIGHT = "import cardlab.widgets.home, cardlab.widgets.tables"
 _WARM_UP = {
     "light": _LIGHT,
-    "heavy": f"{_LIGHT}, cardlab.widgets.exercises, cardlab.experiments, cardlab.charts",
+    "heavy": f"""{_LIGHT}, cardlab.widgets.exercises, cardlab.coach, plotly.io
+from cardlab.experiments import *
+from cardlab import charts
+charts.styled(plotly.graph_objects.Figure(plotly.graph_objects.Bar())).to_json()""",
 }
 # Each numerical library would otherwise start a thread per core in every visitor's kernel.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}

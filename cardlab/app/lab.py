@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
 from cardlab.app import site
@@ -27,17 +28,15 @@ def copy_lessons(folder: Path) -> list[Path]:
 
 
 def open_lab(folder: Path, port: int | None, browser: bool) -> None:
-    from jupyterlab.labapp import LabApp
-
     config = Config()
     site.configure(config)
     config.ServerApp.root_dir = str(folder)
-    config.ServerApp.open_browser = config.LabApp.open_browser = browser
-    config.LabApp.default_url = f"/lab/tree/{site.HOME}"
+    config.ServerApp.open_browser = browser
+    config.ServerApp.default_url = config.LabApp.default_url = f"/lab/tree/{site.HOME}"
     config.LabApp.news_url = None
     config.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
     config.LabApp.extension_manager = "readonly"
-    config.ServerApp.allow_root = True
+    config.ServerApp.allow_root = True  # as in a container, where root may be the only user
     if port is not None:
         config.ServerApp.port, config.ServerApp.port_retries = port, 0
-    LabApp.launch_instance(argv=[], config=config)
+    ServerApp.launch_instance(argv=[], config=config)

@@ -17,7 +17,7 @@ _TITLES = {HOME: "Learn probability and game AI by playing cards"}
 
 
 def configure(config: Any) -> None:
-    """Make Voila show notebooks as cardlab's pages. `config` is the `c` of a Jupyter config file."""
+    """Make Voila show notebooks as cardlab's pages. `config` is a Jupyter config file's `c`."""
     # Jupyter looks here first, so our template and this environment's Python win over the user's.
     paths = [str(_HERE / "share"), os.environ.get("JUPYTER_PATH")]
     os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))

@@ -3,12 +3,14 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import jupyter_lab, serve
 
 OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update"]
 PATIENCE = 90_000  # milliseconds: generous, since no test here is about speed
+expect.set_options(timeout=PATIENCE / 3)
 
 
 def pytest_collection_modifyitems(items):
@@ -92,6 +94,13 @@ def ready(page):
     assert body.get_attribute("data-state") == "ready"
 
 
+def faults(page):
+    """What axe-core finds serious or critical on a page."""
+    found = Axe().run(page).response["violations"]
+    grave = [fault for fault in found if fault["impact"] in ("serious", "critical")]
+    return [(fault["id"], node["html"][:200]) for fault in grave for node in fault["nodes"]]
+
+
 def run_all(page):
     """In JupyterLab, run the open notebook and wait for its last cell."""
     page.get_by_text("Python 3 (cardlab) | Idle").wait_for()
@@ -101,6 +110,6 @@ def run_all(page):
         """() => {
             const prompts = [...document.querySelectorAll('.jp-CodeCell .jp-InputPrompt')];
             const texts = prompts.map((prompt) => prompt.textContent);
-            return texts.some((text) => /\\d/.test(text)) && !texts.some((text) => /\\*/.test(text));
+            return /\\d/.test(texts.join()) && !texts.join().includes('*');
         }"""
     )

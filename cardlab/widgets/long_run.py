@@ -1,0 +1,50 @@
+"""Work that is too long for a page to wait for, behind a button."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ipywidgets import VBox
+
+from cardlab.widgets.base import explain, in_slices
+from cardlab.widgets.form import Form, frame
+from cardlab.widgets.prose import Shown
+
+
+class LongRun(VBox):  # type: ignore[misc]
+    """`work` is a generator function. It yields the share done, or that and things to show.
+
+    Clicks are answered between yields, so each step should take under a tenth of a second.
+    """
+
+    def __init__(self, label: str, work: Callable[[], Iterator[Any]]) -> None:
+        self._label, self._work = label, work
+        self._stop: Callable[[], object] = lambda: None
+        self.form, self.shown = Form(self._press, buttons=[label]), Shown()
+        super().__init__([self.form, self.shown])
+        frame(self, "run")
+
+    def _press(self, button: str, value: str) -> None:
+        if button == "Stop":
+            self._stop()
+            self._finish("Stopped.")
+        else:
+            self.form.buttons, self.form.progress = ["Stop"], 0.0
+            self.form.tell("")
+            self._stop = in_slices(self._steps())
+
+    def _steps(self) -> Iterator[None]:
+        try:
+            for step in self._work():
+                done, *things = step if isinstance(step, tuple) else (step,)
+                self.form.progress = round(float(done), 2)
+                if things:
+                    self.shown.show(*things)
+                yield
+        except Exception as error:
+            self._finish(explain(error), "bad")
+        else:
+            self._finish("Finished.")
+
+    def _finish(self, verdict: str, mood: str = "") -> None:
+        self.form.buttons, self.form.progress = [self._label], None
+        self.form.tell(verdict, mood)
