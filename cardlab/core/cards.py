@@ -60,8 +60,10 @@ class Card:
             )
         return _BY_TEXT[plain]
 
-    def __setattr__(self, name: str, value: object) -> NoReturn:
+    def __setattr__(self, name: str, value: object = None) -> NoReturn:
         raise AttributeError("Cards cannot be changed.")
+
+    __delattr__ = __setattr__
 
     def __lt__(self, other: object) -> bool:
         return self.index < other.index if isinstance(other, Card) else NotImplemented

@@ -34,8 +34,8 @@ def check_seed(seed: object) -> int:
 
 def read_seed(text: str) -> int:
     """A deal number as someone types it: 1234, #1234 or 1,234."""
-    digits = "".join(text[:100].split()).removeprefix("#").replace(",", "")
-    return check_seed(int(digits) if digits.isdecimal() else text)
+    digits = "".join(text.split()).removeprefix("#").replace(",", "")
+    return check_seed(int(digits) if digits.isdecimal() and len(digits) <= 100 else text)
 
 
 def fresh_seed() -> int:

@@ -102,7 +102,7 @@ def _reshuffled(ranks: Array, held: Array) -> Array:
     traded = np.ones(ranks.shape, bool)
     np.put_along_axis(traded, held, False, 0)
     order = ranks.argsort(0, stable=True)
-    pile = order.T[np.take_along_axis(traded, order, 0).T]
+    pile: Array = order.T[np.take_along_axis(traded, order, 0).T]
     return pile.reshape(ranks.shape[1], -1).T.astype(np.uint8)
 
 

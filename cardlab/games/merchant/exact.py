@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cardlab.core.cards import Cards, in_order, without
+from cardlab.core.state import Move
 from cardlab.games.merchant.prospects import MONEY, Prospects, serve_chances
 from cardlab.games.merchant.trades import ITEMS, item_price, trades
 
@@ -31,7 +32,7 @@ class Lot(NamedTuple):
         return self.waiting[:1] or self.unseen
 
 
-def win_chances(view: "MerchantView") -> dict[Cards, float] | None:
+def win_chances(view: "MerchantView") -> dict[Move, float] | None:
     """Every trade's value, or None where that would be too much work."""
     waiting, unseen = (
         tuple(who.rank for who in part) for part in (view.waiting, view.unseen_customers)

@@ -42,7 +42,7 @@ def risk_in(view: "MerchantView") -> Callable[[Cards], int]:
     return risk
 
 
-def _offers(items: Cards, customers: Cards) -> dict[str, dict[int, int]]:
+def _offers(items: Cards, customers: Iterable[Card]) -> dict[str, dict[int, int]]:
     """The next offers, counted by the item's suit and by how far they are below the top offer."""
     offers: dict[str, dict[int, int]] = {suit: {} for suit in SUITS}
     purses = Counter(customer.rank for customer in customers).items()

@@ -105,7 +105,7 @@ def test_a_full_game_is_exact_over_its_last_two_customers_and_not_once_it_is_ove
 
 
 def test_why_names_the_aces_kept_and_the_true_chances():
-    pile = "AS 2C 2H 3D 3H 4D 10S"
+    pile = "AD 2C 3C 8D 9D 10C 10D"
     traded = without(ITEMS, Cards.parse(f"{SHOP} 3S {pile}"))
     view = Merchant().position(shop=SHOP, customer="KS", item="3S", traded=traded).view(0)
     chances = [
