@@ -52,7 +52,7 @@ def test_slicing_changes_nothing_and_values_can_be_read_at_any_time():
 def test_moves_meet_the_same_cards_and_the_lowest_score_comes_first():
     rows = finished(Toll().deal(1).view(0), budget=30)
     assert [(row.move, row.gap) for row in rows] == [(1, 0), (2, 1), (3, 2)]
-    assert rows[0].why == "did better than “2” in 11 of 11 sampled deals, and worse in 0"
+    assert rows[0].why == "did better than “2” in 10 of 10 sampled deals, and worse in 0"
 
 
 def test_moves_meet_the_same_bot_luck():

@@ -1,7 +1,7 @@
 """A table for any game of piles: rivals at the top, shared piles between, your own cards below."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from cardlab.core.cards import Card, faces
 from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cardlab.games.piles.state import PileView
 
 RIVALS, MIDDLE, OWN = range(3)
-LONGEST_ROW, LONGEST_FAN = 7, 13
+LONGEST_SPREAD = 13  # more face-up cards than this are stacked, unless one can be picked
 
 
 def draw(view: "PileView", picked: tuple[str, ...], names: Sequence[str]) -> Scene:
@@ -64,22 +64,25 @@ def _zone(
         shown = tuple(
             face.but(pickable=True) if face.id in usable else face.but(mood="dim") for face in shown
         )
-    layout: Any = "row" if size <= LONGEST_ROW and band != RIVALS else "fan"
-    if place.seen_by == "nobody" or (place.shows(None) and size > LONGEST_FAN and not in_use):
-        layout = "pile"
-    aside = band == OWN and place.seen_by != "owner" and not (alone or in_use)
+    aside = not in_use and (band == RIVALS or (band == OWN and place.shows(None) and not alone))
     return Zone(
         name=place.name if place.owner is None or alone else f"{place.name}-{place.owner}",
         label=place.words.capitalize(),
         faces=shown,
-        layout="fan" if aside and layout == "row" else layout,
+        layout="row" if in_use else _layout(place, size, aside),
         hidden=size - len(cards),
         down=place.seen_by == "nobody",
         band=band,
         seat=None if alone else place.owner,
-        size="small" if band == RIVALS or aside else "normal",
+        size="small" if aside else "normal",
         source=first.name if place != first else "",
     )
+
+
+def _layout(place: Place, size: int, aside: bool) -> Literal["row", "fan", "pile"]:
+    if place.seen_by == "nobody" or (place.seen_by == "everyone" and size > LONGEST_SPREAD):
+        return "pile"
+    return "fan" if aside else "row"
 
 
 def _counters(view: "PileView", seat: int | None) -> tuple[Counter, ...]:
