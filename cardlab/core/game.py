@@ -10,6 +10,7 @@ from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast
 
 from cardlab.core.cards import Cards
 from cardlab.core.chance import check_seed, fresh_seed
+from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.options import Option
 from cardlab.core.state import Move, Outcome, Start, State, View, begun
@@ -144,6 +145,10 @@ class Game(ABC):
 
         The arrays, an entry per seed, are won, score, payoff, reason and decisions.
         """
+        return None
+
+    def encoding(self) -> Encoding | None:
+        """The game in numbers, which makes it an environment for learners."""
         return None
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
