@@ -5,6 +5,7 @@ from itertools import chain, combinations
 
 from cardlab.core.cards import DECK, SUIT_SIGNS, SUITS, Cards, in_order, repeated, without
 from cardlab.core.chance import bot_stream, check_seed, shuffled
+from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, Log
 from cardlab.core.game import Bot, Game, Measure, random_bot, set_position
@@ -86,6 +87,11 @@ class DeckBuilder(Game):
     def par(self, seed: int) -> int:
         """The expert's score on this deal."""
         return _expert_score(self, check_seed(seed))
+
+    def encoding(self) -> Encoding:
+        from cardlab.games.deckbuilder.encoding import DeckBuilderEncoding
+
+        return DeckBuilderEncoding()
 
     def setup(self, seed: int) -> DeckBuilderState:
         return self._arranged({}, 1, seed)

@@ -7,6 +7,7 @@ from typing import Any
 
 from cardlab.core.cards import Cards, in_order, repeated, without
 from cardlab.core.chance import shuffled
+from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Log
 from cardlab.core.game import Bot, Game, Hindsight, random_bot, set_position
@@ -71,6 +72,11 @@ class Merchant(Game):
             if bot is known and type(self) is Merchant:
                 return batch.play(self, policy, seeds)
         return None
+
+    def encoding(self) -> Encoding:
+        from cardlab.games.merchant.encoding import MerchantEncoding
+
+        return MerchantEncoding()
 
     @set_position
     def position(

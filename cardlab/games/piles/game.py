@@ -8,6 +8,7 @@ from random import Random
 from typing import Any, ClassVar, NoReturn
 
 from cardlab.core.cards import DECK
+from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Bot, Game, Measure, random_bot
 from cardlab.core.state import Move, Outcome, View
@@ -81,6 +82,11 @@ class PileGame(Game):
     def prompt(self, table: Any) -> str | None:
         """What the card table asks of `table.seat`, if you would like your own words."""
         return None
+
+    def encoding(self) -> Encoding:
+        from cardlab.games.piles.encoding import PileEncoding
+
+        return PileEncoding(self)
 
     def setup(self, seed: int) -> PileState:
         return opening(self, seed)

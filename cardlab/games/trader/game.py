@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar
 
 from cardlab.core.chance import shuffled
+from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, Log, Seat
 from cardlab.core.game import Bot, Game, random_bot, set_position
@@ -142,6 +143,11 @@ class Trader(Game):
         who = ", ".join(["{who}", *seats[:-1]]) + "".join(f" and {last}" for last in seats[-1:])
         details = (self.score_text(outcome.scores[first]), *map(Seat, others))
         return Event("over", first, f"{_ENDINGS[outcome.reason]}{who} {verb} with {{0}}.", details)
+
+    def encoding(self) -> Encoding:
+        from cardlab.games.trader.encoding import TraderEncoding
+
+        return TraderEncoding(self)
 
     def setup(self, seed: int) -> TraderState:
         seats = self.players

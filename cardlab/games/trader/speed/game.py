@@ -3,6 +3,7 @@
 from functools import cached_property
 
 from cardlab.core.chance import shuffled
+from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Log
 from cardlab.core.game import Bot, Game, random_bot
@@ -63,6 +64,11 @@ class SpeedTrader(Game):
     @property
     def bots(self) -> dict[str, Bot]:
         return {"random": random_bot, "simple": simple, "expert": expert}
+
+    def encoding(self) -> Encoding:
+        from cardlab.games.trader.speed.encoding import SpeedEncoding
+
+        return SpeedEncoding(self.certificates)
 
     def setup(self, seed: int) -> SpeedState:
         cards, seats = tuple(shuffled(self.certificates, seed, "deck")), self.players

@@ -1,0 +1,56 @@
+"""Any game of piles for learners: a move is its words, one by one."""
+
+from collections.abc import Iterator
+from numbers import Real
+
+from cardlab.core.cards import DECK
+from cardlab.core.chance import Stream
+from cardlab.core.encoding import Encoding, Features, flags, one_hot
+from cardlab.core.state import Move
+from cardlab.games.piles.game import PileGame
+from cardlab.games.piles.state import PileView
+
+_SURVEY = 2_000  # random moves, from which we learn the game's words
+
+
+class PileEncoding(Encoding):
+    """Nothing declares the words of moves and counters, so some fixed random games find them."""
+
+    def __init__(self, game: PileGame) -> None:
+        views = list(_survey(game))
+        words = {word for view in views for move in view.moves() for word in str(move).split()}
+        cards = list(map(str, game._plan.deck))
+        self.actions = (*cards, *sorted(words.difference(cards)))
+        self._labels = [
+            sorted({str(value) for value in values if not isinstance(value, Real)})
+            for values in zip(*[view._counts for view in views], strict=True)
+        ]
+
+    def spell(self, view: PileView, move: Move) -> list[str]:
+        return str(move).split()
+
+    def features(self, view: PileView) -> Features:
+        seats = range(view.game.players)
+        counters = zip(view._counts, self._labels, strict=True)
+        return {
+            "seat": one_hot(view.seat, seats),
+            "to move": one_hot(view.to_move, seats),
+            "piles": [flag for pile in view._known for flag in flags(pile, len(DECK))],
+            "last cards": [flag for pile in view._known for flag in flags(pile[-1:], len(DECK))],
+            "pile sizes": [size / len(DECK) for size in view._sizes],
+            "counters": [x for value, labels in counters for x in _counter(value, labels)],
+        }
+
+
+def _counter(value: object, labels: list[str]) -> list[float]:
+    """A number has no known limit, so it is squeezed: 0 gives 0.5, and 10 gives 0.75."""
+    number = float(value) if isinstance(value, Real) else 0.0
+    return [0.5 + 0.5 * number / (10 + abs(number)), *one_hot(str(value), labels)]
+
+
+def _survey(game: PileGame) -> Iterator[PileView]:
+    rng = Stream("survey")
+    state = game.deal(0)
+    for step in range(1, _SURVEY):
+        yield state.view(state.to_move)
+        state = game.deal(step) if state.outcome else state.play(rng.choice(state.moves()))
