@@ -59,6 +59,9 @@ def slips(match: cardlab.Match, seed: int, budget: int, later_play: str) -> bool
 
 
 def equal_moves() -> None:
+    view = GuessToWin(rounds=2).deal(1).view(0)
+    runs = [Analysis(view, seed, 180).advance().values()[1:] for seed in range(REVIEWS)]
+    coverage("Gaps covered when all moves are equal", [[r.gap_low <= 0 for r in rs] for rs in runs])
     for game in (GuessToWin(), Guess()):
         found = []
         for seed in range(1000, 1000 + REVIEWS):

@@ -5,7 +5,7 @@ from functools import cache
 from math import nan
 from typing import NamedTuple
 
-from cardlab.coach.estimates import LEVEL, Estimate, behind, better
+from cardlab.coach.estimates import Estimate, behind, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.coach.work import Work
@@ -96,7 +96,9 @@ class Analysis(Work):
         if not trials.live:
             return []
         best = trials.ranked()[0]
-        gaps = {move: trials.lead(best, move, LEVEL) for move in trials.results}
+        # The best of many is partly the luckiest, so its leads must clear a higher bar.
+        level = level_among(len(trials.results) - 1)
+        gaps = {move: trials.lead(best, move, level) for move in trials.results}
         gaps[best] = Estimate.sure(0.0)
         # A dropped move met fewer deals, and maybe kinder ones, so it is measured from the best.
         values = {

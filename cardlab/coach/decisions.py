@@ -5,7 +5,7 @@ from math import nan
 from typing import Literal, NamedTuple
 
 from cardlab.coach.analysis import rank_exactly
-from cardlab.coach.estimates import LEVEL, Estimate, better
+from cardlab.coach.estimates import Estimate, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.coach.work import Work
@@ -62,6 +62,7 @@ class _Finding(NamedTuple):
     made: float
     rival: Move | None
     lead: Estimate  # the rival's
+    sound: bool  # whether there is more than noise to say for the move made
     why: str
     samples: int  # 0 when exact
     later_play: str
@@ -88,9 +89,8 @@ class Review(Work):
             for at, (state, step) in enumerate(zip(match.states, match.steps, strict=False))
             if step.seat == self.seat
         ]
-        free = max(1, sum(view.moves() != [move] for _, view, move in self._made))
         # With many decisions, one would fall outside a 95% interval by chance alone.
-        self._level = 1 - (1 - LEVEL) / free
+        self._level = level_among(sum(view.moves() != [move] for _, view, move in self._made))
         self._seed, self._later = check_seed(seed), LaterPlay(match.game, later_play)
         self._budget = self._later.budget(budget, USUAL_SECONDS / max(3, len(self._made)))
         self._judged: list[Decision] = []
@@ -131,7 +131,9 @@ class Review(Work):
 
         The best of many moves is partly the luckiest, and its luck does not follow it there.
         """
-        rival = yield from self._pick_rival(view, move)
+        screen = Trials(view, self._later, self._budget.share(0.5), self._seed, "screen")
+        plausible = screen.plausible()
+        rival = yield from _pick_rival(screen, plausible, move)
         # Every decision has the same key, so that less noise is put down to luck.
         duel = Trials(view, self._later, self._budget, self._seed, "judge")
         lead = Estimate.sure(0.0)
@@ -144,17 +146,9 @@ class Review(Work):
                 break
         best, other = (rival, move) if lead.value > 0 else (move, rival)
         why = view.why(best, other) or sampled_reason(duel, best, other)
-        made = duel.value(move).value
-        return _Finding(duel.value(best), made, rival, lead, why, duel.deals, str(self._later))
-
-    def _pick_rival(self, view: View, move: Move) -> Generator[None, None, Move | None]:
-        screen = Trials(view, self._later, self._budget.share(0.5), self._seed, "screen")
-        others = [other for other in screen.plausible() if other != move]
-        others = others or [other for other in view.moves() if other != move]
-        if len(others) < 2:
-            return others[0] if others else None
-        yield from screen.race(others, sure=0.5)
-        return screen.ranked()[0]
+        sound = rival is None or move == plausible[0] or duel.lead(move, rival, SUSPECT).low > 0
+        values = duel.value(best), duel.value(move).value
+        return _Finding(*values, rival, lead, sound, why, duel.deals, str(self._later))
 
     def _present_value(self) -> Generator[None, None, float]:
         view = self._last
@@ -167,6 +161,17 @@ class Review(Work):
         return trials.value(None).value
 
 
+def _pick_rival(
+    screen: Trials, plausible: list[Move], move: Move
+) -> Generator[None, None, Move | None]:
+    others = [other for other in plausible if other != move]
+    others = others or [other for other in screen.view.moves() if other != move]
+    if len(others) < 2:
+        return others[0] if others else None
+    yield from screen.race(others, sure=0.5)
+    return screen.ranked()[0]
+
+
 def _count(view: View, exact: Exact, move: Move) -> _Finding:
     made = float(exact.values[move])
     rival = next((other for other in rank_exactly(view, exact) if other != move), None)
@@ -175,14 +180,16 @@ def _count(view: View, exact: Exact, move: Move) -> _Finding:
     best, other = (rival, move) if lead else (move, rival)
     why = view.why(best, other) or counted_reason(view, exact, best, other)
     value = Estimate.sure(float(exact.values[best]))
-    return _Finding(value, made, rival, Estimate.sure(lead), why, 0, exact.later_play)
+    return _Finding(value, made, rival, Estimate.sure(lead), True, why, 0, exact.later_play)
 
 
 def _judge(at: int, view: View, move: Move, found: _Finding) -> Decision:
     assert view.seat is not None
     cost, low, high = (max(0.0, end) for end in found.lead)
-    verdict: Verdict = "forced" if found.rival is None else "close" if cost else "best"
-    if low > 0 and cost >= TRIFLE:
+    verdict: Verdict = "best" if found.sound and not cost else "close"
+    if found.rival is None:
+        verdict = "forced"
+    elif low > 0 and cost >= TRIFLE:
         verdict = "slip"
     return Decision(
         at=at,

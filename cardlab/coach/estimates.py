@@ -25,6 +25,11 @@ def better(measure: Measure) -> int:
     return 1 if measure.higher_is_better else -1
 
 
+def level_among(comparisons: int) -> float:
+    """The level at which so many intervals all hold together (Bonferroni)."""
+    return 1 - (1 - LEVEL) / max(1, comparisons)
+
+
 def average(results: Sequence[float], measure: Measure) -> Estimate:
     """Wilson's interval for a chance, and Student's for anything else."""
     if not measure.is_chance:

@@ -13,7 +13,7 @@ from cardlab.core.game import Measure, random_bot
 from cardlab.core.state import Exact
 from cardlab.games.piles import PileGame
 from cardlab.games.piles.state import PileView
-from tests.coach.truth import Guess, endgames, true_values
+from tests.coach.truth import Guess, GuessToWin, endgames, true_values
 from tests.games.pile_games import Stick, Swaps, Tricks
 from tests.games.walk import random_walk
 
@@ -202,6 +202,13 @@ def test_the_intervals_agree_with_scipy():
     for wins in (0, 3, 20):
         found = estimates.average([1] * wins + [0] * (20 - wins), Measure("", is_chance=True))
         assert found[1:] == pytest.approx(stats.binomtest(wins, 20).proportion_ci(method="wilson"))
+
+
+@pytest.mark.slow
+def test_the_luckiest_of_equal_moves_is_seldom_clear_of_any_other():
+    view = GuessToWin(rounds=1).deal(1).view(0)
+    runs = [finished(view, seed=seed, budget=180) for seed in range(40)]
+    assert sum(any(row.gap_low > 0 for row in rows) for rows in runs) <= 5
 
 
 def test_a_run_of_equal_results_is_not_taken_for_certainty():

@@ -59,6 +59,15 @@ def test_a_clear_mistake_is_a_slip_with_the_better_move():
     assert (sound.verdict, sound.better, sound.cost) == ("best", None, 0)
 
 
+def test_a_move_is_not_called_best_for_doing_no_worse_in_a_few_deals():
+    class Free(Toll):
+        def play(self, table, toll):
+            super().play(table, 0)
+
+    found = [judged(played(Free(), 1, move), budget=8, later_play=lambda *_: 1) for move in (1, 2)]
+    assert [(d.verdict, d.cost) for (d,) in found] == [("best", 0), ("close", 0)]
+
+
 def test_a_sound_move_that_turns_out_badly_is_bad_luck():
     matches = (played(Stick(), seed, "turn", "turn") for seed in range(99))
     match = next(m for m in matches if str(m.state.view(0).row) == "4S 6S")
