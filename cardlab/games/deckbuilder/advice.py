@@ -1,7 +1,7 @@
 """What the deck-builder tells the coach: plausible moves, reasons and odds."""
 
-from collections import Counter
 from collections.abc import Collection, Sequence
+from itertools import chain, zip_longest
 from math import comb
 from typing import TYPE_CHECKING
 
@@ -14,19 +14,23 @@ from cardlab.games.deckbuilder.payments import ACES, DRAWS, can_pay, can_pay_exa
 if TYPE_CHECKING:
     from cardlab.games.deckbuilder.view import DeckBuilderView as View
 
-WAYS = 3  # of making one kind of move for one card: more only crowd out different ideas
+SHORTLIST = 8
 
 
 def shortlist(view: "View") -> list[Move]:
-    """The best way of doing each thing first, then the runners-up. None strands an ace."""
-    ways: Counter[object] = Counter()
-    ranked = []
+    """Kinds of move take turns, so that no kind crowds out the rest. None strands an ace."""
+    ways: dict[object, list[Move]] = {}
     for move in sorted(view.moves(), key=appeal, reverse=True):
-        idea = (move.kind, move.card, move.exact)
-        if ways[idea] < WAYS and not view.strands(move):
-            ranked.append((ways[idea], move))
-            ways[idea] += 1
-    return [move for _, move in sorted(ranked, key=lambda entry: entry[0])]
+        if not view.strands(move):
+            ways.setdefault((move.kind, move.exact), []).append(move)
+    in_turn = chain.from_iterable(zip_longest(*map(_varied, ways.values())))
+    return [move for move in in_turn if move][:SHORTLIST]
+
+
+def _varied(moves: list[Move]) -> list[Move]:
+    """The first way of gaining each card, and then the other ways."""
+    firsts = set({move.card: move for move in reversed(moves)}.values())
+    return sorted(moves, key=lambda move: move not in firsts)
 
 
 def why(view: "View", move: Move, versus: Move | None) -> str:

@@ -1,74 +1,73 @@
 """The expert: it plans a whole turn, and draws when sampled draws make for a better plan."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from random import Random
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import Card
+from cardlab.games.deckbuilder.bots import simple
 from cardlab.games.deckbuilder.moves import DECLINE, END, Move
-from cardlab.games.deckbuilder.payments import ACES, DRAWS
+from cardlab.games.deckbuilder.outlook import Outlook, Weights, fitted_weights, top_cards
+from cardlab.games.deckbuilder.payments import DRAWS
 from cardlab.games.deckbuilder.planner import Plan, Planner
+from cardlab.games.deckbuilder.view import DeckBuilderView
 
-if TYPE_CHECKING:
-    from cardlab.games.deckbuilder.view import DeckBuilderView
-
-SAMPLES = 16
-CYCLE = 0
+SAMPLES, DEPTH = 24, 10  # orders of the deck tried before a draw, and cards deep
 
 
-def expert(view: "DeckBuilderView", rng: Random) -> Move:
-    """Buying can always wait until the drawing is done, so first settle whether to draw."""
-    planner = Planner(view)
+def expert(view: DeckBuilderView, rng: Random) -> Move:
+    """Make the first move of the best plan for the rest of this turn."""
+    if not view.winnable or not (view.hand or view.free_card):  # there is nothing to plan
+        return simple(view, rng)
+    return next(planned_moves(view, rng, fitted_weights()))
+
+
+def planned_moves(view: DeckBuilderView, rng: Random, weights: Weights) -> Iterator[Move]:
+    """One draw, or else the rest of the turn. Buying can always wait until the drawing is done."""
+    planner = Planner(view, Outlook(view, rng, weights))
     plan = planner.best(view.hand)
+    if not view.free_card and (face := _face_to_play(view, planner, plan, rng)):
+        yield Move("draw", None, (face,))
+        return
+    bought = [purchase.card for purchase in plan.purchases]
+    taken = [card for card in plan.haul.cards if card not in bought]  # aces first
     if view.free_card:
-        return Move("free", plan.taken[0]) if plan.taken else DECLINE
-    if not plan.complete and (face := _face_to_play(view, planner, plan, rng)):
-        return Move("draw", None, (face,))
-    if CYCLE and (face := _idle_face(view.hand, plan)) and view.cards_left > CYCLE:
-        return Move("draw", None, (face,))
-    if plan.purchases:
-        first = max(plan.purchases, key=lambda purchase: purchase.exact)
-        return Move("buy", first.card, first.paid)
-    if plan.taken:
-        return Move("ace", plan.taken[0], (min(ACES.intersection(view.hand)),))
-    return END
+        yield Move("free", taken.pop(0)) if taken else DECLINE
+    for card, paid, exact in sorted(plan.purchases, key=lambda purchase: not purchase.exact):
+        yield Move("buy", card, paid)
+        if exact:
+            yield Move("free", taken.pop(0)) if taken else DECLINE
+    for card, ace in zip(taken, view.hand, strict=False):
+        yield Move("ace", card, (ace,))
+    yield END
 
 
-def _face_to_play(
-    view: "DeckBuilderView", planner: Planner, plan: Plan, rng: Random
-) -> Card | None:
+def _face_to_play(view: DeckBuilderView, planner: Planner, plan: Plan, rng: Random) -> Card | None:
     faces = [card for card in view.hand if card in DRAWS]
-    if not faces or not (view.deck or view.discard):
+    if planner.is_ideal(plan) or not faces or not (view.deck or view.discard):
         return None
     if idle := _idle_face(view.hand, plan):
         return idle
-    piles = [_shuffled(view.deck, rng) + _shuffled(view.discard, rng) for _ in range(SAMPLES)]
-    worth, face = max(
+    piles = [top_cards(view.deck, view.discard, DEPTH, rng) for _ in range(SAMPLES)]
+    turns, face = min(
         (sum(_after_drawing(planner, view.hand, face, pile) for pile in piles) / SAMPLES, face)
         for face in faces
     )
-    return face if worth > plan.worth else None
+    return face if turns < plan.haul.turns else None
 
 
 def _after_drawing(
     planner: Planner, hand: Sequence[Card], face: Card | None, pile: list[Card]
 ) -> float:
-    """The best plan's worth after drawing with this card, and then with any that it leaves idle."""
+    """The turns still to go after drawing with this card, and then with any that lie idle."""
     while face:
         hand = [card for card in hand if card is not face] + pile[: DRAWS[face]]
         pile = pile[DRAWS[face] :]
         plan = planner.best(hand)
-        face = None if plan.complete else _idle_face(hand, plan)
-    return plan.worth
+        face = None if planner.is_ideal(plan) else _idle_face(hand, plan)
+    return plan.haul.turns
 
 
 def _idle_face(hand: Sequence[Card], plan: Plan) -> Card | None:
     """The highest face card that the plan does not pay with."""
     paid = {card for purchase in plan.purchases for card in purchase.paid}
     return max((card for card in hand if card in DRAWS and card not in paid), default=None)
-
-
-def _shuffled(cards: Sequence[Card], rng: Random) -> list[Card]:
-    pile = list(cards)
-    rng.shuffle(pile)
-    return pile

@@ -37,6 +37,7 @@ class DeckBuilder(Game):
     blurb = "Start with ten small cards, and buy the rest of the pack in as few turns as you can."
     credit = "Posted, without a title, for the 2013 Solitaire Print and Play Contest."
     measure = Measure("expected turns", higher_is_better=False)
+    playout_speed = 20_000
 
     fours: str = option(
         "CD", "Suits of your starting 4s", choices=_PAIRS, read=partial(_two_suits, "fours")

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from cardlab.core.cards import ACE, DECK, SUIT_NAMES, Card
+from cardlab.core.cards import ACE, DECK, SUIT_NAMES, SUITS, Card
 from cardlab.core.words import listed
 
 ACES = frozenset(DECK[:4])
 VALUE = {card: 0 if card in ACES else card.rank for card in DECK}
+_SUITED = {suit: frozenset(card for card in DECK[4:] if card.suit == suit) for suit in SUITS}
 DRAWS = {card: card.rank - 10 for card in DECK[40:]}
 
 
@@ -15,7 +16,7 @@ def value_of(cards: Iterable[Card]) -> int:
 
 
 def has_suit(cards: Iterable[Card], suit: str) -> bool:
-    return any(card.suit == suit and card.rank != ACE for card in cards)
+    return not _SUITED[suit].isdisjoint(cards)
 
 
 def can_pay(hand: Sequence[Card], card: Card) -> bool:
@@ -23,12 +24,17 @@ def can_pay(hand: Sequence[Card], card: Card) -> bool:
 
 
 def can_pay_exactly(hand: Iterable[Card], card: Card) -> bool:
-    sums, suited_sums = 1, 0  # as bits: bit 7 is set if some of the cards make 7
+    return bool(exact_prices(hand, card.suit) >> card.rank & 1)
+
+
+def exact_prices(hand: Iterable[Card], suit: str) -> int:
+    """The prices in this suit that the hand can pay exactly, as bits: bit 7 stands for 7."""
+    sums, suited_sums = 1, 0
     for coin in hand:
         if coin.rank != ACE:
-            suited_sums |= (sums if coin.suit == card.suit else suited_sums) << coin.rank
+            suited_sums |= (sums if coin.suit == suit else suited_sums) << coin.rank
             sums |= sums << coin.rank
-    return bool(suited_sums >> card.rank & 1)
+    return suited_sums
 
 
 def payments(purse: Sequence[Card], card: Card) -> list[tuple[Card, ...]]:
@@ -36,25 +42,23 @@ def payments(purse: Sequence[Card], card: Card) -> list[tuple[Card, ...]]:
 
     The purse holds no ace and runs from high to low, and so does each payment.
     """
-    price, suit = card.rank, card.suit
-    found: list[tuple[Card, ...]] = []
-    # Each part payment: its cards, what is still owed, how many have the suit, where to go on.
-    parts: list[tuple[tuple[Card, ...], int, int, int]] = [((), price, 0, 0)]
+    suit, found = card.suit, []
+    # Each part payment: its cards, what is still owed, whether it has the suit, where to go on.
+    parts: list[tuple[tuple[Card, ...], int, bool, int]] = [((), card.rank, False, 0)]
+    last_suited = len(purse) - 1
+    while last_suited >= 0 and purse[last_suited].suit != suit:
+        last_suited -= 1
     for paid, owed, suited, place in parts:
-        for coin in purse[place:]:
+        for coin in purse[place:] if suited else purse[place : last_suited + 1]:
             place += 1
-            matches = coin.suit == suit
             if coin.rank < owed:
-                parts.append(((*paid, coin), owed - coin.rank, suited + matches, place))
-            elif suited or matches:
+                parts.append(((*paid, coin), owed - coin.rank, suited or coin.suit == suit, place))
+            elif suited or coin.suit == suit:
                 found.append((*paid, coin))
-            else:
-                # The price is met but not the suit: a smaller card must come along just for that.
-                found += [
-                    (*paid, coin, extra)
-                    for extra in purse[place:]
-                    if extra.suit == suit and extra.rank < owed
-                ]
+            else:  # The price is met but not the suit, so a smaller card comes along just for that.
+                for extra in purse[place : last_suited + 1]:
+                    if extra.suit == suit and extra.rank < owed:
+                        found.append((*paid, coin, extra))
     return found
 
 

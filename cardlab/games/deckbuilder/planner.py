@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardlab.core.cards import ACE, DECK, Card
-from cardlab.games.deckbuilder.payments import ACES, payments, value_of
+from cardlab.core.cards import DECK, Card, by_index
+from cardlab.games.deckbuilder.outlook import Outlook
+from cardlab.games.deckbuilder.payments import ACES, can_pay, payments, value_of
 
 if TYPE_CHECKING:
     from cardlab.games.deckbuilder.view import DeckBuilderView
 
-# What gaining a card of each rank is worth, counted in ordinary cards.
-WORTH = {ACE: 1.8, 5: 0.9, 6: 0.9, 7: 0.95, 8: 1.0, 9: 1.05, 10: 1.1, 11: 1.2, 12: 1.35, 13: 1.5}
-WAYS, BEAM = 8, 60  # payments tried for a card, and part plans kept: these bind only in big hands
+# Limits that bind only with a big hand or a long lineup.
+SIGHT = 6  # lineup cards planned for at once
+WAYS = 8  # payments tried for each
+BEAM = 60  # part plans kept
 
 _BIT = {card: 1 << card.index for card in DECK}
 
@@ -22,75 +24,104 @@ class Purchase(NamedTuple):
     exact: bool
 
 
-class Plan(NamedTuple):
-    """Cards to buy, and cards to take with the free picks and aces in hand."""
+class Haul(NamedTuple):
+    """Lineup cards that a turn might gain, and the turns that the game should then still take."""
 
-    worth: float
+    turns: float
+    bits: int
+    cards: tuple[Card, ...]
+    aces: int
+
+
+class Plan(NamedTuple):
+    """Free picks and aces in hand take whatever part of the haul is not purchased."""
+
+    haul: Haul
     purchases: tuple[Purchase, ...]
-    taken: list[Card]
-    complete: bool  # no hand could do better
 
 
 class Planner:
-    """Plans for one lineup. No plan strands an ace."""
+    """Plans for one lineup of a winnable game. None strands an ace."""
 
-    def __init__(self, view: "DeckBuilderView") -> None:
-        wanted = sorted(view.lineup, key=lambda card: (-WORTH[card.rank], card.index))
-        self.aces = [card for card in wanted if card in ACES]
-        self.others = [card for card in wanted if card not in ACES]
-        self.free = int(view.free_card)
-        self.spare = view.spare if view.winnable else len(DECK)
-        self.most = len(self.aces) + min(len(self.others), self.spare + len(self.aces))
-        self._known: dict[frozenset[Card], Plan] = {}
+    def __init__(self, view: "DeckBuilderView", outlook: Outlook) -> None:
+        lineup = sorted(view.lineup, key=by_index)
+        if len(lineup) > SIGHT:
+            lineup.sort(key=lambda card: (card not in ACES, not can_pay(view.hand, card)))
+        self._for_sale = [card for card in lineup[:SIGHT] if card not in ACES]
+        self._free = int(view.free_card)
+        self._hauls = _hauls(view, lineup[:SIGHT], outlook)
+        self._plans: dict[frozenset[Card], Plan] = {}
+        self._reached: dict[tuple[int, int, int], Haul | None] = {}
+
+    def is_ideal(self, plan: Plan) -> bool:
+        """Whether no hand at all could do better."""
+        return plan.haul is self._hauls[0]
 
     def best(self, hand: Sequence[Card]) -> Plan:
         key = frozenset(hand)
-        if key not in self._known:
-            self._known[key] = self._search(hand)
-        return self._known[key]
+        if key not in self._plans:
+            self._plans[key] = self._search(hand)
+        return self._plans[key]
 
     def _search(self, hand: Sequence[Card]) -> Plan:
-        purse = sorted((card for card in hand if card not in ACES), reverse=True)
-        aces_held = len(hand) - len(purse)
-        best = self._filled((), 0, aces_held)
-        # Each part plan: the cards spent as bits, those bought as bits, exact payments, purchases.
+        purse = sorted([card for card in hand if card not in ACES], key=by_index, reverse=True)
+        aces = len(hand) - len(purse)
+        unpaid = self._reach(0, 0, aces)
+        assert unpaid  # while the game is winnable, it is safe to buy nothing
+        best = Plan(unpaid, ())
+        # Each part plan: the cards spent and bought, as bits; its exact payments; its purchases.
         parts: list[tuple[int, int, int, tuple[Purchase, ...]]] = [(0, 0, 0, ())]
-        tried = set()
-        for card in reversed(self.others):
-            ways = sorted(payments(purse, card), key=lambda paid: (value_of(paid), len(paid)))
-            grown = []
-            for paid in ways[:WAYS]:
-                bits = sum(map(_BIT.__getitem__, paid))
-                purchase = Purchase(card, paid, value_of(paid) == card.rank)
-                grown += [
-                    (spent | bits, bought | _BIT[card], exact + purchase.exact, (*made, purchase))
-                    for spent, bought, exact, made in parts
-                    if not spent & bits
-                ]
+        for card in self._for_sale:
+            if self.is_ideal(best):
+                break
+            grown = [
+                (spent | cost, bought | _BIT[card], exact + way.exact, (*made, way))
+                for cost, way in _ways(purse, card)
+                for spent, bought, exact, made in parts
+                if not spent & cost
+            ]
             for _, bought, exact, made in grown:
-                if best.complete:
-                    return best
-                if (bought, exact) not in tried:
-                    tried.add((bought, exact))
-                    plan = self._filled(made, exact, aces_held)
-                    if plan.worth > best.worth:
-                        best = plan
+                haul = self._reach(bought, exact, aces)
+                if haul and haul.turns < best.haul.turns:
+                    best = Plan(haul, made)
             parts += grown
             if len(parts) > BEAM:
-                parts.sort(key=lambda part: 4 * -(len(part[3]) + part[2]) + part[0].bit_count())
+                parts.sort(key=lambda part: part[0].bit_count() - 4 * (len(part[3]) + part[2]))
                 del parts[BEAM:]
         return best
 
-    def _filled(self, purchases: tuple[Purchase, ...], exact: int, aces_held: int) -> Plan:
-        """The plan that makes these purchases, and uses its free picks on aces first."""
-        free = exact + self.free
-        taken = self.aces[:free]
-        room = self.spare + len(taken) - len(purchases)
-        if room < 0:
-            return Plan(-1.0, purchases, [], False)
-        bought = [purchase.card for purchase in purchases]
-        rest = [card for card in self.others if card not in bought]
-        taken += rest[: min(room, free - len(taken) + aces_held)]
-        gained = bought + taken
-        worth = sum([WORTH[card.rank] for card in gained])
-        return Plan(worth, purchases, taken, len(gained) == self.most)
+    def _reach(self, bought: int, exact: int, aces: int) -> Haul | None:
+        """The best haul that holds the cards bought, given the exact payments and aces in hand."""
+        key = (bought, exact, aces)
+        if key not in self._reached:
+            free = exact + self._free
+            most = bought.bit_count() + free + aces
+            fits = (
+                haul
+                for haul in self._hauls
+                if haul.bits & bought == bought and haul.aces <= free and len(haul.cards) <= most
+            )
+            self._reached[key] = next(fits, None)
+        return self._reached[key]
+
+
+def _ways(purse: Sequence[Card], card: Card) -> list[tuple[int, Purchase]]:
+    """The cheapest payments for the card, each with its cards as bits."""
+    cheapest = sorted(payments(purse, card), key=value_of)[:WAYS]
+    return [
+        (sum(map(_BIT.__getitem__, paid)), Purchase(card, paid, value_of(paid) == card.rank))
+        for paid in cheapest
+    ]
+
+
+def _hauls(view: "DeckBuilderView", lineup: Sequence[Card], outlook: Outlook) -> list[Haul]:
+    """Every set of these cards that may safely be gained, best first."""
+    sets: list[tuple[int, tuple[Card, ...], int]] = [(0, (), 0)]
+    for card in lineup:
+        sets += [(bits | _BIT[card], (*s, card), aces + (card in ACES)) for bits, s, aces in sets]
+    spare = view.spare
+    return sorted(
+        Haul(outlook.turns_after(cards), bits, cards, aces)
+        for bits, cards, aces in sets
+        if len(cards) - 2 * aces <= spare
+    )

@@ -127,6 +127,8 @@ def _warning(view: "View", move: Move) -> str:
         )
     if move != END:
         return ""
+    if view.turn == view.game.max_turns:
+        return "This is the last turn allowed. End it, and the game stops unfinished."
     within_reach = [card for card in view.lineup if _within_reach(view, card)]
     if view.spare == 0:  # only an exact payment that frees an ace is worth a reminder now
         frees = not ACES.isdisjoint(view.lineup)
@@ -145,11 +147,8 @@ def _total(view: "View", card: Card | None, held: list[Card]) -> Total | None:
     if faults:
         verdict = ", ".join(faults).capitalize()
         return Total(have, need, working, verdict, "bad" if paid >= card.rank else "")
-    if paid > card.rank:
-        verdict = f"Suit matches, {paid - card.rank} over: no free card"
-    else:
-        verdict = "Suit matches, exact" + ": a free card follows" * (len(view.lineup) > 1)
-    return Total(have, need, working, verdict, "good")
+    over = f"{paid - card.rank} over" if paid > card.rank else "exact"
+    return Total(have, need, working, f"Right suit, {over}", "good")
 
 
 def _prompt(view: "View", card: Card | None, held: list[Card]) -> str:
@@ -157,13 +156,8 @@ def _prompt(view: "View", card: Card | None, held: list[Card]) -> str:
         return _ending(view, view.outcome.reason)
     if view.free_card:
         return "You paid exactly. Pick any lineup card and take it free."
-    if card in ACES:
-        return "An ace cannot be bought. Pay exactly for another card, then take the ace free."
-    if card and len(held) == 1 and held[0] in ACES:
-        return f"{held[0].pretty} takes {card.pretty}, whatever its suit and price."
     if card:
-        one = SUIT_NAMES[card.suit].removesuffix("s")
-        return f"{card.pretty} costs {card.rank}. Pay from your hand, with at least one {one}."
+        return _purchase_prompt(view, card, _gain(view, card, held))
     if not view.winnable:
         return "More aces are left than other cards, so this game can no longer be won."
     if not view.lineup:
@@ -173,6 +167,19 @@ def _prompt(view: "View", card: Card | None, held: list[Card]) -> str:
     if not DRAWS.keys().isdisjoint(view.hand):
         return "You cannot afford anything yet. A face card can draw more."
     return "You cannot afford anything in the lineup. End the turn."
+
+
+def _purchase_prompt(view: "View", card: Card, gain: Move | None) -> str:
+    if card in ACES:
+        return "An ace cannot be bought. Pay exactly for another card, then take the ace free."
+    if gain is None:
+        one = SUIT_NAMES[card.suit].removesuffix("s")
+        return f"{card.pretty} costs {card.rank}. Pay from your hand, with at least one {one}."
+    if gain.kind == "ace":
+        return f"{gain.spent[0].pretty} takes {card.pretty}, whatever its suit and price."
+    if len(view.lineup) == 1:
+        return f"This buys {card.pretty}."
+    return f"This buys {card.pretty}, {'and earns a' if gain.exact else 'but earns no'} free card."
 
 
 def _ending(view: "View", reason: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
@@ -12,11 +13,21 @@ from cardlab.core.scene import Scene
 from cardlab.core.state import Outcome, View
 from cardlab.games.deckbuilder import advice, scene
 from cardlab.games.deckbuilder.moves import DECLINE, END, Move, read_move
-from cardlab.games.deckbuilder.payments import ACES, DRAWS, can_pay, payments, shortfall
+from cardlab.games.deckbuilder.payments import (
+    ACES,
+    DRAWS,
+    can_pay,
+    has_suit,
+    payments,
+    shortfall,
+    value_of,
+)
 
 if TYPE_CHECKING:
     from cardlab.games.deckbuilder.game import DeckBuilder
     from cardlab.games.deckbuilder.state import DeckBuilderState
+
+_move = partial(tuple.__new__, Move)  # twice as fast as calling Move, and moves() makes many
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,18 +79,18 @@ class DeckBuilderView(View):
         if self.to_move is None or self.seat is None:
             return []
         if self.free_card:
-            return [*[Move("free", card) for card in self.lineup], DECLINE]
+            return [*[_move(("free", card, ())) for card in self.lineup], DECLINE]
+        if not self.hand:
+            return [END]
         purse = [card for card in reversed(self.hand) if card.rank != ACE]
-        suits, funds = {card.suit for card in purse}, sum([card.rank for card in purse])
-        moves = [
-            Move("buy", card, paid)
-            for card in self.lineup
-            if card.suit in suits and ACE < card.rank <= funds
-            for paid in payments(purse, card)
-        ]
+        funds, moves = value_of(purse), []
+        for card in self.lineup:
+            if ACE < card.rank <= funds and has_suit(purse, card.suit):
+                moves += [_move(("buy", card, paid)) for paid in payments(purse, card)]
         for ace in self.hand[: len(self.hand) - len(purse)]:
-            moves += [Move("ace", card, (ace,)) for card in self.lineup if card.rank != ACE]
-        moves += [Move("draw", None, (card,)) for card in purse if card in DRAWS]
+            moves += [_move(("ace", card, (ace,))) for card in self.lineup if card.rank != ACE]
+        if purse and purse[0] in DRAWS:
+            moves += [_move(("draw", None, (card,))) for card in purse if card in DRAWS]
         moves.append(END)
         return moves
 

@@ -25,6 +25,7 @@ class SpeedTrader(Game):
     blurb = "A race of reflexes: when the centre card matches your colour, claim it first."
     credit = "One of the four games in the Trader box."
     later_play = "expert"
+    playout_speed = 60_000
 
     players: int = option(2, "Players", 2, MOST_PLAYERS)
     window: float | None = option(3.0, "Seconds to claim", 0.1, 60, none="untimed")

@@ -1,0 +1,33 @@
+"""Measure the deck-builder's bots: python benchmarks/deckbuilder_bots.py [GAMES [BOT ...]]
+
+The deals are numbers 0 to GAMES - 1, none of which the expert's weights were fitted to.
+"""
+
+import sys
+from collections import Counter
+from statistics import mean, stdev
+from time import process_time
+
+from scipy.stats import binomtest
+
+from cardlab import DeckBuilder, Match
+
+
+def measure(bot: str, games: int) -> str:
+    game, began = DeckBuilder(), process_time()
+    ends = [Match(game, seed).play_out(bot).outcome for seed in range(games)]
+    seconds = (process_time() - began) / games
+    reasons = Counter(end.reason for end in ends)
+    turns = [end.scores[0] for end in ends if end.winners]
+    low, high = binomtest(len(turns), games).proportion_ci(method="wilson")
+    won = f"won {len(turns):,} of {games:,} ({low:.1%} to {high:.1%})"
+    if len(turns) > 1:
+        margin = 1.96 * stdev(turns) / len(turns) ** 0.5
+        won += f" in {mean(turns):.2f} ± {margin:.2f} turns, from {min(turns)} to {max(turns)}"
+    others = f"{reasons['stranded']:,} stranded, {reasons['capped']:,} capped"
+    return f"{bot}: {won}; {others}; {1000 * seconds:.0f} ms of CPU a game"
+
+
+if __name__ == "__main__":
+    for name in sys.argv[2:] or DeckBuilder().bots:
+        print(measure(name, int(sys.argv[1]) if sys.argv[1:] else 1000), flush=True)
