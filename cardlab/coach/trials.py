@@ -25,9 +25,9 @@ class LaterPlay:
         self.bot = game.bot(bot)
         self.name = bot if isinstance(bot, str) else getattr(bot, "__name__", "your bot")
         self.stalled = False
-        # Another bot's speed is unknown, so it gets a slow game's.
+        # Another bot's speed is unknown, so it gets the cautious default.
         usual = self.bot in (game.bots.get(game.later_play), random_bot)
-        self.speed = getattr(game, "playout_speed", 3000) if usual else 3000
+        self.speed = (game if usual else Game).playout_speed
 
     def exact(self, view: View) -> Exact | None:
         """The game's exact values, unless a bot was asked for: they assume play of their own."""

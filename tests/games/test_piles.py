@@ -131,7 +131,8 @@ def test_piles_run_from_bottom_to_top():
         top, second = table.stock.top, table.stock[-2]
         assert table.market.draw(table.stock, 2) == (top, second)
         table.market.take(table.market.top, under=True)
-        assert list(table.market) == [second, top]
+        assert table.market == [second, top]
+        assert len(table.market + table.hand[0]) == 5
         assert len(table.market.draw(table.stock, 99)) == 41
 
     assert len(scripted(play).deal(1).play("go").view(1).market) == 43
@@ -204,6 +205,9 @@ def test_the_docstring_is_the_rules_panel():
         ("bool(table.hand)", r"table.hand\[table.seat\]"),
         ("table.points += 1", r"table.points\[table.seat\]"),
         ("table.points = 1", r"table.points\[table.seat\]"),
+        ("table.points == 3", r"table.points\[table.seat\]"),
+        ("table.points >= 3", r"table.points\[table.seat\]"),
+        ("table.market.index('7S')", "not in market"),
         ("table.hand[3]", "Seats run from 0 to 2"),
         ("table.next_seat = 3", "Seats run from 0 to 2"),
         ("table.seat = 1", "next_seat"),

@@ -38,8 +38,7 @@ class Dealer:
             raise CardlabError(f"{twice.pretty} cannot be taken twice at once.")
         sources = [self._pile_of(card) for card in cards]
         for source in self.piles:
-            if source in sources:
-                leaving = [c for c, pile in zip(cards, sources, strict=True) if pile is source]
+            if leaving := [c for c, pile in zip(cards, sources, strict=True) if pile is source]:
                 self._witness(leaving, source, target)
                 source._held = tuple([card for card in source if card not in leaving])
         target._held = (*cards, *target) if under else (*target, *cards)

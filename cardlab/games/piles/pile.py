@@ -1,6 +1,6 @@
 """Piles, as a game's rules handle them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -49,6 +49,11 @@ class Pile(Sequence[Card]):
         dealer.move(drawn, self, under=False)
         return drawn
 
+    def index(self, card: Any, start: int = 0, stop: int = 52) -> int:
+        if card not in self:
+            raise CardlabError(f"{quote(card)} is not in {self._place.name}.")
+        return self._cards.index(Card(card), start, stop)
+
     def shuffle(self) -> None:
         self._changer.shuffle(self)
 
@@ -78,11 +83,18 @@ class Pile(Sequence[Card]):
     def __contains__(self, card: object) -> bool:
         return card in Cards(self._cards)
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, list | tuple | Pile) and tuple(self) == tuple(other)
+
+    def __add__(self, other: Iterable[Card]) -> Cards:
+        return Cards((*self, *other))
+
     def __getitem__(self, where: Any) -> Any:
         if isinstance(where, slice):
             return Cards(self._cards[where])
-        if not -len(self) <= where < len(self):
-            raise CardlabError(f"{self._place.name} has no card {where}: it holds {len(self)}.")
+        if not (isinstance(where, int | Integral) and -len(self) <= int(where) < len(self)):
+            name = self._place.name
+            raise CardlabError(f"{name} has no place {quote(where)}: it holds {len(self)}.")
         return self._cards[where]
 
     def __getattr__(self, name: str) -> NoReturn:
@@ -119,6 +131,10 @@ class BySeat:
         raise Misuse(f"Each seat has its own {self._name}. Write table.{self._name}[table.seat].")
 
     __len__ = __contains__ = __add__ = __sub__ = _refuse
+    __lt__ = __le__ = __gt__ = __ge__ = _refuse
+
+    def __eq__(self, other: object) -> bool:
+        return self._each == other if isinstance(other, list) else self._refuse()
 
     def __getattr__(self, name: str) -> NoReturn:
         if name.startswith("_"):
