@@ -52,6 +52,7 @@ class Game(ABC):
     options: ClassVar[Mapping[str, Option]] = {}
     measure: ClassVar[Measure] = Measure("chance to win", is_chance=True)
     later_play: ClassVar[str] = "simple"  # the bot that plays on when the coach values a move
+    playout_speed: ClassVar[int] = 3_000  # roughly, its moves a second: sets the coach's budgets
     grades: ClassVar[tuple[str, ...]] = ()  # kinds of winnable deal that `graded_seed` finds
     players: int = 1
 

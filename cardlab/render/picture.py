@@ -80,7 +80,7 @@ def _card(face: Face, width: float) -> _Box:
     if face.badge:
         wide = 18 + 10 * len(face.badge)
         inside += (
-            f'<rect x="{50 - wide / 2:g}" y="122" width="{wide}" height="26" rx="13" fill="#1b1f2a"/>'
+            f'<rect x="{50 - wide / 2:g}" y="122" width="{wide}" height="26" rx="13"/>'
             '<text x="50" y="141" font-size="18" font-weight="700" text-anchor="middle" '
             f'fill="#fff">{safe(face.badge)}</text>'
         )

@@ -9,16 +9,16 @@ from cardlab.coach import Analysis, Review, hindsight
 from cardlab.core.state import View
 from cardlab.play.match import Match
 
-Publish = Callable[[dict[str, Any]], None]
+Answer = dict[str, Any]
 _SLICE, _FIRST_ANSWER, _BETWEEN_ANSWERS = 0.02, 0.15, 0.35
 _MOST_MOVES = 40
 
 
-def explore(view: View, names: Sequence[str], publish: Publish) -> Iterator[None]:
+def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
     analysis = Analysis(view)
     odds = list(view.odds().items())
 
-    def answer() -> None:
+    def answer() -> Answer:
         values = analysis.values()
         moves = [
             {
@@ -32,26 +32,24 @@ def explore(view: View, names: Sequence[str], publish: Publish) -> Iterator[None
             }
             for value in values[:_MOST_MOVES]
         ]
-        publish(
-            {
-                "moves": moves,
-                "more": len(values) - len(moves),
-                "odds": odds,
-                "laterPlay": analysis.later_play,
-                "progress": 1 if analysis.done else analysis.progress,
-            }
-        )
+        return {
+            "moves": moves,
+            "more": len(values) - len(moves),
+            "odds": odds,
+            "laterPlay": analysis.later_play,
+            "progress": 1 if analysis.done else analysis.progress,
+        }
 
     yield from _sharpen(analysis, answer)
 
 
-def review(match: Match, seat: int, names: Sequence[str], publish: Publish) -> Iterator[None]:
+def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | None]:
     study, states = Review(match, seat=seat), match.states
 
     def words(at: int, move: object) -> str:
         return "" if move is None else str(states[at].view(seat).describe(move, names))
 
-    def answer() -> None:
+    def answer() -> Answer:
         decisions = [
             {
                 "at": decision.at,
@@ -64,27 +62,27 @@ def review(match: Match, seat: int, names: Sequence[str], publish: Publish) -> I
             for decision in study.decisions()
         ]
         known = hindsight(match) if study.done and match.state.outcome else None
-        publish(
-            {
-                "seat": seat,
-                "decisions": decisions,
-                "hindsight": known.text if known else "",
-                "progress": 1 if study.done else study.progress,
-            }
-        )
+        return {
+            "seat": seat,
+            "decisions": decisions,
+            "hindsight": known.text if known else "",
+            "progress": 1 if study.done else study.progress,
+        }
 
     yield from _sharpen(study, answer)
 
 
-def _sharpen(work: Analysis | Review, answer: Callable[[], None]) -> Iterator[None]:
+def _sharpen(work: Analysis | Review, answer: Callable[[], Answer]) -> Iterator[Answer | None]:
+    """After each slice of work, a better answer if one is due."""
     due = time.monotonic() + _FIRST_ANSWER
     while not work.done:
         work.advance(_SLICE)
         if time.monotonic() > due and not work.done:
-            answer()
+            yield answer()
             due = time.monotonic() + _BETWEEN_ANSWERS
-        yield
-    answer()
+        else:
+            yield None
+    yield answer()
 
 
 def _numbers(record: object, *names: str) -> dict[str, float | None]:

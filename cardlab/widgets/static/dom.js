@@ -45,7 +45,8 @@ function update(node, { props, children }) {
     const value = props[name];
     if (name === "key" || value === before[name]) continue;
     if (name === "html") node.innerHTML = value;
-    else if (name === "value" || name === "checked" || name.startsWith("on")) node[name] = value ?? null;
+    else if (name.startsWith("on")) node[name] = value ? (event) => void value(event) : null; // returning false would cancel it
+    else if (name === "value" || name === "checked") node[name] = value ?? null;
     else if (value == null || value === false) node.removeAttribute(name);
     else node.setAttribute(name, value === true ? "" : value);
   }

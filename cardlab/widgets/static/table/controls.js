@@ -20,7 +20,7 @@ function moveDesk(t) {
   return [
     h(".says", {},
       h(".prompt", {}, prompt),
-      botsMove && log[0] && h(".latest", {}, log[0]),
+      botsMove && log[0] && !prompt.includes(log[0]) && h(".latest", {}, log[0]),
       t.frame.asking === "hint" && hint(t)),
     total && h(".total", { class: total.mood && `cl-${total.mood}`, role: "status" },
       h(".sum", {}, h("b", {}, total.have), total.need && ` of ${total.need}`),

@@ -69,8 +69,9 @@ function counter({ label, value, of }) {
 function panel(t, seat) {
   const kind = t.frame.kinds[seat.seat];
   return h(".seat", { key: `seat ${seat.seat}`, class: seat.active && "cl-active", "data-seat": seat.seat, role: "group", "aria-label": seat.name },
-    h(".who", {}, h("b.name", {}, seat.name), kind !== "person" && h("span.kind", {}, kind), seat.note && h("span.note", {}, seat.note)),
-    h(".facts", {}, seat.counters.map(counter)),
+    h(".plate", {},
+      h(".who", {}, h("b.name", {}, seat.name), kind !== "person" && h("span.kind", {}, kind), seat.note && h("span.note", {}, seat.note)),
+      h(".facts", {}, seat.counters.map(counter))),
     h(".zones", {}, t.frame.zones.filter((zone) => zone.seat === seat.seat).map((zone) => zoneBox(t, zone))));
 }
 
@@ -83,7 +84,7 @@ function felt(t) {
     return h(".band", { key: `band ${number}`, class: seats.length > 3 && "cl-crowded" },
       seats.map((seat) => panel(t, seat)), loose.filter((zone) => zone.band === number).map((zone) => zoneBox(t, zone)));
   };
-  return h(".felt", { class: covered(t) && "cl-covered", key: "felt", onkeydown: arrowKeys },
+  return h(".felt", { class: covered(t) && "cl-covered", key: "felt", "data-at": t.frame.at, onkeydown: arrowKeys },
     t.frame.trial && trialBanner(t),
     h(".status", {}, counters.map(counter), clocks(t)),
     bands.filter((number) => number <= under).map(band),

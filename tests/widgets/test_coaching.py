@@ -1,0 +1,81 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import cardlab
+from cardlab import Match, Merchant
+from tests.widgets.clicks import click, make_move, shown
+
+SHORT = Merchant(customers=2)
+
+
+def test_the_explorer_lists_every_trade_best_first_and_follows_the_game():
+    table = cardlab.table(SHORT, seed=7, explorer=True)
+    for _ in range(2):
+        rows = table.advice["moves"]
+        assert {row["move"] for row in rows} == set(map(str, table.match.state.moves()))
+        assert rows[0]["value"] == max(row["value"] for row in rows)
+        make_move(table, rows[0]["move"])
+    assert table.advice == {}
+
+
+def test_a_hint_is_for_one_move():
+    table = cardlab.table(SHORT, seed=7)
+    click(table, "ask", what="hint")
+    best = table.advice["moves"][0]
+    click(table, "choose", move=best["move"])
+    assert table.frame["picked"] == list(best["cards"])
+    click(table, "act", move=best["move"])
+    assert (table.frame["asking"], table.advice) == ("", {})
+
+
+def test_a_table_without_a_coach_gives_no_advice():
+    table = cardlab.table(SHORT, seed=7, coach=False)
+    click(table, "ask", what="explorer")
+    click(table, "try", move="4D 5C 9S")
+    assert (table.advice, table.frame["trial"]) == ({}, False)
+
+
+def test_trying_a_line_neither_changes_the_deal_nor_shows_its_next_cards():
+    table = cardlab.table(Merchant(), seed=7)
+    before, truth = shown(table), shown(cardlab.table(table.match.state.play("4D 5C 9S")))
+    click(table, "try", move="4D 5C 9S")
+    assert shown(table) not in (before, truth)
+    assert table.match.line == [Merchant().deal(7)]
+    click(table, "come_back")
+    assert shown(table) == before
+
+
+def test_a_review_takes_you_back_even_after_another_line():
+    match = Match(SHORT, seed=7)
+    match.play_out("random")
+    played = match.states
+    table = cardlab.widgets.review(match)
+    assert len(table.verdicts["decisions"]) == len(played) - 1
+    assert "indsight" in table.verdicts["hindsight"]
+    click(table, "revisit", at=0)
+    match.play(next(move for move in match.state.moves() if match.state.play(move) != played[1]))
+    click(table, "revisit", at=1)
+    assert (match.line, match.at) == (played, 1)
+
+
+def test_a_rivals_play_is_not_reviewed_while_their_hand_is_secret():
+    table = cardlab.table(cardlab.StrategicTrader(), seed=1)
+    click(table, "review", seat=1)
+    assert "when the game is over" in table.error
+
+
+@pytest.mark.slow
+def test_the_coach_works_between_clicks_and_stops_when_dismissed():
+    async def session():
+        table = cardlab.table(Merchant(), seed=7, explorer=True)
+        while not table.advice:
+            await asyncio.sleep(0.001)
+        assert table.advice["progress"] < 1
+        click(table, "ask", what="")
+        await asyncio.sleep(0.5)
+        assert table.advice == {}
+
+    with ThreadPoolExecutor() as elsewhere:  # Playwright may own this thread's event loop
+        elsewhere.submit(asyncio.run, session()).result()
