@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -108,7 +109,7 @@ def report(
     jobs: Jobs = 1,
     skill_games: Annotated[
         int | None,
-        typer.Option(help="Games each for the expert and random play.", show_default="a tenth"),
+        typer.Option(help="Games each for the expert and random play."),
     ] = None,
     out: Annotated[Path | None, typer.Option(help="An HTML file for the page.")] = None,
     option: Options = None,
@@ -156,8 +157,10 @@ def _bots(given: list[str] | None) -> Any:
 
     loaded: dict[str, Any] = {}
     for text in dict.fromkeys(given or []):
-        is_file = text.lower().endswith(".py")
-        loaded[text] = BotFile.read(Path(text)).load() if is_file else text.strip().lower()
+        loaded[text] = text.strip().lower()
+        if loaded[text].endswith(".py"):
+            loaded[text] = partial(BotFile.read(Path(text)).load())
+            loaded[text].__name__ = Path(text).stem
     bots = [loaded[text] for text in given or []]
     return bots if len(bots) > 1 else next(iter(bots), None)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from html import escape
 from importlib.resources import files
-from math import isfinite
+from math import inf, isfinite
 from pathlib import Path
 from string import Template
 from typing import Any
@@ -12,7 +12,7 @@ from typing import Any
 import pandas as pd
 
 from cardlab.charts.marks import Row, number_format, ranked, room_for
-from cardlab.charts.simulations import endings, outcomes, size_note
+from cardlab.charts.simulations import endings, outcomes, size_note, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart, styled
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
@@ -36,8 +36,8 @@ def report(
 ) -> "Report":
     """Who wins, how long it takes, how it ends, how much there is to choose, and what skill earns.
 
-    `bots` play `games` games. The expert and random play `skill_games` each: a tenth as many
-    unless given, because the expert is slow, and 0 leaves them out.
+    `bots` play `games` games. The expert and random play `skill_games` each, and 0 leaves them
+    out. By default that is a tenth as many, unless the game has a fast path for its expert.
     """
     figures = anatomy(game, bots, games, seed, jobs, skill_games, progress)
     return Report.of(figures, origin_of(figures))
@@ -102,7 +102,7 @@ def readable(figures: pd.DataFrame) -> pd.DataFrame:
     """A report's figures as text."""
     lines = []
     for row, (measure, found) in zip(figures.itertuples(), _rows(figures), strict=True):
-        spec = number_format([found], row.unit == SHARE) if found.high > found.low else ",.0f"
+        spec = number_format([found], row.unit == SHARE) if found.low < found.high < inf else ",.0f"
         spec = ".0%" if spec == ",.0f" and row.unit == SHARE else spec
         value, low, high = (f"{x:{spec}}" if isfinite(x) else "" for x in found[:3])
         interval = f"{low} to {high}" if low and high else low and f"{low} or more"
@@ -133,9 +133,13 @@ def _play(figures: Report) -> Any:
 
 def _charts(figures: Report) -> Iterator[Chart]:
     game, play, found = origin_of(figures).seatings[0].game, _play(figures), dict(_rows(figures))
-    yield outcomes(play) if game.players == 1 else _seats(figures, found)
+    if game.players > 1:
+        yield _seats(figures, found)
+    else:
+        wins = who_wins([(play["bot"].iloc[0], found["win rate"])])
+        yield outcomes(play, title="" if scored_on_wins(game) else wins)
     yield endings(play)
-    tail = f"one in ten takes {found['90th percentile'].value:,.0f} or more"
+    tail = f"nine in ten take {found['90th percentile'].value:,.0f} or fewer"
     title = f"The median game takes {found['median'].value:,.0f} decisions, and {tail}"
     yield outcomes(play, column="decisions", x="Decisions in a game", title=title)
     if (forced := found["forced moves"]).n and isfinite(forced.value):
@@ -166,7 +170,7 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
 
 
 def _skill(game: Game, figures: Report) -> Chart:
-    skill = figures.played[figures.played["study"] == "skill"]
+    skill = figures.played[figures.played["study"] != "play"]
     name, gap = _rows(figures[figures["section"] == "skill"])[-1]
     rows, best = [], name.split(" minus ")[0]
     for bot, games in skill.groupby("bot", sort=False):

@@ -26,7 +26,7 @@ from cardlab.experiments.summaries import (
 
 By = str | Sequence[str] | None
 Groups = list[tuple[str, pd.DataFrame]]
-MAX_BARS, MAX_GROUPS = 30, 100
+MAX_BARS, MAX_GROUPS = 20, 100
 _OF_THE_GAME = ("decisions", "reason", "choices", "lead_changes")  # the same for every seat
 
 
@@ -61,9 +61,12 @@ def endings(*results: pd.DataFrame, by: By = None) -> Chart:
             share = rate_interval(group["reason"] == reason, deals=group["seed"])
             rows.append((f"{label}: {reason}" if len(groups) > 1 else reason, share))
             colours.append(COLOURS[series % len(COLOURS)])
-    figure, (label, _), usual = ranked(rows, True, colours=colours), groups[0], rows[0][1]
-    title = f"{usual.value:{number_format([usual], True)}} of games end as “{reasons[0]}”"
-    title += f" for {label}" * (len(groups) > 1)
+    figure, usual = ranked(rows, True, colours=colours), [e for _, e in rows[:: len(reasons)]]
+    shares = [format(share.value, number_format(usual, True)) for share in usual]
+    title = f"{shares[0]} of games end as “{reasons[0]}”"
+    if len(groups) > 1:
+        each = [f"{share} for {label}" for share, (label, _) in zip(shares, groups, strict=True)]
+        title = f"Games that end as “{reasons[0]}”: {listed(each[:3])}"
     note = sample_note([group for _, group in groups])
     return styled(figure, title, "Share of games", "", note, room_for(rows))
 
@@ -83,7 +86,7 @@ def outcomes(
         spec = number_format(shares, percent=True)
         figure.add_bar(
             x=middles,
-            y=[share.value for share in shares],
+            y=[share.value or None for share in shares],  # no whisker where there is no bar
             name=wrapped(label, 36, 1),
             marker_color=faint(colour, 0.8),
             marker_pattern={"shape": PATTERNS[series % len(PATTERNS)], "fillmode": "overlay"},
@@ -105,7 +108,7 @@ def outcomes(
 def _edges(values: "pd.Series[float]") -> Any:
     low, high = (values.min(), values.max()) if len(values) else (0, 0)
     if low < high and np.any(values % 1):
-        return np.linspace(low, np.nextafter(high, np.inf), MAX_BARS // 2 + 1)
+        return np.linspace(low, np.nextafter(high, np.inf), MAX_BARS + 1)
     width = (high - low) // MAX_BARS + 1
     return np.arange(low, high + width + 0.5, width) - 0.5
 

@@ -43,7 +43,8 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
     first, second, spec = row["first"], row["second"], number_format([gap], percent=False)
     size = f"{abs(gap.value):{spec}}" + " points" * percent
     if row["settled"]:
-        title = f"{first} is {size} {'above' if gap.value > 0 else 'below'} {second} in {measure}"
+        side = "above" if gap.value > 0 else "below"
+        title = f"{measure.capitalize()}: {first} is {size} {side} {second}"
     else:
         title = f"No clear difference in {measure} between {first} and {second}"
         if not pd.isna(row["games_to_settle"]):
@@ -55,7 +56,7 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
         note += f"They win {wins['first_mean']:.1%} and {wins['second_mean']:.1%}. "
     note += f"{counted(gap.n, 'game')} each on the same deals, with a 95% interval."
     figure = ranked([("difference", gap)], False, from_zero=False, mark=0, spec=f"+{spec}")
-    x = f"{first} minus {second}" + ", in percentage points" * percent
+    x = f"{first} minus {second}" + " (points)" * percent
     return styled(figure, title, x, "", note, 150)
 
 
@@ -93,7 +94,7 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
     nouns = {
         "win_rate": "first seat's win rate" if several else "win rate",
         score: mean_score_name(game),
-        "decisions": "mean length in decisions",
+        "decisions": "mean decisions a game",
     }
     column = score if column == "score" else column
     if column not in nouns:
@@ -130,7 +131,9 @@ def _range_of(rows: Sequence[Row], noun: str, percent: bool) -> str:
     spec = number_format([low, high], percent)
     if not high.low > low.high:
         return f"No clear change in {noun}: {low.value:{spec}} to {high.value:{spec}}"
-    return f"The {noun} runs from {low.value:{spec}} at {first} to {high.value:{spec}} at {last}"
+    return (
+        f"{noun.capitalize()}: from {low.value:{spec}} at {first} to {high.value:{spec}} at {last}"
+    )
 
 
 def _lines(frame: pd.DataFrame, axes: Sequence[str], column: str) -> go.Figure:
@@ -155,12 +158,12 @@ def _removals(frame: pd.DataFrame, column: str, noun: str, note: str) -> Chart:
     rows = sorted(zip(cut["without"], changes, strict=True), key=lambda row: -row[1].value)
     clear = [row for row in rows if row[1].low > 0 or row[1].high < 0]
     spec = number_format(changes, percent)
-    title = f"No kind of card clearly changes the {noun}"
+    title = f"No kind of card clearly changes {noun}"
     if clear:
         kind, most = max(clear, key=lambda row: abs(row[1].value))
-        moves = "rises" if most.value > 0 else "falls"
+        way = "up" if most.value > 0 else "down"
         size = f"{abs(most.value):{spec}}".replace("%", " points")
-        title = f"Without {kind} cards, the {noun} {moves} most: by {size}"
+        title = f"Removing {kind} cards matters most: {noun} {way} {size}"
     for whole in frame[column][frame["without"] == NOTHING]:
         note = f"The whole deck gives {whole:{spec}}. {note}"
     colours = [BLUE if row in clear else GREY for row in rows]

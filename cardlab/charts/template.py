@@ -21,7 +21,7 @@ STYLE = (
 )
 FONT = 'system-ui, -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif'
 CONFIG = {"displayModeBar": False, "responsive": True}
-_TITLE_LETTERS, _NOTE_LETTERS = 38, 52  # to a line, at 390 px
+_TITLE_LETTERS, _NOTE_LETTERS = 35, 50  # to a line, at 390 px
 _AXIS = {
     "automargin": True,
     "fixedrange": True,  # so that a finger on a chart scrolls the page
@@ -38,7 +38,11 @@ TEMPLATE = go.layout.Template(
         "paper_bgcolor": "rgba(0, 0, 0, 0)",
         "plot_bgcolor": "rgba(0, 0, 0, 0)",
         "title": {
-            "x": 0, "xref": "container", "y": 1, "yref": "container", "yanchor": "top",
+            "x": 0,
+            "xref": "container",
+            "y": 1,
+            "yref": "container",
+            "yanchor": "top",
             "pad": {"l": 4},
             "font": {"size": 15, "weight": 600},
         },

@@ -1,6 +1,7 @@
 """The figures of a designer's report."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
@@ -26,9 +27,9 @@ from cardlab.experiments.plans import (
     sides,
     usual_bot,
 )
-from cardlab.experiments.results import Results, summarising
+from cardlab.experiments.results import Results, origin_of, summarising
 from cardlab.experiments.running import Run
-from cardlab.experiments.summaries import estimate, mean_score_name, scored_on_wins
+from cardlab.experiments.summaries import estimate, mean_score_name, observed, scored_on_wins
 from cardlab.play.match import check_game
 
 Line = tuple[str, str, Estimate, str, Any]  # section, measure, estimate, unit, a game that shows it
@@ -46,31 +47,26 @@ def anatomy(
 ) -> Results:
     """A row per figure. Its `study` names the games that it comes from, and `seed` one of them."""
     plan = Plan([seated(check_game(game), bots)], deal_seeds(games, seed, None))
-    skill_games = -(-games // 10) if skill_games is None else skill_games
-    check_games(1 if skill_games == 0 else skill_games, "skill_games")
+    if skill_games not in (0, None):
+        check_games(skill_games, "skill_games")
     played: Any = Run(plan, _watch).finish(jobs, progress)
     played = played.drop(columns="table").assign(study="play")
-    lines = [*_winning(game, played), *_course(game, played)]
+    rows = [(*line, "play") for line in (*_winning(game, played), *_course(game, played))]
     best = "expert" if "expert" in game.bots else usual_bot(game)
-    if skill_games and best != "random" and not played.interrupted:
+    if skill_games != 0 and best != "random" and not played.interrupted:
+        fast = game.players == 1 and game.batch(game.bot(best), [0]) is not None
+        each = skill_games or (games if fast else -(-games // 10))
         try:
-            gap = compare(game, best, "random", skill_games, seed, jobs, progress=progress)
+            gap = compare(game, best, "random", each, seed, jobs, progress=progress)
         except KeyboardInterrupt:
-            return _summarised(lines, played)
-        lines += _skill(game, gap)
-        skill = gap.played.assign(study="skill").drop(columns="contender")
-        played = pd.concat([played, skill], ignore_index=True)
-    return _summarised(lines, played)
-
-
-def _summarised(lines: Iterable[Line], played: Results) -> Results:
-    names = ["section", "measure", "value", "low", "high", "games", "unit", "study", "seed"]
-    rows = [
-        (section, measure, *found, unit, "skill" if section == "skill" else "play", seed)
-        for section, measure, found, unit, seed in lines
-    ]
-    frame = pd.DataFrame(rows, columns=names).astype({"seed": "Int64"})
-    return summarising(frame, played, "study")
+            played = Results.of(played, replace(origin_of(played), interrupted=True))
+        else:
+            rows += [(*line, study) for study, line in _skill(game, gap)]
+            skill = gap.played.rename(columns={"contender": "study"})
+            played = pd.concat([played, skill], ignore_index=True)
+    names = ["section", "measure", "value", "low", "high", "games", "unit", "seed", "study"]
+    flat = [(section, measure, *found, *rest) for section, measure, found, *rest in rows]
+    return summarising(pd.DataFrame(flat, columns=names).astype({"seed": "Int64"}), played, "study")
 
 
 def _watch(line: Sequence[State]) -> dict[str, Any]:
@@ -103,7 +99,7 @@ def _share(section: str, measure: str, rows: pd.DataFrame, happened: Any) -> Lin
 
 
 def _nearest(rows: pd.DataFrame, column: str, value: float) -> int | None:
-    gaps = (rows[column] - value).abs().dropna()
+    gaps = (observed(rows, column) - value).abs().dropna()
     return int(rows["seed"][gaps.idxmin()]) if len(gaps) else None
 
 
@@ -149,12 +145,13 @@ def _course(game: Game, played: Results) -> Iterator[Line]:
         yield _share("lead", "games in which the lead changes", games, games["lead_changes"] > 0)
 
 
-def _skill(game: Game, gap: Results) -> Iterator[Line]:
-    for name, rows in gap.played.groupby("contender", sort=False):
-        yield "skill", f"win rate of {name}", estimate(rows, "won"), SHARE, None
-        if scored_on_wins(game):
-            measure = f"{mean_score_name(game)} by {name}"
-            yield "skill", measure, estimate(rows, "score"), NUMBER, None
+def _skill(game: Game, gap: Results) -> Iterator[tuple[str, Line]]:
     wins = gap.iloc[0]
+    for name in (wins["first"], wins["second"]):
+        rows = gap.played[gap.played["contender"] == name]
+        yield name, ("skill", f"win rate of {name}", estimate(rows, "won"), SHARE, None)
+        if scored_on_wins(game):
+            yield name, _mean("skill", f"{mean_score_name(game)} by {name}", rows, "score")
     found = Estimate(wins["difference"], wins["low"], wins["high"], wins["games"])
-    yield "skill", f"{wins['first']} minus {wins['second']}", found, SHARE, int(wins["seed"])
+    measure = f"{wins['first']} minus {wins['second']}"
+    yield wins["first"], ("skill", measure, found, SHARE, int(wins["seed"]))

@@ -57,7 +57,7 @@ class BotFile(NamedTuple):
         if len(data) > MAX_BYTES:
             raise _NoBot(f"is larger than {MAX_BYTES // 10**6} MB.")
         try:
-            encoding = json.detect_encoding(data)  # knows UTF-16, which PowerShell writes
+            encoding: str = json.detect_encoding(data)  # knows UTF-16, which PowerShell writes
             if encoding == "utf-8":
                 encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
             text = data.decode(encoding)
@@ -65,14 +65,14 @@ class BotFile(NamedTuple):
             text = data.decode("cp1252", "replace")
         return text.lstrip("\ufeff").rstrip("\x1a\0")
 
-    def _bot(self, names: dict[str, Any]) -> Any:
+    def _bot(self, names: dict[str, Bot]) -> Bot:
         for name in ("bot", "my_bot", self.path.stem):
             if _parameters(names.get(name)) is not None:
                 return names[name]
         own = {
             name: parameters
             for name, value in names.items()
-            if inspect.isfunction(value) and value.__module__ == names["__name__"]
+            if inspect.isfunction(value) and value.__globals__ is names
             if (parameters := _parameters(value)) is not None
         }
         likely = [name for name, parameters in own.items() if parameters[:2] == ["view", "rng"]]

@@ -55,7 +55,7 @@ def rate_interval(
             raise CardlabError("A rate is made of True and False. For others, use mean_interval.")
         n = len(values)
         rate, variance, count = _spread(values, groups)
-        worth = count
+        worth = float(count)
         if count < n and 0 < rate < 1:
             worth = max(count, rate * (1 - rate) / max(variance, rate * (1 - rate) / n))
     if not n:

@@ -3,6 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from functools import partial
 from numbers import Integral
@@ -129,6 +130,11 @@ class Run:
             raise CardlabError(
                 "The game or a bot uses something that cannot be sent to a worker, such as an "
                 "open file or a widget. Leave that out, or use jobs=1."
+            ) from error
+        except BrokenExecutor as error:
+            raise CardlabError(
+                "A worker ended abruptly: a bot exited, could not be loaded there, or ran out of "
+                "memory. With jobs=1 you will see the cause."
             ) from error
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of the tasks it drops

@@ -122,7 +122,10 @@ def running_estimate(results: pd.DataFrame, column: str = "won", points: int = 8
     counted = each_game(rows.reset_index(drop=True)).index.to_numpy()
     stops = np.geomspace(1, len(ends), points).round().astype(int) if len(ends) else []
     lines = [
-        (np.searchsorted(counted, end), *_estimate(values.iloc[:end], deals[:end] if shared else None))
+        (
+            np.searchsorted(counted, end),
+            *_estimate(values.iloc[:end], deals[:end] if shared else None),
+        )
         for end in (ends[stop - 1] for stop in np.unique(stops))
     ]
     return pd.DataFrame([line[:4] for line in lines], columns=["games", "value", "low", "high"])

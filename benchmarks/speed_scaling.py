@@ -1,0 +1,84 @@
+"""How simulation scales with workers and with games, and how long the import takes.
+
+    uv run python benchmarks/speed_scaling.py [workers] [games] [imports] [memory]
+
+Workers are timed by the wall clock, so give them two idle cores. The rest is in CPU time.
+"""
+
+import os
+import subprocess
+import sys
+import tracemalloc
+from time import perf_counter, process_time
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import cardlab
+from cardlab.experiments import mean_interval
+
+GAME = cardlab.Merchant()
+
+
+def plain_random(view, rng):
+    """Random play that the NumPy path does not know for its own."""
+    return rng.choice(view.moves())
+
+
+def timed(clock, *args, **options):
+    began = clock()
+    cardlab.simulate(*args, **options, progress=False)
+    return clock() - began
+
+
+def show(what, ratios, wanted):
+    print(f"{what}: {mean_interval(ratios):.2f}, n = {len(ratios)}. Wanted: {wanted}.", flush=True)
+
+
+def workers():
+    from joblib.externals.loky import get_reusable_executor
+
+    game = cardlab.StrategicTrader()
+    games = int(15 * 100 / timed(process_time, game, "simple", 100))
+    ratios = []
+    for seed in range(4):
+        one, two = (timed(perf_counter, game, "simple", games, seed, jobs) for jobs in (1, 2))
+        get_reusable_executor(reuse=True).shutdown()  # so that every round pays for starting them
+        ratios.append(one / two)
+    show(f"Two workers against one, on {games:,} games of {game.title}", ratios, "1.6 or more")
+
+
+def games():
+    for path, bot, rounds in (("NumPy", "random", 8), ("plain engine", plain_random, 3)):
+        timed(process_time, GAME, bot, 5000)
+        ratios = [
+            timed(process_time, GAME, bot, 100_000, seed)
+            / timed(process_time, GAME, bot, 10_000, seed + 100)
+            for seed in range(rounds)
+        ]
+        show(f"100,000 games against 10,000, {path}", ratios, "about 10")
+
+
+def imports():
+    def seconds(name):
+        code = f"from time import process_time as t; a = t(); import {name}; print(t() - a)"
+        return float(subprocess.check_output([sys.executable, "-c", code]))
+
+    seconds("cardlab, pandas")  # compiles them
+    ratios = [seconds("cardlab") / seconds("pandas") for _ in range(10)]
+    show("import cardlab against import pandas", ratios, "under 0.33")
+
+
+def memory():
+    timed(process_time, GAME, "random", 5000)
+    for count in (100_000, 400_000):
+        tracemalloc.start()
+        results = cardlab.simulate(GAME, "random", count, progress=False)
+        kept, peak = (size / len(results) for size in tracemalloc.get_traced_memory())
+        tracemalloc.stop()
+        print(f"{count:,} games: {kept:.0f} bytes kept for each row, and {peak:.0f} at the peak.")
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (workers, games, imports, memory)}
+    for name in sys.argv[1:] or parts:
+        parts[name]()

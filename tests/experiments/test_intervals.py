@@ -1,0 +1,122 @@
+from math import inf, isnan
+
+import numpy as np
+import pytest
+
+from cardlab import CardlabError, DeckBuilder, simulate
+from cardlab.experiments import mean_interval, rate_interval, running_estimate, summary
+from cardlab.experiments.intervals import (
+    quantile_interval,
+    rate_difference,
+    ratio_interval,
+    sample_to_settle,
+)
+from tests.experiments.toys import Rolls
+
+
+@pytest.mark.slow
+def test_plain_intervals_agree_with_scipy():
+    from scipy import stats
+
+    for wins, n in [(0, 10), (3, 10), (10, 10), (392, 1000)]:
+        theirs = stats.binomtest(wins, n).proportion_ci(0.9, "wilson")
+        assert rate_interval(wins, n, level=0.9)[1:3] == pytest.approx(tuple(theirs))
+        assert rate_interval([True] * wins + [False] * (n - wins)) == rate_interval(wins, n)
+    values = [3, 1, 4, 1, 5, 9]
+    theirs = stats.ttest_1samp(values, 0).confidence_interval()
+    assert mean_interval(values)[1:3] == pytest.approx(tuple(theirs))
+
+
+def test_copies_of_one_deal_are_no_more_evidence():
+    values, deals = np.arange(60) % 3 == 0, np.repeat(range(60), 4)
+    copies = np.repeat(values, 4)
+    assert mean_interval(copies, deals=deals)[:3] == pytest.approx(mean_interval(values)[:3])
+    assert rate_interval(copies, deals=deals)[:3] == pytest.approx(rate_interval(values)[:3])
+
+
+def _seats_of_a_deal(rng):
+    wins = rng.random((80, 4)) < rng.beta(0.5, 0.5, (80, 1))
+    return rate_interval(wins.ravel(), deals=np.repeat(range(80), 4)), 0.5
+
+
+def _rare_differences(rng):
+    return rate_difference(rng.choice([1, 0, -1], 60, p=[0.04, 0.95, 0.01])), 0.03
+
+
+def _share_of_moves(rng):
+    moves = rng.integers(1, 40, 100)
+    return ratio_interval(rng.binomial(moves, rng.beta(1, 3, 100)), moves), 0.25
+
+
+def _long_tail(rng):
+    return quantile_interval(rng.exponential(size=200), 0.9), np.log(10)
+
+
+@pytest.mark.parametrize("draw", [_seats_of_a_deal, _rare_differences, _share_of_moves, _long_tail])
+def test_intervals_cover_the_truth_about_95_times_in_100(draw):
+    rng = np.random.default_rng(1)
+    covered = [found.low <= truth <= found.high for found, truth in (draw(rng) for _ in range(500))]
+    assert 0.925 < np.mean(covered) < 1
+
+
+def test_the_sample_to_settle_settles_four_times_in_five():
+    rng = np.random.default_rng(2)
+    needed = int(sample_to_settle(mean_interval(np.tile([-0.8, 1.2], 50))))
+    settled = [mean_interval(rng.normal(0.2, 1, needed)).low > 0 for _ in range(500)]
+    assert np.mean(settled) == pytest.approx(0.8, abs=0.05)
+
+
+def test_too_little_data_claims_nothing():
+    assert isnan(mean_interval([]).value) and isnan(mean_interval([4]).low)
+    assert quantile_interval(range(50), 0.99).high == inf
+    assert rate_difference([0] * 5).high > 0.3
+
+
+def test_an_estimate_prints_with_its_interval():
+    assert f"{rate_interval(392, 1000):.1%}" == "39.2% (36.2% to 42.3%)"
+    assert f"{mean_interval([4]):.1f}" == "4.0"
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: rate_interval(11, 10),
+        lambda: rate_interval([0, 2]),
+        lambda: rate_interval(1, 2, level=95),
+        lambda: mean_interval(["a"]),
+        lambda: mean_interval([1, 2], deals=[1]),
+    ],
+)
+def test_nonsense_is_refused(call):
+    with pytest.raises(CardlabError):
+        call()
+
+
+def test_a_summary_finds_each_seats_true_win_rate():
+    rows = summary(simulate(Rolls(edge=1), lambda view, rng: "keep", games=360))
+    for row, truth in zip(rows.itertuples(), (26 / 36, 15 / 36), strict=True):
+        assert row.win_low < row.win_rate == pytest.approx(truth)
+        assert row.games == row.ended_tie + row.ended_highest == 360
+
+
+def test_a_game_counts_once_however_many_seats_a_bot_has():
+    assert list(summary(simulate(Rolls(players=4), games=10), by="bot").games) == [10]
+
+
+def test_mean_turns_are_of_wins_and_stand_beside_the_win_rate_and_the_capped():
+    results = simulate(DeckBuilder(max_turns=13), "simple", games=12)
+    row, capped = summary(results).iloc[0], (results.reason == "capped").sum()
+    assert 0 < capped < 12 and row.ended_capped == capped
+    assert row.win_rate == results.won.mean()
+    assert row.score_if_won == pytest.approx(results.score[results.won].mean())
+    assert "score" not in row
+
+
+def test_the_running_estimate_is_that_of_the_games_so_far():
+    results = simulate(Rolls(), games=50)
+    first_seat = results[results.seat == 0]
+    steps = running_estimate(first_seat, points=8)
+    assert list(steps.games[[0, len(steps) - 1]]) == [1, 50]
+    for games, *found in steps.itertuples(index=False):
+        assert tuple(found) == rate_interval(first_seat.won[:games])[:3]
+    assert running_estimate(results, "score").games.max() == 50

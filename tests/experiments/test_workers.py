@@ -1,0 +1,112 @@
+"""The same rows from one process, from several, from a notebook and from a cluster."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import psutil
+import pytest
+from pandas.testing import assert_frame_equal
+
+from cardlab import CardlabError, Merchant, compare, report, simulate, sweep, tournament
+from tests.experiments import toys
+from tests.experiments.toys import Rolls
+
+pytestmark = pytest.mark.slow
+BOTS = [toys.uses_global_chance, toys.raises_on_six, lambda view, rng: rng.choice(view.moves())]
+STUDIES = [
+    lambda jobs: simulate(Merchant(), "random", 3000, jobs=jobs),
+    lambda jobs: simulate(Rolls(), BOTS[::2], 300, jobs=jobs),
+    lambda jobs: compare(Rolls(players=3), BOTS[0], "random", 200, jobs=jobs),
+    lambda jobs: sweep(Rolls(), games=50, jobs=jobs, players=[2, 3, 5]),
+    lambda jobs: report(Rolls(), games=100, jobs=jobs),
+    lambda jobs: tournament(Rolls(), BOTS, 12, jobs=jobs),
+]
+
+
+def assert_same(one, other):
+    assert_frame_equal(one, other, check_exact=True)
+    assert_frame_equal(one.played, other.played, check_exact=True)
+
+
+@pytest.mark.parametrize("study", STUDIES)
+def test_results_are_the_same_for_any_jobs(study):
+    assert_same(study(1), study(2))
+
+
+def test_the_same_calls_run_on_a_dask_cluster(tmp_path):
+    import joblib
+    from dask.distributed import Client, LocalCluster
+
+    def signs(view, rng):
+        (tmp_path / str(os.getpid())).touch()
+        return "add"
+
+    local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, **local) as cluster, Client(cluster) as client:
+        with joblib.parallel_config(backend="dask"):
+            found = [study(-1) for study in (STUDIES[1], STUDIES[-1])]
+            simulate(Rolls(), signs, games=20, jobs=-1)
+        workers = set(client.run(os.getpid).values())
+    assert set() < {int(path.name) for path in tmp_path.iterdir()} <= workers
+    assert_same(found[0], STUDIES[1](1))
+    assert_same(found[1], STUDIES[-1](1))
+
+
+def test_a_bot_that_cannot_travel_or_that_ends_its_worker_is_explained():
+    with pytest.raises(CardlabError, match="ended abruptly"):
+        simulate(Rolls(), toys.dies_on_six, jobs=2)
+    lock = threading.Lock()
+    with pytest.raises(CardlabError, match="cannot be sent to a worker"):
+        simulate(Rolls(), lambda view, rng: lock and "add", jobs=2)
+
+
+def test_a_notebooks_own_game_and_bot_work_with_workers():
+    from nbclient import NotebookClient
+    from nbformat.v4 import new_code_cell, new_notebook
+
+    cells = [
+        Path(toys.__file__).read_text(),
+        """
+game = Rolls(players=3)
+assert cardlab.simulate(game, adds, 50, jobs=2).equals(cardlab.simulate(game, adds, 50))
+assert list(cardlab.tournament(game, [keeps, adds], 30).bot) == ["adds", "keeps"]
+""",
+        "cardlab.simulate(game, raises_on_six, jobs=2)",
+        "_ = cardlab.simulate(game, adds, progress=True)",
+    ]
+    notebook = new_notebook(cells=[new_code_cell(cell) for cell in cells])
+    NotebookClient(notebook, allow_errors=True).execute()
+    _, quiet, failed, watched = (cell.outputs for cell in notebook.cells)
+    assert [output for output in quiet if output.output_type != "display_data"] == []
+    assert "[view.roll // 6 * 2]" in failed[-1].evalue
+    assert [output.data["text/html"] for output in watched] == [""]  # a bar came, and went
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no process groups to signal")
+@pytest.mark.parametrize("call", ["simulate(game, 'random', 10**7", "tournament(game, bots, 10**4"])
+def test_ctrl_c_hands_back_the_finished_games_and_leaves_no_process(call):
+    code = f"""
+import signal, cardlab
+from cardlab.experiments.progress import Progress
+from tests.experiments.toys import Rolls, adds
+signal.signal(signal.SIGINT, signal.default_int_handler)
+Progress.show = lambda self, done: done > 100 and print("under way", flush=True)
+game, bots = Rolls(), ["random", adds]
+results = cardlab.{call}, jobs=2)
+print("kept", results.interrupted, len(results.played) > 200)
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", code], start_new_session=True, **pipes) as run:
+        assert run.stdout.readline() == "under way\n"
+        children = psutil.Process(run.pid).children()
+        os.killpg(run.pid, signal.SIGINT)
+        out, err = run.communicate(timeout=60)
+    assert out.endswith("kept True True\n")
+    assert err.startswith("Interrupted.") and "Traceback" not in err
+    left = psutil.wait_procs(children, timeout=2)[1]
+    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
