@@ -48,6 +48,12 @@ def digest(words: int, *key: object) -> bytes:
     return shake_128("/".join(map(str, key)).encode()).digest(8 * words)
 
 
+def digests(words: int, seeds: Iterable[int], which: str) -> bytes:
+    """`digest(words, seed, which)` for each seed, end to end, and quicker."""
+    name, size = which.encode(), 8 * words
+    return b"".join([shake_128(b"%d/%b" % (seed, name)).digest(size) for seed in seeds])
+
+
 def shuffled(cards: Iterable[P], seed: int, which: object) -> list[P]:
     """The cards ranked by a hash of the seed, the shuffle's name and the card. Deal from the front.
 

@@ -18,6 +18,7 @@ from cardlab.core.chance import (
     bot_stream,
     check_seed,
     digest,
+    digests,
     fresh_seed,
     read_seed,
     shuffled,
@@ -36,6 +37,7 @@ def unevenness(draws):
 def test_a_digest_is_shake_128_of_the_key():
     assert digest(1, 7, "items").hex() == "afbfc2c65cfccf79"
     assert digest(3, 7, "items") == hashlib.shake_128(b"7/items").digest(24)
+    assert digests(2, [7, MAX_SEED], "a") == digest(2, 7, "a") + digest(2, MAX_SEED, "a")
 
 
 def test_shuffles_are_pinned():

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from cardlab.core.cards import JACK
-from cardlab.core.chance import check_seed, digest
+from cardlab.core.chance import check_seed, digests
 from cardlab.games.merchant.prospects import HIGH, LOW, PRICES, Array, Prospects
 
 if TYPE_CHECKING:
@@ -93,8 +93,7 @@ def _served(game: "Merchant", policy: Policy, seeds: Sequence[int]) -> Array:
 
 def _ranks(seeds: Sequence[int], size: int, which: str) -> Array:
     """The numbers by which `shuffled` ranks the cards."""
-    words = b"".join([digest(size, seed, which) for seed in seeds])
-    return np.frombuffer(words, "<u8").reshape(-1, size).T
+    return np.frombuffer(digests(size, seeds, which), "<u8").reshape(-1, size).T
 
 
 def _reshuffled(ranks: Array, held: Array) -> Array:

@@ -43,7 +43,8 @@ def _counter(view: "MerchantView") -> list[Zone]:
     customer = (view.customer.face.but(badge=f"${view.customer.rank}"),) if view.customer else ()
     item = (view.item.face.but(badge=f"${item_price(view.item)}"),) if view.item else ()
     unseen = view.game.customers - len(view.served) - len(customer) - len(view.waiting)
-    waiting = Zone("waiting", "Next", faces(view.waiting), "fan", size="small", source="line")
+    label = "Next, from the left" if len(view.waiting) > 1 else "Next"
+    waiting = Zone("waiting", label, faces(view.waiting), "fan", size="small", source="line")
     return [
         Zone("served", "Served", faces(view.served), "pile", size="small"),
         Zone("line", "Line", layout="pile", hidden=unseen, size="small"),
