@@ -5,13 +5,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import wraps
+from numbers import Integral
 from random import Random
 from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast
 
-from cardlab.core.cards import Cards
-from cardlab.core.chance import check_seed, fresh_seed
+from cardlab.core.cards import MAX_TEXT, Cards
+from cardlab.core.chance import MAX_SEED, check_seed, fresh_seed
 from cardlab.core.encoding import Encoding
-from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.options import Option
 from cardlab.core.state import Move, Outcome, Start, State, View, begun
 
@@ -184,9 +185,18 @@ def set_position(arrange: F) -> F:
         for name, value in named.items():
             if name not in known:
                 raise unknown("part of a position", name, known)
-            if not isinstance(value, str | int | None):
-                named[name] = str(Cards.parse(value))
+            named[name] = _savable(name, value)
         seed = check_seed(seed)
         return begun(arrange(game, seed=seed, **named), Start(seed, tuple(named.items())))
 
     return cast(F, position)
+
+
+def _savable(name: str, part: object) -> str | int | None:
+    if isinstance(part, Integral) and not isinstance(part, bool):
+        if abs(int(part)) > MAX_SEED:
+            raise CardlabError(f"{name} cannot be as large as {quote(part)}.")
+        return int(part)
+    if isinstance(part, str) and len(part) > MAX_TEXT:
+        raise CardlabError(f"{name} has {MAX_TEXT:,} characters at most.")
+    return part if isinstance(part, str | None) else str(Cards.parse(part))
