@@ -4,6 +4,7 @@ import itertools
 import os
 import re
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
@@ -29,6 +30,11 @@ def eventually(test, seconds=90):
     return value
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        return holder.getsockname()[1]
+
+
 @dataclass
 class Server:
     process: subprocess.Popen
@@ -41,9 +47,9 @@ class Server:
         """The URL of a notebook, as in page("play.ipynb?seed=7")."""
         return self.url + self.route.format(path)
 
-    def notebook(self, *cells):
+    def notebook(self, *cells, name=None):
         """Write a notebook of cells, or of code as text, and return its URL."""
-        name = f"scratch-{next(_numbers)}.ipynb"
+        name = name or f"scratch-{next(_numbers)}.ipynb"
         cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
         notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNELSPEC})
         nbformat.write(notebook, self.folder / name)
@@ -91,5 +97,6 @@ def serve(*options, folder=None, **how):
 
 def jupyter_lab(folder):
     command = [sys.executable, "-m", "cardlab", "lab", str(folder), "--no-browser"]
+    command.append(f"--port={free_port()}")
     route = "/lab/tree/{}?reset&token=for-the-tests"
     return running(command, folder, route, env={"JUPYTER_TOKEN": "for-the-tests"})

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from cardlab.app import batch
 from cardlab.core.errors import CardlabError
 from cardlab.play.match import Match
 
@@ -50,7 +51,7 @@ def serve(
 @app.command()
 def lab(
     folder: Annotated[Path, Argument(help="Where your copies live.")] = Path("cardlab-lessons"),
-    port: Annotated[int | None, Option(min=0, max=65535, help="By default, a free one.")] = None,
+    port: Annotated[int | None, Option(min=1, max=65535, help="By default, a free one.")] = None,
     browser: Browser = True,
 ) -> None:
     """Copy the lessons to a folder, never over your work, and open them in JupyterLab."""
@@ -67,6 +68,10 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
     """Tell the story of a saved game."""
     match = Match.load(file)
     print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(), "", match, sep="\n")
+
+
+for command in (batch.simulate, batch.tournament, batch.report):
+    app.command()(command)
 
 
 def main() -> None:

@@ -24,6 +24,7 @@ charts.styled(plotly.graph_objects.Figure(plotly.graph_objects.Bar())).to_json()
 }
 # Each numerical library would otherwise start a thread per core in every visitor's kernel.
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+_IDLE_SECONDS = 2 * 3600
 
 
 @dataclass
@@ -31,7 +32,8 @@ class Visit:
     """One open page."""
 
     visitor: str = ""
-    connected_at: float = field(default_factory=time.monotonic)
+    # A page has two minutes to connect, since a whole class may be starting kernels at once.
+    expires_at: float = field(default_factory=lambda: time.monotonic() + 120)
     heard_at: float = field(default_factory=time.monotonic)
     owed: float = 0.0
 
@@ -47,7 +49,6 @@ class Kernels(AsyncMappingKernelManager):
     visitors = Int(40, config=True)
     spare = Int(1, config=True, help="Warm kernels kept for each kind of page.")
     grace = Float(90, config=True, help="Seconds for which a page may be out of touch.")
-    idle = Float(2 * 3600, config=True, help="Seconds for which a page may go without a click.")
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
@@ -81,8 +82,8 @@ class Kernels(AsyncMappingKernelManager):
             for kernel_id, visit in list(self.visits.items()):
                 now = time.monotonic()
                 if self.sockets(kernel_id):
-                    visit.connected_at = now
-                left = now - visit.connected_at > self.grace or now - visit.heard_at > self.idle
+                    visit.expires_at = now + self.grace
+                left = now > visit.expires_at or now - visit.heard_at > _IDLE_SECONDS
                 if kernel_id in self.visits and (left or kernel_id not in self):
                     await self.end(kernel_id)
 

@@ -6,6 +6,7 @@ from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
 from cardlab.app import site
+from cardlab.app.server import listen
 from cardlab.core.errors import CardlabError
 from cardlab.play.files import write_whole
 
@@ -33,10 +34,13 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     config.ServerApp.root_dir = str(folder)
     config.ServerApp.open_browser = browser
     config.ServerApp.default_url = config.LabApp.default_url = f"/lab/tree/{site.HOME}"
+    site.look_here_first("JUPYTER_CONFIG_PATH")  # so that JupyterLab does not offer its news
     config.LabApp.news_url = None
     config.LabApp.check_for_updates_class = "jupyterlab.NeverCheckForUpdate"
     config.LabApp.extension_manager = "readonly"
     config.ServerApp.allow_root = True  # as in a container, where root may be the only user
     if port is not None:
+        for socket in listen("localhost", port):  # for its plain message if the port is taken
+            socket.close()
         config.ServerApp.port, config.ServerApp.port_retries = port, 0
     ServerApp.launch_instance(argv=[], config=config)

@@ -71,18 +71,18 @@ def choose_token(host: str, token: str | None, open_to_anyone: bool) -> str:
 
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
-    sockets = _listen(hosting.host, hosting.port)
+    sockets = listen(hosting.host, hosting.port)
     with tempfile.TemporaryDirectory(prefix="cardlab-") as private, suppress(KeyboardInterrupt):
         asyncio.run(_serve(hosting, sockets, private, browser))
 
 
-def _listen(host: str, port: int) -> list[socket.socket]:
+def listen(host: str, port: int) -> list[socket.socket]:
     try:
         return bind_sockets(port, host)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CardlabError(
-                f"Port {port} is taken, perhaps by another `cardlab serve`. "
+                f"Port {port} is taken, perhaps by another cardlab. "
                 f"Stop that, or choose another port, as in --port {port + 1}."
             ) from error
         raise CardlabError(f"Could not listen on {host}, port {port}: {error.strerror}.") from error

@@ -18,14 +18,18 @@ _TITLES = {HOME: "Learn probability and game AI by playing cards"}
 
 def configure(config: Any) -> None:
     """Make Voila show notebooks as cardlab's pages. `config` is a Jupyter config file's `c`."""
-    # Jupyter looks here first, so our template and this environment's Python win over the user's.
-    paths = [str(_HERE / "share"), os.environ.get("JUPYTER_PATH")]
-    os.environ["JUPYTER_PATH"] = os.pathsep.join(filter(None, paths))
+    # Our template and this environment's Python then win over any that the user has.
+    look_here_first("JUPYTER_PATH")
     voila = config.VoilaConfiguration
     voila.template = "cardlab"
     voila.allow_template_override = voila.allow_theme_override = "NO"
     voila.progressive_rendering = True
     voila.prelaunch_hook = _prepare
+
+
+def look_here_first(variable: str) -> None:
+    paths = [str(_HERE / "share"), os.environ.get(variable)]
+    os.environ[variable] = os.pathsep.join(filter(None, paths))
 
 
 def _prepare(request: Any, notebook: Any, cwd: str) -> None:

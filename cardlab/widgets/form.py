@@ -93,4 +93,4 @@ class Exercise(VBox):  # type: ignore[misc]
 
 
 def frame(box: VBox, kind: str) -> None:
-    box.add_class("cl").add_class("cl-box").add_class(f"cl-box-{kind}")
+    box.add_class("cl").add_class("cl-task").add_class(f"cl-task-{kind}")

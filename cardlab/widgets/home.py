@@ -29,7 +29,7 @@ def home_page(today: date | None = None) -> HTML:
         {_daily(today or date.today())}
         <h2 id="games">The games</h2>
         <p>Each has bots to play against, a coach to ask, and a review when it is over.</p>
-        <ul class="cl-games">{games}</ul>
+        <ul class="cl-tiles">{games}</ul>
         <h2 id="course">The course</h2>
         <p>Each lesson opens on a question. You play, you predict, and then you find out.</p>
         <div class="cl-course">{parts}</div>

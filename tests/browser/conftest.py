@@ -105,7 +105,7 @@ def run_all(page):
     """In JupyterLab, run the open notebook and wait for its last cell."""
     page.get_by_text("Python 3 (cardlab) | Idle").wait_for()
     page.get_by_role("menuitem", name="Run", exact=True).click()
-    page.get_by_role("menuitem", name="Run All Cells", exact=True).click()
+    page.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
     page.wait_for_function(
         """() => {
             const prompts = [...document.querySelectorAll('.jp-CodeCell .jp-InputPrompt')];

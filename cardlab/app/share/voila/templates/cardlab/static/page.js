@@ -2,6 +2,7 @@
 // body[data-state] goes from "starting" through "running" to "ready", or to "lost".
 (() => {
   const WIDGET = "application/vnd.jupyter.widget-view+json";
+  const CHART = "application/vnd.plotly.v1+json";
   const { baseUrl, kernelId } = JSON.parse(
     document.getElementById("jupyter-config-data").textContent,
   );
@@ -41,6 +42,7 @@
       // Models come down another socket, and the manager would wait only two seconds for one.
       await until(() => manager.has_model(data[WIDGET].model_id));
     }
+    if (data[CHART]) data[CHART].config = { ...data[CHART].config, responsive: true };
     const { rendermime } = manager;
     const type = rendermime.preferredMimeType(data, "any");
     if (!type) return;
@@ -102,12 +104,20 @@
     });
   }
 
+  // On a resize, plotly takes a chart's height from its container, which has none of its own.
+  function holdChartHeights() {
+    for (const chart of document.querySelectorAll(".js-plotly-plot")) {
+      if (chart.offsetHeight) chart.style.height ||= `${chart.offsetHeight}px`;
+    }
+  }
+
   function watch(kernel) {
     kernel.statusChanged.connect((_, status) => {
       if (["dead", "restarting", "autorestarting"].includes(status)) lose();
     });
+    // After a gap in the network, the kernel is still there and the page carries on.
     kernel.connectionStatusChanged.connect((_, status) => {
-      if (status !== "connected") lose();
+      if (!leaving && state.state !== "lost") notice.hidden = status === "connected";
     });
   }
 
@@ -130,6 +140,7 @@
 
   notice.querySelector("button").addEventListener("click", () => location.reload());
   addEventListener("cardlab-predicted", reveal);
+  addEventListener("resize", holdChartHeights);
   addEventListener("beforeunload", () => (leaving = true));
   addEventListener("pagehide", endKernel); // phones send no beforeunload, which Voila waits for
   addEventListener("pageshow", (event) => event.persisted && location.reload());

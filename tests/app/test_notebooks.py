@@ -1,0 +1,79 @@
+"""The notebooks as they are stored. nbval runs them, and so proves their exercises."""
+
+import re
+from datetime import date, timedelta
+
+import nbformat
+import pytest
+
+from cardlab.app.site import NOTEBOOKS
+from cardlab.widgets.course import LESSONS
+from cardlab.widgets.home import deal_of_the_day, home_page
+from cardlab.widgets.prose import protect_money
+
+STORED = sorted(NOTEBOOKS.glob("*.ipynb"))
+WRITTEN = [lesson for lesson in LESSONS if (NOTEBOOKS / lesson.file).exists()]
+EXERCISE = re.compile(r"\b(Choice|Estimation|Challenge|Coding)\(")
+
+
+def cells(path, kind):
+    return [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == kind]
+
+
+def tags(cell):
+    return cell.metadata.get("tags", [])
+
+
+def test_every_notebook_is_in_the_course_or_the_menu():
+    known = {"index", "play", "dashboard", *(lesson.name for lesson in LESSONS)}
+    assert {path.stem for path in STORED} <= known
+    assert [lesson.number for lesson in LESSONS] == list(range(1, len(LESSONS) + 1))
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_a_notebook_is_stored_clean(path):
+    notebook = nbformat.read(path, 4)
+    nbformat.validate(notebook)
+    assert notebook.metadata.kernelspec.name == "python3"
+    assert "widgets" not in notebook.metadata
+    for cell in notebook.cells:
+        assert set(tags(cell)) <= {"lab-only", "show-code", "reveal"}
+    for cell in cells(path, "code"):
+        assert (cell.outputs, cell.execution_count) == ([], None)
+        assert "FigureWidget" not in cell.source
+    for cell in cells(path, "markdown"):
+        text = cell.source.replace("\\\\$", "")
+        assert protect_money(text) == text, r"Write money as \\$5 in a Markdown cell."
+
+
+@pytest.mark.parametrize("lesson", WRITTEN, ids=lambda lesson: lesson.name)
+def test_a_lesson_opens_on_its_title_and_keeps_its_answers_out_of_sight(lesson):
+    path = NOTEBOOKS / lesson.file
+    assert cells(path, "markdown")[0].source.splitlines()[0] == f"# {lesson.title}"
+    exercises = [cell for cell in cells(path, "code") if EXERCISE.search(cell.source)]
+    assert any("lab-only" not in tags(cell) for cell in exercises)
+    for cell in exercises:
+        assert cell.metadata.get("jupyter", {}).get("source_hidden"), cell.source
+        assert "Coding(" not in cell.source or "lab-only" in tags(cell)
+    predicted = False
+    for cell in nbformat.read(path, 4).cells:
+        assert predicted or "reveal" not in tags(cell), "Nothing would ever reveal this cell."
+        predicted |= "Prediction(" in cell.source and "lab-only" not in tags(cell)
+
+
+def test_each_day_has_a_deal_of_its_own_that_is_worth_playing():
+    deals = [deal_of_the_day(date(2030, 1, 1) + timedelta(days)) for days in range(30)]
+    assert len(set(deals)) == 30
+    assert len({game for game, _ in deals}) > 1
+    for game, seed in deals:
+        hindsight = game.solve(game.deal(seed))
+        assert game.deal(seed).outcome is None
+        assert hindsight is None or hindsight.winnable
+
+
+def test_home_links_carry_a_query_only_on_the_web(monkeypatch):
+    monkeypatch.delenv("VOILA_REQUEST_URL", raising=False)
+    assert "ipynb?" not in home_page().data
+    monkeypatch.setenv("VOILA_REQUEST_URL", "http://127.0.0.1/")
+    game, seed = deal_of_the_day(date(2030, 1, 1))
+    assert f'"play.ipynb?game={game.name}&amp;seed={seed}"' in home_page(date(2030, 1, 1)).data

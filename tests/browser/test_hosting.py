@@ -1,0 +1,75 @@
+"""The site when things go wrong, behind a token, and inside another Jupyter server."""
+
+import sys
+from pathlib import Path
+
+from nbformat.v4 import new_markdown_cell
+from playwright.sync_api import expect
+
+import cardlab
+from cardlab.app.lab import copy_lessons
+from tests.browser.conftest import ready
+from tests.servers import eventually, free_port, running, serve
+
+DEAL = "play.ipynb?game=merchant&seed=7"
+BINDER = Path(__file__).parents[2] / "binder"
+
+
+def make_a_trade(page):
+    """Returns a selector for a card that has left the shop."""
+    trade = str(cardlab.Merchant().deal(7).moves()[0]).split()
+    for card in trade:
+        page.click(f'[data-zone="shop"] [data-card="{card}"]')
+    page.get_by_role("button", name="Trade", exact=True).click()
+    gone = f'[data-zone="shop"] [data-card="{trade[0]}"]'
+    expect(page.locator(gone)).to_have_count(0)
+    return gone
+
+
+def reload_when_told(page, gone):
+    notice = page.get_by_role("alert").filter(has_text="lost touch with the server")
+    with page.expect_navigation():
+        notice.get_by_role("button", name="Reload").click()
+    ready(page)
+    page.wait_for_selector('[data-zone="shop"] [data-card]')
+    assert page.locator(gone).count() == 0
+
+
+def test_a_game_behind_a_token_outlives_its_kernel_and_its_server(visit):
+    options = (f"--port={free_port()}", "--token=open sesame")
+    with serve(*options) as server:
+        page = visit(server.page(DEAL), wait=False)
+        for token in ("a wrong guess", "open sesame"):
+            expect(page.get_by_role("heading")).to_have_text("This site needs a token")
+            assert server.kernels() == []
+            page.get_by_label("Token").fill(token)
+            with page.expect_navigation():
+                page.get_by_role("button", name="Come in").click()
+        assert page.url == server.page(DEAL)
+        gone = make_a_trade(page)
+        server.kernels()[0].kill()
+        reload_when_told(page, gone)
+    with serve(*options) as server:
+        reload_when_told(page, gone)
+        page.close()
+        eventually(lambda: not server.kernels(), 30)  # sooner than a silent page's would go
+
+
+def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
+    copy_lessons(tmp_path / "notebooks")
+    command = [
+        *(sys.executable, "-m", "jupyter_server", "--allow-root", "--ip=127.0.0.1"),
+        *(f"--port={free_port()}", "--ServerApp.base_url=/user/a-class/", tmp_path),
+        f"--config={BINDER / 'jupyter_server_config.py'}",
+    ]
+    route = "/user/a-class/voila/render/notebooks/{}"
+    with running(command, tmp_path / "notebooks", route, {"JUPYTER_TOKEN": "binder"}) as server:
+        page = visit(server.page("index.ipynb?token=binder"))
+        page.get_by_role("link", name=cardlab.Merchant.title).click()
+        page.wait_for_selector(".cl-table [data-card]")
+        page.goto(server.page(DEAL))
+        make_a_trade(page)
+        page.goto(server.notebook(new_markdown_cell("$x^2$")))
+        expect(page.locator("mjx-container")).to_be_visible()
+        assert page.problems == []
+        eventually(lambda: not server.kernels())
