@@ -16,7 +16,7 @@ SAMPLES, DEPTH = 24, 10  # orders of the deck tried before a draw, and cards dee
 
 def expert(view: DeckBuilderView, rng: Random) -> Move:
     """Make the first move of the best plan for the rest of this turn."""
-    if not view.winnable or not (view.hand or view.free_card):  # there is nothing to plan
+    if not view.winnable or (len(view.hand) < 4 and view.moves() == [END]):  # nothing to plan
         return simple(view, rng)
     return next(planned_moves(view, rng, fitted_weights()))
 

@@ -4,6 +4,7 @@ from statistics import mean
 import pytest
 
 from cardlab import CardlabError, DeckBuilder, Match
+from cardlab.games.deckbuilder.outlook import Outlook, fitted_weights
 
 GAME = DeckBuilder()
 both = pytest.mark.parametrize("bot", ["simple", "expert"])
@@ -13,6 +14,7 @@ def scores(bot, seeds, game=GAME):
     return [Match(game, seed).play_out(bot).outcome.scores[0] for seed in seeds]
 
 
+@pytest.mark.slow
 def test_the_simple_bot_keeps_every_game_winnable_and_wins_it():
     for seed in range(30):
         match = Match(GAME, seed)
@@ -30,6 +32,11 @@ def test_bots_pass_rather_than_strand_an_ace(bot):
 def test_bots_finish_a_game_that_cannot_be_won(bot):
     state = GAME.position(hand="9C", lineup="6C AS AH", market="")
     assert Match(state).play_out(bot).outcome.reason == "stranded"
+
+
+def test_the_fitted_weights_match_the_counts_that_they_weigh():
+    counts = Outlook(GAME.deal(1).view(0), Random(0), fitted_weights()).counts(())
+    assert [len(row) for row in fitted_weights()] == [len(counts)] * 39
 
 
 def test_the_expert_finds_the_one_way_to_finish_this_turn():
