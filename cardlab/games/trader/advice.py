@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 _WORDS = {
     "bank": "bank {0}",
-    "table": "table {0}",
-    "join": "table {0} beside {1}",
+    "table": "put {0} on the table",
+    "join": "put {0} beside {1}",
     "discard": "discard {0}",
     "pass": "pass {0} to your partner",
     "raid": "raid {2:own} {3}",
@@ -87,7 +87,7 @@ def _play(view: "TraderView", move: Move, card: TraderCard) -> str:
     if move.verb == "rps":
         return f"risks {listed(move.mine)} on an even chance that it {gains}"
     if move.verb in ("fee", "dividend"):
-        gains += " when paid as cheaply as can be"
+        gains += " if the payer spares sets first, then dollars"
     aims = move.verb in AIMS
     return gains + ", unless it is vetoed" * (aims and any(c.kind == "veto" for c in view.unseen))
 
@@ -110,7 +110,7 @@ def _gains(view: "TraderView", move: Move, after: Sequence[Holdings]) -> str:
         facts.append("leaves a Set Maker waiting for your next single")
     facts += [
         f"{'gives' if more[rival] > 0 else 'costs'} Player {rival + 1} "
-        + counted(abs(more[rival]), "set")
+        + ("a set" if abs(more[rival]) == 1 else f"{abs(more[rival])} sets")
         for rival in view.rivals
         if more[rival]
     ]

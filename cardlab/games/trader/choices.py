@@ -13,7 +13,19 @@ from cardlab.games.trader.reading import settled
 if TYPE_CHECKING:
     from cardlab.games.trader.view import TraderView
 
-_BUTTONS = {"rps": "Challenge", "takeover": "Take over", "dividend": "Charge everyone"}
+_BUTTONS = {
+    "bank": "Put in bank",
+    "table": "Put on table",
+    "raid": "Raid",
+    "swap": "Swap",
+    "rps": "Challenge",
+    "takeover": "Take over",
+    "fee": "Charge",
+    "dividend": "Charge every rival",
+    "tip": "Draw",
+    "discard": "Discard",
+    "pass": "Pass to partner",
+}
 _NEEDS = {
     "raid": "a rival has a single",
     "takeover": "a rival has a set",
@@ -72,18 +84,14 @@ def _with_card(
 
     if not uses:
         prompt, main = f"{card.pretty} does nothing until {_NEEDS[card.kind]}.", []
-    elif card.kind == "fee":
+    elif card.kind == "fee" and not ready:
         richest = max(uses, key=lambda move: view.holdings[move.rival or 0].wealth)
         prompt = f"Who pays you ${card.value:,}?"
-        main = [button(f"Charge {names[move.rival or 0]}", move, move is richest) for move in uses]
+        main = [button(names[move.rival or 0], move, move is richest) for move in uses]
     else:
         prompt = f"{_sentence(view, ready, card, names)}." if ready else _pick(card, stake, prize)
-        main = [button(_label(card, uses[0].verb), ready, primary=True)]
-    others = [
-        button("Discard" if move.verb == "discard" else "Pass to partner", move)
-        for move in moves
-        if move not in uses
-    ]
+        main = [button(_BUTTONS[uses[0].verb], ready, primary=True)]
+    others = [button(_BUTTONS[move.verb], move) for move in moves if move not in uses]
     shown = (
         ready.mine + ready.theirs if ready else (() if stake else mine) + (() if prize else theirs)
     )
@@ -93,14 +101,6 @@ def _with_card(
         pickable=view.hand + mine + theirs,
         picked=(card, *_among(mine, picked)[-1:], *prize),
         marked=shown,
-    )
-
-
-def _label(card: TraderCard, verb: str) -> str:
-    if verb == "tip":
-        return f"Draw {card.value}"
-    return {"bank": f"Bank {card.pretty}", "table": "Put on table", **_BUTTONS}.get(
-        verb, verb.capitalize()
     )
 
 
@@ -150,19 +150,17 @@ def _payment(
     cards = _among(payable, picked)
     paid = worth(cards)
     move = Move("pay", None, tuple(card for card in payable if card in cards))
-    pay = Action(
-        f"Pay ${max(paid, owed):,}", str(settled(view, move)) if paid >= owed else None, True
-    )
-    verdict = (
-        f"${owed - paid:,} more"
-        if paid < owed
-        else "Exact"
-        if paid == owed
-        else "No change is given"
-    )
+    text = str(settled(view, move)) if paid >= owed else None
+    pay = Action(f"Pay ${max(paid, owed):,}", text, primary=True)
+    prompt = f"{told} Pick cards from your bank or table."
+    return Choice(prompt, (pay, *veto), payable, cards, total=_total(view, cards))
+
+
+def _total(view: "TraderView", cards: Pile) -> Total:
+    paid, owed = worth(cards), view.owed
+    verdict = f"${abs(owed - paid):,} {'short' if paid < owed else 'over'}"
+    verdict = "Exact" if paid == owed else verdict
     if len(view.mine.losing(cards).sets) < len(view.mine.sets):
-        verdict += ". This breaks a set"
+        verdict += ", breaks a set"
     working = " + ".join(f"{card.value:,}" for card in cards)
-    total = Total(f"${paid:,}", f"${owed:,}", working, verdict, "good" if paid >= owed else "")
-    prompt = f"{told} Pick cards from your bank or table to pay with."
-    return Choice(prompt, (pay, *veto), payable, cards, total=total)
+    return Total(f"${paid:,}", f"${owed:,}", working, verdict, "good" if paid >= owed else "")

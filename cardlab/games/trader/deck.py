@@ -10,6 +10,7 @@ from typing import Any
 
 from cardlab.core import display
 from cardlab.core.cards import faces
+from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.options import Upload, option
 from cardlab.core.scene import Scene, Zone
@@ -86,7 +87,8 @@ class Deck:
         missing = [kind for kind in ours.kinds if kind not in self.kinds]
         if len(missing) == 1 and self == ours.without(missing[0]):
             return f"<stand-in deck without {missing[0]}>"
-        return f"<deck of {counted(len(self), 'card')}>"
+        mark = digest(1, *sheet.to_lines(self._key)).hex()[:4]  # tells decks apart in a sweep
+        return f"<deck {mark} of {counted(len(self), 'card')}>"
 
     def _repr_svg_(self) -> str:
         copies = Counter(card.code for card in self)

@@ -36,7 +36,8 @@ _ENDINGS = {
 class Trader(Game):
     """The turn that Strategic, Wealth and Partner Trader have in common."""
 
-    credit = "From the Trader card game's rulebook."
+    credit = "One of the four games in the Trader box."
+    playout_speed = 20_000
     dealer: ClassVar[type[Dealer]] = Dealer
     prospects: ClassVar[type[Prospects]] = SetProspects
 

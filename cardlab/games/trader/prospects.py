@@ -65,7 +65,10 @@ class SetProspects(Prospects):
         "veto": 0.3,
     }
     fresh = 0.22
-    single, match, cushion, close = 0.2, 0.7, 0.025, 0.5
+    single = 0.2  # on the table, while it can still be paired
+    match = 0.7  # a certificate in hand that a single is waiting for
+    cushion = 0.025  # a dollar in the bank, which keeps a fee from taking certificates
+    close = 0.5  # how much more a rival counts when one set short of the target
 
     def __init__(self, view: "TraderView") -> None:
         super().__init__(view)
@@ -80,11 +83,11 @@ class SetProspects(Prospects):
     def table(self, held: Holdings) -> float:
         lone = [*held.singles, *[first for first, second in held.sets if not second.colour]]
         live = sum([min(1.0, 0.3 + 0.35 * (self.loose[card.colour] - 1)) for card in lone])
-        cushion = self.cushion * min(held.cash, 5)  # cash keeps a fee from taking certificates
+        cushion = self.cushion * min(held.cash, 5)
         return len(held.sets) + 0.8 * len(held.waiting) + self.single * live + cushion
 
     def hand(self, hand: Pile, holdings: Sequence[Holdings]) -> float:
-        mine, total, seen = holdings[self.seat], 0.0, set()
+        mine, total, seen = holdings[self.seat], 0.0, set[str]()
         wanted = _wanted(mine)
         passable = set() if self.partner is None else _wanted(holdings[self.partner])
         for card in hand:
@@ -133,10 +136,13 @@ class WealthProspects(Prospects):
         "fee": 0.9,
         "dividend": 0.3,
         "tip": 0.2,
-        "takeover": 2.5,
-        "veto": 1.2,
+        "takeover": 3.0,
+        "veto": 2.2,
     }
-    draw, exposed, unplayed, change = 0.55, 0.3, 0.6, 0.08
+    draw = 0.8
+    exposed = 0.4  # the part of a single's value that a Raid may take
+    unplayed = 0.45  # the part of its value that money keeps while it is in hand
+    change = 0.08  # a small note, which helps to pay a fee exactly
 
     def __init__(self, view: "TraderView") -> None:
         super().__init__(view)
@@ -147,7 +153,6 @@ class WealthProspects(Prospects):
         self.fresh = self.draw * self.future
 
     def table(self, held: Holdings) -> float:
-        # Small notes pay fees exactly, and singles may be raided.
         small = sum([0 < card.value < self.unit for card in held.bank])
         safe = held.wealth - self.exposed * worth(held.singles)
         return safe / self.unit + self.change * min(small, 4) + 0.25 * len(held.waiting)

@@ -1,17 +1,20 @@
 """Trader's table."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
+from functools import partial
+from typing import TYPE_CHECKING, Literal
 
 from cardlab.core.cards import by_index, faces
-from cardlab.core.scene import Face, Panel, Scene, Zone
+from cardlab.core.scene import Counter, Face, Panel, Scene, Zone
 from cardlab.games.trader.cards import TraderCard
 from cardlab.games.trader.choices import Choice, choice
 
 if TYPE_CHECKING:
     from cardlab.games.trader.view import TraderView
 
-RIVALS, PILES, OWN, HAND = range(4)  # the bands, from the top
+RIVALS, OWN, HAND = range(3)  # the bands, from the top
+ROOMY = 4  # seats
+Layout = Literal["row", "fan", "pile"]
 
 
 def draw(view: "TraderView", picked: tuple[str, ...], names: Sequence[str]) -> Scene:
@@ -21,7 +24,7 @@ def draw(view: "TraderView", picked: tuple[str, ...], names: Sequence[str]) -> S
     zones = [zone for seat in seats for zone in _seat(view, seat, now)]
     hand = [] if view.seat is None else [_hand(view, now)]
     return Scene(
-        zones=(*zones, *_piles(view, names), *hand),
+        zones=(*_piles(view), *zones, *hand),
         panels=tuple(_panel(view, seat, names) for seat in seats),
         prompt=now.prompt,
         picked=tuple(card.face.id for card in now.picked),
@@ -32,71 +35,55 @@ def draw(view: "TraderView", picked: tuple[str, ...], names: Sequence[str]) -> S
 
 
 def _panel(view: "TraderView", seat: int, names: Sequence[str]) -> Panel:
-    partner = view.game.partners[seat]
+    partner, counters = view.game.partners[seat], view.game.counters(view, seat)
     note = "" if partner is None else f"with {names[partner]}"
     if partner is not None and (partner == view.seat or names[partner] == "You"):
         note = "your partner"
+    if not _hand_zone(view, seat):
+        counters += (Counter("Hand", view.hand_sizes[seat]),)
     band = OWN if seat == view.seat else RIVALS
-    return Panel(
-        seat, names[seat], view.game.counters(view, seat), note, seat == view.to_move, band
-    )
+    return Panel(seat, names[seat], counters, note, seat == view.to_move, band)
+
+
+def _hand_zone(view: "TraderView", seat: int | None) -> str:
+    """The zone that holds a seat's hand. A crowded table has room only to count the others'."""
+    if seat is None or (seat != view.seat and view.game.players > ROOMY):
+        return ""
+    return "hand" if seat == view.seat else f"hand-{seat}"
 
 
 def _seat(view: "TraderView", seat: int, now: Choice) -> list[Zone]:
-    held, own = view.holdings[seat], seat == view.seat
-    hand, band = "hand" if own else f"hand-{seat}", OWN if own else RIVALS
+    held, hand = view.holdings[seat], _hand_zone(view, seat)
+    zone = partial(Zone, band=OWN if seat == view.seat else RIVALS, seat=seat, size="small")
 
-    def zone(name: str, label: str, cards: Iterable[TraderCard], spread: bool) -> Zone:
+    def tabled(name: str, label: str, cards: Iterable[TraderCard], layout: Layout) -> Zone:
         shown = tuple(_face(card, now) for card in cards)
-        return Zone(
-            f"{name}-{seat}",
-            label,
-            shown,
-            "row" if spread else "pile" if name == "bank" else "fan",
-            band=band,
-            seat=seat,
-            size="normal" if own and view.phase == "pay" and view.legal else "small",
-            source=hand,
-        )
+        spread = not shown or any(face.pickable for face in shown)
+        return zone(f"{name}-{seat}", label, shown, "row" if spread else layout, source=hand)
 
-    def pickable(cards: Iterable[TraderCard]) -> bool:
-        return any(card in now.pickable for card in cards)
-
-    bank, sets = sorted(held.bank, key=by_index), sum(held.sets, ())
     zones = [
-        zone("sets", "Sets", sets, pickable(sets)),
-        zone("table", "Singles", held.singles + held.waiting, True),
-        zone("bank", f"Bank ${held.cash:,}", bank, pickable(bank)),
+        tabled("sets", "Sets", sum(held.sets, ()), "fan"),
+        tabled("table", "Singles", held.singles + held.waiting, "row"),
+        tabled("bank", f"Bank ${held.cash:,}", sorted(held.bank, key=by_index), "pile"),
     ]
-    if not own:
-        size = view.hand_sizes[seat]
-        zones.append(
-            Zone(hand, "Hand", (), "pile", size, seat=seat, size="small", source="deck-out")
-        )
+    if hand and seat != view.seat:
+        zones.append(zone(hand, "Hand", (), "pile", view.hand_sizes[seat], source="deck-out"))
     return zones
 
 
-def _piles(view: "TraderView", names: Sequence[str]) -> list[Zone]:
-    hand = "hand" if view.turn == view.seat else f"hand-{view.turn}"
+def _piles(view: "TraderView") -> list[Zone]:
+    zone = partial(Zone, band=OWN, size="small", source=_hand_zone(view, view.turn))
     aimed = faces([view.aimed.card]) if view.aimed and view.aimed.card else ()
     return [
-        Zone("deck-out", "Deck Out", (), "pile", view.deck_out_size, band=PILES, source="deck-in"),
-        Zone("in-play", "In play", aimed, band=PILES, source=hand),
-        Zone(
-            "deck-in",
-            "Deck In",
-            faces(view.deck_in),
-            "pile",
-            band=PILES,
-            source=hand,
-            sink="deck-out",
-        ),
+        zone("deck-out", "Deck Out", (), "pile", view.deck_out_size, source="deck-in"),
+        zone("in-play", "In play", aimed),
+        zone("deck-in", "Deck In", faces(view.deck_in), "pile", sink="deck-out"),
     ]
 
 
 def _hand(view: "TraderView", now: Choice) -> Zone:
     shown = tuple(
-        _face(card, now).but(badge="passed" * (card in view.passed))
+        _face(card, now).but(badge="passed" * (card in view.passed), mood="dim" * bool(now.total))
         for card in sorted(
             view.hand,
             key=lambda card: (view.game.deck.kinds.index(card.kind), card.value, card.code),
@@ -110,7 +97,7 @@ def _hand(view: "TraderView", now: Choice) -> Zone:
         band=HAND,
         note=held and f"Your partner holds what you passed: {held}",
         source="deck-out",
-        sink="" if view.partner is None else f"hand-{view.partner}",
+        sink=_hand_zone(view, view.partner),
     )
 
 

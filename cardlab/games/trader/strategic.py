@@ -61,7 +61,7 @@ class StrategicTrader(Trader):
         return counted(int(score), "set")
 
     def counters(self, view: TraderView, seat: int) -> tuple[Counter, ...]:
-        label = "Team sets" if len(self.team(seat)) > 1 else "Sets"
+        label = "Team" if len(self.team(seat)) > 1 else "Sets"
         return (Counter(label, self.scores(view.holdings)[seat], self.target),)
 
     def dress(self, scene: Scene, view: TraderView) -> Scene:

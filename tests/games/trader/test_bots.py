@@ -48,26 +48,28 @@ def test_simple_bots_reach_the_target(game):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("game", "deals"), [(StrategicTrader(), 150), (WealthTrader(), 20), (PartnerTrader(), 50)]
+    ("game", "deals"), [(FOUR, 40), (WealthTrader(players=4), 15), (PartnerTrader(), 60)], ids=repr
 )
 @pytest.mark.parametrize(("better", "worse"), [("expert", "simple"), ("simple", "random")])
 def test_expert_beats_simple_beats_random(game, deals, better, worse):
+    sides = sorted({game.team(seat) for seat in range(game.players)})
     shares = [
         cardlab.Match(game, seed=seed)
-        .play_out([better if seat % 2 == side else worse for seat in range(game.players)])
-        .outcome.payoffs[side]
+        .play_out([better if seat in side else worse for seat in range(game.players)])
+        .outcome.payoffs[side[0]]
         for seed in range(500_000, 500_000 + deals)
-        for side in (0, 1)
+        for side in sides
     ]
-    assert sum(shares) / len(shares) > 0.5 + 1.96 * 0.5 / len(shares) ** 0.5
+    fair = 1 / len(sides)
+    assert sum(shares) / len(shares) > fair + 1.96 * (fair * (1 - fair) / len(shares)) ** 0.5
 
 
 def test_the_expert_finds_a_win_three_plays_deep():
-    state = StrategicTrader().position(hands="red raid wild 5 5 tip", tables="sky sky pink / red")
-    match = cardlab.Match(state)
-    while match.state.to_move is not None and match.state.view(0).turn == 0:
-        match.play_bot("expert") if match.state.to_move == 0 else match.play("allow")
-    assert match.state.outcome.winners == (0,)
+    game = StrategicTrader()
+    state = game.position(hands="red raid wild 5 5 tip", tables="sky sky pink / red")
+    while state.outcome is None and state.view(0).turn == 0:
+        state = state.play(expert_says(state) if state.to_move == 0 else "allow")
+    assert state.outcome.winners == (0,)
 
 
 def test_the_expert_vetoes_a_winning_raid_and_not_a_small_dividend():
@@ -82,7 +84,7 @@ def test_the_expert_vetoes_a_winning_raid_and_not_a_small_dividend():
         ("table red", "brings you to 2 sets"),
         ("table blue", "adds a single in blue (3 more unseen)"),
         ("raid P2 red", "brings you to 2 sets, unless it is vetoed"),
-        ("takeover P2 pink", "brings you to 2 sets and costs Player 2 1 set, unless it is vetoed"),
+        ("takeover P2 pink", "brings you to 2 sets and costs Player 2 a set, unless it is vetoed"),
         ("bank 2", "gains you $2"),
         ("end", "leaves 3 plays unused and keeps 6 cards in hand"),
     ],
