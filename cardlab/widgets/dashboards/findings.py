@@ -1,0 +1,151 @@
+"""What a run shows, as words, numbers and charts."""
+
+from collections.abc import Iterator
+from math import isfinite
+from typing import Any, NamedTuple
+
+from cardlab import charts
+from cardlab.charts.marks import number_format
+from cardlab.core.game import Game
+from cardlab.core.words import counted
+from cardlab.experiments.comparison import paired
+from cardlab.experiments.intervals import Estimate, sample_to_settle
+from cardlab.experiments.summaries import (
+    estimate,
+    observed,
+    running_estimate,
+    score_name,
+    scored_on_wins,
+)
+from cardlab.widgets.dashboards.setup import MAX_GAMES
+from cardlab.widgets.dashboards.trial import Trial, first_seat
+
+FEWEST = 10  # deals, under which an interval says too little to draw or to judge by
+
+
+class Figure(NamedTuple):
+    """A column that is summed up, and the words for B's having more of it or less."""
+
+    column: str
+    name: str
+    unit: str
+    more: str
+    less: str
+
+
+def figures(game: Game) -> list[Figure]:
+    """The win rate comes first, so that no mean ever stands without it."""
+    several, score = game.players > 1, score_name(game)
+    named = "Player 1’s {}".format if several else str.capitalize
+    who = "In B, Player 1" if several else "B"
+    wins = f"{who} wins more often", f"{who} wins less often"
+    found = [Figure("won", named("win rate"), " points", *wins)]
+    if scored_on_wins(game):
+        costs = f"{who} takes more {score} to win", f"{who} takes fewer {score} to win"
+        return [*found, Figure("score", named(f"{score} in a win"), f" {score}", *costs)]
+    found.append(
+        Figure("score", named("mean score"), "", f"{who} scores more", f"{who} scores less")
+    )
+    lengths = "B’s games are longer", "B’s games are shorter"
+    return found + [Figure("decisions", "Moves in a game", " moves", *lengths)] * several
+
+
+def findings(trial: Trial) -> dict[str, Any]:
+    """What static/dashboard/report.js draws."""
+    rows, summed = first_seat(trial.rows()), figures(trial.game)
+    sides = dict(list(rows.groupby("setting")))
+    costly = scored_on_wins(trial.game) and all(s["won"].sum() > 1 for s in sides.values())
+    followed = summed[1] if costly else summed[0]
+    return {
+        "followed": followed.name,
+        "percent": followed.column == "won",
+        "sides": {
+            letter: {
+                "figures": [_summed(own, figure) for figure in summed],
+                "endings": [[reason, int(n)] for reason, n in own["reason"].value_counts().items()],
+                "path": _path(own, followed.column),
+            }
+            for letter, own in sides.items()
+        },
+        "differences": [_difference(rows, figure) for figure in summed if len(sides) > 1],
+    }
+
+
+def _summed(rows: Any, figure: Figure) -> dict[str, str]:
+    found = estimate(rows, figure.column)
+    value, interval = _written(found, number_format([found], figure.column == "won"))
+    return {"name": figure.name, "value": value, "interval": interval}
+
+
+def _written(found: Estimate, spec: str) -> tuple[str, str]:
+    if not found.n:
+        return "–", "no such game"
+    value, low, high = (format(number, spec).replace("-", "−") for number in found[:3])
+    return value, f"{low} to {high}" if _is_bounded(found) else "no interval yet"
+
+
+def _is_bounded(found: Estimate) -> bool:
+    return isfinite(found.high - found.low)
+
+
+def _path(rows: Any, column: str) -> list[list[float]]:
+    steps = running_estimate(rows, column, points=70)
+    steps = steps[(steps["games"] >= FEWEST) & (steps["high"] - steps["low"]).map(isfinite)]
+    path: list[list[float]] = steps.round(5).to_numpy().tolist()
+    return path
+
+
+def _difference(rows: Any, figure: Figure) -> dict[str, Any]:
+    pairs, gap = paired(observed(rows, figure.column), rows, "setting", ("B", "A"))
+    deals, scale = len(rows) // 2, 100 if figure.column == "won" else 1
+    shown = Estimate(gap.value * scale, gap.low * scale, gap.high * scale, gap.n)
+    value, interval = _written(shown, "+" + number_format([shown], percent=False))
+    sample = counted(gap.n, "deal") + " that both won" * (gap.n < deals)
+    verdict, advice = _verdict(figure, gap, deals, alike=pairs["A"].equals(pairs["B"]))
+    return {
+        "name": figure.name,
+        "told": f"{value}{figure.unit} ({interval}), over {sample}"
+        if gap.n
+        else "No deal to compare",
+        "gap": [float(number) for number in shown[:3]] if _is_bounded(gap) else None,
+        "settled": _is_settled(gap),
+        "verdict": verdict,
+        "advice": advice,
+    }
+
+
+def _is_settled(gap: Estimate) -> bool:
+    return bool(gap.n >= FEWEST and (gap.low > 0 or gap.high < 0))
+
+
+def _verdict(figure: Figure, gap: Estimate, deals: int, alike: bool) -> tuple[str, str]:
+    if _is_settled(gap):
+        return (figure.more if gap.value > 0 else figure.less), ""
+    if gap.n < FEWEST:
+        return "Too few games to say", ""
+    if alike:
+        return "The same on every deal", ""
+    # Where a figure needs a win, more deals must be played than are counted.
+    needed = sample_to_settle(gap) * deals / gap.n
+    if not needed <= MAX_GAMES:
+        return "Too close to call", f"At this size, even {MAX_GAMES:,} games may not settle it."
+    rounded = float(f"{needed:.2g}")
+    return (
+        "Too close to call",
+        f"If it is really this size, about {rounded:,.0f} games would settle it.",
+    )
+
+
+def charts_of(trial: Trial) -> Iterator[Any]:
+    rows, several = trial.rows(), trial.game.players > 1
+    own, two = first_seat(rows), len(trial.settings) > 1
+    by = "setting" if two else "seat" if several else "bot"
+    yield charts.endings(own, by=by)
+    if observed(own, "score").notna().any():
+        yield charts.outcomes(own, by=by, x="Score of Player 1" * (several and two))
+    if several:
+        yield charts.win_rates(rows, by=["setting", "seat", "bot"])
+        whole = own if two else rows
+        yield charts.outcomes(
+            whole, column="decisions", by=by if two else None, x="Moves in a game"
+        )

@@ -1,0 +1,78 @@
+"""A setting is a game's options with a bot in each seat. One run plays one setting, or two."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple, Self
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.game import Game
+from cardlab.core.words import seat_names
+from cardlab.play.seating import default_bot
+
+LETTERS = ("A", "B")
+
+
+class Setting(NamedTuple):
+    game: Game
+    bots: tuple[str, ...]
+
+    @classmethod
+    def of(cls, game: Game, bots: Sequence[str] = ()) -> Self:
+        """Seats that `bots` does not reach get the last of them."""
+        bots = bots or [default_bot(game)]
+        for bot in bots:
+            game.bot(bot)
+        return cls(game, (*bots, *[bots[-1]] * game.players)[: game.players])
+
+    def with_bot(self, bot: str, seat: int) -> Self:
+        return self.of(self.game, [bot if at == seat else old for at, old in enumerate(self.bots)])
+
+    def described(self, other: Game) -> list[str]:
+        """Who plays, and each option that is not as usual or not as in `other`."""
+        game, usual = self.game, type(self.game).options
+        changed = [
+            name
+            for name, value in game.settings.items()
+            if value != other.settings[name]
+            or value != usual[name].check(name, usual[name].default)
+        ]
+        return [self._players(), *(_option(game, name) for name in changed)]
+
+    def _players(self) -> str:
+        first, *rest = self.bots
+        if set(rest) <= {first}:
+            return f"{first} bot" + "s" * bool(rest)
+        if len(set(rest)) == 1:
+            return f"{seat_names(1)[0]} {first}, against {rest[0]}"
+        return "By seat: " + ", ".join(self.bots)
+
+
+def _option(game: Game, name: str) -> str:
+    spec, value = game.options[name], game.settings[name]
+    if spec.upload:
+        value = "ours" if value == spec.check(name, spec.default) else "your own"
+    elif isinstance(value, float):
+        value = f"{value:g}"
+    return f"{spec.label}: {spec.none if value is None else value}"
+
+
+def questions(game: Game) -> dict[str, list[Setting]]:
+    """Comparisons to start from, which any game can answer."""
+    usual, found = Setting.of(game), {}
+    if usual.bots[0] != "random" and "random" in game.bots:
+        found["Does skill matter?"] = [usual.with_bot("random", 0), usual]
+    for name, other in _neighbours(game):
+        found[f"{_option(other, name)}?"] = [usual, Setting.of(other)]
+    return dict(list(found.items())[:3])
+
+
+def _neighbours(game: Game) -> Iterator[tuple[str, Game]]:
+    """The game with one count moved by a step that its rules accept."""
+    for name, spec in game.options.items():
+        value = game.settings[name]
+        if isinstance(value, int):
+            steps = [choice for choice in spec.choices if choice != value] or [value + 1, value - 1]
+            for step in steps:
+                with suppress(CardlabError):
+                    yield name, game.but(**{name: step})
+                    break
