@@ -13,6 +13,7 @@ from cardlab.games import game_named
 FORMAT, VERSION = "cardlab game", 1
 MAX_BYTES = 2_000_000
 MAX_MOVES = 20_000
+MAX_DEPTH = 20
 _LARGEST_SAFE_NUMBER = 2**53  # JavaScript rounds anything larger, so such a seed is saved as text
 
 
@@ -127,12 +128,25 @@ def loads(data: str | bytes) -> Any:
     if not text.lstrip().startswith("{"):
         raise CardlabError("This is not a cardlab saved game.")
     try:
-        return json.loads(text)
+        record = json.loads(text)
     except json.JSONDecodeError as error:
         if text.count("{") > text.count("}"):
             raise CardlabError("The saved game is cut short: it ends before it should.") from None
         raise CardlabError(
             f"The saved game is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
         ) from None
-    except (RecursionError, ValueError):
-        raise CardlabError("The saved game is nested too deeply or holds a huge number.") from None
+    except ValueError:
+        raise CardlabError("The saved game holds a number with thousands of digits.") from None
+    except RecursionError:
+        record = None
+    if record is None or _too_deep(record):
+        raise CardlabError(f"The saved game is nested too deeply: {MAX_DEPTH} levels at most.")
+    return record
+
+
+def _too_deep(record: Any) -> bool:
+    level = [record]
+    for _ in range(MAX_DEPTH):
+        inside = (part.values() if isinstance(part, dict) else part for part in level)
+        level = [part for parts in inside for part in parts if isinstance(part, dict | list)]
+    return bool(level)

@@ -92,9 +92,10 @@ def test_an_edit_that_breaks_the_game_is_named(match, changes, told):
         (b'{"cells": []}', "not a cardlab saved game"),
         (b'{"format": "cardlab game",\n "version" 1}', "damaged at line 2"),
         (b'{"a":' + b"[" * 100_000, "nested too deeply"),
+        (b'{"a":' + b"[" * 20 + b"]" * 20 + b"}", "20 levels at most"),
         (b" " * (MAX_BYTES + 1), "2 MB at most"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_files_are_named_for_what_they_are(data, told):
     with pytest.raises(CardlabError, match=told):
