@@ -35,7 +35,9 @@ class Seating:
         for name in names:
             if not isinstance(name, str) or len(name) > MAX_NAME:
                 raise CardlabError(f"A name is text of {MAX_NAME} characters at most.")
-        return cls(tuple(seats), tuple(" ".join(name.split()) for name in names))
+        # A browser can cut an emoji in half, and the half cannot be sent back to it.
+        whole = (name.encode(errors="ignore").decode() for name in names)
+        return cls(tuple(seats), tuple(" ".join(name.split()) for name in whole))
 
     @property
     def people(self) -> list[int]:

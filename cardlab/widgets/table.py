@@ -5,6 +5,7 @@ if the position has moved on. A move is some `{"type": "pick", "card": "4H"}` me
 `{"type": "act", "move": "4H 5C 7D"}` with the move of a button in the frame's `actions`.
 """
 
+import math
 import random
 from collections.abc import Sequence
 from typing import Any
@@ -138,8 +139,8 @@ class Table(Coached):
             refusal = self.error
             self.attempt(self._refresh)
             self.error = self.error or refusal
-            if isinstance(message.get("ticket"), float):
-                self.answered = message["ticket"]
+            if isinstance(ticket := message.get("ticket"), float) and math.isfinite(ticket):
+                self.answered = ticket
 
     # Playing
 
