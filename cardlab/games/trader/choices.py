@@ -50,14 +50,23 @@ def choice(view: "TraderView", picked: tuple[str, ...], names: Sequence[str]) ->
     if view.aimed:
         return _answer(view, view.aimed, picked, names)
     if not view.legal:
-        return Choice(Event("", None, "It is {0:own} turn.", (Seat(view.turn),)).tell(names))
+        whose = Event("", None, "It is {0:own} turn.", (Seat(view.turn),))
+        return Choice(_news(view, names) + whose.tell(names))
     cards = _among(view.hand, picked)
     if cards:
         return _with_card(view, cards[-1], picked, names)
     start = "Your turn" if view.plays_left == PLAYS else f"{counted(view.plays_left, 'play')} left"
     most = f"up to {PLAYS} cards, one at a time" if view.plays_left == PLAYS else "another card"
     prompt = f"{start}. Play {most}." if view.hand else "You have no cards to play."
-    return Choice(prompt, (Action("End turn", "end", primary=not view.hand),), view.hand)
+    end = Action("End turn", "end", primary=not view.hand)
+    return Choice(_news(view, names) + prompt, (end,), view.hand)
+
+
+def _news(view: "TraderView", names: Sequence[str]) -> str:
+    """The throws or the Veto that have just settled a card, which the cards alone do not show."""
+    sequels = ("coin", "take", "set", "shuffle", "draw")
+    last = next(event for event in reversed(view.events) if event.kind not in sequels)
+    return f"{last.tell(names)} " if last.kind in ("throw", "veto") else ""
 
 
 def _among(cards: Sequence[TraderCard], picked: tuple[str, ...]) -> Pile:

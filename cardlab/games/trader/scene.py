@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from cardlab.games.trader.view import TraderView
 
 RIVALS, OWN, HAND = range(3)  # the bands, from the top
-ROOMY = 4  # seats
+ROOMY = 3  # seats
 Layout = Literal["row", "fan", "pile"]
 
 

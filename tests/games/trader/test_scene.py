@@ -54,3 +54,9 @@ def test_prompts_address_you_as_you():
     assert state.view(0).scene().prompt.endswith("Waiting for Player 2.")
     end = play(FOUR.deal(1), *["end"] * 4).view(2).scene().prompt
     assert end.endswith("Player 1, Player 2, you and Player 4 shared the win, with 0 sets.")
+
+
+def test_the_prompt_tells_how_a_challenge_ended():
+    start = FOUR.position(hands="rps", tables="red / sky")
+    prompt = play(start, "rps red P2 sky", "allow", "rock", "paper").scene().prompt
+    assert prompt.startswith("You threw rock, and Player 2 threw paper. 2 plays left")
