@@ -81,7 +81,7 @@ class Page(Door, TornadoVoilaHandler):  # type: ignore[misc]
         visitor = self.get_cookie(_COOKIE, "")
         if not (visitor.isascii() and visitor.isalnum() and len(visitor) == 32):
             visitor = secrets.token_hex(16)
-            self.set_cookie(_COOKIE, visitor, httponly=True, samesite="Lax")
+            self.set_cookie(_COOKIE, visitor, expires_days=365, httponly=True, samesite="Lax")
         # A header is the one thing that Voila will pass from a request to the kernel manager.
         self.request.headers[VISITOR_HEADER] = visitor
         await super().get(path)

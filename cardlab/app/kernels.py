@@ -7,15 +7,17 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
 
+import zmq
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
 from tornado.web import HTTPError
 from traitlets import Float, Int
+from voila.tornado.execution_request_handler import ExecutionRequestHandler
 
 from cardlab.app.site import LIGHT_PAGES
 
 # What a spare kernel imports while it waits, by kind of page.
 _LIGHT = "import cardlab.widgets.home, cardlab.widgets.tables"
-_WARM_UP = {
+WARM_UP = {
     "light": _LIGHT,
     "heavy": f"""{_LIGHT}, cardlab.widgets.exercises, cardlab.coach, plotly.io
 from cardlab.experiments import *
@@ -52,9 +54,10 @@ class Kernels(AsyncMappingKernelManager):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
+        self.context.set(zmq.MAX_SOCKETS, 1000 + 25 * self.visitors)
         self.visits: dict[str, Visit] = {}
         self._arriving = 0
-        self._spares: dict[str, list[str]] = {kind: [] for kind in _WARM_UP}
+        self._spares: dict[str, list[str]] = {kind: [] for kind in WARM_UP}
         self._last_arrival = float("-inf")
 
     async def start_kernel(self, *, env: dict[str, str], **_: Any) -> str:  # type: ignore[override]
@@ -72,6 +75,7 @@ class Kernels(AsyncMappingKernelManager):
     async def end(self, kernel_id: str) -> None:
         """Kill a kernel with all that it started. It holds nothing that needs saving."""
         self.visits.pop(kernel_id, None)
+        ExecutionRequestHandler._execution_data.pop(kernel_id, None)  # left if the page never ran
         if kernel_id in self:
             await self.shutdown_kernel(kernel_id, now=True)
 
@@ -93,7 +97,7 @@ class Kernels(AsyncMappingKernelManager):
                 # A page that is still loading gets the processor first.
                 if len(spares) < self.spare and time.monotonic() - self._last_arrival > 2:
                     kernel_id = await self._launch(dict(os.environ))
-                    await self._run(kernel_id, f"exec({_WARM_UP[kind]!r}, {{}})")
+                    await self._run(kernel_id, f"exec({WARM_UP[kind]!r}, {{}})")
                     spares.append(kernel_id)
             await asyncio.sleep(0.25)
 

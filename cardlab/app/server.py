@@ -22,7 +22,6 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application
 from traitlets.config import Config
 from voila.app import Voila
-from voila.tornado.execution_request_handler import ExecutionRequestHandler
 
 from cardlab.app import handlers, site
 from cardlab.app.kernels import Kernels
@@ -71,6 +70,7 @@ def choose_token(host: str, token: str | None, open_to_anyone: bool) -> str:
 
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
+    _allow_open_files(1000 + 100 * (hosting.visitors + 2 * hosting.spare))
     sockets = listen(hosting.host, hosting.port)
     with tempfile.TemporaryDirectory(prefix="cardlab-") as private, suppress(KeyboardInterrupt):
         asyncio.run(_serve(hosting, sockets, private, browser))
@@ -99,7 +99,7 @@ async def _serve(
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     kernels = voila.kernel_manager
-    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left(), _forget(kernels))
+    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left())
     with suppress(NotImplementedError, AttributeError):  # Windows has only Ctrl-C
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(stop, chores.cancel)
@@ -111,13 +111,16 @@ async def _serve(
         await kernels.shutdown_all(now=True)
 
 
-async def _forget(kernels: Kernels) -> None:
-    """Voila keeps, for ever, the notebook of each page that was fetched but never run."""
-    waiting = ExecutionRequestHandler._execution_data
-    while True:
-        await asyncio.sleep(60)
-        for kernel_id in waiting.keys() - kernels.visits.keys():
-            del waiting[kernel_id]
+def _allow_open_files(wanted: int) -> None:
+    """A visitor takes a few dozen, and the usual limit is 256 or 1,024 in all."""
+    with suppress(ImportError, ValueError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 <= soft < wanted:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard)
+            )
 
 
 class _Voila(Voila):  # type: ignore[misc]
@@ -149,6 +152,7 @@ def _application(voila: Any, hosting: Hosting) -> Application:
     settings = voila.init_settings() | {
         # On loopback, refuse a web site that has pointed its own name at this machine.
         "allow_remote_access": bool(hosting.token) or not is_loopback(hosting.host),
+        "allow_unauthenticated_access": True,  # our handlers check, and ask for the token
         "xsrf_cookies": True,
         "websocket_max_message_size": MAX_MESSAGE_BYTES,
         "log_function": lambda handler: None,

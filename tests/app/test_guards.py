@@ -8,6 +8,7 @@ import pytest
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError
 
+from cardlab.app.kernels import WARM_UP
 from cardlab.app.server import MAX_MESSAGE_BYTES
 from tests.servers import eventually, running, serve
 from tests.visitor import Visitor
@@ -123,6 +124,7 @@ def test_another_site_cannot_pose_as_this_machine(server):
     async def scenario():
         response = await Visitor(server.url).fetch(server.probe, headers={"Host": "evil.test"})
         assert response.code == 403
+        assert b"This address is not served" in response.body
 
     asyncio.run(scenario())
 
@@ -137,8 +139,13 @@ async def tick():
         await asyncio.sleep(0.1)
 task = asyncio.get_running_loop().create_task(tick())
 """
-    script = "from cardlab.app.server import *; import sys; "
-    script += "serve(Hosting(port=0, visitors=1, spare=0, grace=1, folder=Path(sys.argv[1])))"
+    script = """
+import resource, sys
+from cardlab.app.server import Hosting, serve
+_, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+resource.setrlimit(resource.RLIMIT_NOFILE, (24, most))  # too few for one visitor, unless raised
+serve(Hosting(port=0, visitors=1, spare=0, grace=1, folder=sys.argv[1]))
+"""
 
     async def scenario(server):
         url = server.notebook(ticking)
@@ -172,3 +179,10 @@ def test_a_spare_kernel_is_ours_gets_the_query_and_goes_on_ctrl_c(tmp_path):
         assert server.process.wait(60) == 0
         assert not any(kernel.is_running() for kernel in spares)
         assert "Traceback" not in server.log.read_text()
+
+
+def test_the_code_that_warms_a_spare_kernel_runs():
+    for code in WARM_UP.values():
+        names = {}
+        exec(code, names)
+        assert "cardlab" in names

@@ -9,7 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 from tests.servers import jupyter_lab, serve
 
 OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update"]
-PATIENCE = 90_000  # milliseconds: generous, since no test here is about speed
+USUAL = {"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce"}
+PATIENCE = 180_000  # milliseconds: generous, since no test here is about speed
 expect.set_options(timeout=PATIENCE / 3)
 
 
@@ -17,6 +18,8 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.browser)
+    # Once started, Playwright holds this thread's event loop, which other tests need.
+    items.sort(key=lambda item: "chromium" in getattr(item, "fixturenames", ()))
 
 
 @pytest.fixture(scope="session")
@@ -59,7 +62,7 @@ def visit(chromium):
     contexts = []
 
     def visit(url, *, wait=True, **options):
-        context = chromium.new_context(**{"viewport": {"width": 1280, "height": 900}, **options})
+        context = chromium.new_context(**{**USUAL, **options})
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
         context.route(lambda url: not is_local(url), lambda route: route.abort())

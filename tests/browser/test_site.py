@@ -47,7 +47,7 @@ def test_a_lesson_can_be_read_and_clicked_while_its_last_cell_runs(visit, scratc
     url = scratch_site.notebook(
         new_markdown_cell("# Read me\n\nWith $x^2$."),
         "from cardlab.widgets.exercises import *\nPrediction('Well?', ['Yes', 'No'])",
-        *["import time\ntime.sleep(0.2)"] * 1000,
+        *["import time\ntime.sleep(0.5)"] * 400,
         name=LESSONS[1].file,
     )
     page = visit(url, wait=False)
