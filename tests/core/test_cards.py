@@ -16,7 +16,8 @@ def test_the_deck_is_52_cards_by_rank_and_then_suit():
     assert [(card.rank, card.suit) for card in DECK] == [
         (rank, suit) for rank in range(1, 14) for suit in "CDHS"
     ]
-    assert sorted(DECK[::-1]) == list(in_order(DECK[::-1])) == list(DECK)
+    mixed = DECK[20:] + DECK[:20]
+    assert sorted(mixed) == list(in_order(mixed)) == list(DECK)
 
 
 def test_cards_print_as_rank_and_suit():
