@@ -93,7 +93,10 @@ def tournament(
     _write(results.played, games_out)
     _heading(rules, f"{counted(len(results), 'bot')}, seed {seed}")
     rows = results.to_dict("records")
-    _print_table([_standing(rules, row) for row in rows], left=2)
+    table = [_standing(rules, row) for row in rows]
+    if results["payoff"].equals(results["win_rate"]):
+        table = [{name: cell for name, cell in line.items() if name != "payoff"} for line in table]
+    _print_table(table, left=2)
     for row in rows:
         if row["forfeits"]:
             fault = f"{row['bot']} forfeited {counted(row['forfeits'], 'game')}. {row['error']}"

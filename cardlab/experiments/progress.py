@@ -1,5 +1,6 @@
 """A progress bar that appears only when there is a wait, and leaves nothing behind."""
 
+import shutil
 import sys
 from time import monotonic
 from typing import Any
@@ -30,8 +31,16 @@ class Progress:
             self._display(f'<progress value="{done}" max="{self._total}"></progress> {text}')
             return
         if self._shown is None:
-            layout = "{percentage:3.0f}% |{bar}| " + layout
-            self._shown = tqdm(total=self._total, initial=done, leave=False, bar_format=layout)
+            # Left to itself, tqdm draws nothing in a terminal that does not tell its size.
+            columns, rows = shutil.get_terminal_size()
+            self._shown = tqdm(
+                total=self._total,
+                initial=done,
+                leave=False,
+                ncols=min(columns - 1, 80),
+                nrows=rows,
+                bar_format="{percentage:3.0f}% |{bar}| " + layout,
+            )
         self._shown.update(done - self._shown.n)
 
     def _display(self, html: str) -> None:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -35,9 +35,8 @@ def replay(results: pd.DataFrame, row: Any = None) -> Match:
 
 
 def _row(results: pd.DataFrame, row: Any) -> dict[Any, Any]:
-    if hasattr(row, "_asdict"):
-        row = row._asdict()
-    elif not isinstance(row, pd.DataFrame | pd.Series | Mapping):
+    """A row's values by column, with any column that has been made the index."""
+    if not (isinstance(row, pd.DataFrame | pd.Series | Mapping) or hasattr(row, "_asdict")):
         try:
             row = results.iloc[:1] if row is None else results.loc[[row]]
         except (KeyError, TypeError, ValueError):
@@ -47,12 +46,21 @@ def _row(results: pd.DataFrame, row: Any) -> dict[Any, Any]:
     if isinstance(row, pd.DataFrame):
         if len(row) != 1:
             raise CardlabError(f"Choose one row to replay. This is {len(row):,} rows.")
-        row = row.to_dict("records")[0]
-    return {name: value for name, value in row.items() if not pd.isna(value)}
+        label, cells = row.index[0], row.to_dict("records")[0]
+    elif isinstance(row, tuple):
+        cells = cast(Any, row)._asdict()
+        label = cells.pop("Index", None)
+    else:
+        label, cells = getattr(row, "name", None), dict(row)
+    labels = label if isinstance(label, tuple) else (label,)
+    cells = dict(zip(results.index.names, labels, strict=False)) | cells
+    return {name: value for name, value in cells.items() if pd.isna(value) is not True}
 
 
 def _example(played: Results, keys: tuple[str, ...], row: dict[str, Any]) -> pd.DataFrame:
     rows: pd.DataFrame = played
+    if missing := [key for key in keys if key not in row]:
+        raise CardlabError(f"A row needs its {missing[0]} column to be replayed.")
     for name in (*keys, "seed"):
         if name in row:
             rows = rows[rows[name] == row[name]]

@@ -69,10 +69,13 @@ class Results(pd.DataFrame):
         origin = origin_of(self)
         if origin.played is None:
             return self
-        keys = [key for key in origin.keys if key in self.columns]
+        columns = self.index.to_frame(index=False).assign(
+            **{key: self[key].array for key in origin.keys if key in self.columns}
+        )
+        keys = [key for key in origin.keys if key in columns]
         if not keys:
             return origin.played
-        kept = pd.MultiIndex.from_frame(self[keys])
+        kept = pd.MultiIndex.from_frame(columns[keys])
         return Results.of(
             origin.played[pd.MultiIndex.from_frame(origin.played[keys]).isin(kept)],
             origin.played._origin,

@@ -31,6 +31,7 @@ from cardlab.experiments.progress import Progress
 from cardlab.experiments.results import Origin, Results
 
 MAX_JOBS = 256
+_JOBS = (-1, *range(1, MAX_JOBS + 1))
 TASK_SECONDS = 0.3  # long enough to hide a task's overhead, short enough to lose to an interrupt
 MAX_TASK = 20_000  # games, which bounds the memory that a game's `batch` works in
 
@@ -152,9 +153,6 @@ class Run:
         seatings = self.plan.seatings
         origin = Origin(tuple(seatings), interrupted=self.interrupted)
         return Results.of(_frame(self.sheet.blocks(), seatings), origin)
-
-
-_JOBS = (-1, *range(1, MAX_JOBS + 1))
 
 
 def _frame(blocks: Sequence[Block], seatings: Sequence[Seating]) -> pd.DataFrame:

@@ -1,3 +1,5 @@
+import os
+import subprocess
 import sys
 
 import pandas as pd
@@ -84,3 +86,13 @@ def test_a_report_is_printed_and_saved(run, tmp_path):
     status, out = run("report merchant --games 20 --out a.html")
     assert status == 0 and "longest game" in out
     assert "expert minus random" in (tmp_path / "a.html").read_text("utf-8")
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminals")
+def test_a_terminal_that_does_not_tell_its_size_gets_a_bar():
+    screen, terminal = os.openpty()
+    command = [sys.executable, "-m", "cardlab", "simulate", "merchant", "--games=5", "--progress"]
+    subprocess.run(command, stdout=terminal, stderr=terminal, check=True)
+    assert b"0 of 5 games" in os.read(screen, 4096)
+    os.close(screen), os.close(terminal)

@@ -64,7 +64,7 @@ def test_a_comparison_says_who_is_ahead_or_what_it_would_take():
     clear = cardlab.compare(Merchant(), "random", "simple", games=200)
     size = f"{-100 * clear.difference[0]:.0f}"
     assert f"random is {size} points below simple" in words(charts.comparison(clear))
-    close = cardlab.compare(Merchant(), toys.first_move, "random", games=30)
+    close = cardlab.compare(Merchant(), toys.first_move, "random", games=60)
     assert "games would settle it" in words(charts.comparison(close))
 
 
@@ -113,7 +113,7 @@ def test_removals_and_standings_name_what_matters_most():
     assert "refuse without=certificate" in words(charts.sweep(removed))
     ranked = cardlab.tournament(Rolls(), [toys.raises_on_six, toys.adds], games=12)
     chart = charts.standings(ranked)
-    assert "adds leads" in words(chart) and "forfeits" in chart.layout.yaxis.ticktext[1]
+    assert "adds leads" in words(chart) and "1 forfeit" in chart.layout.yaxis.ticktext[1]
 
 
 def test_a_name_stays_text():

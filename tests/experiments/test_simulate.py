@@ -202,7 +202,16 @@ def test_a_row_replays_after_joining_filtering_sorting_and_pickling():
 def test_a_summarys_row_leads_to_its_own_games():
     rows = summary(simulate(Rolls(), [toys.adds, toys.keeps], games=4))
     assert set(rows[rows.bot == "keeps"].played.seat) == {1}
-    assert replay(rows, 1).line[-1].outcome
+    assert set(rows.set_index("bot")[["games"]][1:].played.seat) == {1}
+
+
+def test_a_column_that_has_become_the_index_still_picks_the_game():
+    rows = summary(pd.concat([simulate(Rolls(), bot, 1) for bot in (toys.adds, toys.keeps)]))
+    rows = rows[rows.seat == 0].set_index("bot")
+    for row in ("keeps", rows.loc["keeps"], rows[1:], list(rows.itertuples())[1]):
+        assert replay(rows, row).line[-1].steps[0].move == "keep"
+    with pytest.raises(CardlabError, match="needs its bot column"):
+        replay(rows.reset_index(drop=True), 1)
 
 
 def test_a_replay_that_would_be_another_game_is_refused():
