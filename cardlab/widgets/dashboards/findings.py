@@ -5,7 +5,9 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from cardlab import charts
-from cardlab.charts.marks import number_format
+from cardlab.charts.marks import number_format, ranked, room_for
+from cardlab.charts.simulations import sample_note, who_wins
+from cardlab.charts.template import Chart
 from cardlab.core.game import Game
 from cardlab.core.words import counted
 from cardlab.experiments.comparison import paired
@@ -63,12 +65,18 @@ def findings(trial: Trial) -> dict[str, Any]:
             letter: {
                 "figures": [_summed(own, figure) for figure in summed],
                 "endings": [[reason, int(n)] for reason, n in own["reason"].value_counts().items()],
+                "even": _even_share(trial.settings[letter].game),
                 "path": _path(own, followed.column),
             }
             for letter, own in sides.items()
         },
         "differences": [_difference(rows, figure) for figure in summed if len(sides) > 1],
     }
+
+
+def _even_share(game: Game) -> str:
+    """More players mean fewer wins each, which is no finding."""
+    return f"An even share is {len(game.team(0)) / game.players:.0%}" * (game.players > 1)
 
 
 def _summed(rows: Any, figure: Figure) -> dict[str, str]:
@@ -136,16 +144,28 @@ def _verdict(figure: Figure, gap: Estimate, deals: int, alike: bool) -> tuple[st
     )
 
 
-def charts_of(trial: Trial) -> Iterator[Any]:
-    rows, several = trial.rows(), trial.game.players > 1
-    own, two = first_seat(rows), len(trial.settings) > 1
+def charts_of(trial: Trial) -> Iterator[Chart]:
+    rows, several, two = trial.rows(), trial.game.players > 1, len(trial.settings) > 1
+    own = first_seat(rows)
     by = "setting" if two else "seat" if several else "bot"
-    yield charts.endings(own, by=by)
+    games, each = (own, "setting") if two else (rows, None)
+    if several:
+        for letter, colour in zip(trial.settings, charts.COLOURS, strict=False):
+            yield _by_seat(rows[rows["setting"] == letter], f"In {letter}: " * two, colour)
     if observed(own, "score").notna().any():
         yield charts.outcomes(own, by=by, x="Score of Player 1" * (several and two))
     if several:
-        yield charts.win_rates(rows, by=["setting", "seat", "bot"])
-        whole = own if two else rows
-        yield charts.outcomes(
-            whole, column="decisions", by=by if two else None, x="Moves in a game"
-        )
+        yield charts.outcomes(games, column="decisions", by=each, x="Moves in a game")
+    if own["reason"].nunique() > 1:
+        yield charts.endings(games, by=each)
+
+
+def _by_seat(rows: Any, heading: str, colour: str) -> Chart:
+    """As `charts.win_rates`, but in the colour of its setting."""
+    seats = [
+        (f"Player {seat + 1} ({bot})", estimate(own, "won"))
+        for (seat, bot), own in rows.groupby(["seat", "bot"])
+    ]
+    figure = ranked(seats, percent=True, colours=[colour] * len(seats))
+    title = heading + who_wins(seats)
+    return charts.styled(figure, title, "Games won", "", sample_note([rows]), room_for(seats))

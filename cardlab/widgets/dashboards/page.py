@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 SLICE = 0.04  # seconds of play between clicks
 FRAME = 0.25  # seconds between drawings, at least
+PLAY_FIRST = 8  # a slow drawing waits this many times its own cost
 MAX_UNSEEN = 100  # drawings that no page has answered, after which nobody is watching
 
 
@@ -40,7 +41,7 @@ class Report(Widget):
         self.unseen += 1
         self.shown = {**self.shown, **news, "drawing": self.shown.get("drawing", 0) + 1}
 
-    def receive(self, message: Message, buffers: Sequence[Any] = ()) -> None:  # type: ignore[override]
+    def receive(self, message: object, buffers: Sequence[Any] = ()) -> None:
         self.unseen = 0
 
 
@@ -90,9 +91,11 @@ class Dashboard(Box):  # type: ignore[misc]
             yield from self._play(trial)
             if trial.finished:
                 self.listing.fill(trial)
+                drawn = []
                 for chart in charts_of(trial):
-                    self.charts.children += (Shown(chart),)
+                    drawn.append(Shown(chart))
                     yield
+                self.charts.children = drawn
         except Exception as error:
             self.report.error = explain(error)
         finally:
@@ -108,7 +111,7 @@ class Dashboard(Box):  # type: ignore[misc]
                 self.report.error = explain(error)
             if (now := monotonic()) >= due:
                 self._draw(trial, "Playing…")
-                due = now + max(FRAME, 8 * (monotonic() - now))  # most of the time goes to play
+                due = now + max(FRAME, PLAY_FIRST * (monotonic() - now))
             yield
         self._draw(trial, ending, running=False)
 

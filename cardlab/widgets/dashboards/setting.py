@@ -56,13 +56,13 @@ def _option(game: Game, name: str) -> str:
     return f"{spec.label}: {spec.none if value is None else value}"
 
 
-def questions(game: Game) -> dict[str, list[Setting]]:
-    """Comparisons to start from, which any game can answer."""
-    usual, found = Setting.of(game), {}
-    if usual.bots[0] != "random" and "random" in game.bots:
+def questions(usual: Setting) -> dict[str, list[Setting]]:
+    """Comparisons with a setting, ready to run."""
+    found = {}
+    if usual.bots[0] != "random" and "random" in usual.game.bots:
         found["Does skill matter?"] = [usual.with_bot("random", 0), usual]
-    for name, other in _neighbours(game):
-        found[f"{_option(other, name)}?"] = [usual, Setting.of(other)]
+    for name, other in _neighbours(usual.game):
+        found[f"{_option(other, name)}?"] = [usual, Setting.of(other, usual.bots)]
     return dict(list(found.items())[:3])
 
 

@@ -40,12 +40,8 @@ class Setup(Widget):
         self._kinds = {**GAMES, game.name: type(game)}
         self._start, self._stop, self._edition = start, stop, 0
         self._refusals: dict[int, str] = {}
-        self._begin(game)
-        super().__init__()
-
-    def _begin(self, game: Game) -> None:
-        self._questions = questions(game)
         self._replace([Setting.of(game)])
+        super().__init__()
 
     def _replace(self, chosen: Sequence[Setting]) -> None:
         """A new edition tells the page to forget what was typed."""
@@ -54,7 +50,7 @@ class Setup(Widget):
         self._show()
 
     def _show(self) -> None:
-        game = self.settings[0].game
+        game, self._questions = self.settings[0].game, questions(self.settings[0])
         self.shown = {
             "edition": self._edition,
             "games": [[name, kind.title] for name, kind in self._kinds.items()],
@@ -90,7 +86,7 @@ class Setup(Widget):
         name = field(message, "name", str)
         if name not in self._kinds:
             raise unknown("game", name, self._kinds)
-        self._begin(self._kinds[name]())
+        self._replace([Setting.of(self._kinds[name]())])
 
     def _on_options(self, message: Message) -> None:
         side, options = self._side_in(message), field(message, "options", dict)
@@ -128,12 +124,12 @@ class Setup(Widget):
             raise CardlabError("One run at a time: stop this one, or let it finish.")
         games = GAMES_FIELD.check(GAMES_FIELD.label, message.get("games", GAMES_FIELD.default))
         batch = BATCH_FIELD.check(BATCH_FIELD.label, message.get("batch", BATCH_FIELD.default))
+        if self._refusals:
+            raise CardlabError("Nothing was run. Mend the setting that is marked above.")
         if "question" in message:
             if (question := field(message, "question", str)) not in self._questions:
                 raise unknown("question", question, self._questions)
             self._replace(self._questions[question])
-        if self._refusals:
-            raise CardlabError("Nothing was run. Mend the setting that is marked above.")
         self._start(tuple(self.settings), games, batch)
 
     def _on_stop(self, message: Message) -> None:

@@ -27,7 +27,7 @@ const nameOf = (row, two) => `game ${count(row.number)}${two ? ` of setting ${ro
 
 function cell(row, name) {
   if (name === "setting") return letterOf(row.setting);
-  if (name === "won") return h("span", { class: row.won && "cl-winner" }, row.won ? "won" : "no win");
+  if (name === "won") return h("span", { class: row.won && "cl-winner" }, row.won ? "won" : "not won");
   if (name === "number" || name === "decisions") return count(row[name]);
   return String(row[name]).replaceAll("_", " ");
 }
@@ -57,7 +57,7 @@ function caption(part, two) {
   return h(".head.caption", { tabindex: -1 },
     h("div", {},
       h("h2", {}, `Replay of ${nameOf(row, two)}`),
-      h("p.soft", { role: "status" }, row.ready ? `Deal ${row.seed}. Press Watch to play it through, or Redo for one move at a time.` : "Playing it again…")),
+      h("p.soft", { role: "status" }, row.ready ? `Deal ${row.seed}. Press Pause, and then Undo or Redo, to go a move at a time.` : "Playing it again…")),
     button("Close the replay", putAway));
 }
 

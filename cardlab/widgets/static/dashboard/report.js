@@ -12,7 +12,7 @@ function report(part) {
   const width = Math.max(260, (room >= SIDE_BY_SIDE ? (room - 14) / 2 : room) - 34);
   return [
     h("section.report", { "aria-label": "Results", "data-running": String(running) },
-      h(".head", {}, h("h2", {}, title), h("p.status", {}, h("b", { role: "status" }, status), ` ${played}.`)),
+      h(".head", {}, h("h2", {}, title), h("p.played", {}, h("b", { role: "status" }, status), ` ${played}.`)),
       h("progress", { max: games, value: finished, "aria-label": "Games played" }),
       trouble(part.error),
       found?.differences.length > 0 && verdicts(found.differences, running, finished < games),
@@ -28,8 +28,8 @@ function report(part) {
 function sideCard(letter, described, side) {
   return h(".tile.tally", { key: letter || "only" },
     h("h3", {}, letter && letterOf(letter), h("span", {}, described.join(" · "))),
-    side && h("dl.figures", {}, side.figures.map(({ name, value, interval }) =>
-      h("div", {}, h("dt", {}, name), h("dd.big", {}, value), h("dd.soft", {}, interval)))),
+    side && h("dl.figures", {}, side.figures.map(({ name, value, interval }, place) =>
+      h("div", {}, h("dt", {}, name), h("dd.big", {}, value), h("dd.soft", {}, interval), !place && side.even && h("dd.soft", {}, side.even)))),
     side && h("p.endings", {}, h("span.soft", {}, "Endings"), side.endings.map(([reason, games]) =>
       h("span.chip", {}, `${reason.replaceAll("_", " ")} `, h("b", {}, count(games))))));
 }

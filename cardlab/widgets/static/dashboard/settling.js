@@ -24,7 +24,7 @@ function settling({ sides, followed, percent }, games, width) {
       h("text", { x: Math.max(left, x(played)), y: height - bottom + 18, "text-anchor": "middle" }, count(played))),
     h("text", { x: (width + left - right) / 2, y: height - 4, "text-anchor": "middle" }, "Games played (log scale)"),
     paths.map(([letter, path], place) => h("g", { key: letter, "data-letter": letter },
-      h("path.spread", { d: `M${trace(path, 2)}L${trace([...path].reverse(), 3)}Z` }),
+      h("path.interval", { d: `M${trace(path, 2)}L${trace([...path].reverse(), 3)}Z` }),
       h("path.trace", { d: `M${trace(path, 1)}` }),
       h("circle", { cx: x(path.at(-1)[0]), cy: y(path.at(-1)[1]), r: 4 }),
       paths.length > 1 && h("text.end", { x: x(path.at(-1)[0]) + 9, y: y(path.at(-1)[1]) + 4 + nudge(place) }, letter))));

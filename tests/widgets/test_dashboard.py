@@ -1,0 +1,341 @@
+import asyncio
+import io
+import json
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pandas as pd
+import pytest
+from ipywidgets.widgets.widget import _instances
+
+import cardlab
+from cardlab import Deck, DeckBuilder, Merchant, SpeedTrader, StrategicTrader
+from cardlab.experiments import rate_interval
+from cardlab.widgets.dashboards import dashboard, findings, page
+from cardlab.widgets.dashboards.setting import Setting, questions
+from cardlab.widgets.dashboards.setup import MAX_GAMES
+from cardlab.widgets.dashboards.trial import Trial
+
+charts_of = findings.charts_of
+
+
+@pytest.fixture(autouse=True)
+def no_charts(monkeypatch):
+    """Figures are slow to build, and have tests of their own below."""
+    monkeypatch.setattr(findings, "charts_of", lambda trial: ())
+
+
+def send(widget, kind, upload=None, **message):
+    widget.receive({"type": kind, **message}, [upload] * bool(upload))
+
+
+def run(board, games=20, **more):
+    send(board.setup, "run", games=games, **more)
+    assert (board.setup.error, board.report.error) == ("", "")
+    json.dumps([board.report.shown, board.listing.shown], allow_nan=False)
+    return board.report.shown["found"]
+
+
+def compared(game, **options):
+    board = dashboard(game)
+    send(board.setup, "compare", on=True)
+    send(board.setup, "options", side=1, options=options)
+    return board
+
+
+def sent_file(widget, kind, **message):
+    sent = []
+    widget.send = lambda content, buffers: sent.extend(buffers)
+    send(widget, kind, **message)
+    return sent[0]
+
+
+def csv_of(board):
+    return pd.read_csv(io.BytesIO(sent_file(board.listing, "download")))
+
+
+def live(board, meanwhile):
+    """Start a run too long to finish, and call `meanwhile` between its slices until it ends."""
+
+    async def session():
+        send(board.setup, "run", games=MAX_GAMES)
+        while board.setup.running:
+            meanwhile()
+            await asyncio.sleep(0.001)
+
+    with ThreadPoolExecutor(1) as pool:  # a browser test may have left a loop on this thread
+        pool.submit(asyncio.run, session()).result()
+    return board.report.shown
+
+
+@pytest.fixture(scope="module")
+def small():
+    return Merchant(customers=3, shop_size=7)
+
+
+@pytest.mark.slow
+def test_it_opens_without_pandas_or_plotly():
+    code = (
+        "import sys; from cardlab.widgets.dashboards import dashboard; dashboard();"
+        "print(sorted({'pandas', 'plotly', 'scipy'} & set(sys.modules)))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
+
+
+def test_a_run_shows_and_downloads_what_simulate_gives(small):
+    board = dashboard(small)
+    side = run(board, 60, batch=3)["sides"]["A"]
+    rows = cardlab.simulate(small, "simple", games=60, seed=3)
+    rate = rate_interval(rows.won)
+    assert side["figures"][0]["value"] == f"{rate.value:.0%}"
+    assert side["figures"][0]["interval"] == f"{rate.low:.0%} to {rate.high:.0%}"
+    assert side["path"][-1] == pytest.approx([60, *rate[:3]], abs=1e-5)
+    assert dict(side["endings"]) == rows.reason.value_counts().to_dict()
+    assert csv_of(board).drop(columns="setting").values.tolist() == rows.values.tolist()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", cardlab.GAMES)
+def test_every_game_is_compared_drawn_and_replayed(name):
+    board = dashboard()
+    send(board.setup, "game", name=name)
+    game = cardlab.GAMES[name]()
+    assert [c["name"] for c in board.setup.shown["settings"][0]["controls"]] == list(game.options)
+    found = run(board, 2, question=board.setup.shown["questions"][1])
+    assert "win rate" in found["sides"]["B"]["figures"][0]["name"].lower()
+    assert (game.notice in board.report.shown["notices"]) == bool(game.notice)
+    for settings in (board.setup.settings, board.setup.settings[:1]):
+        trial = Trial(settings, 2, 0)
+        while trial.finished < 2:
+            trial.step(1)
+        titles = [chart.layout.title.text for chart in charts_of(trial)]
+        assert sum("2 games" in title for title in titles) == len(titles) >= 1
+    row = board.listing.shown["rows"][-1]
+    send(board.listing, "watch", id=row["id"])
+    match = board.replay.children[0].match
+    assert (match.at, match.seed, match.game) == (0, row["seed"], board.setup.settings[1].game)
+    assert (len(match.line) - 1, match.line[-1].outcome.reason) == (row["decisions"], row["reason"])
+
+
+def test_a_difference_is_the_paired_one_that_compare_gives(small):
+    wins = run(compared(small, shop_size=9), 150)["differences"][0]
+    line = cardlab.compare(small.but(shop_size=9), small, bot="simple", games=150).iloc[0]
+    assert wins["gap"] == pytest.approx([100 * line[end] for end in ("difference", "low", "high")])
+    assert wins["verdict"] == "B wins more often"
+    back = run(compared(small.but(shop_size=9), shop_size=7), 150)["differences"][0]
+    assert back["verdict"] == "B wins less often"
+
+
+def test_a_close_call_says_how_many_games_would_settle_it(small):
+    wins = run(compared(small, customers=4), 20)["differences"][0]
+    line = cardlab.compare(small.but(customers=4), small, bot="simple", games=20).iloc[0]
+    assert (wins["verdict"], wins["settled"]) == ("Too close to call", False)
+    assert f"about {float(f'{line.games_to_settle:.2g}'):,.0f} games" in wins["advice"]
+
+
+@pytest.mark.parametrize(
+    ("options", "games", "verdict"),
+    [
+        ({}, 12, "The same on every deal"),
+        ({"customers": 1}, 1, "Too few games to say"),
+        ({"customers": 1}, 3, "Too few games to say"),
+    ],
+)
+def test_no_verdict_is_made_of_nothing(small, options, games, verdict):
+    found = run(compared(small, **options), games)
+    assert {(one["verdict"], one["settled"]) for one in found["differences"]} == {(verdict, False)}
+
+
+def test_turns_are_of_wins_only_and_capped_games_are_counted_apart():
+    game = DeckBuilder()
+    cap = int(cardlab.simulate(game, "simple", games=12).score.median())
+    rows = cardlab.simulate(game.but(max_turns=cap), "simple", games=12)
+    board = dashboard(game.but(max_turns=cap))
+    side = run(board, 12)["sides"]["A"]
+    rate, turns = side["figures"]
+    assert (rate["name"], turns["name"]) == ("Win rate", "Turns in a win")
+    assert float(turns["value"]) == pytest.approx(rows.score[rows.won].mean(), abs=0.051)
+    assert dict(side["endings"])["capped"] == (~rows.won).sum() > 0
+    assert all((row["score"] == "–") != row["won"] for row in board.listing.shown["rows"])
+
+
+def test_a_setting_that_never_wins_has_no_mean_turns():
+    board = compared(DeckBuilder(max_turns=2), max_turns=3)
+    found = run(board, 12)
+    assert found["followed"] == "Win rate"
+    assert found["sides"]["B"]["figures"][1]["value"] == "–"
+    assert found["differences"][1]["told"] == "No deal to compare"
+    assert dict(board.listing.shown["picks"]["A"])["A win"] is None
+
+
+def test_seats_keep_their_bots_when_the_table_grows():
+    board = dashboard(SpeedTrader())
+    send(board.setup, "bot", side=0, bot="random")
+    send(board.setup, "bot", side=0, seat=0, bot="expert")
+    send(board.setup, "options", side=0, options={"players": 3})
+    assert run(board, 2)["sides"]["A"]["even"] == "An even share is 33%"
+    assert board.report.shown["described"]["A"] == ["Player 1 expert, against random", "Players: 3"]
+    assert csv_of(board).bot.tolist() == ["expert", "random", "random"] * 2
+
+
+def test_a_question_changes_one_thing_in_the_setting_that_is_there():
+    mine = Setting.of(Merchant(shop_size=39), ["expert"])
+    assert questions(mine)["Cards in the shop: 38?"] == [
+        mine,
+        Setting.of(Merchant(shop_size=38), ["expert"]),
+    ]
+
+
+def test_a_downloaded_deck_can_be_edited_and_played():
+    board = compared(StrategicTrader())
+    assert Deck.read(sent_file(board.setup, "save", side=1, option="deck")) == Deck.stand_in()
+    deck = Deck.stand_in().without("veto")
+    send(board.setup, "options", deck.to_csv(), side=1, options={"deck": "upload"})
+    run(board, 2)
+    assert [setting.game.deck for setting in board.setup.settings] == [Deck.stand_in(), deck]
+    described = board.report.shown["described"]
+    assert (described["A"][1:], described["B"][1:]) == (["Deck: ours"], ["Deck: your own"])
+
+
+@pytest.mark.parametrize(
+    ("options", "upload", "cause"),
+    [
+        ({"players": 9}, None, "“Players” must be a whole number from 2 to 8"),
+        ({"players": None}, None, "“Players” must be a whole number from 2 to 8."),
+        ({"deck": "upload"}, b"name,count\nx,1\n", "kind"),
+    ],
+)
+def test_a_refused_setting_is_named_and_never_run_as_the_old_one(options, upload, cause):
+    board = dashboard(StrategicTrader())
+    send(board.setup, "options", upload, side=0, options=options)
+    assert cause in board.setup.shown["settings"][0]["refusal"]
+    for more in ({}, {"question": "Does skill matter?"}):
+        send(board.setup, "run", games=1, **more)
+        assert "Nothing was run" in board.setup.error
+    assert board.report.shown == {}
+    send(board.setup, "options", side=0, options={"players": 3, "deck": "default"})
+    assert run(board, 1)
+
+
+@pytest.mark.parametrize("games", [0, MAX_GAMES + 1, 10**30, 2.5, "9", None, True, float("inf")])
+def test_a_run_past_the_limit_is_refused(games):
+    board = dashboard()
+    send(board.setup, "run", games=games)
+    assert board.setup.error.startswith("Games must be a whole number from 1 to 100")
+    assert board.report.shown == {}
+
+
+@pytest.mark.parametrize(
+    ("part", "kind", "message"),
+    [
+        ("setup", "game", {"name": "chess"}),
+        ("setup", "bot", {"side": 0, "bot": "person"}),
+        ("setup", "bot", {"side": -1, "bot": "simple"}),
+        ("setup", "options", {"side": 1, "options": {}}),
+        ("setup", "save", {"side": 0, "option": "customers"}),
+        ("setup", "run", {"question": "Why?"}),
+        ("setup", "run", {"batch": -1}),
+        ("listing", "watch", {"id": 2}),
+        ("listing", "list", {"column": "payoff", "descending": True, "page": 0}),
+        ("listing", "list", {"column": "score"}),
+    ],
+)
+def test_a_wrong_message_is_refused_and_the_results_stay(small, part, kind, message):
+    board = dashboard(small)
+    run(board, 2)
+    before = board.setup.shown, board.report.shown, board.listing.shown
+    send(getattr(board, part), kind, **message)
+    assert (error := getattr(board, part).error)
+    assert "Something went wrong" not in error
+    assert (board.setup.shown, board.report.shown, board.listing.shown) == before
+
+
+def test_stop_keeps_the_deals_that_both_settings_finished(small):
+    board, refusals = compared(small, shop_size=9), []
+
+    def stop_soon():
+        if board.report.shown["finished"] and not refusals:
+            send(board.setup, "run", games=1)
+            refusals.append(board.setup.error)
+            send(board.setup, "stop")
+
+    shown = live(board, stop_soon)
+    assert refusals[0].startswith("One run at a time")
+    assert (shown["status"], shown["games"]) == ("Stopped.", MAX_GAMES)
+    deals = csv_of(board).groupby("setting").seed.agg(list)
+    assert deals["A"] == deals["B"]
+    assert len(deals["A"]) == shown["finished"] < MAX_GAMES
+    assert run(board, 2)
+
+
+def test_a_run_ends_at_the_time_limit_though_it_is_watched(small, monkeypatch):
+    monkeypatch.setattr(page, "MAX_SECONDS", 0.1)
+    board = dashboard(small)
+    shown = live(board, lambda: send(board.report, "seen"))
+    assert shown["status"].startswith("Stopped at the limit")
+
+
+def test_a_run_goes_on_only_while_a_page_answers(small, monkeypatch):
+    for name, value in {"MAX_UNSEEN": 3, "SLICE": 0.001, "FRAME": 0, "PLAY_FIRST": 0}.items():
+        monkeypatch.setattr(page, name, value)
+    board = dashboard(small)
+    shown = live(board, lambda: board.report.shown["drawing"] > 6 or send(board.report, "seen"))
+    assert "the page was closed" in shown["status"]
+    assert 9 <= shown["drawing"] <= 12
+
+
+def test_a_failing_bot_is_named_and_the_games_before_it_are_kept():
+    def shaky(view, rng):
+        return 1 / 0 if rng.random() < 0.005 else view.moves()[0]
+
+    class Shaky(SpeedTrader):
+        bots = property(lambda game: {**SpeedTrader().bots, "=1+1": shaky})
+
+    board = dashboard(Shaky())
+    send(board.setup, "bot", side=0, bot="=1+1")
+    send(board.setup, "run", games=1000)
+    assert "ZeroDivisionError" in board.report.error
+    assert not board.setup.running
+    rows = csv_of(board)
+    assert len(rows) == 2 * board.report.shown["finished"] > 0
+    assert set(rows.bot) == {"'=1+1"}, "A spreadsheet would run the name as a formula."
+
+
+def test_the_list_sorts_and_pages_through_every_game(small):
+    board = dashboard(small)
+    run(board, 20)
+    rows = []
+    for number in range(board.listing.shown["pages"]):
+        send(board.listing, "list", column="decisions", descending=True, page=number)
+        rows += board.listing.shown["rows"]
+    assert sorted(row["number"] for row in rows) == list(range(1, 21))
+    moves = [row["decisions"] for row in rows]
+    assert moves == sorted(csv_of(board).decisions, reverse=True)
+    by_id, picks = {row["id"]: row for row in rows}, dict(board.listing.shown["picks"]["A"])
+    assert [by_id[picks[end]]["decisions"] for end in ("Longest", "Shortest")] == [3, moves[-1]]
+    assert [by_id[picks[end]]["won"] for end in ("A win", "A loss")] == [True, False]
+    send(board.listing, "list", column="won", descending=False, page=10**9)
+    assert board.listing.shown["page"] == 2
+
+
+def test_a_replay_is_of_the_run_whatever_has_changed_since(small):
+    board = dashboard(small)
+    run(board, 3)
+    send(board.setup, "game", name="deckbuilder")
+    send(board.listing, "watch", id=1)
+    (table,) = board.replay.children
+    kept = cardlab.Match(small, 7).to_json()
+    send(table, "resume", record=kept, seats=["simple"], names=[""])
+    assert (table.match.game, table.match.seed) == (small, csv_of(board).seed[1])
+
+
+def test_replays_that_are_put_away_are_freed(small):
+    board = dashboard(small)
+    run(board, 3)
+    before = set(_instances)
+    for row in range(3):
+        send(board.listing, "watch", id=row)
+    assert set(_instances) > before
+    send(board.listing, "put_away")
+    assert set(_instances) <= before
