@@ -13,7 +13,7 @@ from cardlab import DeckBuilder
 from cardlab.core.chance import Stream
 from cardlab.games.deckbuilder.expert import planned_moves
 from cardlab.games.deckbuilder.moves import DECLINE, END
-from cardlab.games.deckbuilder.outlook import WEIGHTS_FILE, Outlook
+from cardlab.games.deckbuilder.outlook import ROUGH_WEIGHTS, WEIGHTS_FILE, Outlook
 
 GAME = DeckBuilder()
 FIRST_SEED = 2_000_000  # far from the deals on which the bots are measured
@@ -25,15 +25,6 @@ KNOTS = (1, 3, 6, 11, 18, 27, 36)
 SIZES = np.arange(len(GAME.market_cards) + 1)
 BLEND = np.array([np.interp(SIZES, KNOTS, unit) for unit in np.eye(len(KNOTS))]).T
 ROUGHLY = 0.5 + SIZES / 4  # turns to go, before anything has been learned
-
-
-def first_weights():
-    """Every card is worth gaining, and aces and face cards a little more."""
-    counts = Outlook(GAME.deal(0).view(0), Stream(0), []).counts(())
-    weights = np.zeros((len(SIZES), len(counts)))
-    weights[1:, 0] = ROUGHLY[1:]
-    weights[1:, 1:7] = 0.2, 0, 0, 0.05, 0.1, 0.15
-    return weights.tolist()
 
 
 def turn_ends(seed, weights):
@@ -71,7 +62,7 @@ def fit(games):
 
 
 def main():
-    weights, games = first_weights(), []
+    weights, games = ROUGH_WEIGHTS, []
     for size in ROUNDS:
         first = FIRST_SEED + len(games)
         batch = [turn_ends(seed, weights) for seed in range(first, first + size)]

@@ -6,7 +6,13 @@ from random import Random
 from cardlab.core.cards import Card
 from cardlab.games.deckbuilder.bots import simple
 from cardlab.games.deckbuilder.moves import DECLINE, END, Move
-from cardlab.games.deckbuilder.outlook import Outlook, Weights, fitted_weights, top_cards
+from cardlab.games.deckbuilder.outlook import (
+    ROUGH_WEIGHTS,
+    Outlook,
+    Weights,
+    fitted_weights,
+    top_cards,
+)
 from cardlab.games.deckbuilder.payments import DRAWS
 from cardlab.games.deckbuilder.planner import Plan, Planner
 from cardlab.games.deckbuilder.view import DeckBuilderView
@@ -18,7 +24,9 @@ def expert(view: DeckBuilderView, rng: Random) -> Move:
     """Make the first move of the best plan for the rest of this turn."""
     if not view.winnable or (len(view.hand) < 4 and view.moves() == [END]):  # nothing to plan
         return simple(view, rng)
-    return next(planned_moves(view, rng, fitted_weights()))
+    # The fitted weights know only five-card hands and lineups, and mislead far from those.
+    usual = view.game.hand_size == view.game.lineup_size == 5
+    return next(planned_moves(view, rng, fitted_weights() if usual else ROUGH_WEIGHTS))
 
 
 def planned_moves(view: DeckBuilderView, rng: Random, weights: Weights) -> Iterator[Move]:

@@ -26,6 +26,9 @@ HANDS = 16  # next hands sampled
 # Market ranks that play alike: aces, 5 to 7, 8 to 10, Jacks, Queens, Kings.
 _GROUP = {ACE: 0, 5: 1, 6: 1, 7: 1, 8: 2, 9: 2, 10: 2, 11: 3, 12: 4, 13: 5}
 
+# A rule of thumb for any options: every card is worth gaining, aces and face cards a little more.
+ROUGH_WEIGHTS: Weights = [[0.0], *([0.5 + n / 4, 0.2, 0, 0, 0.05, 0.1, 0.15] for n in range(1, 39))]
+
 
 @cache
 def fitted_weights() -> Weights:
