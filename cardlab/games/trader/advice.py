@@ -46,7 +46,7 @@ def describe(view: "TraderView", move: Move, names: Sequence[str] | None) -> str
 def why(view: "TraderView", move: Move, versus: Move | None) -> str:
     this = _effect(view, move)
     other = this if versus is None else _effect(view, versus)
-    return this if other == this else f"{this}; the other move {other}"
+    return this if other == this else f"{this}; '{versus}' {other}"
 
 
 def _effect(view: "TraderView", move: Move) -> str:

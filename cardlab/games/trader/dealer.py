@@ -8,7 +8,7 @@ from cardlab.core.state import Outcome
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
 from cardlab.games.trader.holdings import Holdings, exchanged
-from cardlab.games.trader.moves import AIMS, THROWS, Move, aiming, legal_moves
+from cardlab.games.trader.moves import AIMS, THROWS, Move, aiming
 from cardlab.games.trader.state import TraderState, passed_within
 from cardlab.games.trader.view import Phase, TraderView
 
@@ -73,7 +73,6 @@ class Dealer:
             passed=passed_within(team, hands, self.passed),
             throw=self.throw if seat == self.turn else "",
         )
-        fields["legal"] = () if seat is None else legal_moves(view)
         return TraderState(
             view, hands, self.deck_out, self.passed, self.throw, self.seed, self.reshuffles
         )

@@ -231,7 +231,6 @@ class Trader(Game):
             hand=(),
             passed=(),
             throw="",
-            legal=(),
         )
         dealer = self.dealer(onlooker, tuple(hands), top + stock, (), "", seed, 0)
         dealer.judge(*range(self.players))

@@ -1,7 +1,7 @@
 """What one seat knows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, Literal
@@ -14,7 +14,7 @@ from cardlab.games.trader import advice, hidden, reading, scene
 from cardlab.games.trader.cards import HAND, Pile, less
 from cardlab.games.trader.expert import ranked
 from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.moves import Move
+from cardlab.games.trader.moves import Move, legal_moves
 
 if TYPE_CHECKING:
     from cardlab.games.trader.game import Trader
@@ -52,7 +52,6 @@ class TraderView(View):
     hand: Pile  # longest held first
     passed: Pile  # cards passed between you and your partner, and not yet played
     throw: str  # your sealed throw
-    legal: tuple[Move, ...] = field(compare=False)
 
     @property
     def mine(self) -> Holdings:
@@ -103,13 +102,18 @@ class TraderView(View):
         """What the reshuffles give away about who may hold what."""
         return hidden.follow(self)
 
+    @cached_property
+    def legal(self) -> tuple[Move, ...]:
+        """Listed on demand: a large deck can allow thousands, and a saved game needs none."""
+        return legal_moves(self) if self.seat is not None and self.seat == self.to_move else ()
+
     def moves(self) -> list[Move]:
         return list(self.legal)
 
     def check(self, move: object) -> Move:
         if type(move) is Move and move in self.legal:
             return self.legal[self.legal.index(move)]
-        if not self.legal:
+        if self.seat is None or self.seat != self.to_move:
             raise IllegalMove("It is not your move.")
         if not isinstance(move, str | Move):
             raise IllegalMove(f"{quote(move)} is not a move. Take one from view.moves().")
