@@ -21,6 +21,7 @@ from cardlab import CardlabError
 from cardlab.core.cards import DECK
 from cardlab.widgets.settings import controls, from_link
 from cardlab.widgets.tables import PlayPage
+from tests.games.pile_games import Tricks
 from tests.games.walk import moments
 
 pytestmark = pytest.mark.slow
@@ -156,6 +157,18 @@ def test_the_move_reader(kind, data):
         if after := allowed(state.play, move):
             assert state.play(str(after.steps[-1].move)) == after
     allowed(state.play, real, data.draw(ANYTHING))
+
+
+@pytest.mark.parametrize("kind", [*KINDS, Tricks])
+def test_a_number_too_long_to_print_is_no_move(kind):
+    for move in (10**5000, [10**5000]):
+        assert allowed(kind().deal(7).play, move) is None
+
+
+def test_opening_a_saved_game_lists_no_moves():
+    """With a deck of hundreds of colours, listing them at every move would take minutes."""
+    match = cardlab.Match.from_json(json.dumps(saved(cardlab.WealthTrader)))
+    assert not any("legal" in vars(state.mover) for state in match.states if not state.mover.aimed)
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if hasattr(kind, "position")])

@@ -24,6 +24,14 @@ def quote(value: object) -> str:
         return "a huge number"
 
 
+def as_text(value: object) -> str:
+    """`str`, for a user's value that may hold a number too long to print."""
+    try:
+        return str(value)
+    except ValueError:
+        return quote(value)
+
+
 def unknown(what: str, given: object, known: Iterable[str]) -> CardlabError:
     """The error for a name that is not among `known`, with the nearest that is."""
     names = list(known)

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from cardlab.core import display
 from cardlab.core.cards import MAX_TEXT, Piece
-from cardlab.core.errors import CardlabError, IllegalMove, quote
+from cardlab.core.errors import CardlabError, IllegalMove, as_text, quote
 from cardlab.core.events import Event, Log
 from cardlab.core.scene import Scene
 from cardlab.core.words import listed, seat_names
@@ -103,7 +103,7 @@ class View(_Drawn):
     def check(self, move: object) -> Any:
         """The legal move that `move`, or its text, names. Otherwise IllegalMove says why not."""
         moves = self.moves()
-        words = str(move).casefold().split()
+        words = as_text(move).casefold().split()
         for legal in moves:
             if str(legal).casefold().split() == words:
                 return legal

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import islice
 
 from cardlab.core.cards import DECK, Card
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.state import Move
 from cardlab.games.piles.pile import BySeat
 
@@ -55,7 +55,7 @@ def find(given: object, moves: tuple[Move, ...]) -> Move | None:
     """The move that someone means, whatever its case, suit signs or order."""
     if isinstance(given, list | tuple):
         given = Phrase(given)
-    words = spelling(str(given))
+    words = spelling(as_text(given))
     spelled = {spelling(str(move)): move for move in moves}
     if words in spelled:
         return spelled[words]
