@@ -57,7 +57,9 @@ class Layout:
         return np.fromiter(rows, np.float32)
 
 
-layout_of = lru_cache(maxsize=32)(Layout)
+@lru_cache(maxsize=32)
+def layout_of(game: Game) -> Layout:
+    return Layout(game)
 
 
 class Decision:

@@ -5,6 +5,7 @@ import subprocess
 import sys
 from random import Random
 
+import cloudpickle
 import gymnasium
 import numpy as np
 import pytest
@@ -188,6 +189,11 @@ def test_a_policy_sits_at_the_table_under_its_own_name():
     table = cardlab.table(cardlab.StrategicTrader(), seed=7, seats=[as_bot(any_legal), "person"])
     table.receive({"type": "step", "version": table.frame["version"]})
     assert (table.error, table.match.at, table.about["seats"][0]) == ("", 1, "any_legal")
+
+
+def test_a_policy_can_be_sent_to_a_worker():
+    bot, view = as_bot(first_legal), cardlab.Merchant().deal(7).view(0)
+    assert cloudpickle.loads(cloudpickle.dumps(bot))(view, None) == bot(view, None)
 
 
 def dealt():
