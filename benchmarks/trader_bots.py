@@ -43,8 +43,10 @@ def ladder(game, deals, better, worse):
 
     seeds = range(FIRST_SEED, FIRST_SEED + deals)
     shares = [sum(share(seed, side) for side in sides) / len(sides) for seed in seeds]
+    won = mean_interval(shares)
+    won = won._replace(high=min(won.high, 1.0))
     return (
-        f"{game!r}: {better} among {worse} wins {mean_interval(shares):.1%}, where "
+        f"{game!r}: {better} among {worse} wins {won:.1%}, where "
         f"{1 / len(sides):.1%} is fair, in {deals * len(sides)} games; a move takes "
         f"{1000 * sum(times) / len(times):.2f} ms, and {1000 * max(times):.0f} ms at most"
     )
