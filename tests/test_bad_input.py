@@ -160,9 +160,10 @@ def test_the_move_reader(kind, data):
 
 
 @pytest.mark.parametrize("kind", [*KINDS, Tricks])
-def test_a_number_too_long_to_print_is_no_move(kind):
-    for move in (10**5000, [10**5000]):
-        assert allowed(kind().deal(7).play, move) is None
+def test_a_number_too_long_to_print_is_no_move_and_no_option(kind):
+    for number in (10**5000, [10**5000]):
+        assert allowed(kind().deal(7).play, number) is None
+        assert not any(allowed(kind, **{name: number}) for name in kind.options)
 
 
 def test_opening_a_saved_game_lists_no_moves():

@@ -6,7 +6,7 @@ from itertools import chain, combinations
 from cardlab.core.cards import DECK, SUIT_SIGNS, SUITS, Cards, in_order, repeated, without
 from cardlab.core.chance import bot_stream, check_seed, shuffled
 from cardlab.core.encoding import Encoding
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.events import Event, Log
 from cardlab.core.game import Bot, Game, Measure, random_bot, set_position
 from cardlab.core.options import Option, option
@@ -22,7 +22,7 @@ _LETTERS = str.maketrans("".join(SUIT_SIGNS.values()), SUITS, " ,\ufe0e\ufe0f")
 
 
 def _two_suits(name: str, given: object) -> str:
-    text = "".join(map(str, given)) if isinstance(given, list | tuple | set) else given
+    text = "".join(map(as_text, given)) if isinstance(given, list | tuple | set) else given
     pair = "".join(sorted(text[:40].upper().translate(_LETTERS))) if isinstance(text, str) else ""
     if pair not in _PAIRS:
         raise CardlabError(f"{name} must be two different suits, as in 'CD', not {quote(given)}.")
