@@ -135,7 +135,8 @@ def _payment(view: "TraderView", words: list[str]) -> Move:
     if worth(cards) < view.owed and len(cards) < len(payable):
         poor = " You have too little, so you must give all." * (view.mine.wealth < view.owed)
         raise IllegalMove(f"That makes ${worth(cards):,}, and you owe ${view.owed:,}.{poor}")
-    return Move("pay", None, tuple(card for card in payable if card in cards))
+    paid = {card.index for card in cards}
+    return Move("pay", None, tuple(card for card in payable if card.index in paid))
 
 
 def _means(word: str, card: TraderCard) -> bool:
