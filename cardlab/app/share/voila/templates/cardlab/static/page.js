@@ -111,6 +111,12 @@
     }
   }
 
+  // Jupyter's renderers send every link to a new tab, where it would take a second seat.
+  function stayInTab(event) {
+    const link = event.target.closest?.(".jp-RenderedHTMLCommon a");
+    if (link?.origin === location.origin) link.target = "_self";
+  }
+
   function watch(kernel) {
     kernel.statusChanged.connect((_, status) => {
       if (["dead", "restarting", "autorestarting"].includes(status)) lose();
@@ -140,6 +146,7 @@
 
   notice.querySelector("button").addEventListener("click", () => location.reload());
   addEventListener("cardlab-predicted", reveal);
+  addEventListener("click", stayInTab);
   addEventListener("resize", holdChartHeights);
   addEventListener("beforeunload", () => (leaving = true));
   addEventListener("pagehide", endKernel); // phones send no beforeunload, which Voila waits for
