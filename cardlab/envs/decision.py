@@ -103,7 +103,7 @@ class Decision:
         """An action's number, from an integer of any kind or an array that holds just one."""
         given = action.item() if isinstance(action, np.ndarray) and action.size == 1 else action
         last = len(self._layout.actions) - 1
-        if isinstance(given, int | Integral) and 0 <= given <= last:
+        if isinstance(given, int | Integral) and 0 <= int(given) <= last:
             return int(given)
         raise CardlabError(f"An action is a whole number from 0 to {last}, not {quote(action)}.")
 

@@ -14,7 +14,7 @@ from cardlab.games import game_named
 from cardlab.play.match import check_game
 
 
-class SolitaireEnv(MatchEnv, gymnasium.Env[Observation, int]):
+class SolitaireEnv(MatchEnv, gymnasium.Env[Any, Any]):
     """Takes a game, or its name, and options. The only reward is the payoff, at the last step."""
 
     metadata = {"render_modes": RENDER_MODES, "render_fps": 1}  # noqa: RUF012
