@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import secrets
 from contextlib import suppress
 from pathlib import Path
@@ -18,9 +19,11 @@ from voila.static_file_handler import MultiStaticFileHandler, TemplateStaticFile
 from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+from voila.utils import create_include_assets_functions
 
 from cardlab.app.site import HOME
 
+_SILENT = logging.Logger("silent", logging.CRITICAL)
 _COOKIE = "cardlab-visitor"
 VISITOR_HEADER = "X-Cardlab-Visitor"
 
@@ -55,9 +58,10 @@ class Door(BaseVoilaHandler):  # type: ignore[misc]
             self.redirect("/" + self.request.path.lstrip("/\\") + (f"?{query}" if query else ""))
 
     def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish(
-            self.render_template("error.html", status_code=status_code, query=self._query())
-        )
+        # Not render_template, which fails for a request that was refused before sign-in.
+        assets = create_include_assets_functions("cardlab", self.base_url)
+        about = {"status_code": status_code, "query": self._query(), "base_url": self.base_url}
+        self.finish(self.get_template("error.html").render(**about, **assets))
 
     def _query(self) -> list[tuple[str, str]]:
         given = self.request.query_arguments.items()
@@ -118,6 +122,14 @@ class Run(OwnKernel, ExecutionRequestHandler):  # type: ignore[misc]
 
     _executor = None
     _running: asyncio.Task[None] | None = None
+
+    @property
+    def log(self) -> Any:
+        """A cell that is cut short because its reader has left is no error."""
+        is_reading = (
+            self.ws_connection and self.path_kwargs["kernel_id"] in self.kernel_manager.visits
+        )
+        return super().log if is_reading else _SILENT
 
     def on_message(self, message: str | bytes) -> None:
         if self._running is None:
