@@ -57,7 +57,7 @@ function caption(part, two) {
   return h(".head.caption", { tabindex: -1 },
     h("div", {},
       h("h2", {}, `Replay of ${nameOf(row, two)}`),
-      h("p.soft", { role: "status" }, row.ready ? `Deal ${row.seed}. Press Pause, and then Undo or Redo, to go a move at a time.` : "Playing it again…")),
+      h("p.soft", { role: "status" }, row.ready ? `Deal ${row.seed}. Undo and Redo go a move at a time.` : "Playing it again…")),
     button("Close the replay", putAway));
 }
 
