@@ -43,7 +43,8 @@ def ladder(game, deals, better, worse):
 
     seeds = range(FIRST_SEED, FIRST_SEED + deals)
     shares = [sum(share(seed, side) for side in sides) / len(sides) for seed in seeds]
-    won = mean_interval(shares)
+    # A clean sweep has no spread, so it takes the interval of a rate.
+    won = rate_interval([True] * deals) if min(shares) == 1 else mean_interval(shares)
     won = won._replace(high=min(won.high, 1.0))
     return (
         f"{game!r}: {better} among {worse} wins {won:.1%}, where "
