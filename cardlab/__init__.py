@@ -69,7 +69,7 @@ _LAZY = {
 def __getattr__(name: str) -> Any:
     if name in _LAZY:
         return getattr(import_module(_LAZY[name]), name)
-    if name in ("charts", "coach", "experiments", "widgets"):
+    if name in ("charts", "coach", "envs", "experiments", "search", "widgets"):
         return import_module(f"cardlab.{name}")
     raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
 

@@ -8,6 +8,7 @@ if the position has moved on. A move is some `{"type": "pick", "card": "4H"}` me
 import math
 import random
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import Any
 
 import traitlets
@@ -58,6 +59,7 @@ class Table(Coached):
         self._asking = "explorer" if explorer and coach else ""
         self._keeping = self._handling = False
         self._stops = {}
+        self._opening = match.branch()
         self._sit(match, seating)
         super().__init__()  # last, so that the page never sees an empty table
 
@@ -102,9 +104,17 @@ class Table(Coached):
             "names": seating.given_names,
             "seed": "" if seed is None else str(seed),
             "link": settings.link(game, seed),
+            "opening": self._opening_name(),
             "setup": settings.link(game, None),
             "limits": {"name": MAX_NAME, "file": MAX_BYTES},
         }
+
+    def _opening_name(self) -> str:
+        """Names the table across reloads. A replay has no name, for there is nothing to resume."""
+        opening = self._opening
+        if opening.state.start is None or opening.at + 1 < len(opening.line):
+            return ""
+        return blake2b(opening.to_json().encode(), digest_size=8).hexdigest()
 
     def _match_moved(self) -> None:
         self._trial = None
@@ -175,7 +185,8 @@ class Table(Coached):
     # Dealing and files
 
     def _on_again(self, message: Message) -> None:
-        self._take_up(Match(self.match.states[0]), self._sitting.seating)
+        start = self._opening.branch() if self._compact else Match(self.match.states[0])
+        self._take_up(start, self._sitting.seating)
 
     def _on_deal(self, message: Message) -> None:
         game, seating = self.match.game, self._sitting.seating

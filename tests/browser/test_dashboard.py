@@ -91,7 +91,7 @@ def test_an_uploaded_deck_is_compared_on_a_dark_phone(visit, url):
 
 
 def test_it_works_in_jupyterlab(visit, lab):
-    page = visit(lab.notebook("from cardlab.widgets.dashboards import dashboard\ndashboard()"))
+    page = visit(lab.notebook("from cardlab.widgets import dashboard\ndashboard()"))
     run_all(page)
     page.get_by_role("spinbutton", name="Games", exact=True).fill("100")
     button(page, "Does skill matter?").click()

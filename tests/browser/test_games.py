@@ -43,7 +43,7 @@ def test_the_deck_builder_with_every_kind_of_move(site, visit):
     for text in ("buy 6C with 3C 3D", "decline"):
         make_move(page, state, state.view(0).check(text))
         state = state.play(text)
-    expect(page.locator("[data-ending=over]")).to_contain_text("ace")
+    expect(page.locator("[data-ending=over]")).to_contain_text("left with A♥")
     assert page.problems == []
 
 
@@ -74,7 +74,7 @@ def test_friends_on_one_screen_answer_every_card_and_see_no_secrets(site, visit)
     set_up(page, "A person", "A person", names=[MARKUP, "Second"])
     state = StrategicTrader().position(hands="rps fee raid / veto", tables="red 1 / sky 2 1 green")
     open_game(page, Match(state))
-    script = "rps red P2 sky, allow, rock, scissors, fee P2, allow, pay 2 1, raid P2 green, veto"
+    script = "rps red P2 sky, allow, rock, scissors, fee P2, pay 2 1, raid P2 green, veto"
     holder = None
     for text in script.split(", "):
         seat = state.to_move
@@ -146,7 +146,9 @@ def test_speed_is_timed_in_the_browser_for_two_at_one_keyboard(site, visit):
     # A slow network must not show in the times.
     page.evaluate("""() => {
         const send = WebSocket.prototype.send;
-        WebSocket.prototype.send = function (data) { setTimeout(() => send.call(this, data), 300); };
+        WebSocket.prototype.send = function (data) {
+            setTimeout(() => send.call(this, data), 300);
+        };
     }""")
     button(page, "Start").click()
     for flip in count():

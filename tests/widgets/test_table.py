@@ -94,6 +94,14 @@ def test_dealing_by_number_again_and_afresh(table):
     assert table.match is match
 
 
+def test_a_lessons_table_starts_again_from_its_own_opening():
+    opening = Merchant().deal(7).play("4D 5C 9S")
+    table = cardlab.table(opening, compact=True)
+    make_move(table, "4S 5S 10C")
+    click(table, "again")
+    assert table.match.state == opening
+
+
 def test_a_graded_deal_can_be_won(table):
     click(table, "deal", grade="easy")
     assert Merchant().solve(table.match.state).winnable

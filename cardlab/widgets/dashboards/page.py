@@ -13,7 +13,7 @@ from cardlab.core.words import counted, seat_names
 from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
-from cardlab.widgets.base import Message, Widget, explain, in_slices, static
+from cardlab.widgets.base import Widget, explain, in_slices, static
 from cardlab.widgets.dashboards.listing import Listing
 from cardlab.widgets.dashboards.setting import LETTERS, Setting
 from cardlab.widgets.dashboards.setup import MAX_SECONDS, Setup
@@ -43,11 +43,6 @@ class Report(Widget):
 
     def receive(self, message: object, buffers: Sequence[Any] = ()) -> None:
         self.unseen = 0
-
-
-class Replay(Table):
-    def _on_resume(self, message: Message) -> None:
-        """A game from before a reload must not take the place of the row that was asked for."""
 
 
 class Dashboard(Box):  # type: ignore[misc]
@@ -157,7 +152,7 @@ class Dashboard(Box):  # type: ignore[misc]
                     due = monotonic() + SLICE
             match = Match(state)
             match.go_to(0)
-            self.replay.children = (Replay(match, bots, seat_names(game.players), compact=True),)
+            self.replay.children = (Table(match, bots, seat_names(game.players), compact=True),)
             self.listing.watched = {**row, "ready": True}
         except Exception as error:
             self.listing.watched, self.listing.error = {}, explain(error)

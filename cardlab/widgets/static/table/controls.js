@@ -83,11 +83,11 @@ function toolbar(t) {
     h(".line", {},
       button("Undo", () => t.play("undo"), { disabled: !frame.canUndo }),
       button("Redo", () => t.play("redo"), { disabled: frame.at === frame.length }),
-      moving && button("Pause", () => t.set({ paused: !t.paused }), { "aria-pressed": String(t.paused), disabled: Boolean(frame.end) }),
+      moving && button("Pause", () => t.set({ paused: !t.paused, scrubbing: t.scrubbing && !(t.paused && timed(t)) }), { "aria-pressed": String(t.paused), disabled: Boolean(frame.end) }),
       about.coach && [ask("hint", "Hint"), ask("explorer", "Show my options")]),
     h(".line", {},
       button("Rules", () => t.set({ dialog: "rules" })),
-      about.compact ? button("Start again", () => t.send("again"), { disabled: !frame.length }) : [
+      about.compact ? button("Start again", () => t.send("again"), { disabled: !frame.at }) : [
         button("New deal", once(() => t.send("deal"))),
         button("Set up", () => openSetup(t))]));
 }

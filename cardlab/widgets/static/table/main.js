@@ -53,7 +53,7 @@ function receive(t) {
     t.watch.reset();
     if (frame.at === frame.length) t.watching = false;
     if (frame.length !== old.length) t.scrubbing = false;
-    if (dealt) Object.assign(t, { started: false, paused: false, scrubbing: false, played: false, trouble: "" });
+    if (dealt) Object.assign(t, { started: false, paused: false, scrubbing: frame.at < frame.length, played: false, trouble: "" });
     if (frame.end && t.played) recordResult(t);
   } else if (t.error && t.heat?.sent) Object.assign(t, { heat: null, paused: true });
   if (t.error && frame.botsMove && t.lastSent === "step") t.paused = true;
@@ -91,6 +91,7 @@ function render({ model, el }) {
     pace: recall(localStore, "pace") ?? 950,
     watch: stopwatch(),
     claims: {},
+    scrubbing: model.get("frame").at < model.get("frame").length, // a replay opens with its cards showing
     paused: false,
     watching: false,
     news: 0,

@@ -22,10 +22,11 @@ function remember(store, name, value) {
 function keep(t) {
   const kept = t.model.get("kept");
   if (!t.site || !kept.record || t.waiting) return;
-  const unfinished = !t.model.get("frame").end;
+  const { end, at, trial } = t.model.get("frame");
+  if (trial) return;
   if (!t.about.games) return remember(tabStore, t.place, kept);
-  remember(tabStore, `game ${t.about.name}`, { ...kept, link: t.about.link });
-  remember(localStore, `game ${t.about.name}`, unfinished ? kept : null);
+  remember(tabStore, `game ${t.about.name}`, { ...kept, link: t.about.link, over: Boolean(end) });
+  if (at > 0) remember(localStore, `game ${t.about.name}`, end ? null : kept);
   history.replaceState(history.state, "", t.about.link);
 }
 
@@ -34,15 +35,17 @@ function visit(t, link) {
   const name = asked.get("game") ?? t.about.games[0][0];
   const general = [...asked.keys()].every((part) => part === "game" || part === "token");
   const inTab = recall(tabStore, `game ${name}`);
-  const kept = inTab?.link === link ? inTab : general && recall(localStore, `game ${name}`);
+  const ours = inTab && (inTab.link === link || (general && !inTab.over));
+  const kept = ours ? inTab : general && recall(localStore, `game ${name}`);
   request(t, "visit", { ...kept, link });
 }
 
 function arrive(t) {
   if (!t.site) return;
   if (t.about.games) return visit(t, location.search);
-  // A lesson's table is known by how it opens, which only a kernel that has not been played can say.
-  const opening = JSON.stringify([t.about.setup, t.about.seats, t.frame.zones.map((zone) => zone.faces.map((face) => face.id))]);
+  // A lesson's table is known by how it opens, and by its place among tables that open alike.
+  const { opening } = t.about;
+  if (!opening) return;
   const twins = (window.cardlabTables ??= {});
   twins[opening] = (twins[opening] ?? 0) + 1;
   t.place = `${location.pathname} ${opening} ${twins[opening]}`;

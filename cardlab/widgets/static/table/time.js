@@ -16,7 +16,7 @@ function stopwatch() {
   };
 }
 
-const timed = (t) => !t.frame.end && Boolean(t.frame.clocks.length || t.frame.race?.window);
+const timed = (t) => !t.frame.end && t.frame.kinds.includes("person") && Boolean(t.frame.clocks.length || t.frame.race?.window);
 const halted = (t) => t.paused || Boolean(t.dialog && t.dialog !== "pile");
 
 // Nobody studies the cards while the clock is stopped. A race that has begun is run to its end.
@@ -49,7 +49,7 @@ function clocks(t) {
 // Called after every paint: sets the one timer that the present frame needs.
 function schedule(t) {
   const { frame } = t;
-  const going = !halted(t) && (t.started || !timed(t)) && !t.result && !t.heat && !frame.end;
+  const going = !halted(t) && (!timed(t) || (t.started && !t.scrubbing)) && !t.result && !t.heat && !frame.end;
   const later = (name, delay, work) => {
     const job = `${name} ${frame.version}`;
     if (t.job === job) return;
@@ -61,8 +61,8 @@ function schedule(t) {
   const replaying = frame.at < frame.length;
   if (!halted(t) && t.watching && replaying) later("watch", t.pace, () => t.play("step"));
   else if (!going) later("idle");
-  else if (frame.race?.window) later("race", 350 + 500 * Math.random(), () => startRace(t));
-  else if (frame.race) later("flip", t.pace, !frame.race.people.length && (() => t.play("race", { claims: {} })));
+  else if (frame.race && timed(t)) later("race", 350 + 500 * Math.random(), () => startRace(t));
+  else if (frame.race) later("flip", t.pace, !frame.race.people.length && (() => t.play(replaying ? "step" : "race", { claims: {} })));
   else if (frame.botsMove) later("bot", t.news ? t.pace : t.pace / 3, () => t.play("step"));
   else if (frame.deciding && frame.deadline) later("deadline", frame.deadline.seconds * 1000 - t.watch.read(), () => t.play("time_out"));
   else later("idle");
@@ -125,7 +125,7 @@ function raceDesk(t) {
     onpointerdown: (event) => claim(t, seat, event),
     onclick: (event) => event.detail || claim(t, seat, event),
   }, race.people.length > 1 ? `${names[seat]}: claim` : "Claim", h("kbd", {}, claims[seat] ? `${claims[seat].toFixed(2)} s` : keyName(t, seat)));
-  if (race.window && !t.heat) return [h(".says", {}, h(".prompt", {}, prompt)), h(".actions", {}, button("Play on from here", () => t.set({ scrubbing: false, watching: false, paused: false, started: true })))];
+  if (timed(t) && !t.heat) return [h(".says", {}, h(".prompt", {}, prompt)), h(".actions", {}, button("Play on from here", () => t.set({ scrubbing: false, watching: false, paused: false, started: true })))];
   return [
     h(".says", {}, h(".prompt", {}, prompt), t.frame.asking === "hint" && hint(t)),
     h(".actions", {}, race.people.map(pad), race.people.length > 0 && button("Next card", once(next))),
