@@ -96,7 +96,7 @@ class OwnKernel(JupyterHandler):
 
     kernel_manager: Any
 
-    async def prepare(self, **_: Any) -> None:  # type: ignore[override]
+    async def prepare(self, **_: Any) -> None:
         await JupyterHandler.prepare(self, _redirect_to_login=False)
         self.visit = self.kernel_manager.visits.get(self.path_kwargs["kernel_id"])
         if not (
@@ -109,7 +109,7 @@ class OwnKernel(JupyterHandler):
 
 
 class Kernel(OwnKernel, KernelHandler):
-    SUPPORTED_METHODS = ("GET",)  # type: ignore[assignment]
+    SUPPORTED_METHODS = ("GET",)
 
 
 class Leave(OwnKernel):

@@ -9,6 +9,7 @@ from typing import Any
 
 import zmq
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
+from jupyter_server.utils import ApiPath
 from tornado.web import HTTPError
 from traitlets import Float, Int
 from voila.tornado.execution_request_handler import ExecutionRequestHandler
@@ -77,7 +78,7 @@ class Kernels(AsyncMappingKernelManager):
         self.visits.pop(kernel_id, None)
         ExecutionRequestHandler._execution_data.pop(kernel_id, None)  # left if the page never ran
         if kernel_id in self:
-            await self.shutdown_kernel(kernel_id, now=True)
+            await self.shutdown_kernel(kernel_id, now=True)  # type: ignore[no-untyped-call]
 
     async def end_those_left(self) -> None:
         """Jupyter's own culling spares a kernel that is busy or has a timer running."""
@@ -118,7 +119,7 @@ class Kernels(AsyncMappingKernelManager):
     async def _launch(self, env: dict[str, str]) -> str:
         return await super().start_kernel(
             kernel_name="python3",
-            path="",
+            path=ApiPath(""),
             env={**_ONE_THREAD, **env},
             extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
         )
