@@ -170,6 +170,12 @@ class State(_Drawn):
     def cards(self) -> Iterable[Piece]:
         """Every card of the game, gathered from wherever it lies."""
 
+    def share(self, view: View) -> None:
+        """For a state that keeps a view: take the public fields from it, in `__post_init__`."""
+        vars(self).update(
+            game=view.game, to_move=view.to_move, outcome=view.outcome, events=view.events
+        )
+
     def view(self, seat: int | None) -> Any:
         """What `seat` knows. None is an onlooker, who knows what is public."""
         if seat is not None:

@@ -1,6 +1,7 @@
 """Small pieces of English."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 
 
 def listed(things: Iterable[object], last: str = "and") -> str:
@@ -14,6 +15,12 @@ def listed(things: Iterable[object], last: str = "and") -> str:
 def counted(number: int, noun: str) -> str:
     """'1 card', '3 cards'."""
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def renamed(text: str, names: Sequence[str]) -> str:
+    """A sentence that speaks of Player 1, Player 2 and so on, with the seats' own names."""
+    usual = dict(zip(seat_names(len(names)), names, strict=True))
+    return re.sub(r"Player \d+", lambda found: usual.get(found[0], found[0]), text)
 
 
 def seat_names(players: int, you: int | None = None) -> tuple[str, ...]:

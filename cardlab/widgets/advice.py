@@ -7,6 +7,7 @@ from typing import Any
 
 from cardlab.coach import Analysis, Review, hindsight
 from cardlab.core.state import View
+from cardlab.core.words import renamed
 from cardlab.play.match import Match
 
 Answer = dict[str, Any]
@@ -16,7 +17,7 @@ _MOST_MOVES = 40
 
 def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
     analysis = Analysis(view)
-    odds = list(view.odds().items())
+    odds = [(renamed(label, names), chance) for label, chance in view.odds().items()]
 
     def answer() -> Answer:
         values = analysis.values()
@@ -25,7 +26,7 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
                 "move": str(value.move),
                 "words": view.describe(value.move, names),
                 "cards": view.picks(value.move),
-                "why": value.why,
+                "why": renamed(value.why or "", names),
                 "exact": value.exact,
                 "samples": value.samples,
                 **_numbers(value, "value", "low", "high"),
@@ -56,7 +57,7 @@ def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | N
                 "words": words(decision.at, decision.move),
                 "better": words(decision.at, decision.better),
                 "verdict": decision.verdict,
-                "why": decision.why,
+                "why": renamed(decision.why or "", names),
                 **_numbers(decision, "before", "after", "next", "cost", "luck", "low", "high"),
             }
             for decision in study.decisions()

@@ -221,6 +221,7 @@ class Table(Coached):
     def _on_resume(self, message: Message) -> None:
         """The page will keep the record from now on, and may hold one from before a reload."""
         self._keeping = True
-        if message.get("record") and self.about["opening"]:
+        if message.get("record"):
             match = Match.from_json(field(message, "record", str), type(self.match.game))
-            self._take_up(match, self._seating(match.game, message))
+            if not self._compact or match.states[0] == self.match.states[0]:
+                self._take_up(match, self._seating(match.game, message))

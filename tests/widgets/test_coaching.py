@@ -5,6 +5,7 @@ import pytest
 
 import cardlab
 from cardlab import Match, Merchant
+from cardlab.widgets import advice
 from tests.widgets.clicks import click, make_move, shown
 
 SHORT = Merchant(customers=2)
@@ -64,6 +65,15 @@ def test_a_rivals_play_is_not_reviewed_while_their_hand_is_secret():
     table = cardlab.table(cardlab.StrategicTrader(), seed=1)
     click(table, "review", seat=1)
     assert "when the game is over" in table.error
+
+
+def test_the_coach_calls_rivals_by_their_names_at_the_table():
+    state = cardlab.StrategicTrader().position(hands="raid", tables="red / red")
+    table = cardlab.table(state, names=["", "Rival"])
+    first = next(filter(None, advice.explore(state.view(0), table.frame["names"])))
+    told = str([first["odds"], [row["why"] for row in first["moves"]]])
+    assert "Rival" in told
+    assert "Player 2" not in told
 
 
 @pytest.mark.slow

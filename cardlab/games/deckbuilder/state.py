@@ -30,10 +30,7 @@ class DeckBuilderState(State):
     reshuffles: int = 0
 
     def __post_init__(self) -> None:
-        seen = self.table
-        vars(self).update(
-            game=seen.game, to_move=seen.to_move, outcome=seen.outcome, events=seen.events
-        )
+        self.share(self.table)
 
     def seen_by(self, seat: int | None) -> DeckBuilderView:
         return self.table if seat == 0 else self.table.but(seat=None)

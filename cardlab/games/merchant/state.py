@@ -118,10 +118,7 @@ class MerchantState(State):
     reshuffles: int
 
     def __post_init__(self) -> None:
-        seen = self.counter
-        vars(self).update(
-            game=seen.game, to_move=seen.to_move, outcome=seen.outcome, events=seen.events
-        )
+        self.share(self.counter)
 
     def seen_by(self, seat: int | None) -> MerchantView:
         return self.counter if seat == 0 else self.counter.but(seat=None)

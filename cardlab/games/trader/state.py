@@ -19,10 +19,7 @@ class TraderState(State):
     reshuffles: int
 
     def __post_init__(self) -> None:
-        seen = self.mover
-        vars(self).update(
-            game=seen.game, to_move=seen.to_move, outcome=seen.outcome, events=seen.events
-        )
+        self.share(self.mover)
 
     def seen_by(self, seat: int | None) -> TraderView:
         seen = self.mover

@@ -19,10 +19,7 @@ class SpeedState(State):
     answers: tuple[Answer, ...] = ()  # by seat, of those who have answered this flip
 
     def __post_init__(self) -> None:
-        seen = self.table
-        vars(self).update(
-            game=seen.game, to_move=seen.to_move, outcome=seen.outcome, events=seen.events
-        )
+        self.share(self.table)
 
     def seen_by(self, seat: int | None) -> SpeedView:
         if seat == self.to_move:
