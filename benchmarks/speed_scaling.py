@@ -1,6 +1,6 @@
 """How simulation scales with workers and with games, and how long the import takes.
 
-    uv run python benchmarks/speed_scaling.py [workers] [games] [imports] [memory]
+    uv run python benchmarks/speed_scaling.py [workers] [games] [plain] [imports] [memory]
 
 Workers are timed by the wall clock, so give them two idle cores. The rest is in CPU time.
 """
@@ -47,15 +47,18 @@ def workers():
     show(f"Two workers against one, on {games:,} games of {game.title}", ratios, "1.6 or more")
 
 
-def games():
-    for path, bot, rounds in (("NumPy", "random", 8), ("plain engine", plain_random, 3)):
-        timed(process_time, GAME, bot, 5000)
-        ratios = [
-            timed(process_time, GAME, bot, 100_000, seed)
-            / timed(process_time, GAME, bot, 10_000, seed + 100)
-            for seed in range(rounds)
-        ]
-        show(f"100,000 games against 10,000, {path}", ratios, "about 10")
+def games(bot="random", path="NumPy"):
+    timed(process_time, GAME, bot, 5000)
+    ratios = [
+        timed(process_time, GAME, bot, 100_000, seed)
+        / timed(process_time, GAME, bot, 10_000, seed + 100)
+        for seed in range(5)
+    ]
+    show(f"100,000 games against 10,000, {path}", ratios, "about 10")
+
+
+def plain():
+    games(plain_random, "plain engine")
 
 
 def imports():
@@ -79,6 +82,6 @@ def memory():
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (workers, games, imports, memory)}
+    parts = {part.__name__: part for part in (workers, games, plain, imports, memory)}
     for name in sys.argv[1:] or parts:
         parts[name]()
