@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cardlab.coach import Analysis, Review, hindsight
+from cardlab.core.chance import Stream
+from cardlab.core.errors import CardlabError
 from cardlab.core.state import View
 from cardlab.core.words import renamed
 from cardlab.play.match import Match
@@ -13,14 +15,21 @@ from cardlab.play.match import Match
 Answer = dict[str, Any]
 _SLICE, _FIRST_ANSWER, _BETWEEN_ANSWERS = 0.02, 0.15, 0.35
 _MOST_MOVES = 40
+_CLOSER_BUDGET = 400
+MOST_SECONDS = 180
 
 
 def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
     analysis = Analysis(view)
     odds = [(renamed(label, names), chance) for label, chance in view.odds().items()]
 
+    expert = view.game.bots.get("expert")
+    favourite = expert(view, Stream("hint")) if expert else None
+
     def answer() -> Answer:
         values = analysis.values()
+        # Among moves that the samples cannot tell apart, the expert's is the better bet.
+        level = [value.move for value in values[:_MOST_MOVES] if value.gap_low <= 0]
         moves = [
             {
                 "move": str(value.move),
@@ -35,6 +44,7 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
         ]
         return {
             "moves": moves,
+            "hint": str(favourite if favourite in level else values[0].move),
             "more": len(values) - len(moves),
             "odds": odds,
             "laterPlay": analysis.later_play,
@@ -44,8 +54,8 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
     yield from _sharpen(analysis, answer)
 
 
-def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | None]:
-    study, states = Review(match, seat=seat), match.states
+def review(match: Match, seat: int, names: Sequence[str], closer: bool) -> Iterator[Answer | None]:
+    study, states = Review(match, seat, budget=_CLOSER_BUDGET if closer else None), match.states
 
     def words(at: int, move: object) -> str:
         return "" if move is None else str(states[at].view(seat).describe(move, names))
@@ -57,6 +67,8 @@ def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | N
                 "words": words(decision.at, decision.move),
                 "better": words(decision.at, decision.better),
                 "verdict": decision.verdict,
+                "samples": decision.samples,
+                **_numbers(decision, "before_low", "before_high"),
                 "why": renamed(decision.why or "", names),
                 **_numbers(decision, "before", "after", "next", "cost", "luck", "low", "high"),
             }
@@ -65,6 +77,7 @@ def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | N
         known = hindsight(match) if study.done and match.state.outcome else None
         return {
             "seat": seat,
+            "closer": closer,
             "decisions": decisions,
             "hindsight": known.text if known else "",
             "progress": 1 if study.done else study.progress,
@@ -75,8 +88,11 @@ def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | N
 
 def _sharpen(work: Analysis | Review, answer: Callable[[], Answer]) -> Iterator[Answer | None]:
     """After each slice of work, a better answer if one is due."""
-    due = time.monotonic() + _FIRST_ANSWER
+    due, last = time.monotonic() + _FIRST_ANSWER, time.monotonic() + MOST_SECONDS
     while not work.done:
+        if time.monotonic() > last:
+            yield answer()
+            raise CardlabError(f"The coach stopped after {MOST_SECONDS} s. This is how far it got.")
         work.advance(_SLICE)
         if time.monotonic() > due and not work.done:
             yield answer()

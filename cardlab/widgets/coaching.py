@@ -87,16 +87,17 @@ class Coached(Widget):
         self._trial = None
 
     def _on_review(self, message: Message) -> None:
+        match = (message.get("closer") and self._reviewed) or self._sitting.match.branch()
         self._close_review()
         if self._coach and message.get("seat") is not None:
-            seat, match = field(message, "seat", int), self._sitting.match
+            seat = field(message, "seat", int)
             match.state.view(seat)  # refuses a seat that the game does not have
             if match.state.outcome is None and seat != self._sitting.viewer:
                 raise CardlabError("That seat's play can be reviewed when the game is over.")
-            self._reviewed, self._asking = match.branch(), ""
+            self._reviewed, self._asking = match, ""
             self.verdicts = {"seat": seat, "decisions": [], "progress": 0}
-            names = self._sitting.seating.names
-            self._consult("verdicts", advice.review(self._reviewed, seat, names))
+            names, closer = self._sitting.seating.names, bool(message.get("closer"))
+            self._consult("verdicts", advice.review(match, seat, names, closer))
 
     def _close_review(self) -> None:
         self._replace("verdicts")

@@ -31,6 +31,20 @@ def test_a_hint_is_for_one_move():
     assert (table.frame["asking"], table.advice) == ("", {})
 
 
+@pytest.mark.slow
+def test_within_the_noise_the_hint_is_the_experts_move():
+    view = Merchant().deal(7).view(0)
+    first = next(filter(None, advice.explore(view, ["You"])))
+    assert first["hint"] == str(Merchant().bots["expert"](view, None))
+
+
+def test_the_coach_stops_at_its_time_limit_and_keeps_what_it_has(monkeypatch):
+    monkeypatch.setattr(advice, "MOST_SECONDS", -1)
+    table = cardlab.table(Merchant(), seed=7, explorer=True)
+    assert "The coach stopped" in table.error
+    assert table.advice["progress"] < 1
+
+
 def test_a_table_without_a_coach_gives_no_advice():
     table = cardlab.table(SHORT, seed=7, coach=False)
     click(table, "ask", what="explorer")

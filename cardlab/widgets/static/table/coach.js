@@ -33,8 +33,10 @@ const working = (progress) => h(".progress", { role: "progressbar", "aria-label"
 
 const worth = (t, row) => (row.exact ? `${amount(t, row.value)}, exact` : `${amount(t, row.value)} (${amount(t, row.low)} to ${amount(t, row.high)})`);
 
+const hinted = (t) => t.advice.moves?.find((row) => row.move === t.advice.hint);
+
 function hint(t) {
-  const best = t.advice.moves?.[0];
+  const best = hinted(t);
   if (!best) return h(".hint", {}, "Thinking…");
   const value = best.value === null ? "" : ` ${sentence(`${t.about.measure.name}: ${worth(t, best)}`)}`;
   return h(".hint", { role: "status", "aria-busy": String(t.advice.progress < 1) }, h("b", {}, `Hint: ${best.words}. `), sentence(best.why), value);
@@ -73,7 +75,8 @@ function trialBanner(t) {
 }
 
 function reviewBox(t) {
-  const { decisions, hindsight, progress, seat } = t.verdicts;
+  const { decisions, hindsight, progress, seat, closer } = t.verdicts;
+  const sampled = decisions.map((one) => one.samples).filter(Boolean).sort((a, b) => a - b);
   const whose = t.frame.names[seat] === "You" ? "your" : `${t.frame.names[seat]}'s`;
   const slips = decisions.filter((one) => one.verdict === "slip");
   const here = decisions.find((one) => one.at === t.frame.at);
@@ -92,7 +95,10 @@ function reviewBox(t) {
     decisions.length > 0 && reviewChart(t, decisions, here, go),
     decisions.length > 0 && h(".line.soft", {}, h("i.key.choice"), `Choices ${change(t, sum((one) => one.after - one.before))}`, h("i.key.luck"), `Luck ${change(t, sum((one) => one.next - one.after))}`),
     h(".verdicts", {}, decisions.filter((one) => one === here || slips.includes(one)).map(told)),
-    progress >= 1 && h(".soft", {}, slips.length ? "" : "No move was clearly worse than the best. ", "Each is judged on what you knew then. Pick a point to go there and try again."),
+    progress >= 1 && h(".soft", {}, slips.length ? "" : "No move was clearly worse than the best. ", "Each move is judged on what you knew then. Pick a point to go there and try again."),
+    progress >= 1 && sampled.length > 0 && h(".line.soft", {},
+      `The band is a 95% interval, from about ${sampled[sampled.length >> 1]} sampled games a point. Luck includes that noise.`,
+      !closer && button("Look closer", () => t.send("review", { seat, closer: true }))),
     hindsight && h(".hindsight", {}, hindsight));
 }
 
@@ -104,6 +110,7 @@ function reviewChart(t, decisions, here, go) {
   const gap = (width - left - 16) / decisions.length;
   const x = (place) => left + 8 + gap * place;
   const y = (value) => height - bottom - ((height - bottom - 8) * (value - low)) / (high - low);
+  const edge = (end) => (one, place) => `${x(place)} ${y(Math.max(low, Math.min(high, one[end] ?? one.before)))}`;
   const swing = (one, place) => h("g", {},
     h("line.luck", { x1: x(place), y1: y(one.after), x2: x(place + 1), y2: y(one.next) }),
     h("line.choice", { x1: x(place), y1: y(one.before), x2: x(place), y2: y(one.after) }));
@@ -117,6 +124,7 @@ function reviewChart(t, decisions, here, go) {
       : h("circle.dot", { cx: x(place), cy: y(one.before), r: Math.min(3.5, gap / 2.5) }));
   return h("svg.chart", { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": `${t.about.measure.name}, decision by decision` },
     ticks(low, high).map((value) => gridLine(left, width, y(value), t.about.measure.is_chance ? amount(t, value) : value)),
+    h("path.spread-band", { d: `M${[...decisions.map(edge("before_high")), ...decisions.map(edge("before_low")).reverse()].join("L")}z` }),
     decisions.map(swing), decisions.map(point),
     h("text", { x: (width + left) / 2, y: height - 5, "text-anchor": "middle" }, `Decisions 1 to ${decisions.length}. ▼ marks a slip.`));
 }

@@ -95,7 +95,7 @@ function render({ model, el }) {
     paused: false,
     watching: false,
     news: 0,
-    pointed: () => t.pointing ?? ((t.frame.asking === "hint" && t.advice.moves?.[0].cards) || []),
+    pointed: () => t.pointing ?? ((t.frame.asking === "hint" && hinted(t)?.cards) || []),
     set(changes) {
       Object.assign(t, changes);
       paint(t);
