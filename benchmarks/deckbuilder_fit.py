@@ -1,7 +1,7 @@
 """Fit the deck-builder expert's weights to its own games: python benchmarks/deckbuilder_fit.py
 
 Each round plays a batch of deals with the weights so far, then fits new weights to every turn's
-end yet seen, by ridge regression on TD(λ) targets. It takes about five minutes.
+end yet seen, by ridge regression on TD(λ) targets. It takes about seven minutes.
 """
 
 import json
@@ -17,7 +17,7 @@ from cardlab.games.deckbuilder.outlook import ROUGH_WEIGHTS, WEIGHTS_FILE, Outlo
 
 GAME = DeckBuilder()
 FIRST_SEED = 2_000_000  # far from the deals on which the bots are measured
-ROUNDS = (1_000, 2_000, 3_000)
+ROUNDS = (1_000, 2_000, 3_000, 4_000)
 LAMBDA, RIDGE = 0.4, 5.0
 
 # Weights are fitted at these numbers of cards left, and run in straight lines between them.
