@@ -85,7 +85,8 @@ def tournament(
     """Rank a folder of bots. Their code runs with your permissions: this is no sandbox."""
     from cardlab import experiments
 
-    rules, entrants = _game(game, option, out, games_out), [folder, *(bot or [])]
+    rules = _game(game, option, out, games_out)
+    entrants: list[Path | str] = [folder, *(bot or [])]
     results = experiments.tournament(
         rules, entrants, games, seed, jobs, move_seconds=move_seconds, progress=progress
     )
@@ -171,7 +172,7 @@ def _bots(given: list[str] | None) -> Any:
 def _figures(game: Game, row: dict[Any, Any]) -> dict[str, str]:
     from cardlab.experiments.summaries import mean_score_name
 
-    score = row.get("score_if_won", row.get("score"))
+    score = row["score_if_won" if "score_if_won" in row else "score"]
     endings = {k.removeprefix("ended_"): n for k, n in row.items() if k.startswith("ended_")}
     return {
         "win rate": _estimate(row["win_rate"], row, "win", ".1%"),

@@ -46,7 +46,8 @@ def chances(reviewed: pd.DataFrame, seat: int | None = None) -> Chart:
         for row, found in zip(rows, path, strict=True)
     ]
     figure, across = go.Figure(), list(range(1, len(rows) + 2))
-    look = {"mode": "lines+markers", "hovertext": [*hover, f"{last:{spec}}"], "showlegend": False}
+    hover.append(f"{last:{spec}}")
+    look: dict[str, Any] = {"mode": "lines+markers", "hovertext": hover, "showlegend": False}
     add_band(figure, across, [*path, Estimate(last, last, last, 0)], measure, **look)
     slips = [(at, row) for at, row in enumerate(rows, 1) if row.verdict == "slip"]
     figure.add_scatter(

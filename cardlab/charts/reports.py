@@ -98,7 +98,7 @@ def _heading(figures: Report) -> str:
     return _text("h1", f"{game.title}: a designer's report") + paragraphs
 
 
-def readable(figures: pd.DataFrame) -> pd.DataFrame:
+def readable(figures: Any) -> pd.DataFrame:
     """A report's figures as text."""
     lines = []
     for row, (measure, found) in zip(figures.itertuples(), _rows(figures), strict=True):

@@ -84,13 +84,15 @@ def outcomes(
         deals = group["seed"] if group["seed"].duplicated().any() else None
         shares = [rate_interval(bins == at, deals=deals) for at in range(len(middles))]
         spec = number_format(shares, percent=True)
+        # An empty bin gets no whisker.
+        drawn = [share if share.value else share._replace(value=np.nan) for share in shares]
         figure.add_bar(
             x=middles,
-            y=[share.value or None for share in shares],  # no whisker where there is no bar
+            y=[share.value for share in shares],
             name=wrapped(label, 36, 1),
             marker_color=faint(colour, 0.8),
             marker_pattern={"shape": PATTERNS[series % len(PATTERNS)], "fillmode": "overlay"},
-            error_y={**whiskers(shares, GREY), "width": 0, "thickness": 1.4},
+            error_y={**whiskers(drawn, GREY), "width": 0, "thickness": 1.4},
             hoverinfo="text",
             hovertext=[
                 told(f"{label}: {at:g}", share, spec)

@@ -36,10 +36,8 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
         raise unknown("measure", measure, rows.index)
     row: Any = rows.loc[measure]
     percent = measure == "win rate" or measure.startswith("ended ")
-    gap = Estimate(
-        *(row[name] * (100 if percent else 1) for name in ("difference", "low", "high")),
-        row["games"],
-    )
+    value, low, high = row[["difference", "low", "high"]] * (100 if percent else 1)
+    gap = Estimate(value, low, high, row["games"])
     first, second, spec = row["first"], row["second"], number_format([gap], percent=False)
     size = f"{abs(gap.value):{spec}}" + " points" * percent
     if row["settled"]:
@@ -64,7 +62,7 @@ def standings(results: pd.DataFrame) -> Chart:
     """A tournament's bots in order, by the payoff that ranks them."""
     frame, game = needing(results, "tournament", "rank", "forfeits"), game_of(results)
     percent = bool(((frame["payoff"] - frame["win_rate"]).abs() < 1e-9).all())
-    rows, forfeits = [], frame["forfeits"].tolist()
+    rows, forfeits = list[Row](), frame["forfeits"].tolist()
     for row, found in zip(frame.itertuples(), estimates_in(frame, _of(percent)), strict=True):
         remarks = [f"wins {row.win_rate:.0%}"] * scored_on_wins(game)
         remarks += [counted(forfeits[len(rows)], "forfeit")] * bool(row.forfeits)

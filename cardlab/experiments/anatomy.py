@@ -99,7 +99,7 @@ def _share(section: str, measure: str, rows: pd.DataFrame, happened: Any) -> Lin
 
 
 def _nearest(rows: pd.DataFrame, column: str, value: float) -> int | None:
-    gaps = (observed(rows, column) - value).abs().dropna()
+    gaps: Any = (observed(rows, column) - value).abs().dropna()
     return int(rows["seed"][gaps.idxmin()]) if len(gaps) else None
 
 

@@ -151,5 +151,5 @@ def _line(
         "games": gap.n * each,
         "settled": gap.low > 0 or gap.high < 0,
         "games_to_settle": np.ceil(needed) if needed < 1e15 else np.nan,
-        "seed": int((pairs[names[0]] - pairs[names[1]]).abs().idxmax()) if gap.n else None,
+        "seed": int(pairs.index[np.abs(np.diff(pairs)).argmax()]) if gap.n else None,
     }

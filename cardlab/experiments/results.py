@@ -98,7 +98,7 @@ def _joined(parts: Any) -> Origin | None:
     played: Any = [origin.played for origin in origins if origin.played is not None]
     return Origin(
         tuple(seating for origin in origins for seating in origin.seatings),
-        pd.concat(played, ignore_index=True) if played else None,  # type: ignore[arg-type]
+        pd.concat(played, ignore_index=True) if played else None,
         tuple(dict.fromkeys(key for origin in origins for key in origin.keys)),
         {key: moves for origin in origins for key, moves in origin.moves.items()},
         any(origin.interrupted for origin in origins),

@@ -120,7 +120,7 @@ def running_estimate(results: pd.DataFrame, column: str = "won", points: int = 8
     shared = rows["seed"].duplicated().any()
     ends = np.flatnonzero(np.append(deals[1:] != deals[:-1], True))[: len(deals)] + 1
     counted = each_game(rows.reset_index(drop=True)).index.to_numpy()
-    stops = np.geomspace(1, len(ends), points).round().astype(int) if len(ends) else []
+    stops: Any = np.geomspace(1, len(ends), points).round().astype(int) if len(ends) else []
     lines = [
         (
             np.searchsorted(counted, end),

@@ -141,7 +141,7 @@ def _changes(variants: pd.DataFrame, rows: pd.DataFrame, axes: Mapping[str, Axis
     labels, step = variants["game"].to_numpy(), len(axes["without"])
     lines = []
     for place, label in enumerate(labels):
-        pair, line = (label, labels[place - place % step]), {}
+        pair, line = (label, labels[place - place % step]), dict[str, float]()
         both = rows[rows["game"].isin(pair)]
         for column, name in (("won", "win_change"), ("decisions", "decisions_change")):
             found = paired(both[column], both, "game", pair)[1]
