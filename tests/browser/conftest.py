@@ -8,7 +8,13 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.servers import jupyter_lab, serve
 
-OFFLINE = ["--disable-background-networking", "--disable-quic", "--disable-component-update"]
+OFFLINE = [
+    "--disable-background-networking",
+    "--disable-quic",
+    "--disable-component-update",
+    "--no-proxy-server",
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
 USUAL = {"viewport": {"width": 1280, "height": 900}, "reduced_motion": "reduce"}
 PATIENCE = 180_000  # milliseconds: generous, since no test here is about speed
 expect.set_options(timeout=PATIENCE / 3)
@@ -65,7 +71,6 @@ def visit(chromium):
         context = chromium.new_context(**{**USUAL, **options})
         contexts.append(context)
         context.set_default_timeout(PATIENCE)
-        context.route(lambda url: not is_local(url), lambda route: route.abort())
         page = context.new_page()
         page.problems = problems = []
         page.on("pageerror", lambda error: problems.append(f"script error: {error}"))
