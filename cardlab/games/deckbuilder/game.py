@@ -1,9 +1,11 @@
 """The deck-builder's options, its deal and its set positions."""
 
+import re
+from collections.abc import Set
 from functools import cached_property, lru_cache, partial
 from itertools import chain, combinations
 
-from cardlab.core.cards import DECK, SUIT_SIGNS, SUITS, Cards, in_order, repeated, without
+from cardlab.core.cards import DECK, SUITS, Cards, in_order, repeated, without
 from cardlab.core.chance import bot_stream, check_seed, shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, as_text, quote
@@ -18,19 +20,22 @@ from cardlab.games.deckbuilder.state import DeckBuilderState, judged
 from cardlab.games.deckbuilder.view import DeckBuilderView
 
 _PAIRS = tuple(map("".join, combinations(SUITS, 2)))
-_LETTERS = str.maketrans("".join(SUIT_SIGNS.values()), SUITS, " ,\ufe0e\ufe0f")
+_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, " ,\ufe0e\ufe0f")
 
 
-def _two_suits(name: str, given: object) -> str:
-    text = "".join(map(as_text, given)) if isinstance(given, list | tuple | set) else given
-    pair = "".join(sorted(text[:40].upper().translate(_LETTERS))) if isinstance(text, str) else ""
+def _two_suits(name: str, rank: int, given: object) -> str:
+    """Letters, signs, the suits' names, or the two cards of that rank."""
+    text = " ".join(map(as_text, given)) if isinstance(given, list | tuple | Set) else given
+    words = text[:40].upper() if isinstance(text, str) else ""
+    letters = re.sub(rf"(?<=C)LUBS?|(?<=D)IAMONDS?|(?<=H)EARTS?|(?<=S)PADES?|AND|{rank}", "", words)
+    pair = "".join(sorted(letters.translate(_LETTERS)))
     if pair not in _PAIRS:
         raise CardlabError(f"{name} must be two different suits, as in 'CD', not {quote(given)}.")
     return pair
 
 
 class DeckBuilder(Game):
-    """Buy the whole market into your deck, in as few turns as you can."""
+    """Buy up the whole market. The sooner you finish, the better you score."""
 
     name = "deckbuilder"
     title = "Solitaire Deck-builder"
@@ -40,10 +45,10 @@ class DeckBuilder(Game):
     playout_speed = 20_000
 
     fours: str = option(
-        "CD", "Suits of your starting 4s", choices=_PAIRS, read=partial(_two_suits, "fours")
+        "CD", "Suits of your starting 4s", choices=_PAIRS, read=partial(_two_suits, "fours", 4)
     )
     fives: str = option(
-        "HS", "Suits of the market's 5s", choices=_PAIRS, read=partial(_two_suits, "fives")
+        "HS", "Suits of the market's 5s", choices=_PAIRS, read=partial(_two_suits, "fives", 5)
     )
     lineup_size: int = option(5, "Cards in the lineup", 5, 38)
     hand_size: int = option(5, "Cards drawn each turn", 1, 20)
@@ -72,7 +77,7 @@ class DeckBuilder(Game):
             "least one card of its suit. There is no change.",
             "Pay exactly, and you may take any other lineup card free. Aces come in no other way.",
             "In place of paying with it, play a Jack to draw 1 card, a Queen for 2, a King for 3.",
-            "An ace in your hand takes any lineup card but an ace.",
+            "Spend an ace, and any lineup card is yours, unless it is another ace.",
             "When the turn ends, all that you held, paid or acquired is discarded and the lineup "
             "is refilled. An empty deck is made again from the discards.",
             "You lose if only aces are left, so keep one other card in the market for each ace.",

@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from cardlab.core.cards import Card, Cards, by_index
+from cardlab.core.cards import DECK, Card, Cards, by_index
 from cardlab.core.errors import IllegalMove, quote
 from cardlab.core.words import counted, listed
 from cardlab.games.deckbuilder.payments import DRAWS, value_of
@@ -50,6 +50,19 @@ class Move(NamedTuple):
 
 
 END, DECLINE = Move("end"), Move("decline")
+
+_CARDS = frozenset(DECK)
+_GAINS, _SPENDS = ("buy", "free", "ace"), ("buy", "ace", "draw")
+
+
+def well_formed(move: Move) -> bool:
+    """Whether a move has the parts that its kind needs, as one made by `_replace` may not."""
+    kind, card, spent = move
+    if not (type(card) is Card if kind in _GAINS else card is None):
+        return False
+    if kind in _SPENDS:
+        return type(spent) is tuple and _CARDS.issuperset(spent)
+    return not spent and kind in ("free", "decline", "end")
 
 
 def high_first(cards: Cards | list[Card]) -> tuple[Card, ...]:

@@ -72,5 +72,5 @@ def shortfall(paid: Sequence[Card], card: Card) -> str:
         one = SUIT_NAMES[card.suit].removesuffix("s")
         faults.append(f"To buy {card.pretty}, at least one card that you pay must be a {one}.")
     if ACES.intersection(paid):
-        faults.append("An ace has no value and gives no suit, but by itself it takes a card.")
+        faults.append("An ace counts for neither price nor suit, but by itself it takes a card.")
     return " ".join(faults)

@@ -12,7 +12,7 @@ from cardlab.core.events import Event, Log
 from cardlab.core.scene import Scene
 from cardlab.core.state import Outcome, View
 from cardlab.games.deckbuilder import advice, scene
-from cardlab.games.deckbuilder.moves import DECLINE, END, Move, read_move
+from cardlab.games.deckbuilder.moves import DECLINE, END, Move, read_move, well_formed
 from cardlab.games.deckbuilder.payments import (
     ACES,
     DRAWS,
@@ -41,7 +41,7 @@ class DeckBuilderView(View):
     market: Cards  # the face-down rest, behind the lineup
     deck: Cards
     discard: Cards
-    aside: Cards  # paid, played or acquired this turn
+    aside: Cards  # what this turn has spent or gained
     events: Log[Event]
     free_card: bool = False  # an exact payment has just been made, and its free card is on offer
     outcome: Outcome | None = None
@@ -95,8 +95,8 @@ class DeckBuilderView(View):
         return moves
 
     def check(self, move: object) -> Move:
-        if not isinstance(move, Move):
-            move = read_move(move)
+        if not (isinstance(move, Move) and well_formed(move)):
+            move = read_move(str(move) if isinstance(move, Move) else move)
         if refusal := self._out_of_order(move) or self._absent(move) or _misuse(move):
             raise IllegalMove(refusal)
         return move
@@ -137,8 +137,8 @@ class DeckBuilderView(View):
     def shortlist(self) -> list[Move]:
         return advice.shortlist(self)
 
-    def why(self, move: Move, versus: Move | None) -> str:
-        return advice.why(self, move, versus)
+    def why(self, move: object, versus: object = None) -> str:
+        return advice.why(self, self.check(move), None if versus is None else self.check(versus))
 
     def odds(self) -> Mapping[str, float]:
         return advice.odds(self)

@@ -42,7 +42,29 @@ def test_options_choose_which_fours_and_fives_count_the_turns():
 
 
 @pytest.mark.parametrize(
-    "options", [{"fours": "CC"}, {"fives": "C"}, {"fours": "CDH"}, {"lineup_size": 4}]
+    "suits", ["Hearts and spades", ("spade", "heart"), "4H 4S", Cards.parse("4S 4H"), "♡♤"]
+)
+def test_suits_are_read_as_people_write_them(suits):
+    assert DeckBuilder(fours=suits).fours == "HS"
+
+
+@pytest.mark.parametrize(
+    "change", [{"card": None}, {"kind": "end"}, {"kind": "draw"}, {"kind": "sell"}]
+)
+def test_a_move_with_the_wrong_parts_is_refused(change):
+    state = at(hand="KS 2C", lineup="10C")
+    with pytest.raises(IllegalMove, match="is not a move"):
+        state.play(state.moves()[0]._replace(**change))
+
+
+def test_a_move_may_name_its_cards_as_text():
+    state = at(hand="KS 2C", lineup="10C")
+    assert state.play(Move("buy", "10C", ("2C", "KS"))) == state.play("buy 10C with KS 2C")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"fours": "CC"}, {"fours": "5H 5S"}, {"fives": "C"}, {"fours": "CDH"}, {"lineup_size": 4}],
 )
 def test_impossible_options_are_refused_by_name(options):
     with pytest.raises(CardlabError, match=next(iter(options))):
@@ -91,7 +113,7 @@ def test_the_free_card_is_taken_at_once_or_declined():
         played(state, "decline", "take 7S")
 
 
-def test_a_free_card_earns_no_other():
+def test_free_cards_do_not_chain():
     assert texts(played(at(hand="3C 3D", lineup="6C 7S 8S"), "buy 6C with 3C 3D", "take 7S")) == [
         "end"
     ]
@@ -136,10 +158,10 @@ def test_an_ace_takes_any_other_card_and_earns_no_free_one():
     assert texts(state.play("take KC with AH")) == ["end"]
 
 
-def test_an_ace_has_no_value_and_gives_no_suit():
+def test_an_ace_counts_for_neither_price_nor_suit():
     state = at(hand="AC 9D 3C 3D", lineup="10D 7C 6C")
     for move in ("buy 10D with 9D AC", "buy 7C with 9D AC"):
-        with pytest.raises(IllegalMove, match="no value and gives no suit"):
+        with pytest.raises(IllegalMove, match="neither price nor suit"):
             state.play(move)
     assert seen(state, "buy 6C with 3C 3D AC").free_card
 
@@ -149,7 +171,7 @@ def test_ending_the_turn_discards_everything_and_draws_five():
     assert (str(view.discard), view.aside, len(view.hand), view.turn) == ("2D 6C 9C", (), 5, 2)
 
 
-def test_the_lineup_is_refilled_only_when_the_turn_ends():
+def test_gaps_in_the_lineup_last_until_the_next_turn():
     state = at(hand="9C", lineup="6C 7C 8C 10C JC", market="QH KH").play("buy 6C with 9C")
     assert len(state.view(0).lineup) == 4
     assert str(seen(state, "end").lineup) == "7C 8C 10C JC QH"
