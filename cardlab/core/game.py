@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import wraps
 from numbers import Integral
 from random import Random
-from typing import Any, ClassVar, NoReturn, Self, TypeVar, cast
+from typing import Any, ClassVar, Never, NoReturn, Self, TypeVar, cast
 
 from cardlab.core.cards import MAX_TEXT, Cards
 from cardlab.core.chance import MAX_SEED, check_seed, fresh_seed
@@ -69,7 +69,10 @@ class Game(ABC):
             ]
         )
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, *unnamed: Never, **options: Any) -> None:
+        if unnamed:
+            known = ", ".join(self.options) or "it has none"
+            raise CardlabError(f"Give each option of {self.title} by its name: {known}.")
         for name in options:
             if name not in self.options:
                 raise unknown(f"option of {self.title}", name, self.options)

@@ -103,6 +103,8 @@ class View(_Drawn):
     def check(self, move: object) -> Any:
         """The legal move that `move`, or its text, names. Otherwise IllegalMove says why not."""
         moves = self.moves()
+        if not moves:
+            raise IllegalMove("It is not your move.")
         words = as_text(move).casefold().split()
         for legal in moves:
             if str(legal).casefold().split() == words:
@@ -137,7 +139,7 @@ class View(_Drawn):
         """Every move's value in the game's `measure`, where enumerating takes under a second."""
         return None
 
-    def why(self, move: Any, versus: Any | None) -> str | None:
+    def why(self, move: Any, versus: Any | None = None) -> str | None:
         """A true sentence on what a move does, set against another move if one is given."""
         return None
 

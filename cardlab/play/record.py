@@ -80,6 +80,8 @@ def replay(record: object, kind: type[Game] | None = None) -> list[State]:
     position = None
     if "position" in record:
         position = _field(record, "position", dict, "a set of named values")
+    if kind is not None and not hasattr(kind, "options"):
+        raise CardlabError(f"game is the class of the game that was saved, not {quote(kind)}.")
     game = game_from_data(kind if kind and kind.name == name else game_named(name), options)
     states = [
         opening(game, read_seed(seed) if isinstance(seed, str) else check_seed(seed), position)
@@ -115,6 +117,8 @@ def dumps(record: Mapping[str, Any]) -> str:
 
 def loads(data: str | bytes) -> Any:
     """The JSON in a file, as any editor saves it: UTF-8, -16 or -32, or Windows' own encoding."""
+    if not isinstance(data, str | bytes):
+        raise CardlabError(f"A saved game is text or bytes, not {quote(data)}.")
     if len(data) > MAX_BYTES:
         raise CardlabError(f"A saved game is {MAX_BYTES // 10**6} MB at most, and this is larger.")
     if isinstance(data, bytes):

@@ -122,3 +122,10 @@ def test_a_failed_save_leaves_the_old_file_whole(match, tmp_path, monkeypatch):
         match.save(path)
     assert path.read_bytes() == before
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_arguments_of_the_wrong_sort_are_refused(match):
+    with pytest.raises(CardlabError, match="text or bytes"):
+        Match.from_json(json.loads(match.to_json()))
+    with pytest.raises(CardlabError, match="the class of the game"):
+        Match.from_json(match.to_json(), "merchant")

@@ -137,8 +137,8 @@ class TraderView(View):
     def shortlist(self) -> list[Move]:
         return ranked(self)[:6] if self.legal else []
 
-    def why(self, move: Move, versus: Move | None) -> str:
-        return advice.why(self, move, versus)
+    def why(self, move: object, versus: object = None) -> str:
+        return advice.why(self, self.check(move), None if versus is None else self.check(versus))
 
     def odds(self) -> dict[str, float]:
         return advice.odds(self)

@@ -9,7 +9,7 @@ from statistics import mean, median
 import pytest
 from scipy.stats import binomtest, chisquare
 
-from cardlab import CardlabError, Match, SpeedTrader
+from cardlab import CardlabError, IllegalMove, Match, SpeedTrader
 from cardlab.games.trader.speed.reflexes import LEVELS, reaction_time
 
 
@@ -51,7 +51,7 @@ def test_without_a_match_cards_stay_and_the_centre_pile_grows():
     assert (after.held, after.centre[0], len(after.centre)) == (before.held, before.centre[0], 2)
 
 
-def test_only_the_top_centre_card_counts():
+def test_a_covered_card_matches_nothing():
     passed = (flip(state, "wait", "wait") for state in deals((0,)))
     state = next(state for state in passed if not state.view(0).matching)
     assert winner(flip(state, 0.4, "wait")) is None
@@ -71,7 +71,7 @@ def test_a_claim_must_come_inside_the_window():
     assert (winner(flip(state, 1, "wait")), winner(flip(state, 1.001, "wait"))) == (0, None)
 
 
-def test_an_exact_tie_goes_by_seeded_lot_and_not_by_seat():
+def test_equal_times_draw_lots_and_not_by_seat():
     states = deals((0, 1))
     tied = [next(states) for _ in range(12)]
     winners = [winner(flip(state, 0.5, 0.5)) for state in tied]
@@ -215,3 +215,9 @@ def test_equal_bots_win_equally_often_in_every_seat(options):
     ends = [Match(game, seed).play_out("simple").outcome for seed in range(400)]
     wins = Counter(end.winners[0] for end in ends if len(end.winners) == 1)
     assert chisquare([wins[seat] for seat in range(game.players)]).pvalue > 0.001
+
+
+def test_a_seat_cannot_answer_before_its_turn():
+    state = SpeedTrader().deal(7)
+    with pytest.raises(IllegalMove, match="not your move"):
+        state.view(1).check(state.moves()[0])

@@ -73,7 +73,7 @@ class SpeedView(View):
         return [CLAIM, WAIT] if self.seat is not None and self.seat == self.to_move else []
 
     def check(self, move: object) -> str:
-        if (move is CLAIM or move is WAIT) and self.to_move is not None:
+        if (move is CLAIM or move is WAIT) and self.seat == self.to_move is not None:
             return str(move)
         return str(super().check(move))
 
@@ -99,9 +99,10 @@ class SpeedView(View):
     def shortlist(self) -> list[str]:
         return self.moves()[:: 1 if self.seat in self.matching else -1]
 
-    def why(self, move: str, versus: str | None) -> str | None:
+    def why(self, move: object, versus: object = None) -> str | None:
         if self.seat is None or self.outcome:
             return None
+        move = self.check(move)
         mine, top = self.held[self.seat][0].colour, self.centre[-1].colour
         if mine != top:
             result = "a claim is false and wins nothing" if move == CLAIM else "you have no claim"
