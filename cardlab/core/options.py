@@ -16,7 +16,6 @@ class Upload:
     filename: str
     read: Callable[[bytes], Any]
     write: Callable[[Any], bytes]
-    max_bytes: int
 
 
 @dataclass(frozen=True)

@@ -125,5 +125,5 @@ def deck_option() -> Any:
         read=Deck.read,
         write=lambda deck: sheet.to_lines(deck.rows),
         load=_from_data,
-        upload=Upload("trader-deck.csv", Deck.read, Deck.to_csv, sheet.MAX_BYTES),
+        upload=Upload("trader-deck.csv", Deck.read, Deck.to_csv),
     )
