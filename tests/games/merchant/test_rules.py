@@ -107,7 +107,7 @@ def test_the_shop_is_restocked_before_the_next_item_is_turned():
     assert (str(view.customer), str(view.item)) == ("JD", "9S")
 
 
-def test_a_full_game_has_one_reshuffle_of_32_cards_after_the_eighth_trade(won):
+def test_32_cards_are_reshuffled_once_after_the_eighth_trade(won):
     assert [state.reshuffles for state in won] == [0] * 8 + [1] * 5
     assert [event.details for event in won[-1].events if event.kind == "shuffle"] == [(32,)]
 
@@ -153,7 +153,7 @@ def test_only_the_current_customer_shows():
         ("4H 5C 7H", "7♥ is not in your shop."),
     ],
 )
-def test_a_wrong_offer_is_refused_with_the_reason_at_no_cost(move, refusal):
+def test_a_refusal_shows_the_reason_at_no_cost(move, refusal):
     match = Match(at())
     with pytest.raises(IllegalMove) as refused:
         match.play(move)

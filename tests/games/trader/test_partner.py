@@ -47,7 +47,7 @@ def test_a_partner_with_six_cards_cannot_take_one():
         GAME.position(hands="red").play("pass red")
 
 
-def test_rivals_see_only_that_a_card_was_passed():
+def test_rivals_do_not_learn_which_card_was_passed():
     state = ready_to_pass("/ red sky")
     red, sky = state.play("pass red"), state.play("pass sky")
     assert all(red.view(seat) == sky.view(seat) for seat in (1, 3, None))
@@ -70,7 +70,7 @@ def test_a_pass_does_not_keep_a_stalled_game_going():
     assert state.outcome.reason == "stalled"
 
 
-def test_cards_are_never_aimed_at_a_partner():
+def test_a_partner_is_no_target():
     start = GAME.position(hands="raid dividend fee", tables="/ 1 / 1 red / 1")
     assert all(move.rival != 2 for move in start.moves())
     with pytest.raises(IllegalMove, match="your partner"):

@@ -134,12 +134,12 @@ def test_the_payer_chooses_from_bank_and_table_and_gets_no_change():
             state.play(move)
 
 
-def test_a_fee_may_break_a_set():
+def test_half_of_a_set_can_pay():
     state = play(FOUR.position(hands="fee", tables="blue / blue blue"), "fee P2", "pay blue")
     assert (sets(state), sets(state, 1)) == (["blue blue"], [])
 
 
-def test_who_has_too_little_gives_all_and_owes_nothing():
+def test_giving_everything_settles_a_fee_that_is_too_high():
     state = FOUR.position(hands="fee", tables="/ 1 red").play("fee P2")
     with pytest.raises(IllegalMove, match="give all"):
         state.play("pay 1")
@@ -181,14 +181,14 @@ def test_deck_in_is_shuffled_when_deck_out_is_empty_and_then_hands_run_short():
     assert (len(view.hand), view.hand[-1].kind, view.deck_in) == (4, "raid", ())
 
 
-def test_the_first_to_the_target_wins_out_of_turn_too():
+def test_reaching_the_target_wins_out_of_turn_too():
     start = FOUR.position(hands="rps", tables="red / sky sky blue blue red")
     end = play(start, "rps red P2 red", "allow", "rock", "paper").outcome
     assert (end.winners, end.reason, end.scores) == ((1,), "target", (0, 3, 0, 0))
     assert end.payoffs == (0, 1, 0, 0)
 
 
-def test_the_player_whose_turn_it_is_has_priority():
+def test_a_card_that_takes_two_to_the_target_wins_for_its_player():
     both = "sky sky blue blue red pink"
     start = FOUR.position(hands="/ swap", tables=f"{both} / {both}")
     end = play(start, "end", "swap red P1 pink", "allow").outcome

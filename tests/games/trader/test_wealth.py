@@ -28,18 +28,18 @@ def test_the_richest_wins_on_table_and_bank_but_not_hand():
     assert end.view(0).clock == 60
 
 
-def test_a_stalled_game_goes_to_the_richest_and_ties_are_shared():
+def test_wealth_decides_a_stall_and_equal_fortunes_share():
     end = play(GAME.position(tables="3 / blue"), "end", "end").outcome
     assert (end.reason, end.winners, end.payoffs) == ("stalled", (0, 1), (0.5, 0.5))
 
 
-def test_when_time_is_up_the_card_in_progress_resolves():
+def test_a_card_played_in_time_is_seen_through():
     state = MINUTE.position(hands="rps", tables="red / purple").play("rps red P2 purple", 59)
     end = play(state, "allow", "rock", "rock", "paper", "rock", seconds=20).outcome
     assert (end.reason, end.scores) == ("time", (7, 0))
 
 
-def test_when_a_turn_is_up_its_plays_stand_and_the_rest_are_lost():
+def test_running_out_of_time_costs_only_the_plays_not_yet_made():
     state = GAME.position(hands="1 5").play("bank 1", 20)
     view = state.play("bank 5", 10.5).view(0)
     assert (view.turn, view.mine.wealth, view.clock, len(view.hand)) == (1, 1, 30, 5)
@@ -47,7 +47,7 @@ def test_when_a_turn_is_up_its_plays_stand_and_the_rest_are_lost():
     assert (just.turn, just.mine.wealth) == (1, 6)
 
 
-def test_the_turn_clock_pauses_while_a_rival_answers():
+def test_a_rivals_thinking_is_not_charged_to_the_turn():
     state = GAME.position(hands="raid", tables="/ red").play("raid red", 10)
     assert clocks(state) == {"Game": (890, True), "Turn": (20, False), "Answer": (30, True)}
     assert clocks(state.play("allow", 25)) == {"Game": (865, True), "Turn": (20, True)}
