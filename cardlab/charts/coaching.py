@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from cardlab.charts.marks import add_band, needing, number_format, ranked, room_for
+from cardlab.charts.marks import add_band, games_range, needing, number_format, ranked, room_for
 from cardlab.charts.template import BLUE, GREY, RED, Chart, styled, wrapped
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
@@ -83,6 +83,4 @@ def _method(rows: pd.DataFrame, per: str) -> str:
     later = rows["later_play"][sampled.index[0] if len(sampled) else rows.index[0]]
     if sampled.empty:
         return f"Exact, if {later}."
-    fewest, most = int(sampled.min()), int(sampled.max())
-    games = f"{fewest:,} to " * (fewest < most) + counted(most, "game")
-    return f"From {games} {per}, in which {later}, with 95% intervals."
+    return f"From {games_range(sampled.tolist())} {per}, in which {later}, with 95% intervals."

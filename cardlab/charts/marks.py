@@ -20,6 +20,7 @@ from cardlab.charts.template import (
     wrapped,
 )
 from cardlab.core.errors import CardlabError, quote
+from cardlab.core.words import counted
 from cardlab.experiments.intervals import Estimate
 
 Row = tuple[str, Estimate]
@@ -109,6 +110,16 @@ def ranked(
 
 def room_for(rows: Sequence[object]) -> int:
     return 60 + 36 * len(rows)
+
+
+def games_range(sizes: Sequence[int]) -> str:
+    """'40 games', or '12 to 40 games'."""
+    fewest, most = min(sizes), max(sizes)
+    return f"{fewest:,} to " * (fewest < most) + counted(most, "game")
+
+
+def size_note(sizes: Sequence[int]) -> str:
+    return f"{games_range(sizes)}{' each' * (len(sizes) > 1)}, with 95% intervals."
 
 
 def bars(

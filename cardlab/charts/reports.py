@@ -11,13 +11,13 @@ from typing import Any
 
 import pandas as pd
 
-from cardlab.charts.marks import Row, number_format, ranked, room_for
-from cardlab.charts.simulations import endings, outcomes, size_note, who_wins
+from cardlab.charts.marks import Row, number_format, ranked, room_for, size_note
+from cardlab.charts.simulations import endings, outcomes, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart, styled
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
 from cardlab.experiments.anatomy import SHARE, anatomy
-from cardlab.experiments.intervals import Estimate
+from cardlab.experiments.intervals import Estimate, is_settled
 from cardlab.experiments.plans import Player
 from cardlab.experiments.results import Results, origin_of
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
@@ -159,7 +159,7 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
     rows = [(label.removeprefix("win rate of "), rate) for label, rate in seats]
     lead = found["first seat's lead over the others"]
     title = "The first seat has no clear advantage"
-    if lead.low > 0 or lead.high < 0:
+    if is_settled(lead):
         side = "more" if lead.value > 0 else "less"
         title = f"The first seat wins {abs(lead.value) * 100:.0f} points {side} often than others"
     even = sum(rate.value for _, rate in rows) / len(rows)
@@ -182,7 +182,7 @@ def _skill(game: Game, figures: Report) -> Chart:
         )
         rows.append((f"{bot}{taken}", estimate(games, "won")))
     title = f"No clear gap between {best} and random play"
-    if gap.low > 0 or gap.high < 0:
+    if is_settled(gap):
         title = f"Skill is worth {gap.value * 100:.0f} points: {best} against random play"
     note = size_note([gap.n] * 2) + " Both play the same deals" + " and rivals" * (game.players > 1)
     return styled(ranked(rows, True), title, "Games won", "", f"{note}.", room_for(rows))

@@ -7,7 +7,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from cardlab.charts.marks import Row, add_band, number_format, ranked, room_for, told, whiskers
+from cardlab.charts.marks import (
+    Row,
+    add_band,
+    number_format,
+    ranked,
+    room_for,
+    size_note,
+    told,
+    whiskers,
+)
 from cardlab.charts.template import COLOURS, GREY, PATTERNS, Chart, faint, styled, wrapped
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted, listed
@@ -184,12 +193,6 @@ def _averages(groups: Groups, column: str, given: str) -> tuple[str, str]:
 
 def sample_note(samples: Sequence[pd.DataFrame]) -> str:
     return size_note([len(each_game(sample)) for sample in samples])
-
-
-def size_note(sizes: Sequence[int]) -> str:
-    fewest, most = min(sizes), max(sizes)
-    games = f"{fewest:,} to " * (fewest < most) + counted(most, "game")
-    return f"{games}{' each' * (len(sizes) > 1)}, with 95% intervals."
 
 
 def _groups(results: Sequence[pd.DataFrame], by: By, column: str = "") -> Groups:

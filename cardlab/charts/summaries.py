@@ -14,13 +14,13 @@ from cardlab.charts.marks import (
     number_format,
     ranked,
     room_for,
+    size_note,
     told,
 )
-from cardlab.charts.simulations import size_note
 from cardlab.charts.template import BLUE, GREY, RED, SYMBOLS, Chart, styled
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.words import counted
-from cardlab.experiments.intervals import Estimate
+from cardlab.experiments.intervals import Estimate, is_settled
 from cardlab.experiments.results import Results, game_of
 from cardlab.experiments.summaries import mean_score_name, scored_on_wins
 from cardlab.experiments.sweeps import NOTHING
@@ -63,7 +63,8 @@ def standings(results: pd.DataFrame) -> Chart:
     frame, game = needing(results, "tournament", "rank", "forfeits"), game_of(results)
     percent = bool(((frame["payoff"] - frame["win_rate"]).abs() < 1e-9).all())
     rows, forfeits = list[Row](), frame["forfeits"].tolist()
-    for row, found in zip(frame.itertuples(), estimates_in(frame, _of(percent)), strict=True):
+    estimates = estimates_in(frame, "win_rate" if percent else "payoff")
+    for row, found in zip(frame.itertuples(), estimates, strict=True):
         remarks = [f"wins {row.win_rate:.0%}"] * scored_on_wins(game)
         remarks += [counted(forfeits[len(rows)], "forfeit")] * bool(row.forfeits)
         rows.append((f"{row.rank}. {row.bot}\n{', '.join(remarks)}", found))
@@ -75,10 +76,6 @@ def standings(results: pd.DataFrame) -> Chart:
     figure = ranked(rows, percent, from_zero=bool(frame["payoff"].min() >= 0), colours=colours)
     x = "Games won" if percent else "Mean payoff (higher is better)"
     return styled(figure, title, x, "", size_note(frame["games"].tolist()), room_for(rows))
-
-
-def _of(percent: bool) -> str:
-    return "win_rate" if percent else "payoff"
 
 
 def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
@@ -154,7 +151,7 @@ def _removals(frame: pd.DataFrame, column: str, noun: str, note: str) -> Chart:
     percent, cut = column == "win_rate", frame[frame["without"] != NOTHING]
     changes = estimates_in(cut, "win_change" if percent else "decisions_change")
     rows = sorted(zip(cut["without"], changes, strict=True), key=lambda row: -row[1].value)
-    clear = [row for row in rows if row[1].low > 0 or row[1].high < 0]
+    clear = [row for row in rows if is_settled(row[1])]
     spec = number_format(changes, percent)
     title = f"No kind of card clearly changes {noun}"
     if clear:

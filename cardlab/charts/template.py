@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 # The Okabe-Ito hues, which colour-blind readers can tell apart. Each shows on white and on black.
 COLOURS = ("#1f80c0", "#d55e00", "#009e73", "#c46a9e", "#c98a00", "#3fa3d9", "#8a8a8a")
-BLUE, RED, GREEN, *_, GREY = COLOURS
+BLUE, RED, *_, GREY = COLOURS
 SYMBOLS = ("circle", "square", "diamond", "triangle-up", "cross", "star", "x")
 DASHES = ("solid", "dash", "dot", "dashdot", "longdash", "longdashdot", "solid")
 PATTERNS = ("", "/", ".", "\\", "x", "-", "|")

@@ -5,7 +5,7 @@ from functools import cache
 from math import nan
 from typing import NamedTuple
 
-from cardlab.coach.estimates import Estimate, behind, better, level_among
+from cardlab.coach.estimates import Interval, behind, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.coach.work import Work
@@ -85,8 +85,8 @@ class Analysis(Work):
     def _counted(self, exact: Exact) -> list[MoveValue]:
         ranked, rows = rank_exactly(self.view, exact), []
         for move, versus in _rivals(ranked):
-            value = Estimate.sure(float(exact.values[move]))
-            gap = Estimate.sure(abs(exact.values[ranked[0]] - value.value))
+            value = Interval.sure(float(exact.values[move]))
+            gap = Interval.sure(abs(exact.values[ranked[0]] - value.value))
             why = self._why(move, versus) or counted_reason(self.view, exact, move, versus)
             rows.append(MoveValue(move, *value, 0, True, why, *gap))
         return rows
@@ -99,7 +99,7 @@ class Analysis(Work):
         # The best of many is partly the luckiest, so its leads must clear a higher bar.
         level = level_among(len(trials.results) - 1)
         gaps = {move: trials.lead(best, move, level) for move in trials.results}
-        gaps[best] = Estimate.sure(0.0)
+        gaps[best] = Interval.sure(0.0)
         # A dropped move met fewer deals, and maybe kinder ones, so it is measured from the best.
         values = {
             move: trials.value(move)

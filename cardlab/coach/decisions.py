@@ -5,7 +5,7 @@ from math import nan
 from typing import Literal, NamedTuple
 
 from cardlab.coach.analysis import rank_exactly
-from cardlab.coach.estimates import Estimate, better, level_among
+from cardlab.coach.estimates import Interval, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.coach.work import Work
@@ -58,10 +58,10 @@ class Decision(NamedTuple):
 class _Finding(NamedTuple):
     """The move made, against the best of the others."""
 
-    best: Estimate
+    best: Interval
     made: float
     rival: Move | None
-    lead: Estimate  # the rival's
+    lead: Interval  # the rival's
     sound: bool  # whether there is more than noise to say for the move made
     why: str
     samples: int  # 0 when exact
@@ -136,7 +136,7 @@ class Review(Work):
         rival = yield from _pick_rival(screen, plausible, move)
         # Every decision has the same key, so that less noise is put down to luck.
         duel = Trials(view, self._later, self._budget, self._seed, "judge")
-        lead = Estimate.sure(0.0)
+        lead = Interval.sure(0.0)
         for share, deals in LOOKS:
             yield from duel.duel([move] if rival is None else [move, rival], share, deals)
             if rival is None:
@@ -179,8 +179,8 @@ def _count(view: View, exact: Exact, move: Move) -> _Finding:
     lead = lead if lead > 1e-9 else 0.0  # equal sums can differ in their last digits
     best, other = (rival, move) if lead else (move, rival)
     why = view.why(best, other) or counted_reason(view, exact, best, other)
-    value = Estimate.sure(float(exact.values[best]))
-    return _Finding(value, made, rival, Estimate.sure(lead), True, why, 0, exact.later_play)
+    value = Interval.sure(float(exact.values[best]))
+    return _Finding(value, made, rival, Interval.sure(lead), True, why, 0, exact.later_play)
 
 
 def _judge(at: int, view: View, move: Move, found: _Finding) -> Decision:

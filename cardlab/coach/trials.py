@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 
-from cardlab.coach.estimates import Estimate, average, better, lead, mean
+from cardlab.coach.estimates import Interval, average, better, lead, mean
 from cardlab.coach.work import Budget
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
@@ -94,10 +94,10 @@ class Trials:
         """The moves still being tried, best first."""
         return sorted(self.live, key=lambda move: -better(self.measure) * mean(self.results[move]))
 
-    def value(self, move: Move) -> Estimate:
+    def value(self, move: Move) -> Interval:
         return average(self.results[move], self.measure)
 
-    def lead(self, move: Move, other: Move, level: float) -> Estimate:
+    def lead(self, move: Move, other: Move, level: float) -> Interval:
         return lead(self.results[move], self.results[other], self.measure, level)
 
     def _drop_losers(self, sure: float) -> None:

@@ -25,12 +25,12 @@ from cardlab.experiments.plans import (
     deal_seeds,
     seated,
     sides,
-    usual_bot,
 )
 from cardlab.experiments.results import Results, origin_of, summarising
 from cardlab.experiments.running import Run
 from cardlab.experiments.summaries import estimate, mean_score_name, observed, scored_on_wins
 from cardlab.play.match import check_game
+from cardlab.play.seating import default_bot
 
 Line = tuple[str, str, Estimate, str, Any]  # section, measure, estimate, unit, a game that shows it
 SHARE, NUMBER = "share", "number"
@@ -52,7 +52,7 @@ def anatomy(
     played: Any = Run(plan, _watch).finish(jobs, progress)
     played = played.drop(columns="table").assign(study="play")
     rows = [(*line, "play") for line in (*_winning(game, played), *_course(game, played))]
-    best = "expert" if "expert" in game.bots else usual_bot(game)
+    best = "expert" if "expert" in game.bots else default_bot(game)
     if skill_games != 0 and best != "random" and not played.interrupted:
         fast = game.players == 1 and game.batch(game.bot(best), [0]) is not None
         each = skill_games or (games if fast else -(-games // 10))

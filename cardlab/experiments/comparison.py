@@ -8,7 +8,13 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
-from cardlab.experiments.intervals import Estimate, mean_interval, rate_difference, sample_to_settle
+from cardlab.experiments.intervals import (
+    Estimate,
+    is_settled,
+    mean_interval,
+    rate_difference,
+    sample_to_settle,
+)
 from cardlab.experiments.plans import (
     Plan,
     Player,
@@ -19,12 +25,12 @@ from cardlab.experiments.plans import (
     seated,
     seated_by_side,
     sides,
-    usual_bot,
 )
 from cardlab.experiments.results import Results, summarising
 from cardlab.experiments.running import Run
 from cardlab.experiments.summaries import is_rate, observed, score_name, scored_on_wins
 from cardlab.play.match import check_game
+from cardlab.play.seating import default_bot
 
 Trial = tuple[str, Seating, int]  # a contender's name, a table, and the seat that is watched
 
@@ -56,7 +62,7 @@ def compare(
     elif bot is not None:
         raise CardlabError("bot= is for two rule sets. For bots, compare(game, first, second).")
     else:
-        usual = usual_bot(game)
+        usual = default_bot(game)
         rivals: Any = [first, usual if second is None else second]
         trials = _bots(game, rivals, usual if others is None else others)
     turns = len(trials) // 2
@@ -149,7 +155,7 @@ def _line(
         "low": gap.low,
         "high": gap.high,
         "games": gap.n * each,
-        "settled": gap.low > 0 or gap.high < 0,
+        "settled": is_settled(gap),
         "games_to_settle": np.ceil(needed) if needed < 1e15 else np.nan,
         "seed": int(pairs.index[np.abs(np.diff(pairs)).argmax()]) if gap.n else None,
     }

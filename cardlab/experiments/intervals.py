@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from cardlab.coach.estimates import LEVEL, wilson, z_quantile
 from cardlab.core.errors import CardlabError, quote
-
-LEVEL = 0.95
 
 
 class Estimate(NamedTuple):
@@ -60,9 +59,7 @@ def rate_interval(
             worth = max(count, rate * (1 - rate) / max(variance, rate * (1 - rate) / n))
     if not n:
         return Estimate(nan, nan, nan, 0)
-    centre = (rate + z * z / (2 * worth)) / (1 + z * z / worth)
-    half = z * sqrt(rate * (1 - rate) / worth + (z / (2 * worth)) ** 2) / (1 + z * z / worth)
-    return Estimate(rate, centre - half if rate else 0.0, centre + half if rate < 1 else 1.0, n)
+    return Estimate(*wilson(rate, worth, z), n)
 
 
 def mean_interval(
@@ -113,6 +110,11 @@ def rate_difference(differences: ArrayLike) -> Estimate:
     return Estimate(mean, max(mean - half, -1.0), min(mean + half, 1.0), n)
 
 
+def is_settled(difference: Estimate) -> bool:
+    """Whether the interval leaves out zero."""
+    return bool(difference.low > 0 or difference.high < 0)
+
+
 def sample_to_settle(difference: Estimate, power: float = 0.8) -> float:
     """The sample whose interval would leave out zero, with chance `power`, at this difference."""
     if not difference.value or difference.n < 2:
@@ -155,7 +157,7 @@ def _spread(values: Any, groups: Any) -> tuple[float, float, int]:
 def _z(level: float) -> float:
     if not (isinstance(level, float) and 0 < level < 1):
         raise CardlabError(f"level is a number between 0 and 1, such as 0.95, not {quote(level)}.")
-    return NormalDist().inv_cdf((1 + level) / 2)
+    return z_quantile(level)
 
 
 def _t(level: float, freedom: int) -> float:

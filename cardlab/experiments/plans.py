@@ -10,6 +10,7 @@ from cardlab.core.chance import check_seed, digest
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Bot, Game
 from cardlab.play.match import by_seat
+from cardlab.play.seating import default_bot
 
 MAX_GAMES = 20_000_000
 Player = str | Bot
@@ -94,11 +95,6 @@ def deal_seeds(games: int, seed: int, seeds: Iterable[int] | None, each: int = 1
     return named
 
 
-def usual_bot(game: Game) -> str:
-    """The bot that plays when none is named. A game of your own may have only "random"."""
-    return "simple" if "simple" in game.bots else "random"
-
-
 def bot_names(game: Game, bots: Sequence[Player]) -> list[str]:
     """A name for each bot. Different bots never share one."""
     distinct = list({_identity(bot): bot for bot in bots}.values())
@@ -130,7 +126,7 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
 
 def seated(game: Game, bots: Player | Sequence[Player] | None, label: str = "") -> Seating:
     """One bot in every seat, or a list by seat."""
-    bots = usual_bot(game) if bots is None else bots
+    bots = default_bot(game) if bots is None else bots
     by_seat(game, bots)
     each = [bots] * game.players if isinstance(bots, str) or callable(bots) else list(bots)
     return Seating(game, label or repr(game), tuple(each), tuple(bot_names(game, each)))

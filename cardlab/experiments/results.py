@@ -144,8 +144,12 @@ def _defused(frame: pd.DataFrame) -> pd.DataFrame:
     return safe.rename(index=_defuse) if safe.index.dtype.kind in "OU" else safe
 
 
-def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
-    """Write any DataFrame for a spreadsheet. A failed write leaves the old file whole."""
+def csv_bytes(frame: pd.DataFrame) -> bytes:
     text = _defused(frame).to_csv(index=any(frame.index.names), lineterminator="\r\n")
     # Without the byte-order mark, Excel misreads accents and suit signs.
-    return write_whole(path, text.encode("ascii" if text.isascii() else "utf-8-sig", "replace"))
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
+
+
+def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
+    """Write any DataFrame for a spreadsheet. A failed write leaves the old file whole."""
+    return write_whole(path, csv_bytes(frame))

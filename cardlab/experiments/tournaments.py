@@ -27,13 +27,13 @@ from cardlab.experiments.plans import (
     numbered,
     seated_by_side,
     sides,
-    usual_bot,
 )
 from cardlab.experiments.referee import FORFEIT, Entry, Referee
 from cardlab.experiments.results import Results, origin_of, summarising
 from cardlab.experiments.running import Run
 from cardlab.experiments.summaries import each_game, estimate, spread_out, summary
 from cardlab.play.match import Match, check_game
+from cardlab.play.seating import default_bot
 
 Entrant = Player | os.PathLike[str]
 MAX_MOVE_SECONDS = 3600
@@ -65,7 +65,7 @@ def tournament(
     given, places = list(_entrants(check_game(game), bots)), len(sides(game))
     if not given:
         raise CardlabError("A tournament needs at least one bot.")
-    extra = _entrants(game, usual_bot(game) if others is None else others)
+    extra = _entrants(game, default_bot(game) if others is None else others)
     everyone = [*given, next(extra)] if len(given) < places else given
     names = list(numbered(name for name, _ in everyone))
     entries = {name: entry for name, (_, entry) in zip(names, everyone, strict=True)}

@@ -11,7 +11,7 @@ from cardlab.charts.template import Chart
 from cardlab.core.game import Game
 from cardlab.core.words import counted
 from cardlab.experiments.comparison import paired
-from cardlab.experiments.intervals import Estimate, sample_to_settle
+from cardlab.experiments.intervals import Estimate, is_settled, sample_to_settle
 from cardlab.experiments.summaries import (
     estimate,
     observed,
@@ -123,7 +123,7 @@ def _difference(rows: Any, figure: Figure) -> dict[str, Any]:
 
 
 def _is_settled(gap: Estimate) -> bool:
-    return bool(gap.n >= FEWEST and (gap.low > 0 or gap.high < 0))
+    return gap.n >= FEWEST and is_settled(gap)
 
 
 def _verdict(figure: Figure, gap: Estimate, deals: int, alike: bool) -> tuple[str, str]:

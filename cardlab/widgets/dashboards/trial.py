@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from cardlab.experiments.results import csv_bytes
 from cardlab.experiments.simulation import Simulation
 from cardlab.widgets.dashboards.setting import LETTERS, Setting
 
@@ -38,8 +39,7 @@ class Trial:
     @cached_property
     def csv(self) -> bytes:
         """For a run that has ended."""
-        text: str = self.rows().to_csv(index=False, lineterminator="\r\n")
-        return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
+        return csv_bytes(self.rows())
 
 
 def first_seat(rows: Any) -> Any:
