@@ -27,13 +27,13 @@ KINDS = {
     "set maker": Kind("Set Maker", "wild", "#5b3f9e", "Makes a set with any one single"),
     "cash": Kind("Cash", "coin", "#2e7d4f", ""),
     "rps": Kind("RPS Trader", "hands", "#a8480f", "Stake a single. The winner takes both"),
-    "raid": Kind("Raid", "grab", "#b3261e", "Take a rival's single"),
+    "raid": Kind("Raid", "grab", "#b3261e", "Steal one single from a rival"),
     "swap": Kind("Swap", "swap", "#0b6e8a", "Trade a single for a rival's"),
     "fee": Kind("Fee", "bill", "#7a5c00", "One rival pays you ${}"),
     "dividend": Kind("Dividend", "bills", "#4d6b12", "Every rival pays you ${}"),
     "tip": Kind("Tip", "bulb", "#1f5fbf", "Draw {}"),
-    "takeover": Kind("Takeover", "crown", "#8a1c5c", "Take a rival's whole set"),
-    "veto": Kind("Veto", "shield", "#37474f", "Cancel a card aimed at you"),
+    "takeover": Kind("Takeover", "crown", "#8a1c5c", "Steal one set from a rival"),
+    "veto": Kind("Veto", "shield", "#37474f", "Stop a card played on you"),
 }
 VALUED = ("certificate", "cash", "fee", "dividend", "tip")
 HAND, PLAYS = 6, 3  # cards in a full hand, and plays in a turn

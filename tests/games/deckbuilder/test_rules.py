@@ -133,7 +133,7 @@ def test_a_jack_draws_one_a_queen_two_and_a_king_three(face, drawn):
     assert str(seen(at(hand=face, deck="2C 2D 2H 2S"), f"draw with {face}").hand) == drawn
 
 
-def test_a_face_card_pays_or_draws_but_not_both():
+def test_a_face_card_is_money_or_a_draw_but_not_both():
     state = at(hand="KC", lineup="6C 7C")
     for moves in (("draw with KC", "buy 6C with KC"), ("buy 6C with KC", "draw with KC")):
         with pytest.raises(IllegalMove, match="K♣ is not in your hand"):
@@ -182,7 +182,7 @@ def test_a_turn_may_buy_nothing():
     assert seen(state, "end").lineup == state.view(0).lineup
 
 
-def test_discards_are_shuffled_only_when_a_draw_finds_the_deck_empty():
+def test_discards_are_shuffled_only_once_the_deck_runs_out():
     second = seen(GAME.deal(1), "end")
     assert (len(second.deck), len(second.discard)) == (0, 5)
     third = seen(GAME.deal(1), "end", "end")

@@ -102,7 +102,7 @@ def test_players_without_a_card_draw_winner_first_before_the_next_flip():
     assert view.held[2] + view.held[0] + view.centre == state.deck[:3]
 
 
-def test_the_game_ends_when_a_flip_finds_deck_out_empty_and_only_won_cards_count():
+def test_play_stops_once_a_flip_finds_deck_out_empty_and_only_won_cards_count():
     for seed in range(10):
         match = Match(SpeedTrader(players=8), seed)
         end = match.play_out("expert")
