@@ -5,18 +5,16 @@ python -m benchmarks.coach_honesty
 
 from statistics import fmean, stdev
 
-from scipy.stats import binomtest
-
 import cardlab
 from cardlab.coach import Analysis, Review
+from cardlab.experiments import rate_interval
 from tests.coach.truth import Guess, GuessToWin, endgames, true_values
 
 POSITIONS, REPEATS, REVIEWS = 16, 15, 150
 
 
 def rate(label: str, hits: list[bool]) -> None:
-    low, high = binomtest(sum(hits), len(hits)).proportion_ci(method="wilson")
-    print(f"{label}: {sum(hits)} of {len(hits)}, {fmean(hits):.1%} ({low:.1%} to {high:.1%})")
+    print(f"{label}: {sum(hits)} of {len(hits)}, {rate_interval(hits):.1%}")
 
 
 def coverage(label: str, analyses: list[list[bool]]) -> None:

@@ -1,16 +1,14 @@
-"""Measure the deck-builder's bots: python benchmarks/deckbuilder_bots.py [GAMES [BOT ...]]
+"""Measure the deck-builder's bots: python -m benchmarks.deckbuilder_bots [GAMES [BOT ...]]
 
 The deals are numbers 0 to GAMES - 1, none of which the expert's weights were fitted to.
 """
 
 import sys
 from collections import Counter
-from statistics import mean, stdev
 from time import process_time
 
-from scipy.stats import binomtest
-
 from cardlab import DeckBuilder, Match
+from cardlab.experiments import mean_interval, rate_interval
 
 
 def measure(bot: str, games: int) -> str:
@@ -19,11 +17,11 @@ def measure(bot: str, games: int) -> str:
     seconds = (process_time() - began) / games
     reasons = Counter(end.reason for end in ends)
     turns = [end.scores[0] for end in ends if end.winners]
-    low, high = binomtest(len(turns), games).proportion_ci(method="wilson")
+    _, low, high, _ = rate_interval(len(turns), games)
     won = f"won {len(turns):,} of {games:,} ({low:.1%} to {high:.1%})"
     if len(turns) > 1:
-        margin = 1.96 * stdev(turns) / len(turns) ** 0.5
-        won += f" in {mean(turns):.2f} ± {margin:.2f} turns, from {min(turns)} to {max(turns)}"
+        mean, _, most, _ = mean_interval(turns)
+        won += f" in {mean:.2f} ± {most - mean:.2f} turns, from {min(turns)} to {max(turns)}"
     others = f"{reasons['stranded']:,} stranded, {reasons['capped']:,} capped"
     return f"{bot}: {won}; {others}; {1000 * seconds:.0f} ms of CPU a game"
 

@@ -1,4 +1,4 @@
-"""Fit the deck-builder expert's weights to its own games: python benchmarks/deckbuilder_fit.py
+"""Fit the deck-builder expert's weights to its own games: python -m benchmarks.deckbuilder_fit
 
 Each round plays a batch of deals with the weights so far, then fits new weights to every turn's
 end yet seen, by ridge regression on TD(λ) targets. It takes about seven minutes.

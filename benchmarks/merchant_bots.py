@@ -1,4 +1,4 @@
-"""How Merchant's bots do: `python benchmarks/merchant_bots.py [--deals N] [OPTION=VALUE ...]`.
+"""How Merchant's bots do: `python -m benchmarks.merchant_bots [--deals N] [OPTION=VALUE ...]`.
 
 Deals are numbered from 2,000,000. None of them was used to train or tune a bot.
 """
@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 from time import process_time
 
 from cardlab import Match, Merchant
-from cardlab.experiments.intervals import mean_interval, rate_interval
+from cardlab.experiments import mean_interval, rate_interval
 
 FIRST, TIMED = 2_000_000, 200
 

@@ -1,10 +1,10 @@
-"""How many deals can be won, and how the grades play: `python benchmarks/merchant_hindsight.py`."""
+"""How many deals can be won, and how the grades play: `python -m benchmarks.merchant_hindsight`."""
 
 from random import Random
 from time import process_time
 
 from cardlab import Merchant
-from cardlab.experiments.intervals import rate_interval
+from cardlab.experiments import rate_interval
 
 DEALS, GRADED = 20_000, 300
 GAME = Merchant()

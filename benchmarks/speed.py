@@ -1,6 +1,6 @@
 """Random playouts, ours beside the peers', in decisions a second of CPU time on one core.
 
-    uv run --group peers python benchmarks/speed.py
+    uv run --group peers python -m benchmarks.speed
 
 The contestants take short turns, round after round, so that a busy machine slows all alike.
 Dealing and chance moves cost time, but only a player's moves count as decisions.

@@ -1,6 +1,6 @@
 """How simulation scales with workers and with games, and how long the import takes.
 
-    uv run python benchmarks/speed_scaling.py [workers] [games] [plain] [imports] [memory]
+    python -m benchmarks.speed_scaling [workers] [games] [plain] [imports] [memory]
 
 Workers are timed by the wall clock, so give them two idle cores. The rest is in CPU time.
 """

@@ -1,6 +1,6 @@
 """How Trader's bots rank, and how often "simple" bots reach the target.
 
-    python benchmarks/trader_bots.py [strategic-trader] [wealth-trader] [partner-trader]
+    python -m benchmarks.trader_bots [strategic-trader] [wealth-trader] [partner-trader]
 
 One side plays the better bot, in each place in turn on the same deal, against the worse one. Its
 share of the wins is set against a fair share, with a 95% interval over deals.
@@ -12,6 +12,7 @@ from time import process_time
 import cardlab
 from cardlab import PartnerTrader, StrategicTrader, WealthTrader
 from cardlab.experiments import mean_interval, rate_interval
+from cardlab.experiments.plans import sides
 
 FIRST_SEED = 1_000_000  # the expert was tuned on deals under 1,000
 LADDERS = [  # a game, and how many deals
@@ -28,8 +29,7 @@ RACES += [PartnerTrader(players=n) for n in (4, 6, 8)]
 
 
 def ladder(game, deals, better, worse):
-    sides = sorted({game.team(seat) for seat in range(game.players)})
-    times = []
+    teams, times = sides(game), []
 
     def timed(view, rng):
         start = process_time()
@@ -42,13 +42,13 @@ def ladder(game, deals, better, worse):
         return cardlab.Match(game, seed).play_out(bots).outcome.payoffs[side[0]]
 
     seeds = range(FIRST_SEED, FIRST_SEED + deals)
-    shares = [sum(share(seed, side) for side in sides) / len(sides) for seed in seeds]
+    shares = [sum(share(seed, side) for side in teams) / len(teams) for seed in seeds]
     # A clean sweep has no spread, so it takes the interval of a rate.
     won = rate_interval([True] * deals) if min(shares) == 1 else mean_interval(shares)
     won = won._replace(high=min(won.high, 1.0))
     return (
         f"{game!r}: {better} among {worse} wins {won:.1%}, where "
-        f"{1 / len(sides):.1%} is fair, in {deals * len(sides)} games; a move takes "
+        f"{1 / len(teams):.1%} is fair, in {deals * len(teams)} games; a move takes "
         f"{1000 * sum(times) / len(times):.2f} ms, and {1000 * max(times):.0f} ms at most"
     )
 
