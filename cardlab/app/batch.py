@@ -16,7 +16,7 @@ from cardlab.games import GAMES, game_named
 if TYPE_CHECKING:
     import pandas as pd
 
-    from cardlab.experiments import Results
+    from cardlab.experiments.results import Results
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]
 Bots = Annotated[
@@ -55,11 +55,12 @@ def simulate(
     from cardlab import experiments
 
     rules = _game(game, option, out)
-    results = experiments.simulate(rules, _bots(bot), games, seed, jobs, progress=progress)
+    results = experiments.simulate(rules, _bots(rules, bot), games, seed, jobs, progress=progress)
     _write(results, out)
     _heading(rules, f"{counted(len(results) // rules.players, 'game')}, seed {seed}")
     for row in experiments.summary(results).to_dict("records"):
-        typer.echo(f"\n{row['bot']}" + (f", as Player {row['seat'] + 1}" if "seat" in row else ""))
+        seat = f", as Player {row['seat'] + 1}" if "seat" in row else ""
+        typer.echo(f"\n{_printable(row['bot'])}{seat}")
         for label, text in _figures(rules, row).items():
             typer.echo(f"  {label:<22}{text}")
     _finish(results, out)
@@ -86,7 +87,7 @@ def tournament(
     from cardlab import experiments
 
     rules = _game(game, option, out, games_out)
-    entrants: list[Path | str] = [folder, *(bot or [])]
+    entrants: list[Path | str] = [folder, *(_as_named(rules, text) for text in bot or [])]
     results = experiments.tournament(
         rules, entrants, games, seed, jobs, move_seconds=move_seconds, progress=progress
     )
@@ -124,7 +125,7 @@ def report(
 
     rules = _game(game, option, out)
     page = reports.report(
-        rules, _bots(bot), games, seed, jobs, skill_games=skill_games, progress=progress
+        rules, _bots(rules, bot), games, seed, jobs, skill_games=skill_games, progress=progress
     )
     if out:
         page.save(out)
@@ -156,13 +157,19 @@ def _value(text: str) -> Any:
         return [part.strip() for part in text.split(",")] if is_list else text
 
 
-def _bots(given: list[str] | None) -> Any:
+def _as_named(game: Game, text: str) -> str:
+    """One of the game's own bots, however it was typed. A path stays as it is."""
+    name = text.strip().lower()
+    return name if name in game.bots else text
+
+
+def _bots(game: Game, given: list[str] | None) -> Any:
     from cardlab.experiments.botfiles import BotFile
 
     loaded: dict[str, Any] = {}
     for text in dict.fromkeys(given or []):
-        loaded[text] = text.strip().lower()
-        if loaded[text].endswith(".py"):
+        loaded[text] = _as_named(game, text)
+        if text.strip().lower().endswith(".py"):
             loaded[text] = partial(BotFile.read(Path(text)).load())
             loaded[text].__name__ = Path(text).stem
     bots = [loaded[text] for text in given or []]

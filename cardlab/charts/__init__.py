@@ -2,14 +2,13 @@
 
 from cardlab.charts.coaching import chances, move_values
 from cardlab.charts.marks import bars
-from cardlab.charts.reports import Report, report
+from cardlab.charts.reports import report
 from cardlab.charts.simulations import endings, outcomes, settling, win_rates
 from cardlab.charts.summaries import comparison, standings, sweep
 from cardlab.charts.template import COLOURS, styled
 
 __all__ = [
     "COLOURS",
-    "Report",
     "bars",
     "chances",
     "comparison",

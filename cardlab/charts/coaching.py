@@ -74,8 +74,7 @@ def chances(reviewed: pd.DataFrame, seat: int | None = None) -> Chart:
 
 
 def _measure(frame: pd.DataFrame) -> tuple[str, bool]:
-    measure = str(frame.attrs.get("measure", "value"))
-    return measure, "chance" in measure
+    return str(frame.attrs.get("measure", "value")), bool(frame.attrs.get("is_chance"))
 
 
 def _method(rows: pd.DataFrame, per: str) -> str:

@@ -130,7 +130,11 @@ def bars(
     percent: bool = False,
 ) -> Chart:
     """A bar for each label. Its value is an Estimate, a (value, low, high) or an exact number."""
-    rows = [(str(label), _estimate(found)) for label, found in dict(estimates).items()]
+    try:
+        labelled = dict(estimates)
+    except (TypeError, ValueError):
+        raise CardlabError(f"Give a dict from labels to values, not {quote(estimates)}.") from None
+    rows = [(str(label), _estimate(found)) for label, found in labelled.items()]
     figure = ranked(rows, percent)
     if not title:
         label, top = max(rows, key=lambda row: np.nan_to_num(row[1].value, nan=-np.inf))

@@ -75,5 +75,5 @@ def _frame(rows: Iterable[Sequence[Any]], columns: Sequence[str], game: Game) ->
         ],
         columns=list(columns),
     )
-    frame.attrs["measure"] = game.measure.name
+    frame.attrs.update(measure=game.measure.name, is_chance=game.measure.is_chance)
     return frame

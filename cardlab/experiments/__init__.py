@@ -7,7 +7,7 @@ if TYPE_CHECKING:
     from cardlab.experiments.comparison import compare
     from cardlab.experiments.intervals import Estimate, mean_interval, rate_interval
     from cardlab.experiments.replays import replay
-    from cardlab.experiments.results import Results, write_csv
+    from cardlab.experiments.results import write_csv
     from cardlab.experiments.simulation import Simulation, simulate
     from cardlab.experiments.summaries import running_estimate, summary
     from cardlab.experiments.sweeps import sweep
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Estimate",
-    "Results",
     "Simulation",
     "compare",
     "mean_interval",
@@ -32,7 +31,6 @@ __all__ = [
 # Workers import this package too, and start much sooner without pandas.
 _HOMES = {
     "Estimate": "intervals",
-    "Results": "results",
     "Simulation": "simulation",
     "compare": "comparison",
     "mean_interval": "intervals",

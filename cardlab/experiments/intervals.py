@@ -42,7 +42,8 @@ def rate_interval(
     z = _z(level)
     if trials is not None:
         wins: Any = outcomes
-        if not (isinstance(wins, Real) and isinstance(trials, Real) and 0 <= float(wins) <= trials):
+        whole = isinstance(trials, Real) and float(trials).is_integer()
+        if not (whole and isinstance(wins, Real) and 0 <= float(wins) <= trials):
             raise CardlabError(
                 f"There cannot be {quote(wins)} successes in {quote(trials)} trials."
             )

@@ -19,6 +19,8 @@ def replay(results: pd.DataFrame, row: Any = None) -> Match:
     `row` is a label of the index, as `idxmax` gives, or the row itself, or by default the first.
     A row that sums up many games opens the one in its `seed`, else a forfeit, else the first.
     """
+    if isinstance(results, pd.Series):
+        raise CardlabError("A row alone does not remember its game. Write replay(results, row).")
     origin, found = origin_of(results), _row(results, row)
     if origin.played is not None:
         return replay(origin.played, _example(origin.played, origin.keys, found))

@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import pandas as pd
 
-from cardlab.core.errors import CardlabError
+from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
 from cardlab.experiments.plans import Seating
 from cardlab.play.files import write_whole
@@ -152,4 +152,6 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
 
 def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
     """Write any DataFrame for a spreadsheet. A failed write leaves the old file whole."""
+    if not isinstance(frame, pd.DataFrame | pd.Series):
+        raise CardlabError(f"write_csv takes a DataFrame and then a path, not {quote(frame)}.")
     return write_whole(path, csv_bytes(frame))

@@ -12,7 +12,7 @@ import cloudpickle
 import pandas as pd
 
 from cardlab.core.chance import Stream
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game, random_bot
 from cardlab.experiments.botfiles import BotFile, bot_files
 from cardlab.experiments.comparison import paired
@@ -65,8 +65,10 @@ def tournament(
     given, places = list(_entrants(check_game(game), bots)), len(sides(game))
     if not given:
         raise CardlabError("A tournament needs at least one bot.")
-    extra = _entrants(game, default_bot(game) if others is None else others)
-    everyone = [*given, next(extra)] if len(given) < places else given
+    extra = list(_entrants(game, default_bot(game) if others is None else others))
+    if len(extra) != 1:
+        raise CardlabError(f"others is the one bot that fills empty seats, not {quote(others)}.")
+    everyone = given + extra if len(given) < places else given
     names = list(numbered(name for name, _ in everyone))
     entries = {name: entry for name, (_, entry) in zip(names, everyone, strict=True)}
     ring = names + names[-1:] * (places - len(names))
@@ -87,6 +89,8 @@ def _entrants(game: Game, bots: Any) -> Iterator[tuple[str, Entry]]:
     elif isinstance(bots, Iterable) and not isinstance(bots, str):
         for bot in bots:
             yield from _entrants(game, bot)
+    elif isinstance(bots, str) and bots not in game.bots:
+        raise unknown(f"folder here, and no bot for {game.title},", bots, game.bots)
     else:
         name = bot_name(game, bots)
         own = isinstance(bots, str) or game.bots.get(name) is bots

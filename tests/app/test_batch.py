@@ -82,6 +82,20 @@ def test_a_tournament_prints_standings_and_errors_and_writes_both_files(run, tmp
 
 
 @pytest.mark.slow
+def test_every_command_reads_a_bots_name_in_any_case_and_a_files_name_as_it_is(run, tmp_path):
+    (tmp_path / "Ada.py").write_text("def bot(view, rng): return view.moves()[0]")
+    for command in ("simulate speed-trader", "tournament speed-trader ."):
+        status, out = run(f"{command} --games 2 --bot Simple --bot Ada.py")
+        assert status == 0 and "simple" in out and "Ada" in out
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows allows no such name")
+def test_a_files_name_cannot_steer_the_terminal(run, tmp_path):
+    (tmp_path / "a\x07.py").write_text("def bot(view, rng): return view.moves()[0]")
+    assert "\na?\n" in run("simulate merchant --games 2 --bot a\x07.py")[1]
+
+
+@pytest.mark.slow
 def test_a_report_is_printed_and_saved(run, tmp_path):
     status, out = run("report merchant --games 20 --out a.html")
     assert status == 0 and "longest game" in out

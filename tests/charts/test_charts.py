@@ -8,6 +8,7 @@ import pytest
 import cardlab
 from cardlab import CardlabError, Merchant, charts, simulate
 from cardlab.charts.template import TEMPLATE
+from cardlab.core.game import Measure
 from cardlab.experiments import rate_interval, summary
 from tests.experiments import toys
 from tests.experiments.toys import Rolls
@@ -87,6 +88,15 @@ def test_the_coachs_tables_are_drawn():
     assert list(charts.chances(reviewed).data[1].y) == [*reviewed.before, reviewed.next.iloc[-1]]
 
 
+@pytest.mark.parametrize(
+    "measure", [Measure("odds of a win", is_chance=True), Measure("chances taken")]
+)
+def test_the_coachs_values_are_percentages_if_they_are_chances_whatever_they_are_called(measure):
+    renamed = type("Renamed", (Merchant,), {"measure": measure})
+    explored = cardlab.explore(renamed().deal(7).view(0), budget=4, later_play="random")
+    assert ("%" in charts.move_values(explored).layout.xaxis.tickformat) == measure.is_chance
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("games", [1, 4])
 @pytest.mark.parametrize("kind", cardlab.GAMES.values())
@@ -140,6 +150,7 @@ def test_any_figure_can_take_the_template_and_is_left_as_it_was():
         (lambda: charts.win_rates(merchant("random"), by="seed"), "100 groups at most"),
         (lambda: charts.standings(merchant("random")), "cardlab.tournament"),
         (lambda: charts.bars({"a": "b"}), "needs a number"),
+        (lambda: charts.bars([1, 2]), "a dict from labels"),
     ],
 )
 def test_the_wrong_data_is_explained(call, said):

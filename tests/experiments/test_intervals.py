@@ -120,3 +120,15 @@ def test_the_running_estimate_is_that_of_the_games_so_far():
     for games, *found in steps.itertuples(index=False):
         assert tuple(found) == rate_interval(first_seat.won[:games])[:3]
     assert running_estimate(results, "score").games.max() == 50
+
+
+@pytest.mark.parametrize("points", [-1, 0, 2.5, "many"])
+def test_a_running_estimate_needs_a_count_of_points(points):
+    with pytest.raises(CardlabError, match="points must be a whole number"):
+        running_estimate(simulate(Rolls(), games=3), points=points)
+
+
+@pytest.mark.parametrize("trials", [4.7, float("inf")])
+def test_trials_are_counted_whole(trials):
+    with pytest.raises(CardlabError, match="There cannot be 2 successes"):
+        rate_interval(2, trials)

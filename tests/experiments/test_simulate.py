@@ -255,3 +255,11 @@ cardlab.simulate(cardlab.Merchant(), "random", games=5)
 assert not {"scipy", "joblib", "plotly"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_a_row_or_a_path_in_place_of_the_results_is_explained(tmp_path):
+    results = simulate(Rolls(), games=2)
+    with pytest.raises(CardlabError, match=r"replay\(results, row\)"):
+        replay(results.iloc[0])
+    with pytest.raises(CardlabError, match="a DataFrame and then a path"):
+        write_csv(tmp_path / "out.csv", results)

@@ -141,3 +141,15 @@ def test_a_wrong_call_is_explained(tmp_path):
     ]:
         with pytest.raises(CardlabError, match=said):
             tournament(Rolls(), bots, **options)
+
+
+@pytest.mark.parametrize("others", [[], ["random", "random"]])
+def test_just_one_bot_fills_the_empty_seats(others):
+    with pytest.raises(CardlabError, match="the one bot that fills empty seats"):
+        tournament(Rolls(), [toys.adds], others=others)
+
+
+def test_a_misspelt_name_is_refused_as_a_folder_and_as_a_bot_even_if_no_seat_is_empty():
+    for bots, others in (("handed_inn", None), ([toys.adds, toys.keeps], "handed_inn")):
+        with pytest.raises(CardlabError, match=r"no folder here, and no bot .* 'handed_inn'"):
+            tournament(Rolls(), bots, others=others)
