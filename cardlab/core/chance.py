@@ -27,8 +27,9 @@ _WHOLE = int, Integral  # int is much the quicker to test for
 def check_seed(seed: object) -> int:
     if isinstance(seed, _WHOLE) and not isinstance(seed, bool) and 0 <= int(seed) <= MAX_SEED:
         return int(seed)
+    end = f"to {MAX_SEED}" if isinstance(seed, _WHOLE) and int(seed) > MAX_SEED else "up"
     raise CardlabError(
-        f"A seed, or deal number, is a whole number from 0 to {MAX_SEED}, not {quote(seed)}."
+        f"A seed, or deal number, is a whole number from 0 {end}, not {quote(seed)}."
     )
 
 

@@ -37,7 +37,11 @@ class Seating:
                 raise CardlabError(f"A name is text of {MAX_NAME} characters at most.")
         # A browser can cut an emoji in half, and the half cannot be sent back to it.
         whole = (name.encode(errors="ignore").decode() for name in names)
-        return cls(tuple(seats), tuple(" ".join(name.split()) for name in whole))
+        seating = cls(tuple(seats), tuple(" ".join(name.split()) for name in whole))
+        for name in seating.names:
+            if seating.names.count(name) > 1:
+                raise CardlabError(f"Two seats are called {quote(name)}. Give each its own name.")
+        return seating
 
     @property
     def people(self) -> list[int]:

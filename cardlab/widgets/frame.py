@@ -70,7 +70,9 @@ def _end(sitting: Sitting) -> dict[str, Any]:
     match, names, people = sitting.match, sitting.seating.names, sitting.seating.people
     game, outcome = match.game, match.state.outcome
     winners = [names[seat] for seat in outcome.winners]
-    if winners:
+    if game.players == 1 and not people:
+        headline = f"The bot {'won' if winners else 'did not win'}"
+    elif winners:
         headline = f"{listed(winners)} won"
     else:
         headline = f"{names[0]} did not win" if game.players == 1 else "Nobody won"

@@ -1,6 +1,7 @@
 """The other five games, each played to its end on the play page."""
 
 import json
+import time
 from itertools import count
 
 import pytest
@@ -67,6 +68,21 @@ def test_a_race_for_sets_against_bots(site, visit, link):
     hurry_bots(page)
     assert play_to_the_end(page).state.outcome.reason == "target"
     assert page.problems == []
+
+
+def test_paused_bots_say_so_and_wait(site, visit):
+    page = visit(site.page("play.ipynb?game=strategic-trader&seed=3"))
+    page.clock.install()
+    page.clock.pause_at(time.time() + 600)
+    button(page, "End turn").click()
+    wait_for_move(page, 1)
+    button(page, "Pause").click()
+    page.clock.fast_forward(60_000)
+    expect(page.locator(".cl-desk")).to_contain_text("Paused")
+    assert kept_match(page).at == 1
+    button(page, "Resume").click()
+    page.clock.fast_forward(2_000)
+    wait_for_move(page, 2)
 
 
 def test_friends_on_one_screen_answer_every_card_and_see_no_secrets(site, visit):
@@ -165,7 +181,7 @@ def test_speed_is_timed_in_the_browser_for_two_at_one_keyboard(site, visit):
         page.wait_for_selector("[data-ending], .cl-covered")
         times = [float(text[:-2]) for text in shown if text.endswith(" s")]
         recorded = [step.seconds for step in kept_match(page).steps if step.seconds]
-        assert all(recorded[-1] == pytest.approx(time, abs=0.006) for time in times)
+        assert all(recorded[-1] == pytest.approx(seen, abs=0.006) for seen in times)
     assert {step.seat for step in kept_match(page).steps if step.seconds} == {0, 1}
     expect(page.locator(".cl-reactions")).to_contain_text("median")
     assert page.problems == []

@@ -62,6 +62,8 @@ def test_a_whole_game_by_touch_on_a_phone(site, visit):
     page = visit(site.page("play.ipynb?game=merchant&seed=7&customers=4"), **phone)
     assert play_to_the_end(page, press=lambda target: target.tap()).at > 0
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    button(page, "Review the game").tap()
+    expect(page.locator(".cl-review")).to_be_in_viewport()
 
 
 def test_refusal_undo_files_and_reload(site, visit, tmp_path):

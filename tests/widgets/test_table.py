@@ -203,6 +203,7 @@ def test_the_record_goes_to_the_page_only_once_it_asks(table):
     [
         ({"seats": ["person"]}, "list for 2 seats"),
         ({"seats": ["person", "exprt"]}, "Did you mean 'expert'"),
+        ({"names": ["Host", "Host "]}, "Two seats are called 'Host'"),
         ({"names": ["x" * 25, ""]}, "24 characters"),
     ],
 )

@@ -81,6 +81,7 @@ class DeckBuilder(Game):
             "When the turn ends, all that you held, paid or acquired is discarded and the lineup "
             "is refilled. An empty deck is made again from the discards.",
             "You lose if only aces are left, so keep one other card in the market for each ace.",
+            "The 4s and 5s beside your piles only count turns, by the pips that they show.",
         )
 
     @property

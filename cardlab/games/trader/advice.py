@@ -45,8 +45,9 @@ def describe(view: "TraderView", move: Move, names: Sequence[str] | None) -> str
 
 def why(view: "TraderView", move: Move, versus: Move | None) -> str:
     this = _effect(view, move)
-    other = this if versus is None else _effect(view, versus)
-    return this if other == this else f"{this}; '{versus}' {other}"
+    if versus is None or (other := _effect(view, versus)) == this:
+        return this
+    return f"{this}; if you {describe(view, versus, None)} instead, that {other}"
 
 
 def _effect(view: "TraderView", move: Move) -> str:

@@ -118,7 +118,8 @@ class Trader(Game):
     @property
     def rules(self) -> tuple[str, ...]:
         return (
-            f"On your turn you draw up to {HAND} cards, then play up to {PLAYS}.",
+            f"On your turn you draw up to {HAND} cards, then play up to {PLAYS}. You draw from "
+            "Deck Out, and used cards go to Deck In.",
             "Cash goes in your bank, and certificates on your table, where two of a colour make "
             "a set. A certificate without a partner is a single.",
             "A Set Maker makes a set with any single. Every other card says what it does.",

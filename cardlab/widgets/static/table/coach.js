@@ -1,9 +1,11 @@
 // The hint, the explorer and the review.
 
+const FEW_SAMPLES = 30;
+
 const amount = (t, value) => (t.about.measure.is_chance ? `${Math.round(100 * value)}%` : value.toFixed(1));
 
 function change(t, value) {
-  const size = t.about.measure.is_chance ? `${Math.abs(100 * value).toFixed(0)} points` : Math.abs(value).toFixed(1);
+  const size = t.about.measure.is_chance ? `${Math.abs(100 * value).toFixed(0)} points`.replace(/^1 points/, "1 point") : Math.abs(value).toFixed(1);
   return (parseFloat(size) ? (value < 0 ? "−" : "+") : "") + size;
 }
 
@@ -38,8 +40,11 @@ const hinted = (t) => t.advice.moves?.find((row) => row.move === t.advice.hint);
 function hint(t) {
   const best = hinted(t);
   if (!best) return h(".hint", {}, "Thinking…");
-  const value = best.value === null ? "" : ` ${sentence(`${t.about.measure.name}: ${worth(t, best)}`)}`;
-  return h(".hint", { role: "status", "aria-busy": String(t.advice.progress < 1) }, h("b", {}, `Hint: ${best.words}. `), sentence(best.why), value);
+  const telling = best.value !== null && (best.exact || best.samples >= FEW_SAMPLES || t.advice.progress >= 1);
+  const value = telling ? ` ${sentence(`${t.about.measure.name}: ${worth(t, best)}`)}` : " Still thinking…";
+  const other = t.advice.moves.find((row) => row !== best);
+  const why = other && /against/.test(best.why) ? `Beside ${other.words}: ${best.why}.` : sentence(best.why);
+  return h(".hint", { role: "status", "aria-busy": String(t.advice.progress < 1) }, h("b", {}, `Hint: ${best.words}. `), why, value);
 }
 
 function explorer(t) {
@@ -51,14 +56,18 @@ function explorer(t) {
   const [low, high] = range(t, moves.flatMap((row) => [row.low, row.high]));
   const along = (value) => `${(100 * (value - low)) / (high - low)}%`;
   const point = (cards) => () => t.set({ pointing: cards });
+  const choose = ({ move }) => () => {
+    t.play("choose", { move });
+    t.set({ chosen: move });
+  };
   const row = (option, place) => h("li.option", { key: option.move, "data-move": option.move, onpointerenter: point(option.cards), onpointerleave: point(null) },
-    h("button.choose", { type: "button", onfocus: point(option.cards), onblur: point(null), onclick: () => t.play("choose", { move: option.move }) },
+    h("button.choose", { type: "button", onfocus: point(option.cards), onblur: point(null), onclick: choose(option) },
       h("span.words", {}, suited(option.words)),
       h("span.value", {}, option.value === null ? "not valued" : worth(t, option)),
       option.value !== null && h("span.bar", { class: place === 0 && "cl-best", title: option.exact ? null : `${option.samples} sampled games` },
         h("i.fill", { style: `width:${along(option.value)}` }),
         !option.exact && h("i.interval", { style: `left:${along(option.low)};right:calc(100% - ${along(option.high)})` })),
-      option.why && h("span.soft.why", {}, sentence(option.why))),
+      option.why && (place === 0 || t.chosen === option.move) && h("span.soft.why", {}, sentence(option.why))),
     button("Try", once(() => t.play("try", { move: option.move })), { "aria-label": `Try ${option.words}` }));
   const counts = moves.filter((option) => option.samples && !option.exact).map((option) => option.samples);
   const basis = counts.length ? `Lines are 95% intervals, from up to ${Math.max(...counts).toLocaleString("en")} sampled games a move. ` : "";
@@ -66,7 +75,7 @@ function explorer(t) {
     h("ol.options", {}, moves.map(row)),
     odds.length > 0 && h("details", { open: Boolean(t.frame.race) }, h("summary", {}, "The odds"),
       odds.map(([label, chance]) => h(".line.odds", {}, h("span", {}, sentence(label).slice(0, -1)), h("b", {}, `${(100 * chance).toFixed(1)}%`)))),
-    h(".soft", {}, more > 0 && `And ${more} less likely moves. `, basis, `Later play: ${laterPlay}.`));
+    h(".soft", {}, more > 0 && `And ${more} less likely moves. `, "Pick a move for its reason, which sets it against the best of the others. ", basis, `Later play: ${laterPlay}.`));
 }
 
 function trialBanner(t) {
@@ -84,6 +93,7 @@ function reviewBox(t) {
   const go = (one) => () => {
     t.scrubbing = true;
     t.send("revisit", { at: one.at });
+    bringIntoView(t, ".cl-felt");
   };
   const told = (one) => h("button.verdict", { key: one.at, type: "button", class: `cl-${one.verdict}`, "aria-current": String(one === here), onclick: go(one) },
     h("b", {}, `${decisions.indexOf(one) + 1}. ${one.words}`), ` ${VERDICTS[one.verdict]} `,
@@ -92,6 +102,7 @@ function reviewBox(t) {
   return h(".box.review", {},
     h(".line.heading", {}, h("b", {}, `Review: ${whose} ${t.about.measure.name}`), button("Close", () => t.send("review"))),
     working(progress),
+    progress < 1 && h(".soft", { role: "status" }, "Going through the game, move by move…"),
     decisions.length > 0 && reviewChart(t, decisions, here, go),
     decisions.length > 0 && h(".line.soft", {}, h("i.key.choice"), `Choices ${change(t, sum((one) => one.after - one.before))}`, h("i.key.luck"), `Luck ${change(t, sum((one) => one.next - one.after))}`),
     h(".verdicts", {}, decisions.filter((one) => one === here || slips.includes(one)).map(told)),

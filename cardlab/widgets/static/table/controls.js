@@ -8,9 +8,13 @@ function desk(t) {
   else if (covered(t)) inside = gate(t);
   else if (race) inside = raceDesk(t);
   else if (handOver) inside = handOverDesk(t);
+  else if (t.paused && t.frame.botsMove && !t.scrubbing) inside = pausedDesk(t);
   else if (t.warning) inside = warningDesk(t);
   else inside = moveDesk(t);
-  return h(".desk", { key: "desk", class: end && !t.result && (end.won ? "cl-won" : "cl-over") },
+  // The desk stays in sight on a tall table, unless it would hide the cards that are to be picked.
+  const choosing = t.frame.deciding && !t.frame.picked.length && t.frame.zones.some((zone) => zone.faces.some((face) => face.pickable));
+  const mood = end && !t.result ? (end.won ? "cl-won" : "cl-over") : race ? "cl-racing" : choosing && !covered(t) && "cl-choosing";
+  return h(".desk", { key: "desk", class: mood },
     inside, h(".refusal", { role: "alert" }, t.dialog ? "" : t.error));
 }
 
@@ -24,7 +28,7 @@ function moveDesk(t) {
       t.frame.asking === "hint" && hint(t)),
     total && h(".total", { class: total.mood && `cl-${total.mood}`, role: "status" },
       h(".sum", {}, h("b", {}, total.have), total.need && ` of ${total.need}`),
-      h(".working", {}, [total.working, total.verdict].filter(Boolean).join(" · "))),
+      h(".working", {}, [total.working !== total.have && total.working, total.verdict].filter(Boolean).join(" — "))),
     deciding && h(".actions", {}, actions.map((action, place) =>
       button(action.label, once(() => press(action)), { key: place, class: action.primary && "cl-primary", disabled: !action.move }))),
   ];
@@ -32,7 +36,14 @@ function moveDesk(t) {
 
 function act(t, action) {
   t.play("act", { move: action.move, seconds: Math.round(t.watch.read()) / 1000 });
-  if (t.warning) t.set({ warning: null });
+  t.set({ warning: null, paused: false });
+}
+
+function pausedDesk(t) {
+  return [
+    h(".says", {}, h(".headline", {}, "Paused"), h(".latest", {}, t.frame.prompt)),
+    h(".actions", {}, button("Resume", once(() => t.set({ paused: false })), { class: "cl-primary" })),
+  ];
 }
 
 function warningDesk(t) {
@@ -110,7 +121,7 @@ function dealBox(t) {
   };
   return h(".box.deal", {},
     h("form.line", { onsubmit: deal },
-      h("label.line", {}, "Deal number", h("input.input", { key: t.about.link, name: "seed", inputmode: "numeric", autocomplete: "off", maxlength: 40, value: t.about.seed })),
+      h("label.line", {}, "Deal number", h("input.input", { key: t.about.link, name: "seed", required: true, inputmode: "numeric", autocomplete: "off", maxlength: 40, value: t.about.seed })),
       h("button.button", { type: "submit" }, "Go")),
     h(".line", {},
       button("Same deal again", () => t.send("again")),
@@ -127,11 +138,15 @@ function logBox(t) {
     remember(localStore, "pace", pace);
     t.set({ pace });
   };
+  const watch = () => {
+    if (at === length) t.send("go_to", { at: 0 });
+    t.set({ watching: !t.watching, paused: false });
+  };
   return h(".box.story", {},
     h(".line.heading", {}, h("b", {}, "What happened"),
       kinds.some((kind) => kind !== "person") && h("label.line.soft", {}, "Bots", select(PACES, t.pace, setPace))),
     (at < length || t.scrubbing) && h(".line.scrub", {},
-      button("Watch", () => t.set({ watching: !t.watching, paused: false }), { "aria-pressed": String(t.watching), disabled: at === length }),
+      button("Watch", watch, { "aria-pressed": String(t.watching) }),
       h("input", { type: "range", min: 0, max: length, value: at, "aria-label": "Move", oninput: (event) => scrub(t, Number(event.target.value)) }),
       h("span.soft", {}, `${at} of ${length}`)),
     h("ol.log", { tabindex: 0, "aria-label": "What happened, newest first" },

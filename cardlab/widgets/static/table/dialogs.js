@@ -58,7 +58,8 @@ function setupForm(t) {
   return [`Set up ${about.title}`, h("form.setup", { onsubmit: submit },
     h(".fields", {},
       optionFields(about.options, draft, { changed, saveFile: (option) => t.send("save", { option }), mostBytes: about.limits.file }),
-      about.grades.length > 0 && h("label.field", {}, "Kind of deal (by hindsight)", select(grades, draft.grade, setter(draft, "grade")))),
+      about.grades.length > 0 && h("label.field", {}, "Kind of deal", select(grades, draft.grade, setter(draft, "grade")))),
+    draft.grade && h(".soft", {}, "Winnable deals are found with hindsight, by a solver that sees every card."),
     h(".seatings", {}, seats.map(seatRow)),
     h(".error", { role: "alert" }, t.error),
     h("button.button.primary", { type: "submit" }, "Deal"))];

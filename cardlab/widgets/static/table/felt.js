@@ -7,8 +7,8 @@ function picture(t, key) {
   return h("svg.art", { viewBox: "0 0 100 140", "aria-hidden": "true", html: t.art[key] ?? "" });
 }
 
-function card(t, face, place, { covered = false, style = null } = {}) {
-  const pickable = face.pickable && t.frame.deciding && !covered;
+function card(t, face, place, { buried = false, style = null } = {}) {
+  const pickable = face.pickable && t.frame.deciding && !buried && !covered(t);
   const picked = t.frame.picked.includes(face.id);
   const said = [face.spoken, face.badge, face.mood === "marked" && "marked"].filter(Boolean).join(", ");
   const props = {
@@ -19,7 +19,7 @@ function card(t, face, place, { covered = false, style = null } = {}) {
     "data-style": face.design.style,
     style,
   };
-  if (covered || !face.label) props["aria-hidden"] = "true";
+  if (buried || covered(t) || !face.label) props["aria-hidden"] = "true";
   else Object.assign(props, { "aria-label": said, title: face.design.style === "playing" ? null : face.spoken });
   if (pickable) Object.assign(props, { type: "button", "aria-pressed": String(picked), onclick: once(() => t.play("pick", { card: face.id })) });
   else if (!props["aria-hidden"]) props.role = "img";
@@ -33,11 +33,11 @@ function pile(t, zone) {
   const count = zone.faces.length + zone.hidden;
   const all = zone.down ? backs(Math.min(count, PILE_DEPTH)) : [...backs(Math.min(zone.hidden, PILE_DEPTH)), ...zone.faces];
   const top = all.slice(-PILE_DEPTH);
-  const cards = top.map((face, place) => card(t, face, place, { covered: true, style: `--place:${place}` }));
-  const named = !zone.down && zone.faces.length ? `, ${zone.faces.at(-1).spoken} on top` : "";
+  const cards = top.map((face, place) => card(t, face, place, { buried: true, style: `--place:${place}` }));
+  const named = !zone.down && zone.faces.length && !covered(t) ? `, ${zone.faces.at(-1).spoken} on top` : "";
   const said = `${zone.label}: ${count} ${count === 1 ? "card" : "cards"}${named}`;
   const inside = [h("span.place"), cards, h("span.count", {}, count)];
-  if (!zone.faces.length) return h(".cards.pile", { role: "img", "aria-label": said }, inside);
+  if (!zone.faces.length || covered(t)) return h(".cards.pile", { role: "img", "aria-label": said }, inside);
   const spread = () => t.set({ dialog: "pile", pile: zone.name });
   return h("button.cards.pile", { type: "button", "aria-label": `${said}. Look through it`, title: "Look through it", onclick: spread }, inside);
 }
@@ -46,7 +46,7 @@ function scattered(t, zone) {
   const [left, top, across, down] = t.frame.bounds[zone.name] ?? [0, 0, 1, 1.4];
   const at = ([x, y, turn]) => `left:calc(var(--w)*${x - left});top:calc(var(--w)*${y - top});rotate:${turn}deg`;
   return h(".cards.free", { style: `width:calc(var(--w)*${across});height:calc(var(--w)*${down})` },
-    zone.faces.map((face, place) => card(t, face, place, { covered: true, style: at(face.at) })));
+    zone.faces.map((face, place) => card(t, face, place, { buried: true, style: at(face.at) })));
 }
 
 function zoneBox(t, zone) {

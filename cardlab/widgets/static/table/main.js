@@ -24,10 +24,12 @@ function page(t) {
 
 function paint(t) {
   if (t.waiting) return;
+  const panels = [".cl-explorer", ".cl-review"].filter((panel) => !t.root.querySelector(panel));
   const focused = t.root.contains(document.activeElement) && document.activeElement;
   patch(t.root, page(t));
   const opened = t.root.querySelector("dialog:not([open])");
   if (opened?.isConnected && t.shown !== opened) (t.shown = opened).showModal();
+  if (["ask", "review"].includes(t.lastSent)) panels.forEach((panel) => bringIntoView(t, panel));
   // A keyboard must not be left on a button that has gone.
   if (focused && (!focused.isConnected || focused.disabled) && !t.dialog) {
     const next = !t.frame.race && t.root.querySelector(".cl-felt button.cl-card, .cl-desk button:enabled");
@@ -49,7 +51,7 @@ function receive(t) {
   for (const name of ["about", "frame", "art", "advice", "verdicts", "error"]) t[name] = t.model.get(name);
   const before = moved && !dealt && !frame.race && frame.viewer === old.viewer && !stillness() && !t.waiting && survey(t.root);
   if (moved) {
-    Object.assign(t, { warning: null, heat: null, result: null, pointing: null, claims: {}, news: dealt ? 0 : newsIn(frame, old).length });
+    Object.assign(t, { warning: null, heat: null, result: null, pointing: null, chosen: null, claims: {}, news: dealt ? 0 : newsIn(frame, old).length });
     t.watch.reset();
     if (frame.at === frame.length) t.watching = false;
     if (frame.length !== old.length) t.scrubbing = false;

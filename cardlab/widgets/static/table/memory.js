@@ -25,7 +25,7 @@ function keep(t) {
   const { end, at, trial } = t.model.get("frame");
   if (trial) return;
   if (!t.about.games) return remember(tabStore, t.place, kept);
-  remember(tabStore, `game ${t.about.name}`, { ...kept, link: t.about.link, over: Boolean(end) });
+  remember(tabStore, `game ${t.about.name}`, { ...kept, link: t.about.link });
   if (at > 0) remember(localStore, `game ${t.about.name}`, end ? null : kept);
   history.replaceState(history.state, "", t.about.link);
 }
@@ -35,7 +35,7 @@ function visit(t, link) {
   const name = asked.get("game") ?? t.about.games[0][0];
   const general = [...asked.keys()].every((part) => part === "game" || part === "token");
   const inTab = recall(tabStore, `game ${name}`);
-  const ours = inTab && (inTab.link === link || (general && !inTab.over));
+  const ours = inTab && (inTab.link === link || general);
   const kept = ours ? inTab : general && recall(localStore, `game ${name}`);
   request(t, "visit", { ...kept, link });
 }

@@ -4,6 +4,13 @@ const SLIDE = { duration: 340, easing: "cubic-bezier(.2,.7,.2,1)", fill: "backwa
 
 const stillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 
+// On a narrow page the coach's panels lie under the felt, out of sight.
+function bringIntoView(t, selector) {
+  const node = t.root.querySelector(selector);
+  const top = node?.getBoundingClientRect().top;
+  if (top < 0 || top > innerHeight - 160) node.scrollIntoView({ block: top < 0 ? "start" : "center", behavior: stillness() ? "auto" : "smooth" });
+}
+
 function survey(root) {
   const places = { cards: new Map(), zones: new Map() };
   for (const node of root.querySelectorAll(".cl-felt [data-id]")) {

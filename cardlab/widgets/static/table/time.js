@@ -29,8 +29,8 @@ function gate(t) {
   };
   const { race, names } = t.frame;
   if (t.started && !halted(t)) return h(".prompt.result", {}, "Get ready…");
-  const keys = race?.people.map((seat) => `${names[seat]}: ${keyName(t, seat)}`).join(" · ");
-  const how = race ? `Claim as soon as your card matches, by key or by touch. ${keys}` : "The clocks run once you start.";
+  const keys = race?.people.map((seat) => `${keyName(t, seat)} for ${names[seat] === "You" ? "you" : names[seat]}`).join(", ");
+  const how = race ? ["Claim as soon as your card matches. ", h("span.keys", {}, `Keys: ${keys}`)] : "The clocks run once you start.";
   return [
     h(".says", {}, h(".headline", {}, t.started ? "Paused" : "Ready?"), h(".latest", {}, t.started ? "The cards are covered until you go on." : how)),
     h(".actions", {}, button(t.started ? "Resume" : "Start", once(go), { class: "cl-primary" })),
@@ -119,12 +119,14 @@ function raceDesk(t) {
   const { race, names, prompt } = t.frame;
   const claims = race.window ? (t.heat?.claims ?? {}) : t.claims;
   const next = () => (race.window ? t.heat && closeRaceIn(t, t.heat, 0) : t.play("race", { claims }));
+  const wrong = (seat) => race.window && seat in claims && !race.decisive.includes(seat);
+  const said = (seat) => (wrong(seat) ? "No match" : race.people.length > 1 ? `${names[seat]}: claim` : "Claim");
   const pad = (seat) => h("button.button.primary.claim", {
-    key: seat, type: "button", "aria-pressed": String(seat in claims),
+    key: seat, type: "button", "aria-pressed": String(seat in claims), class: wrong(seat) && "cl-wrong",
     // A press counts, not its release. A click with no pointer comes from a keyboard or screen reader.
     onpointerdown: (event) => claim(t, seat, event),
     onclick: (event) => event.detail || claim(t, seat, event),
-  }, race.people.length > 1 ? `${names[seat]}: claim` : "Claim", h("kbd", {}, claims[seat] ? `${claims[seat].toFixed(2)} s` : keyName(t, seat)));
+  }, said(seat), h("kbd", { class: !claims[seat] && "cl-keys" }, claims[seat] ? `${claims[seat].toFixed(2)} s` : keyName(t, seat)));
   if (timed(t) && !t.heat) return [h(".says", {}, h(".prompt", {}, prompt)), h(".actions", {}, button("Play on from here", () => t.set({ scrubbing: false, watching: false, paused: false, started: true })))];
   return [
     h(".says", {}, h(".prompt", {}, prompt), t.frame.asking === "hint" && hint(t)),
