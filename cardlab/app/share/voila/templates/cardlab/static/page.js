@@ -48,6 +48,8 @@
     if (!type) return;
     const view = rendermime.createRenderer(type);
     view.node.dataset.mimeType = type;
+    // A responsive chart fills its container, and would spill out of one that has no height.
+    if (data[CHART]?.layout?.height) view.node.style.height = `${data[CHART].layout.height}px`;
     view.constructor.attach(view, slot);
     await view.renderModel(
       rendermime.createModel({ data, metadata: output.metadata, trusted: true }),
