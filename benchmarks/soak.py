@@ -21,8 +21,8 @@ from typing import Any
 import cardlab
 from cardlab.core.cards import by_index
 from cardlab.core.chance import Stream
+from cardlab.core.files import write_whole
 from cardlab.core.options import Option
-from cardlab.play.files import write_whole
 from cardlab.play.record import MAX_MOVES, options_data
 
 # An option set is played until it has had so many decisions or games, so long settings are rare.

@@ -8,7 +8,7 @@ from traitlets.config import Config
 from cardlab.app import site
 from cardlab.app.server import listen
 from cardlab.core.errors import CardlabError
-from cardlab.play.files import write_whole
+from cardlab.core.files import write_whole
 
 
 def copy_lessons(folder: Path) -> list[Path]:

@@ -14,6 +14,7 @@ import pandas as pd
 from cardlab.charts.marks import Row, number_format, ranked, room_for, size_note
 from cardlab.charts.simulations import endings, outcomes, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart, styled
+from cardlab.core.files import write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
 from cardlab.experiments.anatomy import SHARE, anatomy
@@ -21,7 +22,6 @@ from cardlab.experiments.intervals import Estimate, is_settled
 from cardlab.experiments.plans import Player
 from cardlab.experiments.results import Results, origin_of
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
-from cardlab.play.files import write_whole
 
 
 def report(

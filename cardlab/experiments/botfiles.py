@@ -10,6 +10,7 @@ from types import ModuleType
 from typing import Any, NamedTuple
 
 from cardlab.core.errors import CardlabError
+from cardlab.core.files import read_up_to
 from cardlab.core.game import Bot
 from cardlab.core.words import listed
 from cardlab.experiments.faults import Fault, raised
@@ -25,11 +26,8 @@ class BotFile(NamedTuple):
 
     @classmethod
     def read(cls, path: Path) -> "BotFile":
-        try:
-            with path.expanduser().open("rb") as file:
-                return cls(path.expanduser().absolute(), file.read(MAX_BYTES + 1))
-        except OSError as error:
-            raise CardlabError(f"Could not read {path}: {error.strerror}.") from error
+        data = read_up_to(path, MAX_BYTES)
+        return cls(path.expanduser().absolute(), data)
 
     def load(self) -> Bot:
         """Run the file, in this process, and find its bot."""

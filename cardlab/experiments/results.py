@@ -10,9 +10,9 @@ from typing import Any, Self
 import pandas as pd
 
 from cardlab.core.errors import CardlabError, quote
+from cardlab.core.files import write_whole
 from cardlab.core.game import Game
 from cardlab.experiments.plans import Seating
-from cardlab.play.files import write_whole
 
 # A cell may also begin after a semicolon or a tab, in a spreadsheet that splits there.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])""")

@@ -1,17 +1,17 @@
 """A game in progress, with its past and its branches."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from cardlab.core.chance import bot_stream
 from cardlab.core.errors import CardlabError, quote
+from cardlab.core.files import FilePath, read_up_to, write_whole
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State, Step
 from cardlab.core.words import seat_names
 from cardlab.play import record
-from cardlab.play.files import write_whole
+from cardlab.play.seating import default_bot
 
 
 class Match:
@@ -73,15 +73,15 @@ class Match:
         self._line[self._at + 1 :] = [after]
         return self.go_to(self._at + 1)
 
-    def play_bot(self, bot: str | Bot = "simple") -> Any:
+    def play_bot(self, bot: str | Bot | None = None) -> Any:
         """Let a bot make the next move, just as it would in a simulation of this deal."""
         state = self.state
         if state.to_move is None:
             raise CardlabError("The game is over, so there is no move to make.")
         rng = bot_stream(self.seed or 0, state.to_move, self._at)
-        return self.play(self.game.bot(bot)(state.view(state.to_move), rng))
+        return self.play(by_seat(self.game, bot)[state.to_move](state.view(state.to_move), rng))
 
-    def play_out(self, bots: str | Bot | Sequence[str | Bot] = "simple") -> Any:
+    def play_out(self, bots: str | Bot | Sequence[str | Bot] | None = None) -> Any:
         """Let one bot, or one for each seat, finish the game."""
         seated = by_seat(self.game, bots)
         while self.state.to_move is not None:
@@ -141,18 +141,13 @@ class Match:
         states = record.replay(record.loads(data), game)
         return cls._of(states, len(states) - 1)
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
+    def save(self, path: FilePath) -> Path:
         """Save the game up to the present move. A failed save leaves the old file whole."""
         return write_whole(path, self.to_json().encode())
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str], game: type[Game] | None = None) -> Self:
-        try:
-            with Path(path).expanduser().open("rb") as file:
-                data = file.read(record.MAX_BYTES + 1)
-        except OSError as error:
-            raise CardlabError(f"Could not read {path}: {error.strerror}.") from error
-        return cls.from_json(data, game)
+    def load(cls, path: FilePath, game: type[Game] | None = None) -> Self:
+        return cls.from_json(read_up_to(path, record.MAX_BYTES), game)
 
     @classmethod
     def _of(cls, line: list[State], at: int) -> Self:
@@ -172,11 +167,16 @@ def check_game(game: object) -> Game:
         return game
     if isinstance(game, type) and issubclass(game, Game):
         raise CardlabError(f"Write {game.__name__}() with brackets: a game, not its class.")
+    if hasattr(game, "iloc"):
+        raise CardlabError(
+            "To watch a row of results, use cardlab.experiments.replay(results, row)."
+        )
     raise CardlabError(f"{quote(game)} is not a game. Make one first, as in cardlab.Merchant().")
 
 
-def by_seat(game: Game, bots: str | Bot | Sequence[str | Bot]) -> list[Bot]:
-    """A bot for each seat, from one for all or a list by seat."""
+def by_seat(game: Game, bots: str | Bot | Sequence[str | Bot] | None) -> list[Bot]:
+    """A bot for each seat, from one for all or a list by seat. None is the game's usual bot."""
+    bots = default_bot(game) if bots is None else bots
     if isinstance(bots, str) or not isinstance(bots, Sequence):
         return [game.bot(bots)] * game.players
     if len(bots) != game.players:

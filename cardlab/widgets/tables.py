@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from cardlab.coach.decisions import check_match
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State
@@ -37,7 +38,7 @@ def table(
 
 def review(match: Match, seat: int = 0) -> Table:
     """A table with the review of one seat's play open beside it."""
-    match.state.view(seat)  # refuses a seat that the game does not have
+    check_match(match).state.view(seat)  # refuses a seat that the game does not have
     usual = Seating.of(match.game, None).players
     shown = Table(match, [*usual[1:][:seat], usual[0], *usual[1:][seat:]])
     shown.receive({"type": "review", "seat": seat})

@@ -83,6 +83,8 @@ def test_narration_speaks_to_a_lone_player(match):
     ("slip", "told"),
     [
         (lambda: Match(Merchant), r"Merchant\(\) with brackets"),
+        (lambda: Match.load(None), "not a file's name"),
+        (lambda: Match(Merchant(), 7).save("a\0"), "not a file's name"),
         (lambda: Match("merchant"), "not a game"),
         (lambda: Match(Merchant(), seed=-1), "whole number from 0"),
         (lambda: Match(Merchant(), seed="7"), "whole number from 0"),

@@ -1,7 +1,7 @@
 """How many more turns a game should take, judged at the end of a turn.
 
 The estimate is a weighted sum of counts. The weights change as the market shrinks, and
-`benchmarks/deckbuilder_fit.py` fits them to the expert's own games.
+`cardlab.games.deckbuilder.train` fits them to the expert's own games.
 """
 
 import json

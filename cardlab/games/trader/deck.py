@@ -12,6 +12,7 @@ from cardlab.core import display
 from cardlab.core.cards import faces
 from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.files import read_up_to
 from cardlab.core.options import Upload, option
 from cardlab.core.scene import Scene, Zone
 from cardlab.core.words import counted
@@ -37,7 +38,7 @@ class Deck:
         if isinstance(source, Deck):
             return source
         if isinstance(source, str | os.PathLike):
-            source = sheet.contents(source)
+            source = read_up_to(source, sheet.MAX_BYTES, "read the deck")
         if isinstance(source, bytes | bytearray | memoryview):
             return _gathered(sheet.from_bytes(bytes(source)))
         if hasattr(source, "columns") and hasattr(source, "itertuples"):

@@ -3,12 +3,10 @@
 import csv
 import io
 import json
-import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any
 
 from cardlab.core.errors import CardlabError, quote
@@ -23,15 +21,6 @@ _FORMULA = r"'*[=+\-@]"  # a spreadsheet would run such a cell, so we write an a
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 
 Lines = Iterable[tuple[str, Sequence[str]]]  # each line's name in a fault, and its cells
-
-
-def contents(path: str | os.PathLike[str]) -> bytes:
-    try:
-        with Path(path).expanduser().open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except (OSError, ValueError, RuntimeError) as error:
-        cause = getattr(error, "strerror", "that is not a file's name")
-        raise CardlabError(f"Could not read the deck {quote(str(path))}: {cause}.") from None
 
 
 def from_bytes(data: bytes) -> list[Row]:

@@ -12,6 +12,11 @@
   let leaving = false;
   let hasWidgets = false;
 
+  // anywidget gives a widget two seconds to load, and after that drops its messages for good.
+  // A slow device that is busy drawing charts takes longer.
+  const timeout = AbortSignal.timeout.bind(AbortSignal);
+  AbortSignal.timeout = (delay) => timeout(delay === 2000 ? 300_000 : delay);
+
   async function until(test) {
     while (!test()) await new Promise((resolve) => setTimeout(resolve, 15));
   }

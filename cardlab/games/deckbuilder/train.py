@@ -1,17 +1,21 @@
-"""Fit the deck-builder expert's weights to its own games: python -m benchmarks.deckbuilder_fit
+"""Fit the deck-builder expert's weights to its own games, and rewrite weights.json.
+
+    python -m cardlab.games.deckbuilder.train
 
 Each round plays a batch of deals with the weights so far, then fits new weights to every turn's
 end yet seen, by ridge regression on TD(λ) targets. It takes about seven minutes.
 """
 
 import json
+from collections.abc import Sequence
 from statistics import mean
+from typing import Any
 
 import numpy as np
 
-from cardlab import DeckBuilder
 from cardlab.core.chance import Stream
 from cardlab.games.deckbuilder.expert import planned_moves
+from cardlab.games.deckbuilder.game import DeckBuilder
 from cardlab.games.deckbuilder.moves import DECLINE, END
 from cardlab.games.deckbuilder.outlook import ROUGH_WEIGHTS, WEIGHTS_FILE, Outlook
 
@@ -27,9 +31,13 @@ BLEND = np.array([np.interp(SIZES, KNOTS, unit) for unit in np.eye(len(KNOTS))])
 ROUGHLY = 0.5 + SIZES / 4  # turns to go, before anything has been learned
 
 
-def turn_ends(seed, weights):
+Ends = list[tuple[int, Sequence[float]]]
+
+
+def turn_ends(seed: int, weights: Any) -> Ends:
     """The cards left and the counts at the end of each turn of a game, its last turn excepted."""
-    state, rng, ends = GAME.deal(seed), Stream(seed, "fit"), []
+    state, rng = GAME.deal(seed), Stream(seed, "fit")
+    ends: Ends = []
     while state.outcome is None:
         for move in planned_moves(state.view(0), rng, weights):
             view = state.view(0)
@@ -41,7 +49,7 @@ def turn_ends(seed, weights):
     return ends
 
 
-def fit(games):
+def fit(games: list[Ends]) -> Any:
     left = np.array([cards for ends in games for cards, _ in ends])
     counts = np.array([row for ends in games for _, row in ends], dtype=float)
     goes_on = [place + 1 < len(ends) for ends in games for place in range(len(ends))]
@@ -61,8 +69,9 @@ def fit(games):
     return weights.round(3).tolist()
 
 
-def main():
-    weights, games = ROUGH_WEIGHTS, []
+def main() -> None:
+    weights = ROUGH_WEIGHTS
+    games: list[Ends] = []
     for size in ROUNDS:
         first = FIRST_SEED + len(games)
         batch = [turn_ends(seed, weights) for seed in range(first, first + size)]

@@ -1,0 +1,46 @@
+"""Reading and writing users' files."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cardlab.core.errors import CardlabError, quote
+
+FilePath = str | os.PathLike[str]
+
+
+@contextmanager
+def _opened(path: FilePath, doing: str) -> Iterator[Path]:
+    try:
+        yield Path(path).expanduser().resolve()
+    except OSError as error:
+        raise CardlabError(f"Could not {doing} {path}: {error.strerror}.") from error
+    except (TypeError, ValueError, RuntimeError):
+        raise CardlabError(f"Could not {doing} {quote(path)}: that is not a file's name.") from None
+
+
+def read_up_to(path: FilePath, most: int, doing: str = "read") -> bytes:
+    """A file's bytes, but no more than one past `most`: enough to tell that it is too large."""
+    with _opened(path, doing) as source, source.open("rb") as file:
+        return file.read(most + 1)
+
+
+def write_whole(path: FilePath, data: bytes) -> Path:
+    """Write a file so that a failure leaves the old one as it was."""
+    with _opened(path, "write") as target:
+        draft = target.parent / f".{secrets.token_hex(6)}.tmp"
+        try:
+            with draft.open("xb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+        finally:
+            if draft.exists():
+                draft.unlink()
+        return target
