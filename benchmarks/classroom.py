@@ -16,7 +16,6 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import cardlab
-from cardlab.app.site import NOTEBOOKS
 from cardlab.experiments.intervals import quantile_interval
 from cardlab.widgets.course import LESSONS
 from tests.browser.conftest import OFFLINE
@@ -79,7 +78,7 @@ async def classroom(size: int, trades: int) -> bool:
 def warm_pages(loads: int) -> None:
     """From asking for a page in Chromium until a click on a card has been answered."""
     pages = ["play.ipynb?game=merchant&seed=7"]
-    pages += [lesson.file for lesson in LESSONS if (NOTEBOOKS / lesson.file).exists()]
+    pages += [lesson.file for lesson in LESSONS]
     with serve("--spare=1") as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
         context = browser.new_context(reduced_motion="reduce")

@@ -38,7 +38,8 @@ def workers():
     from joblib.externals.loky import get_reusable_executor
 
     game = cardlab.StrategicTrader()
-    games = int(15 * 100 / timed(process_time, game, "simple", 100))
+    timed(process_time, game, "simple", 10)  # loads pandas, which is no part of the pace
+    games = int(20 * 300 / timed(process_time, game, "simple", 300))  # about 20 s for one worker
     ratios = []
     for seed in range(4):
         one, two = (timed(perf_counter, game, "simple", games, seed, jobs) for jobs in (1, 2))

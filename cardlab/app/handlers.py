@@ -143,6 +143,7 @@ class Run(OwnKernel, ExecutionRequestHandler):  # type: ignore[misc]
             await super().on_message(json.dumps(order))
 
     def on_close(self) -> None:
+        self.visit.loading = False
         if self._running:
             self._running.cancel()
         if self._executor and self._executor.kc:

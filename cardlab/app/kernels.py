@@ -20,7 +20,8 @@ from cardlab.app.site import LIGHT_PAGES
 _LIGHT = "import cardlab.widgets.home, cardlab.widgets.tables"
 WARM_UP = {
     "light": _LIGHT,
-    "heavy": f"""{_LIGHT}, cardlab.widgets.exercises, cardlab.coach, plotly.io
+    "heavy": f"""{_LIGHT}, cardlab.widgets.exercises, cardlab.coach, plotly.io, scipy.special
+import nbformat  # plotly loads it, for seconds, to show its first chart
 from cardlab.experiments import *
 from cardlab import charts
 charts.styled(plotly.graph_objects.Figure(plotly.graph_objects.Bar())).to_json()""",
@@ -39,6 +40,7 @@ class Visit:
     expires_at: float = field(default_factory=lambda: time.monotonic() + 120)
     heard_at: float = field(default_factory=time.monotonic)
     owed: float = 0.0
+    loading: bool = True  # until its cells have run
 
     def may_send(self, size: int) -> bool:
         """Count a message. Each costs 10 ms and a megabyte 1 s; a page may be 10 s ahead."""
@@ -95,12 +97,16 @@ class Kernels(AsyncMappingKernelManager):
     async def keep_spares(self) -> None:
         while True:
             for kind, spares in self._spares.items():
-                # A page that is still loading gets the processor first.
-                if len(spares) < self.spare and time.monotonic() - self._last_arrival > 2:
+                if len(spares) < self.spare and not self._is_loading():
                     kernel_id = await self._launch(dict(os.environ))
                     await self._run(kernel_id, f"exec({WARM_UP[kind]!r}, {{}})")
                     spares.append(kernel_id)
             await asyncio.sleep(0.25)
+
+    def _is_loading(self) -> bool:
+        """A page that is still loading gets the processor first, for a while."""
+        since = time.monotonic() - self._last_arrival
+        return since < 2 or (since < 15 and any(visit.loading for visit in self.visits.values()))
 
     def sockets(self, kernel_id: str) -> int:
         return int(self._kernel_connections.get(kernel_id, 0))

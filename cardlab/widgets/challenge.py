@@ -12,7 +12,7 @@ _WRONG_TRIES = 50
 
 
 class Challenge(Exercise):
-    """Solved once `goal(match)` holds. Failed when the game ends, or the reader has made `moves`.
+    """Solved once `goal(match)` holds. Failed when the game ends, or the reader is out of `moves`.
 
     `solution` is the moves that solve it, other seats' included.
     """
@@ -64,13 +64,14 @@ class Challenge(Exercise):
         """True or False from the move that settles it, and None before that."""
         if match.at <= self._start or match.states[self._start] != self._opening:
             return None
-        trial, made = match.branch(), 0
+        trial, made, seat = match.branch(), 0, self._opening.to_move
         for at, step in enumerate(match.steps[self._start :], self._start + 1):
-            made += step.seat == self._opening.to_move
+            made += step.seat == seat
             state = trial.go_to(at)
             if self._goal(trial):
                 return True
-            if state.to_move is None or made == self._most:
+            # A rival may still have to answer the last move.
+            if state.to_move is None or (made == self._most and state.to_move == seat):
                 return False
         return None
 

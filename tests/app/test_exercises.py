@@ -128,6 +128,22 @@ def test_a_challenge_follows_its_table():
     assert "4♥" in text(exercise.help)
 
 
+def test_a_challenge_waits_for_a_rivals_answer_to_the_last_move():
+    position = cardlab.StrategicTrader().position(hands="raid 3 / 2", tables="red / red")
+    exercise = Challenge(
+        "Make a set.",
+        cardlab.table(position),
+        goal=lambda match: bool(match.state.view(0).mine.sets),
+        moves=1,
+        solution=["raid P2 red", "allow"],
+        **HELP,
+    )
+    exercise.table.match.play("raid P2 red")
+    assert exercise.form.mood != "bad"
+    exercise.table.match.play("allow")
+    assert exercise.solved
+
+
 def test_starting_again_brings_back_the_position_after_a_new_deal():
     exercise = challenge()
     opening = exercise.table.match.state

@@ -12,7 +12,6 @@ from cardlab.widgets.home import deal_of_the_day, home_page
 from cardlab.widgets.prose import protect_money
 
 STORED = sorted(NOTEBOOKS.glob("*.ipynb"))
-WRITTEN = [lesson for lesson in LESSONS if (NOTEBOOKS / lesson.file).exists()]
 EXERCISE = re.compile(r"\b(Choice|Estimation|Challenge|Coding)\(")
 
 
@@ -26,7 +25,7 @@ def tags(cell):
 
 def test_every_notebook_is_in_the_course_or_the_menu():
     known = {"index", "play", "dashboard", *(lesson.name for lesson in LESSONS)}
-    assert {path.stem for path in STORED} <= known
+    assert {path.stem for path in STORED} == known
     assert [lesson.number for lesson in LESSONS] == list(range(1, len(LESSONS) + 1))
 
 
@@ -46,7 +45,7 @@ def test_a_notebook_is_stored_clean(path):
         assert protect_money(text) == text, r"Write money as \\$5 in a Markdown cell."
 
 
-@pytest.mark.parametrize("lesson", WRITTEN, ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_a_lesson_opens_on_its_title_and_keeps_its_answers_out_of_sight(lesson):
     path = NOTEBOOKS / lesson.file
     assert cells(path, "markdown")[0].source.splitlines()[0] == f"# {lesson.title}"

@@ -27,7 +27,7 @@ function keep(t) {
   if (!t.about.games) return remember(tabStore, t.place, kept);
   remember(tabStore, `game ${t.about.name}`, { ...kept, link: t.about.link });
   if (at > 0) remember(localStore, `game ${t.about.name}`, end ? null : kept);
-  history.replaceState(history.state, "", t.about.link);
+  if (location.search !== t.about.link) history.replaceState(history.state, "", t.about.link);
 }
 
 function visit(t, link) {
@@ -49,7 +49,9 @@ function arrive(t) {
   const twins = (window.cardlabTables ??= {});
   twins[opening] = (twins[opening] ?? 0) + 1;
   t.place = `${location.pathname} ${opening} ${twins[opening]}`;
-  request(t, "resume", recall(tabStore, t.place) ?? {});
+  const kept = recall(tabStore, t.place);
+  if (kept) request(t, "resume", kept);
+  else t.send("resume"); // the kernel may be busy with later cells, so the cards do not wait for it
 }
 
 // Nothing is drawn or stored until Python has answered, so a fresh deal cannot replace a kept one.
