@@ -27,7 +27,8 @@ def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
         title = f"{move} ({value}) is level with {counted(level, 'other move')}"
     else:
         title = f"{move} is {'best' if len(explored) > 1 else 'the only move'}: {value}"
-    note = f"The best {len(rows)} of {len(explored)} moves. " * (len(rows) < len(explored))
+    note = f"The best {len(rows)} of {len(frame)} moves. " * (len(rows) < len(frame))
+    note += f"{len(explored) - len(frame)} more were not tried. " * (len(frame) < len(explored))
     note += _method(shown, "a move")
     return styled(figure, title, measure.capitalize(), "", note, room_for(rows))
 

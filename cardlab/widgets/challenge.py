@@ -1,5 +1,6 @@
 """An exercise that is played at a table."""
 
+import re
 from collections.abc import Callable, Sequence
 from random import Random
 
@@ -84,7 +85,8 @@ class Challenge(Exercise):
             before = trial.state
             trial.play(move)
             if before.to_move == seat:
-                words.append(before.view(seat).describe(trial.moves[-1]))
+                said = before.view(seat).describe(trial.moves[-1], self.table.frame["names"])
+                words.append(re.sub("^[A-Z](?=[a-z])", lambda capital: capital[0].lower(), said))
         if not self._result(trial):
             raise CardlabError("The challenge's solution does not reach its goal.")
         if not any(self._fails(attempt) for attempt in range(_WRONG_TRIES)):

@@ -69,7 +69,7 @@ def _data(thing: Any) -> Any:
 def _end(sitting: Sitting) -> dict[str, Any]:
     match, names, people = sitting.match, sitting.seating.names, sitting.seating.people
     game, outcome = match.game, match.state.outcome
-    winners = [names[seat] for seat in outcome.winners]
+    winners = sorted((names[seat] for seat in outcome.winners), key=lambda name: name != "You")
     if game.players == 1 and not people:
         headline = f"The bot {'won' if winners else 'did not win'}"
     elif winners:

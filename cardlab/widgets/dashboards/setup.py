@@ -19,7 +19,7 @@ from cardlab.widgets.dashboards.setting import LETTERS, Setting, questions
 MAX_GAMES = 100_000  # of each setting
 MAX_SECONDS = 120
 GAMES_FIELD = Option(1_000, "Games", 1, MAX_GAMES)
-BATCH_FIELD = Option(0, "Batch of deals (change it for other cards)", 0, 999_999)
+BATCH_FIELD = Option(0, "Batch of deals", 0, 999_999)
 
 
 class Setup(Widget):
