@@ -13,9 +13,10 @@ _WRONG_TRIES = 50
 
 
 class Challenge(Exercise):
-    """Solved once `goal(match)` holds. Failed when the game ends, or the reader is out of `moves`.
+    """Solved once `goal(match)` holds, unless the game ends or the reader's `moves` run out first.
 
-    `solution` is the moves that solve it, other seats' included.
+    `missed(match)` can fail it sooner, as when a turn is ended early. `solution` is the moves
+    that solve it, other seats' included.
     """
 
     kind = "challenge"
@@ -27,11 +28,12 @@ class Challenge(Exercise):
         *,
         goal: Callable[[Match], bool],
         moves: int | None = None,
+        missed: Callable[[Match], bool] = lambda match: False,
         solution: Sequence[object],
         hint: str,
         explanation: str,
     ) -> None:
-        self.table, self._goal, self._most = table, goal, moves
+        self.table, self._goal, self._most, self._missed = table, goal, moves, missed
         self._match, self._fresh = table.match, table.match.branch()
         self._start, self._opening = self._match.at, self._match.state
         self._one_way = self._prove(solution)
@@ -72,7 +74,8 @@ class Challenge(Exercise):
             if self._goal(trial):
                 return True
             # A rival may still have to answer the last move.
-            if state.to_move is None or (made == self._most and state.to_move == seat):
+            spent = made == self._most and state.to_move == seat
+            if state.to_move is None or spent or self._missed(trial):
                 return False
         return None
 

@@ -144,6 +144,20 @@ def test_a_challenge_waits_for_a_rivals_answer_to_the_last_move():
     assert exercise.solved
 
 
+def test_a_challenge_for_one_turn_fails_as_soon_as_that_turn_is_ended():
+    position = cardlab.DeckBuilder().position(hand="2C 2H 3H 3S 4D", lineup="8C 10S KD QC JH")
+    exercise = Challenge(
+        "Buy the 8♣ in this turn.",
+        cardlab.table(position),
+        goal=lambda match: "8C" in match.state.view(0).aside,
+        missed=lambda match: match.state.view(0).turn > 1,
+        solution=["buy 8C with 4D 3H 2C"],
+        **HELP,
+    )
+    exercise.table.match.play("end")
+    assert exercise.form.verdict == "That did not do it."
+
+
 def test_starting_again_brings_back_the_position_after_a_new_deal():
     exercise = challenge()
     opening = exercise.table.match.state
