@@ -44,6 +44,13 @@ def fresh_seed() -> int:
     return secrets.randbelow(1_000_000)
 
 
+def drawn_seed(rng: random.Random) -> int:
+    """The seed of an imagined deal."""
+    if isinstance(rng, random.Random):
+        return rng.getrandbits(64)
+    raise CardlabError(f"rng must be a random.Random, such as random.Random(7), not {quote(rng)}.")
+
+
 def digest(words: int, *key: object) -> bytes:
     """SHAKE-128 of the key's parts joined by slashes, as so many little-endian 64-bit words."""
     return shake_128("/".join(map(str, key)).encode()).digest(8 * words)

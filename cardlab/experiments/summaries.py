@@ -42,7 +42,7 @@ def mean_score_name(game: Game | None) -> str:
 
 def observed(rows: pd.DataFrame, column: str) -> "pd.Series[Any]":
     """A column as it should be averaged: missing where a game has no such number."""
-    if column not in rows.columns or rows[column].dtype.kind not in "biuf":
+    if column not in list(rows.columns) or rows[column].dtype.kind not in "biuf":
         raise unknown("column of numbers", column, map(str, rows.select_dtypes(["number", bool])))
     if column == "score" and scored_on_wins(game_of(rows)):
         return rows[column].where(rows["won"])
@@ -80,9 +80,9 @@ def groups_of(rows: pd.DataFrame, by: str | Sequence[str] | None) -> list[str]:
     if by is None:
         names = [name for name in ("game", "bot", "seat") if name in rows.columns]
         return [name for name in names if name == "bot" or rows[name].nunique() > 1]
-    keys = [by] if isinstance(by, str) else list(by)
+    keys = list(by) if pd.api.types.is_list_like(by) else [str(by)]
     for key in keys or [""]:
-        if key not in rows.columns:
+        if key not in list(rows.columns):
             raise unknown("column", key, map(str, rows.columns))
     return keys
 

@@ -116,7 +116,7 @@ class Match:
 
     def follow(self, other: "Match") -> Any:
         """Take up a branch: its line and its place in it become this match's."""
-        if other._line[0] != self._line[0]:
+        if not isinstance(other, Match) or other._line[0] != self._line[0]:
             raise CardlabError("That match is not a branch of this one.")
         self._line = list(other._line)
         return self.go_to(other._at)

@@ -11,12 +11,15 @@ LONGEST_GAME = 20_000
 MAX_PLAYOUTS = 10_000_000
 
 
-def playout(state: State, rng: Random, bot: Bot = random_bot) -> Outcome:
+def playout(state: State, rng: Random, bot: str | Bot = random_bot) -> Outcome:
     """How the game ends when `bot` plays every seat from here."""
+    if not isinstance(state, State):
+        raise CardlabError("A playout starts from a state. To imagine one, use view.sample(rng).")
+    choose = state.game.bot(bot)
     for _ in range(LONGEST_GAME):
         if state.outcome:
             return state.outcome
-        state = state.play(bot(state.seen_by(state.to_move), rng))
+        state = state.play(choose(state.seen_by(state.to_move), rng))
     raise endless(state.game)
 
 

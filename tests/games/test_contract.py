@@ -149,6 +149,8 @@ def test_samples_really_move_the_hidden_cards_and_can_be_played_out(kind):
     worlds = [view.sample(random.Random(n)) for n in range(5)]
     assert len({tuple(world.cards()) for world in worlds}) == 5
     assert cardlab.Match(worlds[0]).play_out("random").outcome
+    with pytest.raises(cardlab.CardlabError, match=r"such as random.Random\(7\), not 7"):
+        view.sample(7)
 
 
 @every_kind

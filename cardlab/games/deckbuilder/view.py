@@ -7,6 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from cardlab.core.cards import ACE, Cards, repeated
+from cardlab.core.chance import drawn_seed
 from cardlab.core.errors import IllegalMove
 from cardlab.core.events import Event, Log
 from cardlab.core.scene import Scene
@@ -123,7 +124,7 @@ class DeckBuilderView(View):
     def sample(self, rng: Random) -> "DeckBuilderState":
         from cardlab.games.deckbuilder.state import dealt
 
-        return dealt(self.but(seat=0), rng.getrandbits(64))
+        return dealt(self.but(seat=0), drawn_seed(rng))
 
     def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
         return scene.draw(self, picked)

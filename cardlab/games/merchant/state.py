@@ -6,7 +6,7 @@ from random import Random
 from typing import TYPE_CHECKING
 
 from cardlab.core.cards import Card, Cards, in_order, repeated, without
-from cardlab.core.chance import shuffled
+from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import IllegalMove
 from cardlab.core.events import Event, Log
 from cardlab.core.scene import Scene
@@ -76,7 +76,7 @@ class MerchantView(View):
         raise IllegalMove(shortfall(cards, self.customer, self.item))
 
     def sample(self, rng: Random) -> "MerchantState":
-        seed = rng.getrandbits(64)
+        seed = drawn_seed(rng)
         line = (*self.waiting, *shuffled(self.unseen_customers, seed, "line"))
         items = tuple(shuffled(self.unseen_items, seed, "items"))
         return MerchantState(self.but(seat=0), line, items, seed, 0)

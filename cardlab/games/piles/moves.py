@@ -10,7 +10,7 @@ from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.state import Move
 from cardlab.games.piles.pile import BySeat
 
-MAX_MOVES = 10_000
+MAX_LISTED = 10_000
 _BY_TEXT = {str(card): card for card in DECK}
 
 
@@ -32,9 +32,9 @@ def tidy(listed: object) -> tuple[Move, ...]:
         listed._refuse()
     if isinstance(listed, str) or not isinstance(listed, Iterable):
         raise CardlabError(f"moves must return a list of moves, not {quote(listed)}.")
-    moves = list(map(_move, islice(listed, MAX_MOVES + 1)))
-    if len(moves) > MAX_MOVES:
-        raise CardlabError(f"moves can list {MAX_MOVES:,} at most. Split the turn into steps.")
+    moves = list(map(_move, islice(listed, MAX_LISTED + 1)))
+    if len(moves) > MAX_LISTED:
+        raise CardlabError(f"moves can list {MAX_LISTED:,} at most. Split the turn into steps.")
     if isinstance(listed, set | frozenset):
         moves.sort(key=str)
     by_text: dict[tuple[str, ...], Move] = {}

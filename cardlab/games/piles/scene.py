@@ -140,5 +140,6 @@ def _result(outcome: Outcome, names: Sequence[str]) -> str:
         return told
     if len(outcome.scores) == 1:
         return f"{told} Your score is {outcome.scores[0]:g}."
-    scores = (f"{name} {score:g}" for name, score in zip(names, outcome.scores, strict=False))
-    return f"{told} Scores: {', '.join(scores)}."
+    whom = ["you" if name == "You" else name for name in names]
+    scores = (f"{score:g} for {name}" for name, score in zip(whom, outcome.scores, strict=False))
+    return f"{told} Scores: {listed(scores)}."

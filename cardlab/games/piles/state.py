@@ -7,7 +7,7 @@ from random import Random
 from typing import TYPE_CHECKING, Any
 
 from cardlab.core.cards import Card, Cards, in_order, without
-from cardlab.core.chance import shuffled
+from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, Log, Seat
 from cardlab.core.scene import Scene
@@ -51,7 +51,7 @@ class PileView(View):
         return super().check(move) if found is None else found
 
     def sample(self, rng: Random) -> "PileState":
-        plan, seed = self.game._plan, rng.getrandbits(64)
+        plan, seed = self.game._plan, drawn_seed(rng)
         unseen = iter(shuffled(without(plan.deck, *self._known), seed, "unseen"))
         piles, remembered = [], 0
         for place, cards, size in zip(plan.places, self._known, self._sizes, strict=True):

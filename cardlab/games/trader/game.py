@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.events import Event, Log, Seat
 from cardlab.core.game import Bot, Game, random_bot, set_position
 from cardlab.core.options import option
@@ -172,9 +172,16 @@ class Trader(Game):
         """
         left = list(self.pack)
 
+        def words(text: object) -> str:
+            if text and not isinstance(text, str | int):
+                raise CardlabError(
+                    f'Name the cards in one text, such as "red 3 / veto", not {quote(text)}.'
+                )
+            return as_text(text or "")
+
         def take(text: str) -> Pile:
             cards = []
-            for word in str(text or "").casefold().replace("$", "").replace(",", " ").split():
+            for word in words(text).casefold().replace("$", "").replace(",", " ").split():
                 card = next((card for card in left if card.code == word), None)
                 if card is None:
                     raise CardlabError(f"The pack has no {quote(word)} left for this position.")
@@ -183,7 +190,7 @@ class Trader(Game):
             return tuple(cards)
 
         def by_seat(text: str) -> list[Pile]:
-            parts = str(text or "").split("/")
+            parts = words(text).split("/")
             if len(parts) > self.players:
                 raise CardlabError(f"There are {self.players} seats, not {len(parts)}.")
             return [*map(take, parts), *[()] * (self.players - len(parts))]

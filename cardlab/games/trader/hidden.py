@@ -9,7 +9,7 @@ from collections import Counter
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardlab.core.chance import shuffled
+from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.games.trader.cards import HAND, Pile, TraderCard
 from cardlab.games.trader.moves import ACTIONS, THROWS
 
@@ -55,7 +55,7 @@ def follow(view: "TraderView") -> Trail:
 
 def guess(view: "TraderView", rng: Random) -> tuple[tuple[Pile, ...], Pile, Pile, str, int, int]:
     """Hands, Deck Out, passed cards, a sealed throw, a seed and the reshuffles so far."""
-    trail, seed = view.trail, rng.getrandbits(64)
+    trail, seed = view.trail, drawn_seed(rng)
     pools: dict[int, list[TraderCard]] = {}
     for card in shuffled(view.unseen, seed, "unseen"):
         pools.setdefault(trail.batch[card.index], []).append(card)

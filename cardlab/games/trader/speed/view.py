@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
-from cardlab.core.chance import shuffled
+from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.events import Event, Log
 from cardlab.core.scene import Scene
 from cardlab.core.state import Outcome, View
@@ -84,7 +84,7 @@ class SpeedView(View):
         right = [Answer(CLAIM if s in self.matching else WAIT) for s in range(self.to_move or 0)]
         if self.seat is not None and self.answer:
             right[self.seat] = self.answer
-        seed, table = rng.getrandbits(64), self.but(seat=self.to_move, answer=None)
+        seed, table = drawn_seed(rng), self.but(seat=self.to_move, answer=None)
         return SpeedState(table, tuple(shuffled(self.unseen, seed, "deck")), seed, tuple(right))
 
     def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
