@@ -10,23 +10,28 @@ from cardlab.charts.template import BLUE, GREY, RED, Chart, styled, wrapped
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
 from cardlab.experiments.intervals import Estimate
+from cardlab.experiments.plans import check_games
 
 
 def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
     """The best moves that `cardlab.explore` found. Those clearly behind the best are grey."""
     frame = needing(explored, "explore", "move", "value", "gap_low").dropna(subset="value")
     measure, percent = _measure(explored)
-    shown: Any = frame.iloc[: max(most, 1)]
-    rows = [(r.move, Estimate(r.value, r.low, r.high, r.samples)) for r in shown.itertuples()]
+    shown: Any = frame.iloc[: check_games(most, "most")]
+    words = explored.attrs.get("words", {})
+    rows = [
+        (words.get(r.move, r.move), Estimate(r.value, r.low, r.high, r.samples))
+        for r in shown.itertuples()
+    ]
     behind = (frame["gap_low"] > 1e-12).tolist()
     colours = [GREY if worse else BLUE for worse in behind[: len(rows)]]
     figure = ranked(rows, percent, from_zero=percent, colours=colours)
     (move, best), level = rows[0], behind.count(False) - 1
     value = f"{best.value:{number_format([found for _, found in rows], percent)}} {measure}"
     if level > 0:
-        title = f"{move} ({value}) is level with {counted(level, 'other move')}"
+        title = f"{level + 1} moves are level at the top, with about {value}"
     else:
-        title = f"{move} is {'best' if len(explored) > 1 else 'the only move'}: {value}"
+        title = f"The {'best' if len(explored) > 1 else 'only'} move, with {value}: {move}"
     note = f"The best {len(rows)} of {len(frame)} moves. " * (len(rows) < len(frame))
     note += f"{len(explored) - len(frame)} more were not tried. " * (len(frame) < len(explored))
     note += _method(shown, "a move")

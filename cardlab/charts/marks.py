@@ -96,7 +96,7 @@ def ranked(
         showlegend=False,
         barmode="overlay",
         xaxis={"tickformat": "~%" if percent else ",~f", "tickangle": 0},
-        yaxis={**down, "ticktext": [wrapped(label, 18, 2) for label in labels]},
+        yaxis={**down, "ticktext": list(map(_tick, labels))},
         yaxis2={
             **down,
             "ticktext": values,
@@ -108,8 +108,13 @@ def ranked(
     return figure
 
 
-def room_for(rows: Sequence[object]) -> int:
-    return 60 + 36 * len(rows)
+def _tick(label: str) -> str:
+    return wrapped(label, 20, 4)
+
+
+def room_for(rows: Sequence[Row]) -> int:
+    lines = max(2, *(_tick(label).count("<br>") + 1 for label, _ in rows))
+    return 60 + 18 * lines * len(rows)
 
 
 def games_range(sizes: Sequence[int]) -> str:

@@ -99,9 +99,9 @@ def outcomes(
             x=middles,
             y=[share.value for share in shares],
             name=wrapped(label, 36, 1),
-            marker_color=faint(colour, 0.8),
+            marker_color=faint(colour, 0.55),
             marker_pattern={"shape": PATTERNS[series % len(PATTERNS)], "fillmode": "overlay"},
-            error_y={**whiskers(drawn, GREY), "width": 0, "thickness": 1.4},
+            error_y={**whiskers(drawn, colour), "width": 0, "thickness": 1.4},
             hoverinfo="text",
             hovertext=[
                 told(f"{label}: {at:g}", share, spec)

@@ -107,6 +107,10 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
         rows = [(f"{a}\nwins {rate:.0%}", e) for (a, e), rate in zip(rows, rates, strict=True)]
     elif frame[axes[0]].dtype.kind in "if" and 0 < len(frame) / frame[axes[0]].nunique() <= 7:
         label = game.options[axes[0]].label if game else axes[0]
+        if len(axes) == 1:  # the axis names the option, so its values can stand alone
+            values = [f"{value:g}" for value in frame[axes[0]]]
+            rows = list(zip(values, estimates_in(frame, column), strict=True))
+            title = _range_of(rows, nouns[column], percent)
         return styled(_lines(frame, axes, column), title, label, y, note, 320)
     return styled(ranked(rows, percent, from_zero=percent), title, y, "", note, room_for(rows))
 

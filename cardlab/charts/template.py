@@ -6,6 +6,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
+from cardlab.core.errors import CardlabError, quote
+
 # The Okabe-Ito hues, which colour-blind readers can tell apart. Each shows on white and on black.
 COLOURS = ("#1f80c0", "#d55e00", "#009e73", "#c46a9e", "#c98a00", "#3fa3d9", "#8a8a8a")
 BLUE, RED, *_, GREY = COLOURS
@@ -78,9 +80,11 @@ def styled(
     `title` should state the finding, and `note` the sample. `x` and `y` label the axes. All are
     plain text. `height` is the room under the title, in pixels.
     """
+    if not isinstance(figure, go.Figure):
+        raise CardlabError(f"Give a plotly figure to style, not {quote(figure)}.")
     chart = Chart(figure)
     heading = _lines(title or chart.layout.title.text or "", _TITLE_LETTERS)
-    notes = _lines(note, _NOTE_LETTERS)
+    notes = _lines(note or "", _NOTE_LETTERS)
     small = [f'<span style="font-size:12px;font-weight:400">{line}</span>' for line in notes]
     lines = heading + small
     top = 20 * len(lines) + 22
@@ -101,13 +105,12 @@ def plain(text: object) -> str:
 
 
 def wrapped(text: object, letters: int, most: int = 3) -> str:
-    return "<br>".join(_lines(str(text), letters, most))
+    return "<br>".join(_lines(text, letters, most))
 
 
-def _lines(text: str, letters: int, most: int = 6) -> list[str]:
-    parts = (
-        textwrap.wrap(p, letters, max_lines=most, placeholder="…") for p in text.split("\n")[:4]
-    )
+def _lines(text: object, letters: int, most: int = 6) -> list[str]:
+    paragraphs = str(text).split("\n")[:4]
+    parts = (textwrap.wrap(p, letters, max_lines=most, placeholder="…") for p in paragraphs)
     return [plain(line) for part in parts for line in part]
 
 

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 FIRST_LOOK, LONG_WAIT = 5, 60  # seconds
+MOST_DRAWN = 50  # moves that a chart can name in a player's words; pandas copies attrs at each step
 
 
 def explore(
@@ -31,7 +32,9 @@ def explore(
             "budget, such as budget=20, or a faster later_play.",
             stacklevel=2,
         )
-    frame = _frame(analysis.advance().values(), MoveValue._fields, view.game)
+    values = analysis.advance().values()
+    frame = _frame(values, MoveValue._fields, view.game)
+    frame.attrs["words"] = {str(row.move): view.describe(row.move) for row in values[:MOST_DRAWN]}
     first = ["move", "value", "low", "high", "why"]
     return frame[[*first, *frame.columns.drop(first)]].assign(later_play=analysis.later_play)
 

@@ -81,7 +81,8 @@ def test_a_sweep_draws_a_line_for_each_value_of_its_second_option():
 @pytest.mark.slow
 def test_the_coachs_tables_are_drawn():
     explored = cardlab.explore(Merchant().deal(7).view(0), budget=60, later_play="random")
-    assert explored.move[0] in words(charts.move_values(explored))
+    best = " ".join(card.pretty for card in cardlab.Cards.parse(explored.move[0]))
+    assert charts.move_values(explored).layout.yaxis.ticktext[0] == best
     match = cardlab.Match(Merchant(customers=4), seed=3)
     match.play_out("random")
     reviewed = cardlab.review(match, budget=20)
@@ -150,6 +151,9 @@ def test_any_figure_can_take_the_template_and_is_left_as_it_was():
         (lambda: charts.win_rates(merchant("random"), by="seed"), "100 groups at most"),
         (lambda: charts.standings(merchant("random")), "cardlab.tournament"),
         (lambda: charts.bars({"a": "b"}), "needs a number"),
+        (lambda: charts.styled("x"), "a plotly figure"),
+        (lambda: charts.win_rates(merchant("random"), by=3), "no column called '3'"),
+        (lambda: charts.outcomes(merchant("random"), column=["score"]), "no column of numbers"),
         (lambda: charts.bars([1, 2]), "a dict from labels"),
     ],
 )
