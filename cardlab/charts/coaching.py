@@ -25,15 +25,16 @@ def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
     ]
     behind = (frame["gap_low"] > 1e-12).tolist()
     colours = [GREY if worse else BLUE for worse in behind[: len(rows)]]
-    figure = ranked(rows, percent, from_zero=percent, colours=colours)
-    (move, best), level = rows[0], behind.count(False) - 1
-    value = f"{best.value:{number_format([found for _, found in rows], percent)}} {measure}"
-    if level > 0:
-        title = f"{level + 1} moves are level at the top, with about {value}"
+    (move, best), level = rows[0], behind.count(False)
+    spec = number_format([best], percent)  # a hopeless move's narrow interval would add digits
+    figure = ranked(rows, percent, from_zero=percent, colours=colours, spec=spec)
+    value = f"{best.value:{spec}} {measure}"
+    if level > 1:
+        title = f"{level} moves are too close to call. The top one has {value}"
     else:
         title = f"The {'best' if len(explored) > 1 else 'only'} move, with {value}: {move}"
     note = f"The best {len(rows)} of {len(frame)} moves. " * (len(rows) < len(frame))
-    note += f"{len(explored) - len(frame)} more were not tried. " * (len(frame) < len(explored))
+    note += f"Moves not tried: {len(explored) - len(frame)}. " * (len(frame) < len(explored))
     note += _method(shown, "a move")
     return styled(figure, title, measure.capitalize(), "", note, room_for(rows))
 

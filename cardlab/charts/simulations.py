@@ -207,6 +207,8 @@ def _groups(results: Sequence[pd.DataFrame], by: By, column: str = "") -> Groups
     elif by is None and "seat" in keys and rows.groupby("bot")["seat"].nunique().min() > 1:
         # Bots that have sat in several seats are the contrast, unless there is only one.
         keys = [key for key in keys if key != "seat" or rows["bot"].nunique() == 1]
+    elif by is None and _one_seat_of_several(rows):
+        return [(f"{rows['bot'].iloc[0]} as {_label('seat', rows['seat'].iloc[0])}", rows)]
     keys = [key for key in keys if rows[key].nunique() > 1] or keys
     if not keys:
         return [(listed(rows["bot"].unique()) if rows["lineup"].nunique() < 2 else "all", rows)]
@@ -214,6 +216,12 @@ def _groups(results: Sequence[pd.DataFrame], by: By, column: str = "") -> Groups
     if grouped.ngroups > MAX_GROUPS:
         raise CardlabError(f"A chart shows {MAX_GROUPS} groups at most, not {grouped.ngroups:,}.")
     return [(", ".join(map(_label, keys, values)), group) for values, group in grouped]
+
+
+def _one_seat_of_several(rows: pd.DataFrame) -> bool:
+    """The bot's name alone would not say which of its copies is meant."""
+    game, named = game_of(rows), rows.filter(["game", "bot", "seat"])
+    return bool(game and game.players > 1 and named.nunique().tolist() == [1, 1, 1])
 
 
 def _label(key: str, value: Any) -> str:

@@ -110,8 +110,16 @@ def wrapped(text: object, letters: int, most: int = 3) -> str:
 
 def _lines(text: object, letters: int, most: int = 6) -> list[str]:
     paragraphs = str(text).split("\n")[:4]
-    parts = (textwrap.wrap(p, letters, max_lines=most, placeholder="…") for p in paragraphs)
-    return [plain(line) for part in parts for line in part]
+    return [plain(line) for paragraph in paragraphs for line in _even(paragraph, letters, most)]
+
+
+def _even(text: str, letters: int, most: int) -> list[str]:
+    """Wrapped text. Two lines are made about as long, so that no word is left alone."""
+    lines = textwrap.wrap(text, letters, max_lines=most, placeholder="…")
+    if len(lines) == 2 and " ".join(lines) == text:
+        while len(closer := textwrap.wrap(text, letters - 1)) == 2 and " ".join(closer) == text:
+            lines, letters = closer, letters - 1
+    return lines
 
 
 def faint(colour: str, opacity: float = 0.2) -> str:

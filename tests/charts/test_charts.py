@@ -40,6 +40,17 @@ def test_a_title_claims_no_leader_within_the_noise():
     assert "No clear leader" in words(charts.win_rates(simulate(Rolls(), toys.keeps, games=36)))
 
 
+def test_a_title_names_the_seat_when_the_rows_are_of_one():
+    rows = simulate(cardlab.SpeedTrader(), "simple", games=20)
+    assert "simple as Player 2 wins" in words(charts.settling(rows[rows.seat == 1]))
+    assert "Player" not in words(charts.settling(merchant("simple")))
+
+
+def test_a_title_of_two_lines_leaves_no_word_alone():
+    chart = charts.bars({"a": 1}, "With hindsight, 86% of deals can be won")
+    assert chart.layout.title.text.split("<br>") == ["With hindsight, 86%", "of deals can be won"]
+
+
 def test_a_distribution_has_the_share_of_each_score():
     bars = charts.outcomes(merchant("random")).data[0]
     shares = merchant("random").score.value_counts(normalize=True)
