@@ -50,7 +50,7 @@ class Run:
     def done(self) -> bool:
         return self.sheet.games == len(self.plan)
 
-    def step(self, seconds: float) -> None:
+    def advance(self, seconds: float) -> None:
         """Play for about so long, and make at least one decision."""
         now = perf_counter()
         deadline = now + seconds
@@ -95,7 +95,7 @@ class Run:
                 elif jobs != 1:
                     self._share(partial(play_away, watcher=self._watcher), int(jobs), bar)
                 while not self.done:
-                    self.step(TASK_SECONDS)
+                    self.advance(TASK_SECONDS)
                     bar.show(self.sheet.games)
             except KeyboardInterrupt:
                 if not self.sheet.games:

@@ -66,18 +66,18 @@ class Simulation:
         """Whether it has played every game, or been cancelled."""
         return self._run.done or self._run.interrupted
 
-    def step(self, seconds: float = 0.02) -> None:
+    def advance(self, seconds: float = 0.02) -> Self:
         """Play for about so long. It can stop in the middle of a game, but not of a decision."""
         if not self.done:
-            self._run.step(seconds)
+            self._run.advance(seconds)
+        return self
 
     async def slices(self, seconds: float = 0.02) -> AsyncIterator[Self]:
-        """Step until done, letting the event loop run between steps."""
+        """Advance until done, letting the event loop run between slices."""
         import asyncio
 
         while not self.done:
-            self.step(seconds)
-            yield self
+            yield self.advance(seconds)
             # A click takes several turns of the loop to arrive, and sleep(0) allows only one.
             await asyncio.sleep(0.002)
 

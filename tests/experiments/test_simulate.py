@@ -143,10 +143,10 @@ def test_an_interrupt_hands_back_every_finished_game(capsys):
 
 def test_slices_may_stop_inside_a_game_and_still_add_up_to_simulate():
     simulation = Simulation(Rolls(players=4), toys.uses_global_chance, games=12)
-    simulation.step(0)
+    simulation.advance(0)
     assert simulation.finished == 0 and simulation.results().empty
     while not simulation.done:
-        simulation.step(0)
+        simulation.advance(0)
         random.random()
     whole = simulate(Rolls(players=4), toys.uses_global_chance, games=12)
     assert_frame_equal(simulation.results(), whole)
@@ -167,7 +167,7 @@ def test_a_simulation_cannot_go_on_past_a_bots_error():
     simulation = Simulation(Rolls(), toys.raises_on_six)
     for said in ("IndexError", "stopped by an error"):
         with pytest.raises(CardlabError, match=said):
-            simulation.step(10)
+            simulation.advance(10)
 
 
 @pytest.mark.parametrize(

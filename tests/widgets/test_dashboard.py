@@ -108,7 +108,7 @@ def test_every_game_is_compared_drawn_and_replayed(name):
     for settings in (board.setup.settings, board.setup.settings[:1]):
         trial = Trial(settings, 2, 0)
         while trial.finished < 2:
-            trial.step(1)
+            trial.advance(1)
         titles = [chart.layout.title.text for chart in charts_of(trial)]
         assert sum("2 games" in title for title in titles) == len(titles) >= 1
     row = board.listing.shown["rows"][-1]

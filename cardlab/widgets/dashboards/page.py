@@ -101,7 +101,7 @@ class Dashboard(Box):  # type: ignore[misc]
         began = due = monotonic()
         while not (ending := self._ending(trial, monotonic() - began)):
             try:
-                trial.step(SLICE)
+                trial.advance(SLICE)
             except Exception as error:
                 self.report.error = explain(error)
             if (now := monotonic()) >= due:

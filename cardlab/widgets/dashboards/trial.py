@@ -22,8 +22,8 @@ class Trial:
         """The deals that every setting has played."""
         return min(simulation.finished for simulation in self._simulations)
 
-    def step(self, seconds: float) -> None:
-        min(self._simulations, key=lambda simulation: simulation.finished).step(seconds)
+    def advance(self, seconds: float) -> None:
+        min(self._simulations, key=lambda simulation: simulation.finished).advance(seconds)
 
     def rows(self) -> Any:
         """A row per game and seat, of the finished deals, with its setting's letter."""
