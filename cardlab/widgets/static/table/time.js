@@ -145,7 +145,7 @@ function reactionChart(t) {
   const summary = seats.map((seat) => {
     const times = claims.filter((one) => one.seat === seat).map((one) => one.seconds).sort((a, b) => a - b);
     const median = (times[(times.length - 1) >> 1] + times[times.length >> 1]) / 2;
-    return `${t.frame.names[seat]}: median ${median.toFixed(2)} s, best ${times[0].toFixed(2)} s, of ${times.length} claims.`;
+    return `${t.frame.names[seat]}: median ${median.toFixed(2)} s, fastest ${times[0].toFixed(2)} s, of ${times.length} claims.`;
   });
   return h(".box.reactions", {}, h("b", {}, "Reaction times"),
     h("svg.chart", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": summary.join(" ") },
