@@ -48,7 +48,7 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
             "more": len(values) - len(moves),
             "odds": odds,
             "laterPlay": analysis.later_play,
-            "progress": 1 if analysis.done else analysis.progress,
+            "progress": analysis.progress,
         }
 
     yield from _sharpen(analysis, answer)
@@ -80,7 +80,7 @@ def review(match: Match, seat: int, names: Sequence[str], closer: bool) -> Itera
             "closer": closer,
             "decisions": decisions,
             "hindsight": known.text if known else "",
-            "progress": 1 if study.done else study.progress,
+            "progress": study.progress,
         }
 
     yield from _sharpen(study, answer)

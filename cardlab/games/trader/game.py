@@ -172,16 +172,9 @@ class Trader(Game):
         """
         left = list(self.pack)
 
-        def words(text: object) -> str:
-            if text and not isinstance(text, str | int):
-                raise CardlabError(
-                    f'Name the cards in one text, such as "red 3 / veto", not {quote(text)}.'
-                )
-            return as_text(text or "")
-
         def take(text: str) -> Pile:
             cards = []
-            for word in words(text).casefold().replace("$", "").replace(",", " ").split():
+            for word in text.casefold().replace("$", "").replace(",", " ").split():
                 card = next((card for card in left if card.code == word), None)
                 if card is None:
                     raise CardlabError(f"The pack has no {quote(word)} left for this position.")
@@ -190,12 +183,13 @@ class Trader(Game):
             return tuple(cards)
 
         def by_seat(text: str) -> list[Pile]:
-            parts = words(text).split("/")
+            parts = as_text(text or "").split("/")
             if len(parts) > self.players:
                 raise CardlabError(f"There are {self.players} seats, not {len(parts)}.")
             return [*map(take, parts), *[()] * (self.players - len(parts))]
 
-        held, tabled, top, used = by_seat(hands), by_seat(tables), take(deck_out), take(deck_in)
+        held, tabled = by_seat(hands), by_seat(tables)
+        top, used = take(as_text(deck_out or "")), take(as_text(deck_in or ""))
         if max(map(len, held)) > HAND:
             raise CardlabError(f"A hand starts with {counted(HAND, 'card')} at most.")
         if len(left) < HAND * self.players - sum(map(len, held)):
