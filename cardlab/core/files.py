@@ -1,5 +1,6 @@
 """Reading and writing users' files."""
 
+import json
 import os
 import secrets
 import shutil
@@ -26,6 +27,14 @@ def read_up_to(path: FilePath, most: int, doing: str = "read") -> bytes:
     """A file's bytes, but no more than one past `most`: enough to tell that it is too large."""
     with _opened(path, doing) as source, source.open("rb") as file:
         return file.read(most + 1)
+
+
+def decoded(data: bytes) -> str:
+    """Text as an editor or a spreadsheet saves it: UTF-8, -16 or -32, or Windows' own encoding."""
+    try:
+        return data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")
 
 
 def write_whole(path: FilePath, data: bytes) -> Path:

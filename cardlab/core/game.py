@@ -169,7 +169,7 @@ class Game(ABC):
         changed = [
             f"{name}={value!r}"
             for name, value in self.settings.items()
-            if value != self.options[name].check(name, self.options[name].default)
+            if self.options[name].is_changed(name, value)
         ]
         return f"{type(self).__name__}({', '.join(changed)})"
 

@@ -68,6 +68,9 @@ class Option:
             wanted = f"a {'whole ' * whole}number from {self.low:g} to {self.high:g}"
         raise CardlabError(f"{name} must be {wanted}, not {quote(value)}.")
 
+    def is_changed(self, name: str, value: Any) -> bool:
+        return bool(value != self.check(name, self.default))
+
     def to_data(self, value: Any) -> Any:
         return self.write(value) if self.write and value is not None else value
 

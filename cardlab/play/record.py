@@ -6,6 +6,7 @@ from typing import Any
 
 from cardlab.core.chance import check_seed, read_seed
 from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.files import decoded
 from cardlab.core.game import Game
 from cardlab.core.state import State
 from cardlab.games import game_named
@@ -116,16 +117,13 @@ def dumps(record: Mapping[str, Any]) -> str:
 
 
 def loads(data: str | bytes) -> Any:
-    """The JSON in a file, as any editor saves it: UTF-8, -16 or -32, or Windows' own encoding."""
+    """The JSON in a file, as any editor saves it."""
     if not isinstance(data, str | bytes):
         raise CardlabError(f"A saved game is text or bytes, not {quote(data)}.")
     if len(data) > MAX_BYTES:
         raise CardlabError(f"A saved game is {MAX_BYTES // 10**6} MB at most, and this is larger.")
     if isinstance(data, bytes):
-        try:
-            data = data.decode(json.detect_encoding(data))
-        except UnicodeDecodeError:
-            data = bytes(data).decode("cp1252", "replace")  # type: ignore[arg-type]
+        data = decoded(data)
     text = data.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
     if not text:
         raise CardlabError("The file is empty, so it is not a saved game.")

@@ -27,7 +27,7 @@ def controls(game: Game) -> list[dict[str, Any]]:
             "choices": list(spec.choices),
             "none": spec.none,
             "value": None if spec.upload else spec.to_data(value),
-            "custom": value != spec.check(name, spec.default),
+            "custom": spec.is_changed(name, value),
         }
         for (name, spec), value in zip(game.options.items(), game.settings.values(), strict=True)
     ]
@@ -50,6 +50,13 @@ def _from_file(name: str, spec: Option, upload: bytes | None) -> Any:
         if spec.upload and upload is not None
         else spec.check(name, spec.default)
     )
+
+
+def option_file(game: Game, name: str) -> tuple[str, bytes]:
+    """A file option's present value, as a file's name and its bytes."""
+    if not (name in game.options and (upload := game.options[name].upload)):
+        raise CardlabError("That option has no file.")
+    return upload.filename, upload.write(game.settings[name])
 
 
 def link(game: Game, seed: int | None) -> str:

@@ -14,7 +14,6 @@ from typing import Any
 import traitlets
 
 from cardlab.core.chance import read_seed
-from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.play.match import Match
 from cardlab.play.record import MAX_BYTES
@@ -212,10 +211,8 @@ class Table(Coached):
         game = self.match.game
         if "option" not in message:
             name, data = f"{game.name}-{self.match.seed}.json", self.match.to_json().encode()
-        elif (spec := game.options.get(field(message, "option", str))) and spec.upload:
-            name, data = spec.upload.filename, spec.upload.write(game.settings[message["option"]])
         else:
-            raise CardlabError("That option has no file.")
+            name, data = settings.option_file(game, field(message, "option", str))
         self.send({"type": "file", "name": name}, [data])
 
     def _on_resume(self, message: Message) -> None:

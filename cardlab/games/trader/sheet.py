@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -10,6 +9,7 @@ from difflib import get_close_matches
 from typing import Any
 
 from cardlab.core.errors import CardlabError, quote
+from cardlab.core.files import decoded
 from cardlab.core.words import listed
 from cardlab.games.trader.cards import KINDS, VALUED, Row
 
@@ -64,11 +64,7 @@ def _decoded(data: bytes) -> str:
         raise CardlabError(f"A deck file is {MAX_BYTES // 1000} kB at most, and this is larger.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise CardlabError("This is a workbook, not a CSV file. Save the deck's sheet as CSV.")
-    try:
-        text = data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    text = _UNSEEN.sub("", text)
+    text = _UNSEEN.sub("", decoded(data))
     if not text.strip():
         raise CardlabError("The deck file is empty.")
     return text

@@ -29,12 +29,11 @@ class Setting(NamedTuple):
 
     def described(self, other: Game) -> list[str]:
         """Who plays, and each option that is not as usual or not as in `other`."""
-        game, usual = self.game, type(self.game).options
+        game = self.game
         changed = [
             name
             for name, value in game.settings.items()
-            if value != other.settings[name]
-            or value != usual[name].check(name, usual[name].default)
+            if value != other.settings[name] or game.options[name].is_changed(name, value)
         ]
         return [self._players(), *(_option(game, name) for name in changed)]
 
@@ -50,7 +49,7 @@ class Setting(NamedTuple):
 def _option(game: Game, name: str) -> str:
     spec, value = game.options[name], game.settings[name]
     if spec.upload:
-        value = "ours" if value == spec.check(name, spec.default) else "your own"
+        value = "your own" if spec.is_changed(name, value) else "ours"
     elif isinstance(value, float):
         value = f"{value:g}"
     return f"{spec.label}: {spec.none if value is None else value}"

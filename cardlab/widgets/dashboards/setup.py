@@ -114,10 +114,9 @@ class Setup(Widget):
         self._replace(self.settings[:1] * (2 if field(message, "on", bool) else 1))
 
     def _on_save(self, message: Message) -> None:
-        game, name = self.settings[self._side_in(message)].game, field(message, "option", str)
-        if not (name in game.options and (upload := game.options[name].upload)):
-            raise CardlabError("That option has no file.")
-        self.send({"type": "file", "name": upload.filename}, [upload.write(game.settings[name])])
+        game = self.settings[self._side_in(message)].game
+        name, data = settings.option_file(game, field(message, "option", str))
+        self.send({"type": "file", "name": name}, [data])
 
     def _on_run(self, message: Message) -> None:
         if self.running:
