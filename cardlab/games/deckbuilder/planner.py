@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardlab.core.cards import DECK, Card, by_index
+from cardlab.games.deckbuilder.moves import high_first
 from cardlab.games.deckbuilder.outlook import Outlook
 from cardlab.games.deckbuilder.payments import ACES, can_pay, payments, value_of
 
@@ -64,7 +65,7 @@ class Planner:
         return self._plans[key]
 
     def _search(self, hand: Sequence[Card]) -> Plan:
-        purse = sorted([card for card in hand if card not in ACES], key=by_index, reverse=True)
+        purse = high_first([card for card in hand if card not in ACES])
         aces = len(hand) - len(purse)
         unpaid = self._reach(0, 0, aces)
         assert unpaid  # while the game is winnable, it is safe to buy nothing

@@ -46,11 +46,10 @@ class Prospects(NamedTuple):
     @classmethod
     def after(cls, view: "MerchantView", trades: Sequence[Cards]) -> Self:
         kept = [[card.index for card in view.shop if card not in gone] for gone in map(set, trades)]
-        unseen = view.unseen_customers
         shared = (
             [card.index for card in view.unseen_items],
-            by_money(view.waiting[:1] or unseen),
-            by_money(view.waiting + unseen),
+            by_money(view.next_customers),
+            by_money(view.waiting + view.unseen_customers),
         )
         columns = (np.array(part, np.uint8)[:, None].repeat(len(trades), 1) for part in shared)
         return cls(np.array(kept, np.uint8).T, *columns)

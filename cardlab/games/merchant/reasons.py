@@ -35,7 +35,7 @@ def odds(view: "MerchantView") -> dict[str, float]:
     """Who comes next, and which suit their item will make worthless."""
     if view.outcome or not view.to_come:
         return {}
-    customers = view.waiting[:1] or view.unseen_customers
+    customers = view.next_customers
     ranks = Counter(customer.rank_name for customer in customers)
     chances = {f"The next customer is a {rank}": n / len(customers) for rank, n in ranks.items()}
     items = view.unseen_items

@@ -27,7 +27,7 @@ def risk_in(view: "MerchantView") -> Callable[[Cards], int]:
     if len(stock) < 4:  # a reshuffle comes first, and then nearly any card may turn up
         stock = without(ITEMS, view.shop)
     in_stock = sum(1 << card.index for card in stock)
-    offers = _offers(stock, view.waiting[:1] or view.unseen_customers)
+    offers = _offers(stock, view.next_customers)
 
     def risk(trade: Cards) -> int:
         kept, total = without(view.shop, trade), 0

@@ -48,6 +48,11 @@ class MerchantView(View):
         return max(0, self.game.customers - len(self.served) - 1)
 
     @property
+    def next_customers(self) -> Cards:
+        """Who the next customer may be, each as likely as another."""
+        return Cards(self.waiting[:1] or self.unseen_customers)
+
+    @property
     def unseen_items(self) -> Cards:
         """What the Items pile holds, in no telling order."""
         return without(ITEMS, self.shop, self.traded, [self.item])

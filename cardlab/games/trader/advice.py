@@ -129,8 +129,8 @@ def odds(view: "TraderView") -> dict[str, float]:
     """By counting cards: nothing is read into what rivals chose to keep."""
     if view.seat is None or view.outcome:
         return {}
-    trail, chances = view.trail, {}
-    pool = [card for card in view.unseen if trail.batch[card.index] == trail.reshuffles]
+    trail, unseen, chances = view.trail, view.unseen, {}
+    pool = [card for card in unseen if trail.batch[card.index] == trail.reshuffles]
     if view.deck_out_size and view.mine.singles:
         pairs = sum(
             card.kind == "set maker" or bool(view.mine.single(card.colour)) for card in pool
@@ -141,8 +141,8 @@ def odds(view: "TraderView") -> dict[str, float]:
     hands = {hands[team.index(leader)] for hands in trail.teams[team]}
     if len(hands) == 1 and "veto" in view.game.deck.kinds:
         held = Counter(max(batch, ~batch) for batch in hands.pop())
-        cards = Counter(trail.batch[card.index] for card in view.unseen)
-        others = Counter(trail.batch[card.index] for card in view.unseen if card.kind != "veto")
+        cards = Counter(trail.batch[card.index] for card in unseen)
+        others = Counter(trail.batch[card.index] for card in unseen if card.kind != "veto")
         none = prod(comb(others[batch], n) / comb(cards[batch], n) for batch, n in held.items())
         chances[f"Player {leader + 1} holds a Veto, by the unseen cards alone"] = 1 - none
     return chances

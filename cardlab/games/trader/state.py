@@ -36,10 +36,7 @@ class TraderState(State):
         )
 
     def cards(self) -> list[TraderCard]:
-        seen = self.mover
-        aimed = [seen.aimed.card] if seen.aimed and seen.aimed.card else []
-        tabled = [card for holdings in seen.holdings for card in holdings.cards]
-        return [*sum(self.hands, ()), *self.deck_out, *seen.deck_in, *aimed, *tabled]
+        return [*sum(self.hands, ()), *self.deck_out, *self.mover.face_up]
 
     def resolve(self, move: Move, seconds: float | None) -> "TraderState":
         seen = self.mover

@@ -87,11 +87,16 @@ class TraderView(View):
         return card.value if card and self.phase == "pay" else 0
 
     @property
-    def unseen(self) -> Pile:
-        """The cards in Deck Out and in other hands, in no telling order."""
+    def face_up(self) -> Pile:
+        """The cards that everyone can see."""
         aimed = [self.aimed.card] if self.aimed and self.aimed.card else []
         tabled = [card for holdings in self.holdings for card in holdings.cards]
-        return less(self.game.pack, [*self.hand, *self.passed, *self.deck_in, *aimed, *tabled])
+        return (*self.deck_in, *aimed, *tabled)
+
+    @property
+    def unseen(self) -> Pile:
+        """The cards in Deck Out and in other hands, in no telling order."""
+        return less(self.game.pack, [*self.hand, *self.passed, *self.face_up])
 
     @property
     def clock(self) -> float:
