@@ -68,7 +68,8 @@ def ranked(
     for colour in dict.fromkeys(colours):
         places = [place for place in range(len(rows)) if colours[place] == colour]
         own = [estimates[place] for place in places]
-        shared = {"x": [e.value for e in own], "y": places, "hoverinfo": "text"}
+        hover = [told(*rows[place], spec) for place in places]
+        shared = {"x": [e.value for e in own], "y": places, "hoverinfo": "text", "hovertext": hover}
         if from_zero:
             fill = faint(colour, 0.35)
             figure.add_bar(**shared, orientation="h", width=0.66, marker_color=fill)
@@ -78,8 +79,6 @@ def ranked(
             marker={"color": colour, "size": 8},
             error_x=whiskers(own, colour),
         )
-        hover = [told(*rows[place], spec) for place in places]
-        figure.update_traces(hovertext=hover, selector=lambda trace: trace.hovertext is None)
     if mark is not None and isfinite(mark):
         figure.add_vline(mark, line={"color": GREY, "width": 1.5, "dash": "dot"})
     down = {

@@ -99,19 +99,19 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
     note = size_note(frame["games"].tolist()) + _refusals(results)
     if axes == ["without"] and column != score and len(frame) > 1:
         return _removals(frame, column, nouns[column], note)
-    rows = list(zip(frame["game"], estimates_in(frame, column), strict=True))
+    across, wins_only = frame[axes[0]], column == "score_if_won"
+    as_lines = not wins_only and across.dtype.kind in "if" and len(frame) / across.nunique() <= 7
+    # Where the axis names the only option, its values can stand alone.
+    names = [f"{value:g}" for value in across] if as_lines and len(axes) == 1 else frame["game"]
+    rows = list(zip(names, estimates_in(frame, column), strict=True))
     percent, y = column == "win_rate", nouns[column].capitalize()
     title = _range_of(rows, nouns[column], percent)
-    if column == "score_if_won":
+    if as_lines:
+        label = game.options[axes[0]].label if game else axes[0]
+        return styled(_lines(frame, axes, column), title, label, y, note, 320)
+    if wins_only:
         rates = frame["win_rate"]
         rows = [(f"{a}\nwins {rate:.0%}", e) for (a, e), rate in zip(rows, rates, strict=True)]
-    elif frame[axes[0]].dtype.kind in "if" and 0 < len(frame) / frame[axes[0]].nunique() <= 7:
-        label = game.options[axes[0]].label if game else axes[0]
-        if len(axes) == 1:  # the axis names the option, so its values can stand alone
-            values = [f"{value:g}" for value in frame[axes[0]]]
-            rows = list(zip(values, estimates_in(frame, column), strict=True))
-            title = _range_of(rows, nouns[column], percent)
-        return styled(_lines(frame, axes, column), title, label, y, note, 320)
     return styled(ranked(rows, percent, from_zero=percent), title, y, "", note, room_for(rows))
 
 
