@@ -1,5 +1,8 @@
 // The desk on the felt (what to do next), the toolbar and the log.
 
+const peopleAt = (t) => t.frame.kinds.flatMap((kind, seat) => (kind === "person" ? [seat] : []));
+const hasBots = (t) => t.frame.kinds.some((kind) => kind !== "person");
+
 function desk(t) {
   const { end, handOver, race } = t.frame;
   let inside;
@@ -64,8 +67,8 @@ function handOverDesk(t) {
 }
 
 function ending(t) {
-  const { end, prompt, trial, kinds, names } = t.frame;
-  const people = kinds.flatMap((kind, seat) => (kind === "person" ? [seat] : []));
+  const { end, prompt, trial, names } = t.frame;
+  const people = peopleAt(t);
   const review = (seat) => button(people.length > 1 ? `Review ${names[seat]}` : "Review the game", once(() => t.send("review", { seat })));
   return [
     h(".says", { "data-ending": end.won ? "won" : "over" },
@@ -89,7 +92,7 @@ function toolbar(t) {
   const { about, frame } = t;
   const ask = (what, label) => button(label, () => t.send("ask", { what: frame.asking === what ? "" : what }),
     { "aria-pressed": String(frame.asking === what), disabled: what === "hint" && (!frame.deciding || covered(t)) });
-  const moving = timed(t) || frame.kinds.some((kind) => kind !== "person");
+  const moving = timed(t) || hasBots(t);
   return h(".toolbar", {},
     h(".line", {},
       button("Undo", () => t.play("undo"), { disabled: !frame.canUndo }),
@@ -133,7 +136,7 @@ function dealBox(t) {
 const PACES = [[1800, "Slow"], [950, "Steady"], [300, "Fast"]];
 
 function logBox(t) {
-  const { log, told, at, length, kinds } = t.frame;
+  const { log, told, at, length } = t.frame;
   const setPace = (pace) => {
     remember(localStore, "pace", pace);
     t.set({ pace });
@@ -144,7 +147,7 @@ function logBox(t) {
   };
   return h(".box.story", {},
     h(".line.heading", {}, h("b", {}, "What happened"),
-      kinds.some((kind) => kind !== "person") && h("label.line.soft", {}, "Bots", select(PACES, t.pace, setPace))),
+      hasBots(t) && h("label.line.soft", {}, "Bots", select(PACES, t.pace, setPace))),
     (at < length || t.scrubbing) && h(".line.scrub", {},
       button("Watch", watch, { "aria-pressed": String(t.watching) }),
       h("input", { type: "range", min: 0, max: length, value: at, "aria-label": "Move", oninput: (event) => scrub(t, Number(event.target.value)) }),
@@ -154,6 +157,6 @@ function logBox(t) {
 }
 
 function scrub(t, at) {
-  Object.assign(t, { scrubbing: true, watching: false, paused: t.frame.kinds.some((kind) => kind !== "person") });
+  Object.assign(t, { scrubbing: true, watching: false, paused: hasBots(t) });
   t.send("go_to", { at });
 }

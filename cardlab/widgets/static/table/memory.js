@@ -64,8 +64,8 @@ async function request(t, type, message) {
 }
 
 function recordResult(t) {
-  const { end, trial, kinds } = t.frame;
-  if (!end.dealt || trial || t.about.compact || kinds.filter((kind) => kind === "person").length !== 1) return;
+  const { end, trial } = t.frame;
+  if (!end.dealt || trial || t.about.compact || peopleAt(t).length !== 1) return;
   const results = recall(localStore, `results ${t.about.setup}`) ?? {};
   const sign = t.about.measure.higher_is_better ? 1 : -1;
   const old = results[t.about.seed];

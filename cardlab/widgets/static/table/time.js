@@ -69,7 +69,7 @@ function schedule(t) {
 }
 
 function keyOf(t, seat) {
-  const people = t.frame.kinds.flatMap((kind, place) => (kind === "person" ? [place] : []));
+  const people = peopleAt(t);
   return (RACE_KEYS[people.length] ?? MANY_KEYS)[people.indexOf(seat)];
 }
 
@@ -86,11 +86,11 @@ function startRace(t) {
 }
 
 function closeRaceIn(t, heat, delay) {
-  heat.timers = [...(heat.timers ?? []), setTimeout(() => {
+  setTimeout(() => {
     if (t.heat !== heat || heat.sent) return;
     heat.sent = true;
     t.play("race", { claims: heat.claims });
-  }, delay)];
+  }, delay);
 }
 
 function claim(t, seat, event) {
