@@ -7,17 +7,17 @@ import plotly.graph_objects as go
 
 from cardlab.charts.marks import add_band, games_range, needing, number_format, ranked, room_for
 from cardlab.charts.template import BLUE, GREY, RED, Chart, styled, wrapped
-from cardlab.core.errors import CardlabError
+from cardlab.core.errors import CardlabError, check_whole
 from cardlab.core.words import counted
 from cardlab.experiments.intervals import Estimate
-from cardlab.experiments.plans import check_games
+from cardlab.experiments.plans import MAX_GAMES
 
 
 def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
     """The best moves that `cardlab.explore` found. Those clearly behind the best are grey."""
     frame = needing(explored, "explore", "move", "value", "gap_low").dropna(subset="value")
     measure, percent = _measure(explored)
-    shown: Any = frame.iloc[: check_games(most, "most")]
+    shown: Any = frame.iloc[: check_whole("most", most, 1, MAX_GAMES)]
     words = explored.attrs.get("words", {})
     rows = [
         (words.get(r.move, r.move), Estimate(r.value, r.low, r.high, r.samples))

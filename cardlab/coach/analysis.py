@@ -8,10 +8,10 @@ from typing import NamedTuple
 from cardlab.coach.estimates import Interval, behind, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.coach.work import Work
 from cardlab.core.chance import check_seed
 from cardlab.core.game import Bot
 from cardlab.core.state import Exact, Move, View
+from cardlab.core.work import Work
 from cardlab.search.playouts import choices
 
 USUAL_SECONDS = 2

@@ -8,11 +8,11 @@ from cardlab.coach.analysis import rank_exactly
 from cardlab.coach.estimates import Interval, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.coach.work import Work
 from cardlab.core.chance import check_seed
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Bot
 from cardlab.core.state import Exact, Move, View
+from cardlab.core.work import Work
 from cardlab.play.match import Match
 
 USUAL_SECONDS = 4.5  # for one seat's review, before the closer looks

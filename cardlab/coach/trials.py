@@ -1,9 +1,10 @@
 """Moves tried side by side, in deals imagined from a view."""
 
 from collections.abc import Generator, Iterator, Sequence
+from math import inf
+from typing import NamedTuple
 
 from cardlab.coach.estimates import Interval, average, better, lead, mean
-from cardlab.coach.work import Budget
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.game import Bot, Game, random_bot
@@ -13,6 +14,16 @@ from cardlab.search.playouts import LONGEST_GAME, check_count, choices, endless
 PATIENCE = 1_000  # moves that the later play gets to finish a game, before random play takes over
 ENOUGH_PLAYOUTS = 4_000  # by default, for one position
 OPENING_SHARE = 1 / 6  # of a budget, for giving moves their first deal
+
+
+class Budget(NamedTuple):
+    """An allowance of games played out and of moves made in them. Either can run out."""
+
+    playouts: float
+    moves: float = inf
+
+    def share(self, part: float) -> "Budget":
+        return Budget(self.playouts * part, self.moves * part)
 
 
 class LaterPlay:

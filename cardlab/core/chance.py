@@ -8,12 +8,11 @@ import secrets
 from collections.abc import Iterable, MutableSequence, Sequence
 from functools import lru_cache
 from hashlib import shake_128
-from numbers import Integral
 from struct import unpack
 from typing import Any, TypeVar
 
 from cardlab.core.cards import Piece, by_index
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, is_whole, quote
 
 P = TypeVar("P", bound=Piece)
 T = TypeVar("T")
@@ -21,13 +20,12 @@ T = TypeVar("T")
 MAX_SEED = 2**64 - 1
 GOLDEN, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
 _WORD = 2**64 - 1
-_WHOLE = int, Integral  # int is much the quicker to test for
 
 
-def check_seed(seed: object) -> int:
-    if isinstance(seed, _WHOLE) and not isinstance(seed, bool) and 0 <= int(seed) <= MAX_SEED:
+def check_seed(seed: Any) -> int:
+    if is_whole(seed, 0, MAX_SEED):
         return int(seed)
-    end = f"to {MAX_SEED}" if isinstance(seed, _WHOLE) and int(seed) > MAX_SEED else "up"
+    end = f"to {MAX_SEED}" if is_whole(seed, MAX_SEED) else "up"
     raise CardlabError(
         f"A seed, or deal number, is a whole number from 0 {end}, not {quote(seed)}."
     )

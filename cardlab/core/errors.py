@@ -3,6 +3,9 @@
 import reprlib
 from collections.abc import Iterable
 from difflib import get_close_matches
+from math import inf
+from numbers import Integral
+from typing import Any
 
 _BRIEF = reprlib.Repr()
 _BRIEF.maxstring = _BRIEF.maxother = 60
@@ -30,6 +33,20 @@ def as_text(value: object) -> str:
         return str(value)
     except ValueError:
         return quote(value)
+
+
+def is_whole(value: Any, low: float = -inf, high: float = inf) -> bool:
+    """Whether it is an integer, Python's or NumPy's, within the limits. True and False are not."""
+    whole = type(value) is int or (isinstance(value, Integral) and not isinstance(value, bool))
+    return whole and low <= int(value) <= high
+
+
+def check_whole(name: str, value: Any, low: int, high: int) -> int:
+    if is_whole(value, low, high):
+        return int(value)
+    raise CardlabError(
+        f"{name} must be a whole number from {low:,} to {high:,}, not {quote(value)}."
+    )
 
 
 def unknown(what: str, given: object, known: Iterable[str]) -> CardlabError:

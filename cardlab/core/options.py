@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any, Literal
 
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, is_whole, quote
 from cardlab.core.words import listed
 
 
@@ -58,13 +58,9 @@ class Option:
             wanted = listed(map(repr, self.choices), "or")
         else:
             whole = self.kind == "whole"
-            number: Any = value
-            if (
-                isinstance(value, Integral if whole else Real)
-                and not isinstance(value, bool)
-                and self.low <= number <= self.high
-            ):
-                return int(number) if whole else float(number)
+            real = isinstance(value, Real) and not isinstance(value, bool)
+            if (is_whole(value) if whole else real) and self.low <= value <= self.high:
+                return int(value) if whole else float(value)
             wanted = f"a {'whole ' * whole}number from {self.low:g} to {self.high:g}"
         raise CardlabError(f"{name} must be {wanted}, not {quote(value)}.")
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cardlab.core.errors import check_whole
 from cardlab.core.game import Game
 from cardlab.core.state import State
 from cardlab.experiments.comparison import compare
@@ -19,9 +20,9 @@ from cardlab.experiments.intervals import (
     ratio_interval,
 )
 from cardlab.experiments.plans import (
+    MAX_GAMES,
     Plan,
     Player,
-    check_games,
     deal_seeds,
     seated,
     sides,
@@ -48,7 +49,7 @@ def anatomy(
     """A row per figure. Its `study` names the games that it comes from, and `seed` one of them."""
     plan = Plan([seated(check_game(game), bots)], deal_seeds(games, seed, None))
     if skill_games not in (0, None):
-        check_games(skill_games, "skill_games")
+        check_whole("skill_games", skill_games, 1, MAX_GAMES)
     played: Any = Run(plan, _watch).finish(jobs, progress)
     played = played.drop(columns="table").assign(study="play")
     rows = [(*line, "play") for line in (*_winning(game, played), *_course(game, played))]

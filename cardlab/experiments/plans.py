@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count, islice
-from numbers import Integral
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardlab.core.chance import check_seed, digest
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, check_whole, quote
 from cardlab.core.game import Bot, Game
 from cardlab.play.match import by_seat
 from cardlab.play.seating import default_bot
@@ -69,14 +68,6 @@ def check_size(games: int) -> None:
         raise CardlabError(f"One run plays {MAX_GAMES:,} games at most, not {games:,}.")
 
 
-def check_games(games: Any, name: str = "games") -> int:
-    if isinstance(games, Integral) and not isinstance(games, bool) and 0 < int(games) <= MAX_GAMES:
-        return int(games)
-    raise CardlabError(
-        f"{name} must be a whole number from 1 to {MAX_GAMES:,}, not {quote(games)}."
-    )
-
-
 def deal_seeds(games: int, seed: int, seeds: Iterable[int] | None, each: int = 1) -> Sequence[int]:
     """The deals named, or enough for `games` if every deal is played `each` times.
 
@@ -84,7 +75,7 @@ def deal_seeds(games: int, seed: int, seeds: Iterable[int] | None, each: int = 1
     """
     if seeds is None:
         start = 10**10 + int.from_bytes(digest(1, check_seed(seed), "batch"), "little") % 8**12
-        return range(start, start - (-check_games(games) // each))
+        return range(start, start - (-check_whole("games", games, 1, MAX_GAMES) // each))
     if isinstance(seeds, str | bytes) or not isinstance(seeds, Iterable):
         raise CardlabError(f"seeds is a list of deal numbers, such as [7, 8], not {quote(seeds)}.")
     if isinstance(seeds, range) and seeds[MAX_GAMES:]:

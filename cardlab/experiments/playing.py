@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from cardlab.core.chance import bot_stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import Outcome, State
+from cardlab.core.turn import bot_move
 from cardlab.experiments.faults import BotError, Fault, raised, refused
 from cardlab.experiments.plans import Round, Seating
 
@@ -103,22 +103,21 @@ def states(seating: Seating, seed: int) -> Iterator[Any]:
         seed_globals(seed)
 
     def blame(fault: Fault) -> BotError:
-        return BotError(fault, seating.names[seat], seed, decision, repr(view))
+        return BotError(fault, seating.names[seat], seed, decision, repr(state.seen_by(seat)))
 
     state = game.deal(seed)
     for decision in range(MAX_DECISIONS):
         yield state
         if (seat := state.to_move) is None:
             return
-        view = state.seen_by(seat)
         try:
-            move = bots[seat](view, bot_stream(seed, seat, decision))
+            move = bot_move(bots[seat], state)
         except (Exception, SystemExit) as error:
             raise blame(raised(error)) from error
         try:
             state = state.play(move)
         except Exception as error:
-            if not isinstance(error, CardlabError) and _is_legal(view, move):
+            if not isinstance(error, CardlabError) and _is_legal(state.seen_by(seat), move):
                 error.add_note(f"The rules failed on deal {seed}, at move {decision + 1}: {move}")
                 raise
             raise blame(refused(bots[seat], move, error)) from None

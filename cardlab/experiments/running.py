@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from functools import partial
-from numbers import Integral
 from pickle import PicklingError
 from time import perf_counter
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, is_whole, quote
+from cardlab.core.work import Work
 from cardlab.experiments.plans import Plan, Round, Seating
 from cardlab.experiments.playing import (
     COLUMNS,
@@ -31,42 +31,41 @@ from cardlab.experiments.progress import Progress
 from cardlab.experiments.results import Origin, Results
 
 MAX_JOBS = 256
-_JOBS = (-1, *range(1, MAX_JOBS + 1))
 TASK_SECONDS = 0.3  # long enough to hide a task's overhead, short enough to lose to an interrupt
 MAX_TASK = 20_000  # games, which bounds the memory that a game's `batch` works in
 
 
-class Run:
+class Run(Work):
     """A plan being played. How it is cut into tasks depends on the clock; its rows never do."""
 
     def __init__(self, plan: Plan, watcher: Watcher | None = None) -> None:
         self.plan, self.sheet, self.interrupted = plan, Sheet(), False
         self._watcher, self._chance = watcher, GlobalChance()
-        self._dealt, self._size = 0, 1
-        self._task: Iterator[None] = iter(())
-        self._task_games, self._task_seconds = 0, 0.0
+        self._dealt, self._size, self._slice = 0, 1, TASK_SECONDS
+        super().__init__(self._play())
 
     @property
-    def done(self) -> bool:
+    def complete(self) -> bool:
         return self.sheet.games == len(self.plan)
 
-    def advance(self, seconds: float) -> None:
+    def advance(self, seconds: float = TASK_SECONDS) -> Self:
         """Play for about so long, and make at least one decision."""
-        now = perf_counter()
-        deadline = now + seconds
+        if self.done and not self.complete:
+            raise CardlabError("This simulation was stopped by an error. Start another.")
+        self._slice = seconds
         with self._chance.lent():
-            while not self.done:
-                for _ in self._task:
-                    if perf_counter() >= deadline:
-                        self._task_seconds += perf_counter() - now
-                        self.sheet.blocks()
-                        return
-                spent, now = self._task_seconds + perf_counter() - now, perf_counter()
-                self._pace(self._task_games, spent, seconds)
-                if self._dealt > self.sheet.games:
-                    raise CardlabError("This simulation was stopped by an error. Start another.")
-                self._task = play(self._take(self._size), self.sheet, self._watcher)
-                self._task_games, self._task_seconds = self._dealt - self.sheet.games, 0.0
+            super().advance(seconds)
+        self.sheet.blocks()
+        return self
+
+    def _play(self) -> Iterator[None]:
+        while not self.complete:
+            took, began = 0.0, perf_counter()
+            for _ in play(self._take(self._size), self.sheet, self._watcher):
+                took += perf_counter() - began
+                yield
+                began = perf_counter()
+            self._pace(self._size, took, self._slice)
 
     def _take(self, games: int) -> list[Round]:
         start, self._dealt = self._dealt, min(self._dealt + games, len(self.plan))
@@ -82,7 +81,7 @@ class Run:
         referee: Callable[[Sequence[Round]], Played] | None = None,
     ) -> Results:
         """Play on to the end or to an interrupt. A referee plays in processes of its own."""
-        if isinstance(jobs, bool) or not isinstance(jobs, Integral) or jobs not in _JOBS:
+        if not (is_whole(jobs, -1, MAX_JOBS) and jobs):
             raise CardlabError(
                 f"jobs must be a whole number from 1 to {MAX_JOBS}, or -1 for every core, "
                 f"not {quote(jobs)}."
@@ -94,9 +93,8 @@ class Run:
                     self._share(referee, int(jobs), bar, prefer="threads")
                 elif jobs != 1:
                     self._share(partial(play_away, watcher=self._watcher), int(jobs), bar)
-                while not self.done:
-                    self.advance(TASK_SECONDS)
-                    bar.show(self.sheet.games)
+                while not self.complete:
+                    bar.show(self.advance().sheet.games)
             except KeyboardInterrupt:
                 if not self.sheet.games:
                     raise

@@ -4,6 +4,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Self
 
 from cardlab.core.game import Game
+from cardlab.core.work import BREATH, SLICE
 from cardlab.experiments.plans import Plan, Player, deal_seeds, seated
 from cardlab.experiments.results import Results
 from cardlab.experiments.running import Run
@@ -64,26 +65,25 @@ class Simulation:
     @property
     def done(self) -> bool:
         """Whether it has played every game, or been cancelled."""
-        return self._run.done or self._run.interrupted
+        return self._run.complete or self._run.interrupted
 
-    def advance(self, seconds: float = 0.02) -> Self:
+    def advance(self, seconds: float = SLICE) -> Self:
         """Play for about so long. It can stop in the middle of a game, but not of a decision."""
         if not self.done:
             self._run.advance(seconds)
         return self
 
-    async def slices(self, seconds: float = 0.02) -> AsyncIterator[Self]:
+    async def slices(self, seconds: float = SLICE) -> AsyncIterator[Self]:
         """Advance until done, letting the event loop run between slices."""
         import asyncio
 
         while not self.done:
             yield self.advance(seconds)
-            # A click takes several turns of the loop to arrive, and sleep(0) allows only one.
-            await asyncio.sleep(0.002)
+            await asyncio.sleep(BREATH)
 
     def cancel(self) -> None:
         """Stop. The games finished so far are kept."""
-        self._run.interrupted = not self._run.done
+        self._run.interrupted = not self._run.complete
 
     def results(self) -> Results:
         """The games finished so far: the first rows of what `simulate` gives."""

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.errors import CardlabError, check_whole, quote, unknown
 from cardlab.core.game import Game
 from cardlab.experiments.intervals import Estimate, mean_interval, rate_interval
-from cardlab.experiments.plans import check_games
+from cardlab.experiments.plans import MAX_GAMES
 from cardlab.experiments.results import Results, game_of, summarising
 
 SAME_GAME = ("seed", "game", "lineup")
@@ -116,7 +116,7 @@ def summary(results: pd.DataFrame, by: str | Sequence[str] | None = None) -> Res
 
 def running_estimate(results: pd.DataFrame, column: str = "won", points: int = 80) -> pd.DataFrame:
     """The estimate as it stood after more and more games: games, value, low, high."""
-    rows, points = games_of(results), check_games(points, "points")
+    rows, points = games_of(results), check_whole("points", points, 1, MAX_GAMES)
     values, deals = observed(rows, column), rows["seed"].to_numpy()
     shared = rows["seed"].duplicated().any()
     ends = np.flatnonzero(np.append(deals[1:] != deals[:-1], True))[: len(deals)] + 1

@@ -1,9 +1,9 @@
 """Playing an imagined game to its end."""
 
-from numbers import Integral
 from random import Random
+from typing import Any
 
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, is_whole, quote
 from cardlab.core.game import Bot, Game, random_bot
 from cardlab.core.state import Move, Outcome, State, View
 
@@ -51,10 +51,9 @@ def choices(view: object) -> list[Move]:
     return view.shortlist() or view.moves()
 
 
-def check_count(name: str, count: object) -> int:
-    whole = isinstance(count, Integral) and not isinstance(count, bool)
-    if whole and 1 <= (number := int(count)) <= MAX_PLAYOUTS:  # type: ignore[call-overload]
-        return int(number)
+def check_count(name: str, count: Any) -> int:
+    if is_whole(count, 1, MAX_PLAYOUTS):
+        return int(count)
     raise CardlabError(
         f"{name} counts games to play out: a whole number from 1 to {MAX_PLAYOUTS:,}, "
         f"not {quote(count)}."

@@ -10,6 +10,7 @@ from ipywidgets import Box
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.words import counted, seat_names
+from cardlab.core.work import SLICE, Work
 from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
@@ -23,7 +24,6 @@ from cardlab.widgets.table import Table
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.trial import Trial
 
-SLICE = 0.04  # seconds of play between clicks
 FRAME = 0.25  # seconds between drawings, at least
 PLAY_FIRST = 8  # a slow drawing waits this many times its own cost
 MAX_UNSEEN = 100  # drawings that no page has answered, after which nobody is watching
@@ -145,12 +145,9 @@ class Dashboard(Box):  # type: ignore[misc]
 
         game, bots = self._settings[row["setting"]]
         try:
-            due = monotonic() + SLICE
-            for state in states(seated(game, bots), row["seed"]):  # noqa: B007
-                if monotonic() >= due:
-                    yield
-                    due = monotonic() + SLICE
-            match = Match(state)
+            line: list[Any] = []
+            yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()
+            match = Match(line[-1])
             match.go_to(0)
             self.replay.children = (Table(match, bots, seat_names(game.players), compact=True),)
             self.listing.watched = {**row, "ready": True}

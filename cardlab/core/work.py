@@ -1,27 +1,18 @@
-"""Long sums done a little at a time, so that a table can answer clicks in between."""
+"""Long work done a slice at a time, so that a page can answer clicks in between."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from math import inf
 from time import perf_counter
 from typing import Self
 
-
-@dataclass(frozen=True)
-class Budget:
-    """An allowance of games played out and of moves made in them. Either can run out."""
-
-    playouts: float = inf
-    moves: float = inf
-
-    def share(self, part: float) -> "Budget":
-        return Budget(self.playouts * part, self.moves * part)
+SLICE = 0.02  # seconds of work between clicks
+BREATH = 0.003  # seconds between slices: a click takes several turns of an event loop to arrive
 
 
 class Work:
     """A generator that is run in slices. The clock decides when it pauses, and nothing else."""
 
-    def __init__(self, steps: Iterator[None]) -> None:
+    def __init__(self, steps: Iterator[object]) -> None:
         self._steps = steps
         self.done = False
 
@@ -37,3 +28,9 @@ class Work:
             raise
         self.done = True
         return self
+
+    def slices(self, seconds: float = SLICE) -> Iterator[None]:
+        """Work to the end, pausing after each slice."""
+        while not self.done:
+            self.advance(seconds)
+            yield
