@@ -1,9 +1,8 @@
-"""A game: its options, its deal, its bots, and what it may offer the coach and the simulator."""
+"""A game: its options, its deal and its bots. What else it may offer is in `hooks`."""
 
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from functools import wraps
 from numbers import Integral
 from random import Random
@@ -11,10 +10,12 @@ from typing import Any, ClassVar, Never, NoReturn, Self, TypeVar, cast
 
 from cardlab.core.cards import MAX_TEXT, Cards
 from cardlab.core.chance import MAX_SEED, check_seed, fresh_seed
-from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.hooks import GameHooks
+from cardlab.core.hooks import Hindsight as Hindsight
+from cardlab.core.hooks import Measure as Measure
 from cardlab.core.options import Option
-from cardlab.core.state import Move, Outcome, Start, State, View, begun
+from cardlab.core.state import Move, Start, State, View, begun
 
 Bot = Callable[[Any, Random], Move]
 F = TypeVar("F", bound=Callable[..., State])
@@ -26,24 +27,7 @@ def random_bot(view: View, rng: Random) -> Move:
     return move
 
 
-@dataclass(frozen=True)
-class Measure:
-    """The terms in which a game's moves are valued."""
-
-    name: str
-    is_chance: bool = False
-    higher_is_better: bool = True
-
-
-@dataclass(frozen=True)
-class Hindsight:
-    """What someone who could see every card would know. `line` wins, if anything does."""
-
-    winnable: bool
-    line: tuple[Move, ...] = ()
-
-
-class Game(ABC):
+class Game(GameHooks, ABC):
     """A set of rules with its options fixed. Subclasses declare options with `option`."""
 
     name: ClassVar[str]  # in URLs, commands and saved games
@@ -51,11 +35,25 @@ class Game(ABC):
     blurb: ClassVar[str] = ""
     credit: ClassVar[str] = ""
     options: ClassVar[Mapping[str, Option]] = {}
-    measure: ClassVar[Measure] = Measure("chance to win", is_chance=True)
-    later_play: ClassVar[str] = "simple"  # the bot that plays on when the coach values a move
-    playout_speed: ClassVar[int] = 3_000  # roughly, its moves a second: sets the coach's budgets
-    grades: ClassVar[tuple[str, ...]] = ()  # kinds of winnable deal that `graded_seed` finds
     players: int = 1
+
+    @abstractmethod
+    def setup(self, seed: int) -> State:
+        """The opening state for a seed that has been checked."""
+
+    @property
+    def bots(self) -> dict[str, Bot]:
+        return {"random": random_bot}
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        """A few sentences for the table's rules panel."""
+        return ()
+
+    def validate(self) -> None:
+        """Raise CardlabError if the options do not fit together."""
+
+    # That is the contract. Every game is given the rest.
 
     def __init_subclass__(cls) -> None:
         own = {name: spec for name, spec in vars(cls).items() if isinstance(spec, Option)}
@@ -80,13 +78,6 @@ class Game(ABC):
             vars(self)[name] = spec.check(name, options.get(name, spec.default))
         self.validate()
 
-    def validate(self) -> None:  # noqa: B027
-        """Raise CardlabError if the options do not fit together."""
-
-    @abstractmethod
-    def setup(self, seed: int) -> State:
-        """The opening state for a seed that has been checked."""
-
     def deal(self, seed: int | None = None) -> Any:
         """The opening state of deal number `seed`, or of a fresh deal. It may be over already."""
         seed = fresh_seed() if seed is None else check_seed(seed)
@@ -101,10 +92,6 @@ class Game(ABC):
         """The same game with some options changed."""
         return type(self)(**{**self.settings, **options})
 
-    @property
-    def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot}
-
     def bot(self, bot: str | Bot) -> Bot:
         """The bot of that name, or the function itself."""
         if callable(bot):
@@ -112,49 +99,6 @@ class Game(ABC):
         if not isinstance(bot, str) or bot not in self.bots:
             raise unknown(f"bot for {self.title}", bot, self.bots)
         return self.bots[bot]
-
-    @property
-    def rules(self) -> tuple[str, ...]:
-        """A few sentences for the table's rules panel."""
-        return ()
-
-    @property
-    def notice(self) -> str:
-        """What every page that uses this game must say, if anything."""
-        return ""
-
-    def team(self, seat: int) -> tuple[int, ...]:
-        """The seats that win or lose together with this one, itself included."""
-        return (seat,)
-
-    def worth(self, outcome: Outcome, seat: int) -> float:
-        """An outcome in the terms of `measure`."""
-        return float(seat in outcome.winners)
-
-    # Optional hooks. None means that the game has nothing special to offer.
-
-    def solve(self, state: Any) -> Hindsight | None:
-        """Hindsight: whether the game can still be won, for someone who sees every card."""
-        return None
-
-    def graded_seed(self, grade: str, rng: Random) -> int:
-        """Hindsight: a winnable deal of one of `grades`."""
-        raise unknown("grade of deal", grade, self.grades)
-
-    def par(self, seed: int) -> float | None:
-        """The score to match on this deal."""
-        return None
-
-    def batch(self, bot: Bot, seeds: Sequence[int]) -> Mapping[str, Any] | None:
-        """Many solitaire games at once, exactly as `bot` would play them one by one.
-
-        The arrays, an entry per seed, are won, score, payoff, reason and decisions.
-        """
-        return None
-
-    def encoding(self) -> Encoding | None:
-        """The game in numbers, which makes it an environment for learners."""
-        return None
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"Options are frozen. Use game.but({name}=...) for another game.")

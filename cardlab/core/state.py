@@ -4,7 +4,7 @@ Both are immutable and compare by value: write them as `@dataclass(frozen=True, 
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Integral, Real
 from random import Random
@@ -14,6 +14,8 @@ from cardlab.core import display
 from cardlab.core.cards import MAX_TEXT, Piece
 from cardlab.core.errors import CardlabError, IllegalMove, as_text, quote
 from cardlab.core.events import Event, Log
+from cardlab.core.hooks import Exact as Exact
+from cardlab.core.hooks import ViewHooks
 from cardlab.core.scene import Scene
 from cardlab.core.words import listed, seat_names
 
@@ -50,13 +52,6 @@ class Step(NamedTuple):
     seconds: float | None
 
 
-class Exact(NamedTuple):
-    """Every move's value, enumerated, and the later play under which it holds."""
-
-    values: Mapping[Move, float]
-    later_play: str
-
-
 class _Drawn(ABC):
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. It checks nothing, and is for writing rules."""
@@ -76,7 +71,7 @@ class _Drawn(ABC):
         return display.svg(self.scene())
 
 
-class View(_Drawn):
+class View(ViewHooks, _Drawn):
     """What one seat knows: no hidden card and no seed. Seat None is an onlooker."""
 
     game: "Game"
@@ -93,9 +88,11 @@ class View(_Drawn):
     def sample(self, rng: Random) -> "State":
         """A state that this seat cannot tell from the true one, with fresh future shuffles."""
 
-    @abstractmethod
     def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
         """The scene, with the cards of these ids picked, oldest pick first."""
+        return self.game.aids.scene(self, picked, names)
+
+    # That is the contract, and `hooks` has what a view may add. Every view is given the rest.
 
     def scene(self, picked: Iterable[str] = (), names: Sequence[str] | None = None) -> Scene:
         return self.draw(tuple(picked), names or seat_names(self.game.players, self.seat))
@@ -111,41 +108,6 @@ class View(_Drawn):
                 return legal
         some = listed([*moves[:8], *["…"] * (len(moves) > 8)], "or")
         raise IllegalMove(f"{quote(move)} is not a move here. You can play {some}.")
-
-    @property
-    def clock(self) -> float:
-        """Seconds gone on the game's own clock."""
-        return 0.0
-
-    # Optional hooks, for the table and the coach.
-
-    def picks(self, move: Any) -> tuple[str, ...]:
-        """The ids of the cards that a move uses."""
-        return ()
-
-    def describe(self, move: Any, names: Sequence[str] | None = None) -> str:
-        """A move in a player's words."""
-        return str(getattr(move, "pretty", move))
-
-    def standing(self) -> tuple[float, ...] | None:
-        """How far each seat has got, in public terms. Higher is ahead."""
-        return None
-
-    def shortlist(self) -> list[Any]:
-        """The moves worth a search's effort, most plausible first."""
-        return self.moves()
-
-    def exact(self) -> Exact | None:
-        """Every move's value in the game's `measure`, where enumerating takes under a second."""
-        return None
-
-    def why(self, move: Any, versus: Any | None = None) -> str | None:
-        """A true sentence on what a move does, set against another move if one is given."""
-        return None
-
-    def odds(self) -> Mapping[str, float]:
-        """Exact chances that a player would like to know just now, by their labels."""
-        return {}
 
 
 class State(_Drawn):
@@ -172,6 +134,8 @@ class State(_Drawn):
     def cards(self) -> Iterable[Piece]:
         """Every card of the game, gathered from wherever it lies."""
 
+    # That is the contract. Every state is given the rest.
+
     def share(self, view: View) -> None:
         """For a state that keeps a view: take the public fields from it, in `__post_init__`."""
         vars(self).update(
@@ -180,12 +144,7 @@ class State(_Drawn):
 
     def view(self, seat: int | None) -> Any:
         """What `seat` knows. None is an onlooker, who knows what is public."""
-        if seat is not None:
-            if not (isinstance(seat, int | Integral) and 0 <= seat < self.game.players):
-                last = self.game.players - 1
-                raise CardlabError(f"Seats run from 0 to {last}, so {quote(seat)} is not one.")
-            seat = int(seat)
-        return self.seen_by(seat)
+        return self.seen_by(None if seat is None else check_seat(seat, self.game.players))
 
     def moves(self) -> list[Any]:
         return [] if self.to_move is None else self.seen_by(self.to_move).moves()
@@ -218,6 +177,12 @@ class State(_Drawn):
 def begun(state: S, start: Start) -> S:
     vars(state).update(start=start, steps=State.steps)
     return state
+
+
+def check_seat(seat: Any, players: int) -> int:
+    if isinstance(seat, int | Integral) and 0 <= int(seat) < players:
+        return int(seat)
+    raise CardlabError(f"Seats run from 0 to {players - 1}, so {quote(seat)} is not one.")
 
 
 def _check_seconds(seconds: Any) -> float:

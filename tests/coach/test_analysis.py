@@ -11,8 +11,8 @@ import cardlab
 from cardlab.coach import Analysis, estimates, explore, frames, odds, trials
 from cardlab.core.game import Measure, random_bot
 from cardlab.core.state import Exact
-from cardlab.games.piles import PileGame
-from cardlab.games.piles.state import PileView
+from cardlab.kit import PileGame
+from cardlab.kit.state import PileView
 from tests.coach.truth import Guess, GuessToWin, endgames, true_values
 from tests.games.pile_games import Stick, Swaps, Tricks
 from tests.games.walk import random_walk

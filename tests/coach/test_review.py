@@ -5,7 +5,7 @@ import pytest
 import cardlab
 from cardlab.coach import Review, hindsight, review
 from cardlab.core.state import Exact
-from cardlab.games.piles.state import PileView
+from cardlab.kit.state import PileView
 from tests.coach.test_analysis import Toll
 from tests.coach.truth import GuessToWin
 from tests.games.pile_games import Stick, Swaps, Tricks

@@ -9,7 +9,7 @@ import cardlab
 from cardlab.core.cards import without
 from cardlab.core.chance import Stream, shuffled
 from cardlab.games.merchant.trades import FACES, ITEMS
-from cardlab.games.piles import PileGame
+from cardlab.kit import PileGame
 from cardlab.search import playout
 
 

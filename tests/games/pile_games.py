@@ -6,7 +6,7 @@ from itertools import combinations
 
 import cardlab
 from cardlab.core.cards import DECK
-from cardlab.games.piles import PileGame
+from cardlab.kit import PileGame
 
 
 class Tricks(PileGame):

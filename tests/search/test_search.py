@@ -8,7 +8,7 @@ import pytest
 import cardlab
 from cardlab.core.cards import Cards
 from cardlab.core.chance import Stream
-from cardlab.games.piles import PileGame
+from cardlab.kit import PileGame
 from cardlab.search import flat_monte_carlo, flat_values, grow_tree, ismcts, playout, playouts
 from tests.games.pile_games import Stick, Tricks
 

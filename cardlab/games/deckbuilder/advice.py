@@ -3,21 +3,18 @@
 from collections.abc import Collection, Sequence
 from itertools import chain, zip_longest
 from math import comb
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import Card, without
 from cardlab.core.words import counted, listed
 from cardlab.games.deckbuilder.bots import appeal
 from cardlab.games.deckbuilder.moves import Move
 from cardlab.games.deckbuilder.payments import ACES, DRAWS, can_pay, can_pay_exactly, value_of
-
-if TYPE_CHECKING:
-    from cardlab.games.deckbuilder.view import DeckBuilderView as View
+from cardlab.games.deckbuilder.view import DeckBuilderView as View
 
 SHORTLIST = 8
 
 
-def shortlist(view: "View") -> list[Move]:
+def shortlist(view: View) -> list[Move]:
     """Kinds of move take turns, so that no kind crowds out the rest. None strands an ace."""
     ways: dict[object, list[Move]] = {}
     for move in sorted(view.moves(), key=appeal, reverse=True):
@@ -33,7 +30,8 @@ def _varied(moves: list[Move]) -> list[Move]:
     return sorted(moves, key=lambda move: move not in firsts)
 
 
-def why(view: "View", move: Move, versus: Move | None) -> str:
+def why(view: View, move: Move, versus: Move | None) -> str:
+    move, versus = view.check(move), None if versus is None else view.check(versus)
     if view.strands(move):
         return "leaves more aces than other cards in the market, so the game cannot be won"
     reason = _effect(view, move)
@@ -52,7 +50,7 @@ def why(view: "View", move: Move, versus: Move | None) -> str:
     return f"{reason}; the rest of your hand, worth {kept}{against}, {_reach(view, move)}"
 
 
-def _effect(view: "View", move: Move) -> str:
+def _effect(view: View, move: Move) -> str:
     if move.kind == "draw":
         return _draw_effect(view, DRAWS[move.spent[0]])
     if move.kind == "decline":
@@ -73,7 +71,7 @@ def _effect(view: "View", move: Move) -> str:
     return f"pays exactly, so {'a card' if ACES.isdisjoint(view.lineup) else 'an ace'} comes free"
 
 
-def _draw_effect(view: "View", count: int) -> str:
+def _draw_effect(view: View, count: int) -> str:
     count = min(count, len(view.deck) + len(view.discard))
     if not count:
         return "draws nothing, since the deck and the discard pile are empty"
@@ -81,7 +79,7 @@ def _draw_effect(view: "View", count: int) -> str:
     return f"draws {counted(count, 'card')}, with a {chance:.0%} chance of another face card"
 
 
-def _reach(view: "View", move: Move) -> str:
+def _reach(view: View, move: Move) -> str:
     hand, lineup = without(view.hand, move.spent), without(view.lineup, [move.card])
     if exact := [card for card in lineup if can_pay_exactly(hand, card)]:
         return f"pays exactly for {listed(exact, 'or')}"
@@ -90,7 +88,7 @@ def _reach(view: "View", move: Move) -> str:
     return "can pay for nothing else as it stands"
 
 
-def odds(view: "View") -> dict[str, float]:
+def odds(view: View) -> dict[str, float]:
     if view.outcome:
         return {}
     chances = {}

@@ -1,16 +1,13 @@
 """A bot to read, and to beat."""
 
 from random import Random
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import ACE, Card
 from cardlab.games.deckbuilder.moves import Move
-
-if TYPE_CHECKING:
-    from cardlab.games.deckbuilder.view import DeckBuilderView
+from cardlab.games.deckbuilder.view import DeckBuilderView
 
 
-def simple(view: "DeckBuilderView", rng: Random) -> Move:
+def simple(view: DeckBuilderView, rng: Random) -> Move:
     """Make the most appealing move of those that strand no ace."""
     moves = sorted(view.moves(), key=appeal, reverse=True)
     return next(move for move in moves if not view.strands(move))

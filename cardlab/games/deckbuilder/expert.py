@@ -14,7 +14,7 @@ from cardlab.games.deckbuilder.outlook import (
     top_cards,
 )
 from cardlab.games.deckbuilder.payments import DRAWS
-from cardlab.games.deckbuilder.planner import Plan, Planner
+from cardlab.games.deckbuilder.planner import Planner, TurnPlan
 from cardlab.games.deckbuilder.view import DeckBuilderView
 
 SAMPLES, DEPTH = 24, 10  # orders of the deck tried before a draw, and cards deep
@@ -49,7 +49,9 @@ def planned_moves(view: DeckBuilderView, rng: Random, weights: Weights) -> Itera
     yield END
 
 
-def _face_to_play(view: DeckBuilderView, planner: Planner, plan: Plan, rng: Random) -> Card | None:
+def _face_to_play(
+    view: DeckBuilderView, planner: Planner, plan: TurnPlan, rng: Random
+) -> Card | None:
     faces = [card for card in view.hand if card in DRAWS]
     if planner.is_ideal(plan) or not faces or not (view.deck or view.discard):
         return None
@@ -75,7 +77,7 @@ def _after_drawing(
     return plan.haul.turns
 
 
-def _idle_face(hand: Sequence[Card], plan: Plan) -> Card | None:
+def _idle_face(hand: Sequence[Card], plan: TurnPlan) -> Card | None:
     """The highest face card that the plan does not pay with."""
     paid = {card for purchase in plan.purchases for card in purchase.paid}
     return max((card for card in hand if card in DRAWS and card not in paid), default=None)

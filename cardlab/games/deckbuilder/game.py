@@ -1,40 +1,29 @@
-"""The deck-builder's options, its deal and its set positions."""
+"""The deck-builder's deal, its set positions, and all that plays or shows it."""
 
-import re
-from collections.abc import Set
-from functools import cached_property, lru_cache, partial
-from itertools import chain, combinations
+from functools import lru_cache
+from itertools import chain
 
-from cardlab.core.cards import DECK, SUITS, Cards, in_order, repeated, without
+from cardlab.core.cards import Cards, in_order, repeated, without
 from cardlab.core.chance import bot_stream, check_seed, shuffled
 from cardlab.core.encoding import Encoding
-from cardlab.core.errors import CardlabError, as_text, quote
+from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Log
-from cardlab.core.game import Bot, Game, Measure, random_bot, set_position
-from cardlab.core.options import Option, option
+from cardlab.core.game import Bot, Measure, random_bot, set_position
+from cardlab.core.hooks import Aids
+from cardlab.core.options import Option
 from cardlab.core.state import Outcome
 from cardlab.core.words import counted
+from cardlab.games.deckbuilder import advice
 from cardlab.games.deckbuilder.bots import simple
+from cardlab.games.deckbuilder.encoding import DeckBuilderEncoding
 from cardlab.games.deckbuilder.expert import expert
+from cardlab.games.deckbuilder.rules import DeckBuilderRules
+from cardlab.games.deckbuilder.scene import scene_of
 from cardlab.games.deckbuilder.state import DeckBuilderState, judged
 from cardlab.games.deckbuilder.view import DeckBuilderView
 
-_PAIRS = tuple(map("".join, combinations(SUITS, 2)))
-_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤", SUITS * 2, " ,\ufe0e\ufe0f")
 
-
-def _two_suits(name: str, rank: int, given: object) -> str:
-    """Letters, signs, the suits' names, or the two cards of that rank."""
-    text = " ".join(map(as_text, given)) if isinstance(given, list | tuple | Set) else given
-    words = text[:40].upper() if isinstance(text, str) else ""
-    letters = re.sub(rf"(?<=C)LUBS?|(?<=D)IAMONDS?|(?<=H)EARTS?|(?<=S)PADES?|AND|{rank}", "", words)
-    pair = "".join(sorted(letters.translate(_LETTERS)))
-    if pair not in _PAIRS:
-        raise CardlabError(f"{name} must be two different suits, as in 'CD', not {quote(given)}.")
-    return pair
-
-
-class DeckBuilder(Game):
+class DeckBuilder(DeckBuilderRules):
     """Buy up the whole market. The sooner you finish, the better you score."""
 
     name = "deckbuilder"
@@ -43,30 +32,7 @@ class DeckBuilder(Game):
     credit = "Posted, without a title, for the 2013 Solitaire Print and Play Contest."
     measure = Measure("expected turns", higher_is_better=False)
     playout_speed = 20_000
-
-    fours: str = option(
-        "CD", "Suits of your starting 4s", choices=_PAIRS, read=partial(_two_suits, "fours", 4)
-    )
-    fives: str = option(
-        "HS", "Suits of the market's 5s", choices=_PAIRS, read=partial(_two_suits, "fives", 5)
-    )
-    lineup_size: int = option(5, "Cards in the lineup", 5, 38)
-    hand_size: int = option(5, "Cards drawn each turn", 1, 20)
-    max_turns: int = option(100, "Most turns", 1, 1000)
-
-    @cached_property
-    def starting_cards(self) -> Cards:
-        return Cards((*DECK[4:12], *(card for card in DECK[12:16] if card.suit in self.fours)))
-
-    @cached_property
-    def counter_cards(self) -> Cards:
-        """The two 4s and two 5s that count the turns."""
-        fives = (card for card in DECK[16:20] if card.suit not in self.fives)
-        return Cards((*without(DECK[12:16], self.starting_cards), *fives))
-
-    @cached_property
-    def market_cards(self) -> Cards:
-        return without(DECK, self.starting_cards, self.counter_cards)
+    aids = Aids(scene_of, advice.shortlist, why=advice.why, odds=advice.odds)
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -96,8 +62,6 @@ class DeckBuilder(Game):
         return _expert_score(self, check_seed(seed))
 
     def encoding(self) -> Encoding:
-        from cardlab.games.deckbuilder.encoding import DeckBuilderEncoding
-
         return DeckBuilderEncoding()
 
     def setup(self, seed: int) -> DeckBuilderState:

@@ -11,13 +11,10 @@ from math import prod
 from operator import add, mul
 from pathlib import Path
 from random import Random
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import ACE, SUITS, Card
 from cardlab.games.deckbuilder.payments import exact_prices
-
-if TYPE_CHECKING:
-    from cardlab.games.deckbuilder.view import DeckBuilderView
+from cardlab.games.deckbuilder.view import DeckBuilderView
 
 Weights = Sequence[Sequence[float]]  # a row for each number of cards left, a column for each count
 
@@ -39,7 +36,7 @@ def fitted_weights() -> Weights:
 class Outlook:
     """What the next turn holds, if this one ends with some of the lineup gained."""
 
-    def __init__(self, view: "DeckBuilderView", rng: Random, weights: Weights) -> None:
+    def __init__(self, view: DeckBuilderView, rng: Random, weights: Weights) -> None:
         self._view, self._weights, self._market = view, weights, _by_group(view.market)
         size, reserve = view.game.hand_size, view.discard + view.aside + view.hand
         hands = [top_cards(view.deck, reserve, size, rng) for _ in range(HANDS)]

@@ -1,15 +1,13 @@
 """The best that a hand can do with the lineup, without drawing."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cardlab.core.cards import DECK, Card, by_index
 from cardlab.games.deckbuilder.moves import high_first
 from cardlab.games.deckbuilder.outlook import Outlook
 from cardlab.games.deckbuilder.payments import ACES, can_pay, payments, value_of
-
-if TYPE_CHECKING:
-    from cardlab.games.deckbuilder.view import DeckBuilderView
+from cardlab.games.deckbuilder.view import DeckBuilderView
 
 # Limits that bind only with a big hand or a long lineup.
 SIGHT = 6  # lineup cards planned for at once
@@ -34,7 +32,7 @@ class Haul(NamedTuple):
     aces: int
 
 
-class Plan(NamedTuple):
+class TurnPlan(NamedTuple):
     """Free picks and aces in hand take whatever part of the haul is not purchased."""
 
     haul: Haul
@@ -44,32 +42,32 @@ class Plan(NamedTuple):
 class Planner:
     """Plans for one lineup of a winnable game. None strands an ace."""
 
-    def __init__(self, view: "DeckBuilderView", outlook: Outlook) -> None:
+    def __init__(self, view: DeckBuilderView, outlook: Outlook) -> None:
         lineup = sorted(view.lineup, key=by_index)
         if len(lineup) > SIGHT:
             lineup.sort(key=lambda card: (card not in ACES, not can_pay(view.hand, card)))
         self._for_sale = [card for card in lineup[:SIGHT] if card not in ACES]
         self._free = int(view.free_card)
         self._hauls = _hauls(view, lineup[:SIGHT], outlook)
-        self._plans: dict[frozenset[Card], Plan] = {}
+        self._plans: dict[frozenset[Card], TurnPlan] = {}
         self._reached: dict[tuple[int, int, int], Haul | None] = {}
 
-    def is_ideal(self, plan: Plan) -> bool:
+    def is_ideal(self, plan: TurnPlan) -> bool:
         """Whether no hand at all could do better."""
         return plan.haul is self._hauls[0]
 
-    def best(self, hand: Sequence[Card]) -> Plan:
+    def best(self, hand: Sequence[Card]) -> TurnPlan:
         key = frozenset(hand)
         if key not in self._plans:
             self._plans[key] = self._search(hand)
         return self._plans[key]
 
-    def _search(self, hand: Sequence[Card]) -> Plan:
+    def _search(self, hand: Sequence[Card]) -> TurnPlan:
         purse = high_first([card for card in hand if card not in ACES])
         aces = len(hand) - len(purse)
         unpaid = self._reach(0, 0, aces)
         assert unpaid  # while the game is winnable, it is safe to buy nothing
-        best = Plan(unpaid, ())
+        best = TurnPlan(unpaid, ())
         # Each part plan: the cards spent and bought, as bits; its exact payments; its purchases.
         parts: list[tuple[int, int, int, tuple[Purchase, ...]]] = [(0, 0, 0, ())]
         for card in self._for_sale:
@@ -84,7 +82,7 @@ class Planner:
             for _, bought, exact, made in grown:
                 haul = self._reach(bought, exact, aces)
                 if haul and haul.turns < best.haul.turns:
-                    best = Plan(haul, made)
+                    best = TurnPlan(haul, made)
             parts += grown
             if len(parts) > BEAM:
                 parts.sort(key=lambda part: part[0].bit_count() - 4 * (len(part[3]) + part[2]))
@@ -115,7 +113,7 @@ def _ways(purse: Sequence[Card], card: Card) -> list[tuple[int, Purchase]]:
     ]
 
 
-def _hauls(view: "DeckBuilderView", lineup: Sequence[Card], outlook: Outlook) -> list[Haul]:
+def _hauls(view: DeckBuilderView, lineup: Sequence[Card], outlook: Outlook) -> list[Haul]:
     """Every set of these cards that may safely be gained, best first."""
     sets: list[tuple[int, tuple[Card, ...], int]] = [(0, (), 0)]
     for card in lineup:

@@ -1,6 +1,6 @@
 """The deck-builder's table."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from cardlab.core.cards import SUIT_NAMES, SUIT_SIGNS, Card, faces
 from cardlab.core.scene import Action, Counter, Face, Scene, Total, Zone
@@ -16,12 +16,10 @@ from cardlab.games.deckbuilder.payments import (
     has_suit,
     value_of,
 )
-
-if TYPE_CHECKING:
-    from cardlab.games.deckbuilder.view import DeckBuilderView as View
+from cardlab.games.deckbuilder.view import DeckBuilderView as View
 
 
-def draw(view: "View", picked: tuple[str, ...]) -> Scene:
+def scene_of(view: View, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
     playing = view.to_move == 0 == view.seat
     paying = playing and not view.free_card
     for_sale = {str(card): card for card in view.lineup if playing}
@@ -45,7 +43,7 @@ def draw(view: "View", picked: tuple[str, ...]) -> Scene:
     )
 
 
-def _zones(view: "View", lineup: tuple[Face, ...], hand: tuple[Face, ...]) -> tuple[Zone, ...]:
+def _zones(view: View, lineup: tuple[Face, ...], hand: tuple[Face, ...]) -> tuple[Zone, ...]:
     def pile(name: str, label: str, cards: tuple[Card, ...], band: int, down: bool) -> Zone:
         return Zone(name, label, faces(cards), "pile", down=down, band=band, size="small")
 
@@ -60,13 +58,13 @@ def _zones(view: "View", lineup: tuple[Face, ...], hand: tuple[Face, ...]) -> tu
     )
 
 
-def _within_reach(view: "View", card: Card) -> bool:
+def _within_reach(view: View, card: Card) -> bool:
     if view.free_card:
         return True
     return can_pay(view.hand, card) or (card not in ACES and not ACES.isdisjoint(view.hand))
 
 
-def _for_sale(view: "View", card: Card) -> Face:
+def _for_sale(view: View, card: Card) -> Face:
     if view.free_card:
         badge = "free"
     elif can_pay_exactly(view.hand, card):
@@ -84,7 +82,7 @@ def _in_hand(coin: Card, wanted: Card | None) -> Face:
     return coin.face.but(pickable=True, badge=badge, mood="marked" * suited)
 
 
-def _gain(view: "View", card: Card | None, held: list[Card]) -> Move | None:
+def _gain(view: View, card: Card | None, held: list[Card]) -> Move | None:
     """The legal move, if any, by which the picked hand cards gain the picked lineup card."""
     if card is None or card in ACES:
         return None
@@ -93,7 +91,7 @@ def _gain(view: "View", card: Card | None, held: list[Card]) -> Move | None:
     return Move("buy", card, high_first(held)) if can_pay(held, card) else None
 
 
-def _actions(view: "View", card: Card | None, held: list[Card]) -> tuple[Action, ...]:
+def _actions(view: View, card: Card | None, held: list[Card]) -> tuple[Action, ...]:
     def action(label: str, move: Move | None, primary: bool = False) -> Action:
         return Action(label, move and str(move), primary, _warning(view, move) if move else "")
 
@@ -109,7 +107,7 @@ def _actions(view: "View", card: Card | None, held: list[Card]) -> tuple[Action,
     return (*actions, action("End turn", END, not any(other.primary for other in actions)))
 
 
-def _side_move(view: "View", card: Card | None, held: list[Card]) -> Move | None:
+def _side_move(view: View, card: Card | None, held: list[Card]) -> Move | None:
     """An ace or a draw needs no pick from the hand: the best one to hand gets a button."""
     if card and card not in ACES and not held and view.hand and view.hand[0] in ACES:
         return Move("ace", card, view.hand[:1])
@@ -117,7 +115,7 @@ def _side_move(view: "View", card: Card | None, held: list[Card]) -> Move | None
     return Move("draw", None, (drawers[-1],)) if drawers and len(held) < 2 else None
 
 
-def _warning(view: "View", move: Move) -> str:
+def _warning(view: View, move: Move) -> str:
     if view.strands(move):
         aces = counted(view.aces_left, "ace")
         others = counted(view.cards_left - view.aces_left - bool(move.card), "other card")
@@ -136,7 +134,7 @@ def _warning(view: "View", move: Move) -> str:
     return f"You could still get {listed(within_reach, 'or')} this turn." if within_reach else ""
 
 
-def _total(view: "View", card: Card | None, held: list[Card]) -> Total | None:
+def _total(view: View, card: Card | None, held: list[Card]) -> Total | None:
     gain, paid = _gain(view, card, held), value_of(held)
     if card is None or card in ACES or (gain and gain.kind == "ace"):
         return None
@@ -151,7 +149,7 @@ def _total(view: "View", card: Card | None, held: list[Card]) -> Total | None:
     return Total(have, need, working, f"Right suit, {over}", "good")
 
 
-def _prompt(view: "View", card: Card | None, held: list[Card]) -> str:
+def _prompt(view: View, card: Card | None, held: list[Card]) -> str:
     if view.outcome:
         return _ending(view, view.outcome.reason)
     if view.free_card:
@@ -169,7 +167,7 @@ def _prompt(view: "View", card: Card | None, held: list[Card]) -> str:
     return "You cannot afford anything in the lineup. End the turn."
 
 
-def _purchase_prompt(view: "View", card: Card, gain: Move | None) -> str:
+def _purchase_prompt(view: View, card: Card, gain: Move | None) -> str:
     if card in ACES:
         return "An ace cannot be bought. Pay exactly for another card, then take the ace free."
     if gain is None:
@@ -182,7 +180,7 @@ def _purchase_prompt(view: "View", card: Card, gain: Move | None) -> str:
     return f"This buys {card.pretty}, {'and earns a' if gain.exact else 'but earns no'} free card."
 
 
-def _ending(view: "View", reason: str) -> str:
+def _ending(view: View, reason: str) -> str:
     if reason == "cleared":
         return f"You bought the whole market in {counted(view.turn, 'turn')}."
     if reason == "stranded":

@@ -1,6 +1,5 @@
 """What the player knows, and which moves the rules allow."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
@@ -10,9 +9,7 @@ from cardlab.core.cards import ACE, Cards, repeated
 from cardlab.core.chance import drawn_seed
 from cardlab.core.errors import IllegalMove
 from cardlab.core.events import Event, Log
-from cardlab.core.scene import Scene
 from cardlab.core.state import Outcome, View
-from cardlab.games.deckbuilder import advice, scene
 from cardlab.games.deckbuilder.moves import DECLINE, END, Move, read_move, well_formed
 from cardlab.games.deckbuilder.payments import (
     ACES,
@@ -23,9 +20,9 @@ from cardlab.games.deckbuilder.payments import (
     shortfall,
     value_of,
 )
+from cardlab.games.deckbuilder.rules import DeckBuilderRules
 
 if TYPE_CHECKING:
-    from cardlab.games.deckbuilder.game import DeckBuilder
     from cardlab.games.deckbuilder.state import DeckBuilderState
 
 _move = partial(tuple.__new__, Move)  # twice as fast as calling Move, and moves() makes many
@@ -35,7 +32,7 @@ _move = partial(tuple.__new__, Move)  # twice as fast as calling Move, and moves
 class DeckBuilderView(View):
     """Every card has a known place. `deck` and `market` are sorted, since their order is hidden."""
 
-    game: "DeckBuilder"
+    game: DeckBuilderRules
     turn: int
     hand: Cards
     lineup: Cards
@@ -126,23 +123,11 @@ class DeckBuilderView(View):
 
         return dealt(self.but(seat=0), drawn_seed(rng))
 
-    def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
-        return scene.draw(self, picked)
-
     def picks(self, move: Move) -> tuple[str, ...]:
         return tuple(str(card) for card in (move.card, *move.spent) if card)
 
     def standing(self) -> tuple[float, ...]:
         return (len(self.game.market_cards) - self.cards_left,)
-
-    def shortlist(self) -> list[Move]:
-        return advice.shortlist(self)
-
-    def why(self, move: object, versus: object = None) -> str:
-        return advice.why(self, self.check(move), None if versus is None else self.check(versus))
-
-    def odds(self) -> Mapping[str, float]:
-        return advice.odds(self)
 
 
 def _misuse(move: Move) -> str:

@@ -7,16 +7,14 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import combinations
 from math import comb
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cardlab.core.cards import JACK
 from cardlab.core.chance import check_seed, digests
 from cardlab.games.merchant.prospects import HIGH, LOW, PRICES, Array, Prospects
-
-if TYPE_CHECKING:
-    from cardlab.games.merchant.game import Merchant
+from cardlab.games.merchant.state import MerchantRules
 
 _TRIPLES_AT_ONCE = 250_000  # bounds the memory, whatever the number of deals
 
@@ -24,7 +22,7 @@ _TRIPLES_AT_ONCE = 250_000  # bounds the memory, whatever the number of deals
 class Turn(NamedTuple):
     """One customer's turn in every deal that has a trade for them."""
 
-    game: "Merchant"
+    game: MerchantRules
     served: int
     deals: Array  # places in the list of seeds
     streams: Array  # where each deal's bot stream starts
@@ -48,7 +46,7 @@ class Turn(NamedTuple):
 Policy = Callable[[Turn], Array]  # a triple for each deal
 
 
-def play(game: "Merchant", policy: Policy, seeds: Sequence[int]) -> dict[str, Array]:
+def play(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> dict[str, Array]:
     """The columns that `Game.batch` promises."""
     served = np.zeros(len(seeds), np.int64)
     step = _TRIPLES_AT_ONCE // max(comb(game.shop_size, 3), 100)
@@ -65,7 +63,7 @@ def play(game: "Merchant", policy: Policy, seeds: Sequence[int]) -> dict[str, Ar
     }
 
 
-def _served(game: "Merchant", policy: Policy, seeds: Sequence[int]) -> Array:
+def _served(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> Array:
     items = _ranks(seeds, 40, "items").argsort(0, stable=True).astype(np.uint8)
     line = (_ranks(seeds, 52, "line")[40:].argsort(0, stable=True) // 4).astype(np.uint8)
     streams = _ranks(seeds, 1, "bot/0")[0]  # as `bot_stream` names seat 0's

@@ -3,17 +3,15 @@
 from collections.abc import Iterator
 from itertools import combinations
 from math import comb
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cardlab.core.cards import Cards, in_order, without
 from cardlab.core.state import Move
 from cardlab.games.merchant.prospects import MONEY, Prospects, serve_chances
+from cardlab.games.merchant.state import MerchantView
 from cardlab.games.merchant.trades import ITEMS, item_price, trades
-
-if TYPE_CHECKING:
-    from cardlab.games.merchant.state import MerchantView
 
 MAX_WORK = 500_000  # a turn counts as its shop's triples plus _TURN; a unit is under a microsecond
 _TURN = 15
@@ -32,7 +30,7 @@ class Lot(NamedTuple):
         return self.waiting[:1] or self.unseen
 
 
-def win_chances(view: "MerchantView") -> dict[Move, float] | None:
+def win_chances(view: MerchantView) -> dict[Move, float] | None:
     """Every trade's value, or None where that would be too much work."""
     waiting, unseen = (
         tuple(who.rank for who in part) for part in (view.waiting, view.unseen_customers)

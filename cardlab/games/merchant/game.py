@@ -1,4 +1,4 @@
-"""Merchant Solitaire's options, its deal and its set positions."""
+"""Merchant Solitaire's deal, its set positions, and all that plays or shows it."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -10,16 +10,18 @@ from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Log
-from cardlab.core.game import Bot, Game, Hindsight, random_bot, set_position
-from cardlab.core.options import option
+from cardlab.core.game import Bot, Hindsight, random_bot, set_position
+from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
-from cardlab.games.merchant import hindsight
+from cardlab.games.merchant import advice, hindsight
 from cardlab.games.merchant.bots import expert, simple
-from cardlab.games.merchant.state import MerchantState, next_offer
+from cardlab.games.merchant.encoding import MerchantEncoding
+from cardlab.games.merchant.scene import scene_of
+from cardlab.games.merchant.state import MerchantRules, MerchantState, next_offer
 from cardlab.games.merchant.trades import FACES, ITEMS
 
 
-class Merchant(Game):
+class Merchant(MerchantRules):
     """Serve every customer in the line, each with three shop cards that match their offer."""
 
     name = "merchant"
@@ -27,10 +29,7 @@ class Merchant(Game):
     blurb = "Serve twelve customers, each with three cards that match their offer to the dollar."
     credit = "Designed by Gregg Jewell."
     grades = tuple(hindsight.GRADES)
-
-    shop_size: int = option(10, "Cards in the shop", 3, 39)
-    customers: int = option(12, "Customers to serve", 1, 12)
-    preview: int = option(0, "Waiting customers shown", 0, 11)
+    aids = Aids(scene_of, advice.shortlist, advice.exact, advice.why, advice.odds)
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -74,8 +73,6 @@ class Merchant(Game):
         return None
 
     def encoding(self) -> Encoding:
-        from cardlab.games.merchant.encoding import MerchantEncoding
-
         return MerchantEncoding()
 
     @set_position

@@ -2,16 +2,12 @@
 
 from math import comb
 from random import Random
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import Cards
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Hindsight
-from cardlab.games.merchant.state import MerchantState
-
-if TYPE_CHECKING:
-    from cardlab.games.merchant.game import Merchant
+from cardlab.games.merchant.state import MerchantRules, MerchantState
 
 # A winnable deal's grade goes by how many of TRIES random games of it are won.
 TRIES = 40
@@ -26,7 +22,7 @@ class _Spent(Exception):
 
 
 class _Seer:
-    def __init__(self, game: "Merchant", work: int) -> None:
+    def __init__(self, game: MerchantRules, work: int) -> None:
         self.positions = work // (comb(game.shop_size, 3) + _POSITION)
 
     def step(self, state: MerchantState, trade: Cards) -> MerchantState:
@@ -74,13 +70,13 @@ def solve(state: MerchantState) -> Hindsight | None:
     return Hindsight(line is not None, line or ())
 
 
-def graded_seed(game: "Merchant", grade: str, rng: Random) -> int:
+def graded_seed(game: MerchantRules, grade: str, rng: Random) -> int:
     seer = _Seer(game, GRADE_WORK)
     try:
         while True:
             seer.spend()
             seed = rng.getrandbits(32) % 1_000_000
-            if seer.is_of_grade(game.setup(seed), GRADES[grade]):
+            if seer.is_of_grade(game.deal(seed), GRADES[grade]):
                 return seed
     except _Spent:
         raise CardlabError(

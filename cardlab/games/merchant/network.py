@@ -6,15 +6,13 @@ favour no suit. `train` makes the weights.
 
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from cardlab.core.cards import Cards
 from cardlab.games.merchant.prospects import OFFERS, Array, Outlook, Prospects
-
-if TYPE_CHECKING:
-    from cardlab.games.merchant.state import MerchantView
+from cardlab.games.merchant.state import MerchantView
 
 TIE = 1e-9  # chances this close are equal, so that rounding never picks the trade
 WEIGHTS = Path(__file__).with_name("expert.npz")
@@ -79,7 +77,7 @@ def first_best(chances: Array) -> Array:
     return best
 
 
-def best_trade(view: "MerchantView") -> Cards:
+def best_trade(view: MerchantView) -> Cards:
     moves = view.moves()
     chances = win_chances(Prospects.after(view, moves), view.to_come, learned())
     return moves[int(first_best(chances))]

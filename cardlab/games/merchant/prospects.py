@@ -7,16 +7,14 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cardlab.core.cards import JACK, KING, QUEEN, SUITS, Card, Cards
+from cardlab.games.merchant.state import MerchantView
 from cardlab.games.merchant.trades import ITEMS, TOP_OFFER, item_price, worths
-
-if TYPE_CHECKING:
-    from cardlab.games.merchant.state import MerchantView
 
 Array = NDArray[Any]
 
@@ -44,7 +42,7 @@ class Prospects(NamedTuple):
     unserved: Array  # how many of each have not been served
 
     @classmethod
-    def after(cls, view: "MerchantView", trades: Sequence[Cards]) -> Self:
+    def after(cls, view: MerchantView, trades: Sequence[Cards]) -> Self:
         kept = [[card.index for card in view.shop if card not in gone] for gone in map(set, trades)]
         shared = (
             [card.index for card in view.unseen_items],

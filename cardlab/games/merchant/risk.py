@@ -3,13 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import SUITS, Card, Cards, without
+from cardlab.games.merchant.state import MerchantView
 from cardlab.games.merchant.trades import ITEMS, TOP_OFFER, item_price, worths
-
-if TYPE_CHECKING:
-    from cardlab.games.merchant.state import MerchantView
 
 _ENDS = {
     suit: {card: (worths(card, suit)[0], worths(card, suit)[-1]) for card in ITEMS}
@@ -17,7 +14,7 @@ _ENDS = {
 }
 
 
-def risk_in(view: "MerchantView") -> Callable[[Cards], int]:
+def risk_in(view: MerchantView) -> Callable[[Cards], int]:
     """The risk of each trade: it grows with the chance that the next offer cannot be served.
 
     An offer that three kept cards make is safe. Any other is missed when none of the three new

@@ -1,17 +1,15 @@
 """Merchant's table."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from cardlab.core.cards import SUIT_NAMES, Card, faces
 from cardlab.core.scene import Action, Counter, Face, Scene, Total, Zone
 from cardlab.core.words import counted
+from cardlab.games.merchant.state import MerchantView
 from cardlab.games.merchant.trades import closest_worths, item_price, worths
 
-if TYPE_CHECKING:
-    from cardlab.games.merchant.state import MerchantView
 
-
-def draw(view: "MerchantView", picked: tuple[str, ...]) -> Scene:
+def scene_of(view: MerchantView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
     playing = view.to_move == 0 == view.seat
     in_shop = {str(card): card for card in view.shop if playing}
     chosen = [in_shop[name] for name in picked if name in in_shop][-3:]
@@ -39,7 +37,7 @@ def _priced(card: Card, suit: str, counting: dict[Card, int]) -> Face:
     return card.face.but(badge=f"${counting[card]}" if card in counting else "1 or 11")
 
 
-def _counter(view: "MerchantView") -> list[Zone]:
+def _counter(view: MerchantView) -> list[Zone]:
     customer = (view.customer.face.but(badge=f"${view.customer.rank}"),) if view.customer else ()
     item = (view.item.face.but(badge=f"${item_price(view.item)}"),) if view.item else ()
     unseen = view.game.customers - len(view.served) - len(customer) - len(view.waiting)
@@ -56,7 +54,7 @@ def _counter(view: "MerchantView") -> list[Zone]:
     ]
 
 
-def _prompt(view: "MerchantView") -> str:
+def _prompt(view: MerchantView) -> str:
     if not view.customer:
         return (
             f"You served {counted(len(view.served), 'customer')}, and nobody is left in the line."

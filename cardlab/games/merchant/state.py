@@ -1,30 +1,30 @@
 """The rules of play."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import Card, Cards, in_order, repeated, without
 from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import IllegalMove
 from cardlab.core.events import Event, Log
-from cardlab.core.scene import Scene
-from cardlab.core.state import Exact, Outcome, State, View
-from cardlab.games.merchant import reasons
-from cardlab.games.merchant.risk import risk_in
-from cardlab.games.merchant.scene import draw
+from cardlab.core.game import Game
+from cardlab.core.options import option
+from cardlab.core.state import Outcome, State, View
 from cardlab.games.merchant.trades import FACES, ITEMS, offer_of, shortfall, trades
 
-if TYPE_CHECKING:
-    from cardlab.games.merchant.game import Merchant
+
+class MerchantRules(Game):
+    shop_size: int = option(10, "Cards in the shop", 3, 39)
+    customers: int = option(12, "Customers to serve", 1, 12)
+    preview: int = option(0, "Waiting customers shown", 0, 11)
 
 
 @dataclass(frozen=True, repr=False)
 class MerchantView(View):
     """The counter as the merchant sees it. Once all are served there is no customer or item."""
 
-    game: "Merchant"
+    game: MerchantRules
     shop: Cards
     customer: Card | None
     item: Card | None
@@ -86,9 +86,6 @@ class MerchantView(View):
         items = tuple(shuffled(self.unseen_items, seed, "items"))
         return MerchantState(self.but(seat=0), line, items, seed, 0)
 
-    def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
-        return draw(self, picked)
-
     def picks(self, move: Cards) -> tuple[str, ...]:
         return tuple(map(str, move))
 
@@ -97,21 +94,6 @@ class MerchantView(View):
 
     def standing(self) -> tuple[float, ...]:
         return (len(self.served),)
-
-    def shortlist(self) -> list[Cards]:
-        return sorted(self.moves(), key=risk_in(self))
-
-    def exact(self) -> Exact | None:
-        from cardlab.games.merchant.exact import win_chances
-
-        values = win_chances(self)
-        return Exact(values, "best play") if values else None
-
-    def why(self, move: object, versus: object = None) -> str:
-        return reasons.why(self, self.check(move), None if versus is None else self.check(versus))
-
-    def odds(self) -> Mapping[str, float]:
-        return reasons.odds(self)
 
 
 @dataclass(frozen=True, repr=False)
@@ -163,7 +145,7 @@ class MerchantState(State):
 
 
 def next_offer(
-    game: "Merchant",
+    game: MerchantRules,
     shop: Cards,
     served: Cards,
     traded: Cards,

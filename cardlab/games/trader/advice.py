@@ -1,56 +1,30 @@
-"""Moves in a player's words, and what the coach can say about them."""
+"""What Trader tells the coach: plausible moves, reasons and odds."""
 
 from collections import Counter
 from collections.abc import Sequence
 from math import comb, prod
-from typing import TYPE_CHECKING
 
-from cardlab.core.events import Event, Seat
-from cardlab.core.words import counted, listed, seat_names
+from cardlab.core.words import counted, listed
 from cardlab.games.trader.cards import TraderCard, worth
-from cardlab.games.trader.expert import results
+from cardlab.games.trader.expert import ranked, results
 from cardlab.games.trader.holdings import Holdings
 from cardlab.games.trader.moves import AIMS, Move
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.view import TraderView
-
-_WORDS = {
-    "bank": "bank {0}",
-    "table": "put {0} on the table",
-    "join": "put {0} beside {1}",
-    "discard": "discard {0}",
-    "pass": "pass {0} to your partner",
-    "raid": "raid {2:own} {3}",
-    "swap": "swap {1} for {2:own} {3}",
-    "rps": "stake {1} against {2:own} {3}",
-    "takeover": "take over {2:own} set of {3}",
-    "fee": "charge {2:object} ${4:,}",
-    "dividend": "charge every rival ${4:,}",
-    "tip": "play {0} to draw {4}",
-    "pay": "pay {1}",
-    "end": "end the turn",
-    "allow": "allow it",
-    "veto": "veto it",
-}
+from cardlab.games.trader.view import TraderView
 
 
-def describe(view: "TraderView", move: Move, names: Sequence[str] | None) -> str:
-    verb = "join" if move.verb == "table" and move.mine else move.verb
-    value = move.card.value if move.card else 0
-    details = (move.card, move.mine, Seat(move.rival or 0), move.theirs, value)
-    words = Event(verb, None, _WORDS.get(verb, f"throw {verb}"), details)
-    return words.tell(names or seat_names(view.game.players, view.seat))
+def shortlist(view: TraderView) -> list[Move]:
+    return ranked(view)[:6] if view.legal else []
 
 
-def why(view: "TraderView", move: Move, versus: Move | None) -> str:
+def why(view: TraderView, move: Move, versus: Move | None) -> str:
+    move, versus = view.check(move), None if versus is None else view.check(versus)
     this = _effect(view, move)
     if versus is None or (other := _effect(view, versus)) == this:
         return this
-    return f"{this}; if you {describe(view, versus, None)} instead, that {other}"
+    return f"{this}; if you {view.describe(versus)} instead, that {other}"
 
 
-def _effect(view: "TraderView", move: Move) -> str:
+def _effect(view: TraderView, move: Move) -> str:
     card, aimed = move.card, view.aimed
     if aimed is None:
         return _play(view, move, card) if card else _ending(view)
@@ -68,12 +42,12 @@ def _effect(view: "TraderView", move: Move) -> str:
     return "wins as often as any throw, against a rival who picks at random"
 
 
-def _ending(view: "TraderView") -> str:
+def _ending(view: TraderView) -> str:
     unused = counted(view.plays_left, "play")
     return f"leaves {unused} unused and keeps {counted(len(view.hand), 'card')} in hand"
 
 
-def _play(view: "TraderView", move: Move, card: TraderCard) -> str:
+def _play(view: TraderView, move: Move, card: TraderCard) -> str:
     if move.verb == "discard":
         return f"gives up {card.pretty} to make room in your hand"
     if move.verb == "tip":
@@ -93,7 +67,7 @@ def _play(view: "TraderView", move: Move, card: TraderCard) -> str:
     return gains + ", unless it is vetoed" * (aims and any(c.kind == "veto" for c in view.unseen))
 
 
-def _gains(view: "TraderView", move: Move, after: Sequence[Holdings]) -> str:
+def _gains(view: TraderView, move: Move, after: Sequence[Holdings]) -> str:
     """What changes on the table, in the terms that decide this game."""
     game, seat = view.game, view.turn
     if game.has_won(after, seat):
@@ -118,14 +92,14 @@ def _gains(view: "TraderView", move: Move, after: Sequence[Holdings]) -> str:
     return listed(facts) if facts else "makes no set"
 
 
-def _partners(view: "TraderView", single: TraderCard) -> str:
+def _partners(view: TraderView, single: TraderCard) -> str:
     if any(card.colour == single.colour and card != single for card in view.hand):
         return "you hold another"
     unseen = sum(card.colour == single.colour for card in view.unseen)
     return f"{unseen or 'no'} more unseen"
 
 
-def odds(view: "TraderView") -> dict[str, float]:
+def odds(view: TraderView) -> dict[str, float]:
     """By counting cards: nothing is read into what rivals chose to keep."""
     if view.seat is None or view.outcome:
         return {}

@@ -1,16 +1,13 @@
 """A bot short enough to read in a minute."""
 
 from random import Random
-from typing import TYPE_CHECKING
 
 from cardlab.games.trader.cards import worth
 from cardlab.games.trader.moves import THROWS, VETO, Move
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.view import TraderView
+from cardlab.games.trader.view import TraderView
 
 
-def simple(view: "TraderView", rng: Random) -> Move:
+def simple(view: TraderView, rng: Random) -> Move:
     """Make a set if you can, or else the play that gains most. Always veto, and pay cheaply."""
     moves = view.moves()
     if view.phase == "throw":
@@ -24,7 +21,7 @@ def simple(view: "TraderView", rng: Random) -> Move:
     return moves[0]
 
 
-def appeal(view: "TraderView", move: Move) -> tuple[bool, int]:
+def appeal(view: TraderView, move: Move) -> tuple[bool, int]:
     """Whether a play makes a set, and the dollars that it brings."""
     verb, card = move.verb, move.card
     if card is None:

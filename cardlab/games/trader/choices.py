@@ -1,7 +1,7 @@
 """What the table asks of a person just now: a prompt, the cards to pick, and the buttons."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from cardlab.core.events import Event, Seat
 from cardlab.core.scene import Action, Total
@@ -9,9 +9,7 @@ from cardlab.core.words import counted
 from cardlab.games.trader.cards import PLAYS, Pile, TraderCard, worth
 from cardlab.games.trader.moves import THROWS, VETO, Move, aiming
 from cardlab.games.trader.reading import settled
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.view import TraderView
+from cardlab.games.trader.view import TraderView
 
 _BUTTONS = {
     "bank": "Put in bank",
@@ -44,7 +42,7 @@ class Choice(NamedTuple):
     total: Total | None = None
 
 
-def choice(view: "TraderView", picked: tuple[str, ...], names: Sequence[str]) -> Choice:
+def choice(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) -> Choice:
     if view.outcome:
         return Choice(view.game.ending(view.outcome).tell(names))
     if view.aimed:
@@ -62,7 +60,7 @@ def choice(view: "TraderView", picked: tuple[str, ...], names: Sequence[str]) ->
     return Choice(_news(view, names) + prompt, (end,), view.hand)
 
 
-def _news(view: "TraderView", names: Sequence[str]) -> str:
+def _news(view: TraderView, names: Sequence[str]) -> str:
     """The throws or the Veto that have just settled a card, which the cards alone do not show."""
     sequels = ("coin", "take", "set", "shuffle", "draw")
     last = next(event for event in reversed(view.events) if event.kind not in sequels)
@@ -75,7 +73,7 @@ def _among(cards: Sequence[TraderCard], picked: tuple[str, ...]) -> Pile:
 
 
 def _with_card(
-    view: "TraderView", card: TraderCard, picked: tuple[str, ...], names: Sequence[str]
+    view: TraderView, card: TraderCard, picked: tuple[str, ...], names: Sequence[str]
 ) -> Choice:
     """Picks on the table narrow the card's uses down to one."""
 
@@ -113,7 +111,7 @@ def _with_card(
     )
 
 
-def _sentence(view: "TraderView", move: Move, card: TraderCard, names: Sequence[str]) -> str:
+def _sentence(view: TraderView, move: Move, card: TraderCard, names: Sequence[str]) -> str:
     words = view.describe(move._replace(card=card), names)
     makes = move.verb == "table" and len(view.mine.plus(card).sets) > len(view.mine.sets)
     return words[0].upper() + words[1:] + ", and make a set" * makes
@@ -127,9 +125,7 @@ def _pick(card: TraderCard, stake: Pile, prize: Pile) -> str:
     return f"Pick the rival's {'set' if card.kind == 'takeover' else 'single'} that you want."
 
 
-def _answer(
-    view: "TraderView", aimed: Move, picked: tuple[str, ...], names: Sequence[str]
-) -> Choice:
+def _answer(view: TraderView, aimed: Move, picked: tuple[str, ...], names: Sequence[str]) -> Choice:
     told, stakes = aiming(view.turn, aimed).tell(names), aimed.mine + aimed.theirs
     if view.phase == "throw" and view.ties:
         told = next(event for event in reversed(view.events) if event.kind == "throw").tell(names)
@@ -149,7 +145,7 @@ def _answer(
 
 
 def _payment(
-    view: "TraderView", picked: tuple[str, ...], told: str, veto: tuple[Action, ...]
+    view: TraderView, picked: tuple[str, ...], told: str, veto: tuple[Action, ...]
 ) -> Choice:
     payable, owed = tuple(view.mine.payable), view.owed
     if view.mine.wealth <= owed:
@@ -165,7 +161,7 @@ def _payment(
     return Choice(prompt, (pay, *veto), payable, cards, total=_total(view, cards))
 
 
-def _total(view: "TraderView", cards: Pile) -> Total:
+def _total(view: TraderView, cards: Pile) -> Total:
     paid, owed = worth(cards), view.owed
     verdict = f"${abs(owed - paid):,} {'short' if paid < owed else 'over'}"
     verdict = "Exact" if paid == owed else verdict

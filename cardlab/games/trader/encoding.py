@@ -7,10 +7,9 @@ from typing import get_args
 from cardlab.core.encoding import Encoding, Features, one_hot, seats_from
 from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, worth
 from cardlab.games.trader.dealer import MOST_TIES
-from cardlab.games.trader.game import Trader
 from cardlab.games.trader.moves import ALLOW, END, THROWS, VETO, Move
+from cardlab.games.trader.rules import TraderRules
 from cardlab.games.trader.view import Phase, TraderView
-from cardlab.games.trader.wealth import WealthTrader
 
 
 class _Tally:
@@ -34,7 +33,7 @@ class _Tally:
 
 
 class TraderEncoding(Encoding):
-    def __init__(self, game: Trader) -> None:
+    def __init__(self, game: TraderRules) -> None:
         def of_kind(*kinds: str) -> _Tally:
             return _Tally(card for card in game.pack if card.kind in kinds)
 
@@ -101,6 +100,6 @@ def _named(verb: str, cards: Pile) -> list[str]:
 
 def _time_gone(view: TraderView) -> list[float]:
     game = view.game
-    if isinstance(game, WealthTrader):
-        return [view.elapsed / game.seconds, view.turn_elapsed / game.turn_seconds]
-    return [view.round / game.last_round] if game.last_round else []
+    if game.last_round:
+        return [view.round / game.last_round]
+    return [view.elapsed / game.seconds, view.turn_elapsed / game.turn_seconds]

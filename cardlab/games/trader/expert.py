@@ -1,23 +1,20 @@
 """The expert plans the rest of its turn, a few plays wide, and weighs the tables it could leave."""
 
 from random import Random
-from typing import TYPE_CHECKING
 
 from cardlab.games.trader.bots import appeal
 from cardlab.games.trader.cards import less
 from cardlab.games.trader.holdings import Holdings, exchanged
-from cardlab.games.trader.moves import THROWS, VETO, Move, legal_moves
-from cardlab.games.trader.prospects import Prospects
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.view import TraderView
+from cardlab.games.trader.moves import THROWS, VETO, Move
+from cardlab.games.trader.prospects import Prospects, SetProspects, WealthProspects
+from cardlab.games.trader.view import TraderView, legal_moves
 
 WIDTH = 3  # plays followed up at each step
 AIMS_TRIED = 3  # for each card
 Tables = tuple[Holdings, ...]
 
 
-def expert(view: "TraderView", rng: Random) -> Move:
+def expert(view: TraderView, rng: Random) -> Move:
     if view.phase == "throw":
         return rng.choice(THROWS)  # no rival can outguess this
     if len(view.legal) == 1:
@@ -25,11 +22,11 @@ def expert(view: "TraderView", rng: Random) -> Move:
     return ranked(view)[0]
 
 
-def ranked(view: "TraderView") -> list[Move]:
+def ranked(view: TraderView) -> list[Move]:
     """The plausible moves, the expert's favourite first."""
     if view.phase == "throw":
         return list(THROWS)
-    prospects = view.game.prospects(view)
+    prospects = (SetProspects if view.game.sets_to_win else WealthProspects)(view)
     if view.phase == "play":
         values = _plan(view, prospects)
     else:
@@ -37,7 +34,7 @@ def ranked(view: "TraderView") -> list[Move]:
     return sorted(values, key=lambda move: -values[move])
 
 
-def _plan(view: "TraderView", prospects: Prospects) -> dict[Move, float]:
+def _plan(view: TraderView, prospects: Prospects) -> dict[Move, float]:
     """The value of each plausible play, with the best plays to follow it."""
     values, leads = {}, []
     for move in _plausible(view):
@@ -56,7 +53,7 @@ def _plan(view: "TraderView", prospects: Prospects) -> dict[Move, float]:
     return values
 
 
-def _plausible(view: "TraderView") -> list[Move]:
+def _plausible(view: TraderView) -> list[Move]:
     uses: dict[tuple[str, str], list[Move]] = {}
     for move in legal_moves(view):
         uses.setdefault((move.verb, move.card.code if move.card else ""), []).append(move)
@@ -66,7 +63,7 @@ def _plausible(view: "TraderView") -> list[Move]:
     return [move for moves in uses.values() for move in moves]
 
 
-def _promise(view: "TraderView", move: Move) -> tuple[bool, bool, int]:
+def _promise(view: TraderView, move: Move) -> tuple[bool, bool, int]:
     """A quick look at an aim: a set now, a set with a card in hand, and dollars."""
     makes_set, dollars = appeal(view, move)
     colours = [card.colour for card in view.hand]
@@ -80,7 +77,7 @@ def _promise(view: "TraderView", move: Move) -> tuple[bool, bool, int]:
     return makes_set, soon, dollars
 
 
-def _bonus(view: "TraderView", move: Move, prospects: Prospects) -> float:
+def _bonus(view: TraderView, move: Move, prospects: Prospects) -> float:
     """What a play gains that no table shows."""
     if move.card and move.verb == "pass":
         return prospects.gift(move.card, view.holdings)
@@ -89,7 +86,7 @@ def _bonus(view: "TraderView", move: Move, prospects: Prospects) -> float:
     return 0.0
 
 
-def _answer(view: "TraderView", move: Move, prospects: Prospects) -> float:
+def _answer(view: TraderView, move: Move, prospects: Prospects) -> float:
     assert view.aimed and view.seat is not None
     if move == VETO:
         veto = next(card for card in view.hand if card.kind == "veto")
@@ -101,7 +98,7 @@ def _answer(view: "TraderView", move: Move, prospects: Prospects) -> float:
     return sum([prospects.value(each, view.hand) for each in tables]) / len(tables)
 
 
-def results(view: "TraderView", move: Move) -> list[Tables]:
+def results(view: TraderView, move: Move) -> list[Tables]:
     """The equally likely tables after a play, if nobody vetoes and payers are thrifty."""
     tables, seat, card, rival = view.holdings, view.turn, move.card, move.rival
     if card is None or move.verb in ("discard", "pass", "tip"):

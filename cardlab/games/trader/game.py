@@ -1,115 +1,33 @@
-"""What the three games share: the deck, the deal, set positions and the bots."""
-
-from abc import abstractmethod
-from collections.abc import Sequence
-from functools import cached_property
-from typing import ClassVar
+"""What the three games share: the deal, set positions, and all that plays or shows them."""
 
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, as_text, quote
-from cardlab.core.events import Event, Log, Seat
-from cardlab.core.game import Bot, Game, random_bot, set_position
-from cardlab.core.options import option
-from cardlab.core.scene import Counter, Scene
-from cardlab.core.state import Outcome
+from cardlab.core.events import Event, Log
+from cardlab.core.game import Bot, random_bot, set_position
+from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
+from cardlab.games.trader import advice
 from cardlab.games.trader.bots import simple
 from cardlab.games.trader.cards import HAND, PLAYS, Pile, less
 from cardlab.games.trader.dealer import Dealer
-from cardlab.games.trader.deck import Deck, deck_option
+from cardlab.games.trader.deck import Deck
+from cardlab.games.trader.encoding import TraderEncoding
 from cardlab.games.trader.expert import expert
 from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.prospects import Prospects, SetProspects
+from cardlab.games.trader.rules import TraderRules
+from cardlab.games.trader.scene import scene_of
 from cardlab.games.trader.state import TraderState
 from cardlab.games.trader.view import TraderView
 
-_ENDINGS = {
-    "target": "",
-    "time": "Time ran out. ",
-    "stalled": "Nothing was drawn or played for a whole round. ",
-    "max_rounds": "The last round is over. ",
-    "max_moves": "The game grew too long to go on. ",
-}
 
-
-class Trader(Game):
+class Trader(TraderRules):
     """The turn that Strategic, Wealth and Partner Trader have in common."""
 
     credit = "One of the four games in the Trader box."
     playout_speed = 20_000
-    dealer: ClassVar[type[Dealer]] = Dealer
-    prospects: ClassVar[type[Prospects]] = SetProspects
-
-    players: int = option(2, "Players", 2, 8)
-    deck: Deck = deck_option()
-
-    @abstractmethod
-    def scores(self, holdings: Sequence[Holdings]) -> tuple[int, ...]:
-        """Each seat's score as things stand."""
-
-    @abstractmethod
-    def score_text(self, score: float) -> str: ...
-
-    @abstractmethod
-    def counters(self, view: TraderView, seat: int) -> tuple[Counter, ...]:
-        """What a seat's panel says of its progress."""
-
-    @abstractmethod
-    def dress(self, scene: Scene, view: TraderView) -> Scene:
-        """The common scene, with whatever this game adds."""
-
-    @property
-    def sets_to_win(self) -> int | None:
-        return None
-
-    @property
-    def last_round(self) -> int | None:
-        return None
-
-    def another_turn(self, view: TraderView) -> bool:
-        """Whether the viewer can expect a turn after this one."""
-        return True
-
-    def has_won(self, holdings: Sequence[Holdings], seat: int) -> bool:
-        target = self.sets_to_win
-        return target is not None and self.scores(holdings)[seat] >= target
-
-    @cached_property
-    def pack(self) -> Pile:
-        """The cards in play: the deck, less a pair of each colour for two or three players."""
-        colours: dict[str, Pile] = {}
-        for card in self.deck.certificates if self.players < 4 else ():
-            colours[card.colour] = (*colours.get(card.colour, ()), card)[-2:]
-        return less(self.deck, [card for pair in colours.values() if pair[1:] for card in pair])
-
-    @cached_property
-    def rivals(self) -> tuple[tuple[int, ...], ...]:
-        """Each seat's rivals, in the order that they play after it."""
-        seats = list(range(self.players))
-        return tuple(
-            tuple(other for other in seats[seat:] + seats[:seat] if other not in self.team(seat))
-            for seat in seats
-        )
-
-    @cached_property
-    def partners(self) -> tuple[int | None, ...]:
-        seats = range(self.players)
-        return tuple(next((s for s in self.team(seat) if s != seat), None) for seat in seats)
-
-    @property
-    def _pack_text(self) -> str:
-        left_out = len(self.deck) - len(self.pack)
-        return f", once a pair of each colour is left out ({len(self.deck)} − {left_out})" * bool(
-            left_out
-        )
-
-    def validate(self) -> None:
-        if len(self.pack) < HAND * self.players:
-            raise CardlabError(
-                f"This deck cannot be dealt: {self.players} players × {HAND} cards = "
-                f"{HAND * self.players}, and it has {len(self.pack)}{self._pack_text}."
-            )
+    dealer = Dealer
+    aids = Aids(scene_of, advice.shortlist, why=advice.why, odds=advice.odds)
 
     @property
     def bots(self) -> dict[str, Bot]:
@@ -135,20 +53,7 @@ class Trader(Game):
             "boxed game: its rulebook does not list them."
         )
 
-    def worth(self, outcome: Outcome, seat: int) -> float:
-        return outcome.payoffs[seat]
-
-    def ending(self, outcome: Outcome) -> Event:
-        first, *others = outcome.winners
-        verb = "won" if len(outcome.winners) == len(self.team(first)) else "shared the win,"
-        seats = [f"{{{n}:object}}" for n in range(1, len(outcome.winners))]
-        who = ", ".join(["{who}", *seats[:-1]]) + "".join(f" and {last}" for last in seats[-1:])
-        details = (self.score_text(outcome.scores[first]), *map(Seat, others))
-        return Event("over", first, f"{_ENDINGS[outcome.reason]}{who} {verb} with {{0}}.", details)
-
     def encoding(self) -> Encoding:
-        from cardlab.games.trader.encoding import TraderEncoding
-
         return TraderEncoding(self)
 
     def setup(self, seed: int) -> TraderState:
@@ -216,23 +121,7 @@ class Trader(Game):
             locked=(False,) * self.players,
             deck_in=deck_in,
             deck_out_size=len(top + stock),
-            round=1,
-            turn=0,
-            plays_left=PLAYS,
-            phase="play",
-            aimed=None,
-            ties=0,
-            idle=True,
-            decisions=0,
-            elapsed=0.0,
-            turn_elapsed=0.0,
             events=Log((Event("deal", None, "Each player was dealt {0} cards.", (HAND,)),)),
-            outcome=None,
-            to_move=0,
-            seat=None,
-            hand=(),
-            passed=(),
-            throw="",
         )
         dealer = self.dealer(onlooker, tuple(hands), top + stock, (), "", seed, 0)
         dealer.judge(*range(self.players))

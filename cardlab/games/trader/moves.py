@@ -1,12 +1,10 @@
-"""Moves, their text, and which of them are legal."""
+"""Moves, their text, and their words."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 from cardlab.core.events import Event, Seat
 from cardlab.games.trader.cards import Pile, TraderCard
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.view import TraderView
 
 PLACINGS = ("bank", "table", "discard", "pass")
 ACTIONS = ("rps", "raid", "swap", "fee", "dividend", "tip", "takeover")
@@ -17,6 +15,24 @@ AIMS = {
     "takeover": "{who} played {0} on {1:own} set of {2}.",
     "fee": "{who} played {0} and charged {1:object} ${4:,}.",
     "dividend": "{who} played {0} and charged every rival ${4:,}.",
+}
+_WORDS = {
+    "bank": "bank {0}",
+    "table": "put {0} on the table",
+    "join": "put {0} beside {1}",
+    "discard": "discard {0}",
+    "pass": "pass {0} to your partner",
+    "raid": "raid {2:own} {3}",
+    "swap": "swap {1} for {2:own} {3}",
+    "rps": "stake {1} against {2:own} {3}",
+    "takeover": "take over {2:own} set of {3}",
+    "fee": "charge {2:object} ${4:,}",
+    "dividend": "charge every rival ${4:,}",
+    "tip": "play {0} to draw {4}",
+    "pay": "pay {1}",
+    "end": "end the turn",
+    "allow": "allow it",
+    "veto": "veto it",
 }
 
 
@@ -54,59 +70,9 @@ def aiming(seat: int, move: Move) -> Event:
     return Event(move.verb, seat, AIMS[move.verb], details)
 
 
-def legal_moves(view: "TraderView") -> tuple[Move, ...]:
-    """For the seat to move."""
-    if view.phase == "play":
-        return _plays(view)
-    if view.phase == "throw":
-        return THROWS
-    veto = (VETO,) * any(card.kind == "veto" for card in view.playable)
-    if view.phase == "veto":
-        return (ALLOW, *veto)
-    return (*[Move("pay", None, cards) for cards in view.mine.payments(view.owed)], *veto)
-
-
-def _plays(view: "TraderView") -> tuple[Move, ...]:
-    # Of cards that play alike, the one held longest goes, which tells nothing of the others.
-    distinct: dict[str, TraderCard] = {}
-    for card in view.hand:
-        distinct.setdefault(card.code, card)
-    moves = []
-    for card in distinct.values():
-        if card.kind == "certificate":
-            moves.append(Move("table", card))
-        elif card.kind == "cash":
-            moves.append(Move("bank", card))
-        elif card.kind == "set maker":
-            joins = [Move("table", card, (single,)) for single in view.mine.singles]
-            moves += joins or [Move("table", card)]
-        else:
-            moves += _aims(view, card)
-            moves.append(Move("discard", card))
-    if view.can_pass:
-        moves += [Move("pass", card) for card in distinct.values()]
-    return (*moves, END)
-
-
-def _aims(view: "TraderView", card: TraderCard) -> list[Move]:
-    kind, holdings = card.kind, view.holdings
-    if kind == "veto":
-        return []
-    if kind in ("tip", "dividend"):
-        return [Move(kind, card)]
-    if kind == "fee":
-        return [Move(kind, card, (), rival) for rival in view.rivals]
-    if kind == "takeover":
-        sets: dict[object, Move] = {}
-        for rival in view.rivals:
-            for pair in holdings[rival].sets:
-                alike = (rival, *sorted([pair[0].code, pair[1].code]))
-                sets.setdefault(alike, Move(kind, card, (), rival, pair))
-        return list(sets.values())
-    stakes: list[Pile] = [()] if kind == "raid" else [(single,) for single in view.mine.singles]
-    return [
-        Move(kind, card, mine, rival, (theirs,))
-        for mine in stakes
-        for rival in view.rivals
-        for theirs in holdings[rival].singles
-    ]
+def in_words(move: Move, names: Sequence[str]) -> str:
+    verb = "join" if move.verb == "table" and move.mine else move.verb
+    value = move.card.value if move.card else 0
+    details = (move.card, move.mine, Seat(move.rival or 0), move.theirs, value)
+    words = Event(verb, None, _WORDS.get(verb, f"throw {verb}"), details)
+    return words.tell(names)

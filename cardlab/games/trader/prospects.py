@@ -3,13 +3,11 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
 from cardlab.games.trader.cards import HAND, Pile, TraderCard, worth
 from cardlab.games.trader.holdings import Holdings
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.view import TraderView
+from cardlab.games.trader.view import TraderView
 
 
 class Prospects(ABC):
@@ -18,7 +16,7 @@ class Prospects(ABC):
     held: ClassVar[dict[str, float]]  # what a card of each kind is worth while it stays in hand
     fresh: float  # what a card yet to be drawn is worth
 
-    def __init__(self, view: "TraderView") -> None:
+    def __init__(self, view: TraderView) -> None:
         assert view.seat is not None
         self.game, self.seat, self.partner = view.game, view.seat, view.partner
         self._tables: dict[int, tuple[float, Holdings]] = {}
@@ -70,7 +68,7 @@ class SetProspects(Prospects):
     cushion = 0.025  # a dollar in the bank, which keeps a fee from taking certificates
     close = 0.5  # how much more a rival counts when one set short of the target
 
-    def __init__(self, view: "TraderView") -> None:
+    def __init__(self, view: TraderView) -> None:
         super().__init__(view)
         loose = [*view.unseen, *view.hand, *view.partner_holds]
         loose += [single for held in view.holdings for single in held.singles]
@@ -144,12 +142,12 @@ class WealthProspects(Prospects):
     unplayed = 0.45  # the part of its value that money keeps while it is in hand
     change = 0.08  # a small note, which helps to pay a fee exactly
 
-    def __init__(self, view: "TraderView") -> None:
+    def __init__(self, view: TraderView) -> None:
         super().__init__(view)
         money = [card for card in self.game.pack if card.kind in ("cash", "certificate")]
         self.unit = worth(money) / len(money)
         self.rivals = view.rivals
-        self.future = float(self.game.another_turn(view))  # a hand is no use after the last turn
+        self.future = float(_another_turn(view))  # a hand is no use after the last turn
         self.fresh = self.draw * self.future
 
     def table(self, held: Holdings) -> float:
@@ -167,3 +165,10 @@ class WealthProspects(Prospects):
     def threat(self, holdings: Sequence[Holdings], tables: list[float]) -> float:
         theirs = [tables[seat] for seat in self.rivals]
         return 0.5 * (max(theirs) + sum(theirs) / len(theirs))
+
+
+def _another_turn(view: TraderView) -> bool:
+    """Whether the viewer can expect a turn after this one."""
+    turns = (view.round - 1) * view.game.players + view.turn
+    ahead = ((view.seat or 0) - view.turn) % view.game.players or view.game.players
+    return view.elapsed * (turns + ahead) <= view.game.seconds * max(turns, 1)

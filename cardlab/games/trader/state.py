@@ -1,6 +1,7 @@
 """A moment in a game of Trader, hidden cards and all."""
 
 from dataclasses import dataclass
+from typing import cast
 
 from cardlab.core.state import State
 from cardlab.games.trader.cards import Pile, TraderCard
@@ -44,7 +45,7 @@ class TraderState(State):
             seen, self.hands, self.deck_out, self.passed, self.throw, self.seed, self.reshuffles
         )
         dealer.decide(move, seconds)
-        return dealer.state()
+        return cast(TraderState, dealer.state())
 
 
 def passed_within(team: tuple[int, ...], hands: tuple[Pile, ...], passed: Pile) -> Pile:

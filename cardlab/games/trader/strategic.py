@@ -1,17 +1,14 @@
 """Strategic Trader, and Partner Trader, which plays it in pairs."""
 
-import collections
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.options import option
-from cardlab.core.scene import Counter, Scene
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import HAND
 from cardlab.games.trader.game import Trader
 from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.view import TraderView
 
 
 class StrategicTrader(Trader):
@@ -41,7 +38,7 @@ class StrategicTrader(Trader):
         if self.players > 3 and self.target > 4 and not partners:
             raise CardlabError(f"With 4 to 8 players the target is 3 or 4 sets, not {self.target}.")
         super().validate()
-        colours = collections.Counter(card.colour for card in self.pack if card.colour).values()
+        colours = Counter(card.colour for card in self.pack if card.colour).values()
         makers = sum(card.kind == "set maker" for card in self.pack)
         pairs, odd = sum(n // 2 for n in colours), min(makers, sum(n % 2 for n in colours))
         # Partners can also split a pair, and give each half a Set Maker.
@@ -59,16 +56,6 @@ class StrategicTrader(Trader):
 
     def score_text(self, score: float) -> str:
         return counted(int(score), "set")
-
-    def counters(self, view: TraderView, seat: int) -> tuple[Counter, ...]:
-        label = "Team" if len(self.team(seat)) > 1 else "Sets"
-        return (Counter(label, self.scores(view.holdings)[seat], self.target),)
-
-    def dress(self, scene: Scene, view: TraderView) -> Scene:
-        ending = self.max_rounds - view.round < 5
-        return replace(
-            scene, counters=(Counter("Round", view.round, self.max_rounds if ending else None),)
-        )
 
 
 class PartnerTrader(StrategicTrader):

@@ -1,24 +1,20 @@
-"""What one seat knows."""
+"""What one seat knows, and which moves the rules allow."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import TYPE_CHECKING, Literal
+from typing import Literal, cast
 
 from cardlab.core.errors import IllegalMove, quote
 from cardlab.core.events import Event, Log
-from cardlab.core.scene import Scene
-from cardlab.core.state import Outcome, View
-from cardlab.games.trader import advice, hidden, reading, scene
-from cardlab.games.trader.cards import HAND, Pile, less
-from cardlab.games.trader.expert import ranked
+from cardlab.core.state import Outcome, State, View
+from cardlab.core.words import seat_names
+from cardlab.games.trader import hidden, reading
+from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
 from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.moves import Move, legal_moves
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.game import Trader
-    from cardlab.games.trader.state import TraderState
+from cardlab.games.trader.moves import ALLOW, END, THROWS, VETO, Move, in_words
+from cardlab.games.trader.rules import TraderRules
 
 Phase = Literal["play", "veto", "pay", "throw"]
 
@@ -27,31 +23,31 @@ Phase = Literal["play", "veto", "pay", "throw"]
 class TraderView(View):
     """The table from one seat. `turn` is whose turn it is; a rival may be `to_move`, to answer."""
 
-    game: "Trader"
+    game: TraderRules
     holdings: tuple[Holdings, ...]
     hand_sizes: tuple[int, ...]
     locked: tuple[bool, ...]  # whose newest card was passed, and must wait for their turn
     deck_in: Pile
     deck_out_size: int
-    round: int
-    turn: int
-    plays_left: int
-    phase: Phase
-    aimed: Move | None  # the card that is waiting for an answer
-    ties: int  # drawn throws over that card
-    idle: bool  # nothing has been drawn or played this round
-    decisions: int
-    elapsed: float
-    turn_elapsed: float
     events: Log[Event]
-    outcome: Outcome | None
-    to_move: int | None
+    round: int = 1
+    turn: int = 0
+    plays_left: int = PLAYS
+    phase: Phase = "play"
+    aimed: Move | None = None  # the card that is waiting for an answer
+    ties: int = 0  # drawn throws over that card
+    idle: bool = True  # nothing has been drawn or played this round
+    decisions: int = 0
+    elapsed: float = 0.0
+    turn_elapsed: float = 0.0
+    outcome: Outcome | None = None
+    to_move: int | None = 0
 
     # Only this seat knows the rest.
-    seat: int | None
-    hand: Pile  # longest held first
-    passed: Pile  # cards passed between you and your partner, and not yet played
-    throw: str  # your sealed throw
+    seat: int | None = None
+    hand: Pile = ()  # longest held first
+    passed: Pile = ()  # cards passed between you and your partner, and not yet played
+    throw: str = ""  # your sealed throw
 
     @property
     def mine(self) -> Holdings:
@@ -124,26 +120,72 @@ class TraderView(View):
             raise IllegalMove(f"{quote(move)} is not a move. Take one from view.moves().")
         return reading.read(self, str(move))
 
-    def sample(self, rng: Random) -> "TraderState":
-        return self.game.dealer(self, *hidden.guess(self, rng)).state()
-
-    def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
-        return self.game.dress(scene.draw(self, picked, names), self)
+    def sample(self, rng: Random) -> State:
+        return cast(State, self.game.dealer(self, *hidden.guess(self, rng)).state())
 
     def picks(self, move: Move) -> tuple[str, ...]:
         return tuple(card.face.id for card in (move.card, *move.mine, *move.theirs) if card)
 
     def describe(self, move: Move, names: Sequence[str] | None = None) -> str:
-        return advice.describe(self, move, names)
+        return in_words(move, names or seat_names(self.game.players, self.seat))
 
     def standing(self) -> tuple[float, ...]:
         return self.game.scores(self.holdings)
 
-    def shortlist(self) -> list[Move]:
-        return ranked(self)[:6] if self.legal else []
 
-    def why(self, move: object, versus: object = None) -> str:
-        return advice.why(self, self.check(move), None if versus is None else self.check(versus))
+def legal_moves(view: TraderView) -> tuple[Move, ...]:
+    """For the seat to move."""
+    if view.phase == "play":
+        return _plays(view)
+    if view.phase == "throw":
+        return THROWS
+    veto = (VETO,) * any(card.kind == "veto" for card in view.playable)
+    if view.phase == "veto":
+        return (ALLOW, *veto)
+    return (*[Move("pay", None, cards) for cards in view.mine.payments(view.owed)], *veto)
 
-    def odds(self) -> dict[str, float]:
-        return advice.odds(self)
+
+def _plays(view: TraderView) -> tuple[Move, ...]:
+    # Of cards that play alike, the one held longest goes, which tells nothing of the others.
+    distinct: dict[str, TraderCard] = {}
+    for card in view.hand:
+        distinct.setdefault(card.code, card)
+    moves = []
+    for card in distinct.values():
+        if card.kind == "certificate":
+            moves.append(Move("table", card))
+        elif card.kind == "cash":
+            moves.append(Move("bank", card))
+        elif card.kind == "set maker":
+            joins = [Move("table", card, (single,)) for single in view.mine.singles]
+            moves += joins or [Move("table", card)]
+        else:
+            moves += _aims(view, card)
+            moves.append(Move("discard", card))
+    if view.can_pass:
+        moves += [Move("pass", card) for card in distinct.values()]
+    return (*moves, END)
+
+
+def _aims(view: TraderView, card: TraderCard) -> list[Move]:
+    kind, holdings = card.kind, view.holdings
+    if kind == "veto":
+        return []
+    if kind in ("tip", "dividend"):
+        return [Move(kind, card)]
+    if kind == "fee":
+        return [Move(kind, card, (), rival) for rival in view.rivals]
+    if kind == "takeover":
+        sets: dict[object, Move] = {}
+        for rival in view.rivals:
+            for pair in holdings[rival].sets:
+                alike = (rival, *sorted([pair[0].code, pair[1].code]))
+                sets.setdefault(alike, Move(kind, card, (), rival, pair))
+        return list(sets.values())
+    stakes: list[Pile] = [()] if kind == "raid" else [(single,) for single in view.mine.singles]
+    return [
+        Move(kind, card, mine, rival, (theirs,))
+        for mine in stakes
+        for rival in view.rivals
+        for theirs in holdings[rival].singles
+    ]

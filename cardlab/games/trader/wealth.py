@@ -6,12 +6,12 @@ from dataclasses import replace
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.options import option
-from cardlab.core.scene import Clock, Counter, Deadline, Scene
+from cardlab.core.scene import Clock, Deadline, Scene
 from cardlab.games.trader.dealer import Dealer
 from cardlab.games.trader.game import Trader
 from cardlab.games.trader.holdings import Holdings
 from cardlab.games.trader.moves import END, THROWS, Move
-from cardlab.games.trader.prospects import WealthProspects
+from cardlab.games.trader.scene import scene_of
 from cardlab.games.trader.view import TraderView
 
 
@@ -20,7 +20,7 @@ class TimedDealer(Dealer):
 
     def decide(self, move: Move, seconds: float | None) -> None:
         game, seen = self.game, self.seen
-        seconds, limit = game.pace if seconds is None else seconds, game.time_to_move(seen)
+        seconds, limit = game.pace if seconds is None else seconds, time_to_move(seen)
         self.spend(min(seconds, limit))
         # The table plays the fallback at the very moment that time is up.
         if seconds < limit or (seconds == limit and move != _fallback(seen)):
@@ -58,6 +58,26 @@ def _fallback(view: TraderView) -> Move:
     return END if view.phase == "play" else view.legal[0]
 
 
+def time_to_move(view: TraderView) -> float:
+    """How many seconds the seat to move has. A card in progress outlasts the game's clock."""
+    game = view.game
+    if view.aimed:
+        return game.turn_seconds
+    return round(min(game.turn_seconds - view.turn_elapsed, game.seconds - view.elapsed), 6)
+
+
+def _with_clocks(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
+    scene, game, playing = scene_of(view, picked, names), view.game, view.outcome is None
+    turn_left = game.turn_seconds - view.turn_elapsed
+    clocks = [
+        Clock("Game", game.seconds - view.elapsed, game.seconds, playing),
+        Clock("Turn", turn_left, game.turn_seconds, view.to_move == view.turn),
+        Clock("Answer", game.turn_seconds, game.turn_seconds),
+    ]
+    due = Deadline(time_to_move(view), str(_fallback(view))) if view.legal else None
+    return replace(scene, clocks=tuple(clocks[: 1 + playing + bool(view.aimed)]), deadline=due)
+
+
 class WealthTrader(Trader):
     """Be the richest when time is up. A move made without `seconds` takes `pace` seconds."""
 
@@ -65,7 +85,7 @@ class WealthTrader(Trader):
     title = "Wealth Trader"
     blurb = "Fifteen minutes, thirty seconds a turn: end with the most on the table."
     dealer = TimedDealer
-    prospects = WealthProspects
+    aids = replace(Trader.aids, scene=_with_clocks)
 
     minutes: float = option(15.0, "Minutes in the game", 0.01, 120)
     turn_seconds: float = option(30.0, "Seconds in a turn", 1, 600)
@@ -73,19 +93,7 @@ class WealthTrader(Trader):
 
     @property
     def seconds(self) -> float:
-        """The length of the game."""
         return round(self.minutes * 60, 6)
-
-    def time_to_move(self, view: TraderView) -> float:
-        """How many seconds the seat to move has. A card in progress outlasts the game's clock."""
-        if view.aimed:
-            return self.turn_seconds
-        return round(min(self.turn_seconds - view.turn_elapsed, self.seconds - view.elapsed), 6)
-
-    def another_turn(self, view: TraderView) -> bool:
-        turns = (view.round - 1) * self.players + view.turn
-        ahead = ((view.seat or 0) - view.turn) % self.players or self.players
-        return view.elapsed * (turns + ahead) <= self.seconds * max(turns, 1)
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -111,17 +119,3 @@ class WealthTrader(Trader):
 
     def score_text(self, score: float) -> str:
         return f"${score:,}"
-
-    def counters(self, view: TraderView, seat: int) -> tuple[Counter, ...]:
-        return (Counter("Wealth", self.score_text(view.holdings[seat].wealth)),)
-
-    def dress(self, scene: Scene, view: TraderView) -> Scene:
-        playing = view.outcome is None
-        turn_left = self.turn_seconds - view.turn_elapsed
-        clocks = [
-            Clock("Game", self.seconds - view.elapsed, self.seconds, playing),
-            Clock("Turn", turn_left, self.turn_seconds, view.to_move == view.turn),
-            Clock("Answer", self.turn_seconds, self.turn_seconds),
-        ]
-        due = Deadline(self.time_to_move(view), str(_fallback(view))) if view.legal else None
-        return replace(scene, clocks=tuple(clocks[: 1 + playing + bool(view.aimed)]), deadline=due)

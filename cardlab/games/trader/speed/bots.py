@@ -2,8 +2,7 @@
 
 from random import Random
 
-from cardlab.games.trader.speed.scene import CLAIM, WAIT
-from cardlab.games.trader.speed.view import SpeedView
+from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
 
 TWITCH = 0.04  # how often the simple bot claims a flip that it does not match
 

@@ -4,8 +4,7 @@ from collections import Counter
 
 from cardlab.core.encoding import Encoding, Features, one_hot, seats_from
 from cardlab.games.trader.cards import Pile
-from cardlab.games.trader.speed.scene import CLAIM, WAIT
-from cardlab.games.trader.speed.view import SpeedView
+from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
 
 
 class SpeedEncoding(Encoding):

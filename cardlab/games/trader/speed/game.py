@@ -1,23 +1,19 @@
-"""Speed Trader's options and its deal."""
-
-from functools import cached_property
+"""Speed Trader's deal, and all that plays or shows it."""
 
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
-from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Log
-from cardlab.core.game import Bot, Game, random_bot
-from cardlab.core.options import option
-from cardlab.core.words import counted
-from cardlab.games.trader.cards import Pile
-from cardlab.games.trader.deck import Deck
+from cardlab.core.game import Bot, random_bot
+from cardlab.core.hooks import Aids
+from cardlab.games.trader.speed import advice
 from cardlab.games.trader.speed.bots import expert, simple
-from cardlab.games.trader.speed.reflexes import LEVELS, MOST_PLAYERS, read_reflexes
+from cardlab.games.trader.speed.encoding import SpeedEncoding
+from cardlab.games.trader.speed.scene import scene_of
 from cardlab.games.trader.speed.state import SpeedState
-from cardlab.games.trader.speed.view import SpeedView
+from cardlab.games.trader.speed.view import SpeedRules, SpeedView
 
 
-class SpeedTrader(Game):
+class SpeedTrader(SpeedRules):
     """Be first to claim when the centre card has the colour of yours."""
 
     name = "speed-trader"
@@ -26,23 +22,7 @@ class SpeedTrader(Game):
     credit = "One of the four games in the Trader box."
     later_play = "expert"
     playout_speed = 60_000
-
-    players: int = option(2, "Players", 2, MOST_PLAYERS)
-    window: float | None = option(3.0, "Seconds to claim", 0.1, 60, none="untimed")
-    reflexes: str | tuple[str, ...] = option(
-        "average", "Bots' reflexes", choices=tuple(LEVELS), read=read_reflexes
-    )
-
-    def validate(self) -> None:
-        if not isinstance(self.reflexes, str) and len(self.reflexes) != self.players:
-            raise CardlabError(
-                f"reflexes names {counted(len(self.reflexes), 'level')} for {self.players} "
-                "players. Give one for each seat, or a single word for all."
-            )
-
-    @cached_property
-    def certificates(self) -> Pile:
-        return Deck.stand_in().certificates
+    aids = Aids(scene_of, advice.shortlist, why=advice.why, odds=advice.odds)
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -67,8 +47,6 @@ class SpeedTrader(Game):
         return {"random": random_bot, "simple": simple, "expert": expert}
 
     def encoding(self) -> Encoding:
-        from cardlab.games.trader.speed.encoding import SpeedEncoding
-
         return SpeedEncoding(self.certificates)
 
     def setup(self, seed: int) -> SpeedState:

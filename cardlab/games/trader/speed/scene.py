@@ -1,19 +1,14 @@
 """Speed Trader's table. It never marks a match: spotting one is the game."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import faces
 from cardlab.core.scene import Counter, Panel, Race, Scene, Zone
 from cardlab.core.words import counted, listed
-
-if TYPE_CHECKING:
-    from cardlab.games.trader.speed.view import SpeedView
-
-CLAIM, WAIT = "claim", "wait"
+from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
 
 
-def draw(view: "SpeedView", names: Sequence[str]) -> Scene:
+def scene_of(view: SpeedView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
     seats = tuple(range(view.game.players))
     zones = [
         Zone("deck", "Deck Out", layout="pile", hidden=len(view.unseen)),
@@ -35,13 +30,13 @@ def draw(view: "SpeedView", names: Sequence[str]) -> Scene:
     )
 
 
-def _best_time(view: "SpeedView", seat: int) -> str:
+def _best_time(view: SpeedView, seat: int) -> str:
     wins = [claim for claim in view.claims if claim.seat == seat and claim.won]
     times = [claim.seconds for claim in wins if claim.seconds is not None]
     return f"Best {min(times):.2f} s" if times and view.game.window else ""
 
 
-def _prompt(view: "SpeedView", names: Sequence[str]) -> str:
+def _prompt(view: SpeedView, names: Sequence[str]) -> str:
     if not view.outcome:
         return "Claim if your card has the colour of the centre card."
     winners = view.outcome.winners

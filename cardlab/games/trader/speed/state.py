@@ -7,8 +7,7 @@ from cardlab.core.events import Event
 from cardlab.core.state import Outcome, State
 from cardlab.games.trader.cards import Pile, TraderCard
 from cardlab.games.trader.speed.reflexes import reaction_time
-from cardlab.games.trader.speed.scene import CLAIM
-from cardlab.games.trader.speed.view import Answer, Claim, SpeedView
+from cardlab.games.trader.speed.view import CLAIM, Answer, Claim, SpeedView
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,22 +1,45 @@
-"""What a seat knows: all that is face up, and its own sealed answer."""
+"""The options, and what a seat knows: all that is face up, and its own sealed answer."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 from typing import TYPE_CHECKING, NamedTuple
 
 from cardlab.core.chance import drawn_seed, shuffled
+from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Log
-from cardlab.core.scene import Scene
+from cardlab.core.game import Game
+from cardlab.core.options import option
 from cardlab.core.state import Outcome, View
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import Pile, less
-from cardlab.games.trader.speed.odds import next_flip
-from cardlab.games.trader.speed.scene import CLAIM, WAIT, draw
+from cardlab.games.trader.deck import Deck
+from cardlab.games.trader.speed.reflexes import LEVELS, MOST_PLAYERS, read_reflexes
 
 if TYPE_CHECKING:
-    from cardlab.games.trader.speed.game import SpeedTrader
     from cardlab.games.trader.speed.state import SpeedState
+
+CLAIM, WAIT = "claim", "wait"
+
+
+class SpeedRules(Game):
+    players: int = option(2, "Players", 2, MOST_PLAYERS)
+    window: float | None = option(3.0, "Seconds to claim", 0.1, 60, none="untimed")
+    reflexes: str | tuple[str, ...] = option(
+        "average", "Bots' reflexes", choices=tuple(LEVELS), read=read_reflexes
+    )
+
+    def validate(self) -> None:
+        if not isinstance(self.reflexes, str) and len(self.reflexes) != self.players:
+            raise CardlabError(
+                f"reflexes names {counted(len(self.reflexes), 'level')} for {self.players} "
+                "players. Give one for each seat, or a single word for all."
+            )
+
+    @cached_property
+    def certificates(self) -> Pile:
+        return Deck.stand_in().certificates
 
 
 class Answer(NamedTuple):
@@ -38,7 +61,7 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class SpeedView(View):
-    game: "SpeedTrader"
+    game: SpeedRules
     flip: int  # counted from 1
     held: tuple[Pile, ...]  # by seat: one card, or none once Deck Out is empty
     centre: Pile  # top card last
@@ -87,32 +110,8 @@ class SpeedView(View):
         seed, table = drawn_seed(rng), self.but(seat=self.to_move, answer=None)
         return SpeedState(table, tuple(shuffled(self.unseen, seed, "deck")), seed, tuple(right))
 
-    def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
-        return draw(self, names)
-
     def describe(self, move: str, names: Sequence[str] | None = None) -> str:
         return move.capitalize()
 
     def standing(self) -> tuple[float, ...]:
         return tuple(map(len, self.won))
-
-    def shortlist(self) -> list[str]:
-        return self.moves()[:: 1 if self.seat in self.matching else -1]
-
-    def why(self, move: object, versus: object = None) -> str | None:
-        if self.seat is None or self.outcome:
-            return None
-        move = self.check(move)
-        mine, top = self.held[self.seat][0].colour, self.centre[-1].colour
-        if mine != top:
-            result = "a claim is false and wins nothing" if move == CLAIM else "you have no claim"
-            return f"your card is {mine} and the centre card is {top}, so {result}"
-        rivals = len(self.matching) - 1
-        prize = counted(len(self.centre) + rivals + 1, "card")
-        if move == WAIT:
-            return f"lets a {top} match go, with {prize} at stake"
-        race = f"{counted(rivals, 'rival')} can claim too" if rivals else "no rival can claim"
-        return f"your {mine} card matches, for {prize}, and {race}"
-
-    def odds(self) -> Mapping[str, float]:
-        return next_flip(self)

@@ -1,21 +1,20 @@
-"""The class that a new game's author fills in."""
+"""The class that a new game extends: its author's rules, with bots, a scene and an encoding."""
 
 import inspect
-from collections.abc import Iterable, Mapping
-from dataclasses import fields
-from functools import cached_property
 from random import Random
-from typing import Any, ClassVar, NoReturn
+from typing import Any, NoReturn
 
-from cardlab.core.cards import DECK
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Bot, Game, Measure, random_bot
+from cardlab.core.hooks import Aids
 from cardlab.core.state import Move, Outcome, View
-from cardlab.games.piles.pile import Misuse
-from cardlab.games.piles.plan import Plan, plan_of
-from cardlab.games.piles.state import PileState, PileView, opening
-from cardlab.games.piles.table import Table
+from cardlab.kit.encoding import PileEncoding
+from cardlab.kit.pile import Misuse
+from cardlab.kit.rules import PileRules, outline_of
+from cardlab.kit.scene import scene_of
+from cardlab.kit.state import PileState, PileView, opening
+from cardlab.kit.tabletop import Tabletop
 from cardlab.search import flat_monte_carlo, ismcts
 
 GOALS = {
@@ -24,7 +23,7 @@ GOALS = {
     "low score": Measure("expected score", higher_is_better=False),
 }
 _METHODS = {"start": "table", "moves": "table", "play": "table, move", "prompt": "table"}
-_RESERVED = {*dir(PileView), *(f.name for f in fields(PileView)), *dir(Table), "seats", "next_seat"}
+_RESERVED = {*dir(PileView), *PileView.__annotations__, *dir(Tabletop), "seats", "next_seat"}
 
 
 def simple(view: View, rng: Random) -> Move:
@@ -37,7 +36,7 @@ def expert(view: View, rng: Random) -> Move:
     return ismcts(view, rng, playouts=500)
 
 
-class PileGame(Game):
+class PileGame(PileRules):
     """A game of standard cards in named piles. Declare the piles, and write three methods.
 
     `piles` and `seat_piles` say who may see each: "everyone", "nobody" or, for a seat's pile,
@@ -45,14 +44,9 @@ class PileGame(Game):
     are public, and give their first values. Your class's docstring is its rules panel.
     """
 
-    piles: ClassVar[Mapping[str, str]] = {}
-    seat_piles: ClassVar[Mapping[str, str]] = {}
-    counters: ClassVar[Mapping[str, Any]] = {}
-    seat_counters: ClassVar[Mapping[str, Any]] = {}
-    deck: ClassVar[object] = DECK
-    goal: ClassVar[str] = "win"
     later_play = "random"  # the other bots search, which is too slow inside a search
     playout_speed = 6_000
+    aids = Aids(scene_of)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -65,27 +59,9 @@ class PileGame(Game):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         _check_methods(type(self))
-        _ = self._plan
-
-    def start(self, table: Any) -> object:
-        """Deal the cards. Seat 0 moves first, unless you set `table.next_seat`."""
-        return None
-
-    def moves(self, table: Any) -> Iterable[Any]:
-        """The legal moves of `table.seat`, from what that seat can see."""
-        raise NotImplementedError
-
-    def play(self, table: Any, move: Any) -> object:
-        """Carry out a legal move by changing the table. Call `table.end` if it ends the game."""
-        raise NotImplementedError
-
-    def prompt(self, table: Any) -> str | None:
-        """What the card table asks of `table.seat`, if you would like your own words."""
-        return None
+        vars(self)["_outline"] = outline_of(self, _RESERVED)
 
     def encoding(self) -> Encoding:
-        from cardlab.games.piles.encoding import PileEncoding
-
         return PileEncoding(self)
 
     def setup(self, seed: int) -> PileState:
@@ -102,10 +78,6 @@ class PileGame(Game):
 
     def worth(self, outcome: Outcome, seat: int) -> float:
         return super().worth(outcome, seat) if self.measure.is_chance else outcome.scores[seat]
-
-    @cached_property
-    def _plan(self) -> Plan:
-        return plan_of(self, _RESERVED)
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise Misuse(

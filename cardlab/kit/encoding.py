@@ -7,8 +7,8 @@ from cardlab.core.cards import DECK
 from cardlab.core.chance import Stream
 from cardlab.core.encoding import Encoding, Features, flags, one_hot
 from cardlab.core.state import Move
-from cardlab.games.piles.game import PileGame
-from cardlab.games.piles.state import PileView
+from cardlab.kit.rules import PileRules
+from cardlab.kit.state import PileView
 
 _SURVEY = 2_000  # random moves, from which we learn the game's words
 
@@ -16,10 +16,10 @@ _SURVEY = 2_000  # random moves, from which we learn the game's words
 class PileEncoding(Encoding):
     """Nothing declares the words of moves and counters, so some fixed random games find them."""
 
-    def __init__(self, game: PileGame) -> None:
+    def __init__(self, game: PileRules) -> None:
         views = list(_survey(game))
         words = {word for view in views for move in view.moves() for word in str(move).split()}
-        cards = list(map(str, game._plan.deck))
+        cards = list(map(str, game._outline.deck))
         self.actions = (*cards, *sorted(words.difference(cards)))
         self._labels = [
             sorted({str(value) for value in values if not isinstance(value, Real)})
@@ -48,7 +48,7 @@ def _counter(value: object, labels: list[str]) -> list[float]:
     return [0.5 + 0.5 * number / (10 + abs(number)), *one_hot(str(value), labels)]
 
 
-def _survey(game: PileGame) -> Iterator[PileView]:
+def _survey(game: PileRules) -> Iterator[PileView]:
     rng = Stream("survey")
     state = game.deal(0)
     for step in range(1, _SURVEY):

@@ -1,61 +1,60 @@
 """A table for any game of piles: rivals at the top, shared piles between, your own cards below."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from cardlab.core.cards import Card, faces
 from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
 from cardlab.core.state import Move, Outcome
 from cardlab.core.words import listed
-from cardlab.games.piles.moves import parts
-from cardlab.games.piles.plan import Place
-
-if TYPE_CHECKING:
-    from cardlab.games.piles.state import PileView
+from cardlab.kit.moves import parts
+from cardlab.kit.rules import Place
+from cardlab.kit.state import PileView
 
 RIVALS, MIDDLE, OWN = range(3)
 LONGEST_SPREAD = 13  # more face-up cards than this are stacked, unless one can be picked
 
 
-def draw(view: "PileView", picked: tuple[str, ...], names: Sequence[str]) -> Scene:
-    plan = view.game._plan
+def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
+    outline = view.game._outline
     uses = {move: frozenset(view.picks(move)) for move in view.moves()}
     usable = frozenset[str]().union(*uses.values())
     picked = tuple(dict.fromkeys(name for name in picked if name in usable))
     # A new pick that fits no move with the older ones replaces them.
     while picked and not any(cards.issuperset(picked) for cards in uses.values()):
         picked = picked[1:]
-    piles = list(zip(plan.places, view._known, view._sizes, strict=True))
+    piles = list(zip(outline.places, view._known, view._sizes, strict=True))
     return Scene(
         zones=tuple(_zone(view, *pile, usable) for pile in piles),
         prompt=_prompt(view, uses, names),
-        counters=_counters(view, None) + (_counters(view, 0) if plan.players == 1 else ()),
+        counters=_counters(view, None) + (_counters(view, 0) if outline.players == 1 else ()),
         panels=tuple(
             Panel(seat, names[seat], _counters(view, seat), "", seat == view.to_move, band)
-            for seat in range(plan.players if plan.players > 1 else 0)
+            for seat in range(outline.players if outline.players > 1 else 0)
             for band in [_band(view, seat)]
         ),
         picked=picked,
         actions=_actions(view, uses, frozenset(picked)),
-        private=plan.players > 1 and view._known != _public(view),
+        private=outline.players > 1 and view._known != _public(view),
     )
 
 
-def _public(view: "PileView") -> tuple[tuple[Card, ...], ...]:
+def _public(view: PileView) -> tuple[tuple[Card, ...], ...]:
     return tuple(
         tuple(card for card in cards if place.shows(None) or view._common_memory >> card.index & 1)
-        for place, cards in zip(view.game._plan.places, view._known, strict=True)
+        for place, cards in zip(view.game._outline.places, view._known, strict=True)
     )
 
 
-def _band(view: "PileView", owner: int | None) -> int:
+def _band(view: PileView, owner: int | None) -> int:
     return MIDDLE if owner is None else OWN if owner == (view.seat or 0) else RIVALS
 
 
 def _zone(
-    view: "PileView", place: Place, cards: Sequence[Card], size: int, usable: frozenset[str]
+    view: PileView, place: Place, cards: Sequence[Card], size: int, usable: frozenset[str]
 ) -> Zone:
-    alone, band, first = view.game.players == 1, _band(view, place.owner), view.game._plan.places[0]
+    alone, band = view.game.players == 1, _band(view, place.owner)
+    first = view.game._outline.places[0]
     if place.seen_by == "owner":
         cards = sorted(cards, key=lambda card: ("CDSH".index(card.suit), card.rank))
     shown = faces(cards)
@@ -85,10 +84,10 @@ def _layout(place: Place, size: int, aside: bool) -> Literal["row", "fan", "pile
     return "fan" if aside else "row"
 
 
-def _counters(view: "PileView", seat: int | None) -> tuple[Counter, ...]:
+def _counters(view: PileView, seat: int | None) -> tuple[Counter, ...]:
     return tuple(
         Counter(name.replace("_", " ").capitalize(), _shown(count if seat is None else count[seat]))
-        for (name, each), count in zip(view.game._plan.counters, view._counts, strict=True)
+        for (name, each), count in zip(view.game._outline.counters, view._counts, strict=True)
         if each == (seat is not None)
     )
 
@@ -104,7 +103,7 @@ def _shown(value: Any) -> int | str:
 
 
 def _actions(
-    view: "PileView", uses: dict[Move, frozenset[str]], picked: frozenset[str]
+    view: PileView, uses: dict[Move, frozenset[str]], picked: frozenset[str]
 ) -> tuple[Action, ...]:
     def button(move: Move, primary: bool) -> Action:
         words = view.describe(move)
@@ -118,7 +117,7 @@ def _actions(
     return (*buttons, *(button(move, len(uses) == 1) for move, cards in uses.items() if not cards))
 
 
-def _prompt(view: "PileView", uses: dict[Move, frozenset[str]], names: Sequence[str]) -> str:
+def _prompt(view: PileView, uses: dict[Move, frozenset[str]], names: Sequence[str]) -> str:
     if view.to_move is None:
         assert view.outcome
         return _result(view.outcome, names)

@@ -8,7 +8,7 @@ from itertools import islice
 from cardlab.core.cards import DECK, Card
 from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.state import Move
-from cardlab.games.piles.pile import BySeat
+from cardlab.kit.pile import BySeat
 
 MAX_LISTED = 10_000
 _BY_TEXT = {str(card): card for card in DECK}

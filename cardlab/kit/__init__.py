@@ -1,5 +1,5 @@
 """The kit for writing a game as one short class."""
 
-from cardlab.games.piles.game import PileGame
+from cardlab.kit.game import PileGame
 
 __all__ = ["PileGame"]

@@ -1,16 +1,14 @@
-"""What a game declares about its piles and counters, checked and put in order."""
+"""What a game declares and the methods that it writes, checked and put in order."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
-from cardlab.core.cards import Card, Cards, in_order, repeated
+from cardlab.core.cards import DECK, Card, Cards, in_order, repeated
 from cardlab.core.errors import CardlabError, quote
+from cardlab.core.game import Game
 from cardlab.core.words import listed
-
-if TYPE_CHECKING:
-    from cardlab.games.piles.game import PileGame
 
 MAX_PLAYERS = 8
 
@@ -31,7 +29,7 @@ class Place(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Outline:
     deck: Cards
     players: int
     places: tuple[Place, ...]  # the deck starts in the first
@@ -39,7 +37,35 @@ class Plan:
     opening_counts: tuple[Any, ...]
 
 
-def plan_of(game: "PileGame", reserved: Collection[str]) -> Plan:
+class PileRules(Game):
+    """What an author fills in."""
+
+    piles: ClassVar[Mapping[str, str]] = {}
+    seat_piles: ClassVar[Mapping[str, str]] = {}
+    counters: ClassVar[Mapping[str, Any]] = {}
+    seat_counters: ClassVar[Mapping[str, Any]] = {}
+    deck: ClassVar[object] = DECK
+    goal: ClassVar[str] = "win"
+    _outline: Outline
+
+    def start(self, table: Any) -> object:
+        """Deal the cards. Seat 0 moves first, unless you set `table.next_seat`."""
+        return None
+
+    def moves(self, table: Any) -> Iterable[Any]:
+        """The legal moves of `table.seat`, from what that seat can see."""
+        raise NotImplementedError
+
+    def play(self, table: Any, move: Any) -> object:
+        """Carry out a legal move by changing the table. Call `table.end` if it ends the game."""
+        raise NotImplementedError
+
+    def prompt(self, table: Any) -> str | None:
+        """What the card table asks of `table.seat`, if you would like your own words."""
+        return None
+
+
+def outline_of(game: PileRules, reserved: Collection[str]) -> Outline:
     players = game.players
     if not isinstance(players, int) or not 1 <= players <= MAX_PLAYERS:
         raise CardlabError(f"players must be from 1 to {MAX_PLAYERS}, not {quote(players)}.")
@@ -56,7 +82,7 @@ def plan_of(game: "PileGame", reserved: Collection[str]) -> Plan:
     counters = [
         (name, name in game.seat_counters) for name in (*game.counters, *game.seat_counters)
     ]
-    return Plan(in_order(deck), players, tuple(places), tuple(counters), (*shared, *each))
+    return Outline(in_order(deck), players, tuple(places), tuple(counters), (*shared, *each))
 
 
 def plain(name: str, value: object) -> Any:
@@ -68,7 +94,7 @@ def plain(name: str, value: object) -> Any:
     )
 
 
-def _check_names(game: "PileGame", reserved: Collection[str]) -> None:
+def _check_names(game: PileRules, reserved: Collection[str]) -> None:
     examples = {
         "piles": '{"stock": "nobody"}',
         "seat_piles": '{"hand": "owner"}',

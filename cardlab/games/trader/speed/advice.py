@@ -1,15 +1,34 @@
-"""The exact odds of the next flip."""
+"""What Speed Trader tells the coach: reasons, and the exact odds of the next flip."""
 
 from collections import Counter
 from collections.abc import Iterable
 from math import comb
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from cardlab.games.trader.speed.view import SpeedView
+from cardlab.core.words import counted
+from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
 
 
-def next_flip(view: "SpeedView") -> dict[str, float]:
+def shortlist(view: SpeedView) -> list[str]:
+    return view.moves()[:: 1 if view.seat in view.matching else -1]
+
+
+def why(view: SpeedView, move: object, versus: object) -> str | None:
+    if view.seat is None or view.outcome:
+        return None
+    move = view.check(move)
+    mine, top = view.held[view.seat][0].colour, view.centre[-1].colour
+    if mine != top:
+        result = "a claim is false and wins nothing" if move == CLAIM else "you have no claim"
+        return f"your card is {mine} and the centre card is {top}, so {result}"
+    rivals = len(view.matching) - 1
+    prize = counted(len(view.centre) + rivals + 1, "card")
+    if move == WAIT:
+        return f"lets a {top} match go, with {prize} at stake"
+    race = f"{counted(rivals, 'rival')} can claim too" if rivals else "no rival can claim"
+    return f"your {mine} card matches, for {prize}, and {race}"
+
+
+def odds(view: SpeedView) -> dict[str, float]:
     """A match that shows now is taken to be won, so that its seats draw new cards first."""
     if view.outcome or len(view.unseen) <= len(view.matching):
         return {}
@@ -22,7 +41,7 @@ def next_flip(view: "SpeedView") -> dict[str, float]:
     return {f"{lead} matches {whom}": _chance(view, group) for whom, group in groups.items()}
 
 
-def _chance(view: "SpeedView", seats: Iterable[int]) -> float:
+def _chance(view: SpeedView, seats: Iterable[int]) -> float:
     """The chance that the next centre card matches at least one of these seats."""
     seats, matching = set(seats), set(view.matching)
     kept = {view.held[seat][0].colour for seat in seats - matching}

@@ -4,22 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from cardlab.core.cards import Card, Cards, in_order, without
 from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, Log, Seat
-from cardlab.core.scene import Scene
 from cardlab.core.state import Move, Outcome, State, View
-from cardlab.games.piles import scene
-from cardlab.games.piles.dealer import Dealer, bits
-from cardlab.games.piles.moves import find, parts, tidy
-from cardlab.games.piles.pile import Pile
-from cardlab.games.piles.table import Table
-
-if TYPE_CHECKING:
-    from cardlab.games.piles.game import PileGame
+from cardlab.kit.dealer import Dealer, bits
+from cardlab.kit.moves import find, parts, tidy
+from cardlab.kit.pile import Pile
+from cardlab.kit.rules import PileRules
+from cardlab.kit.tabletop import Tabletop
 
 LONGEST_GAME = 5_000
 Piles = tuple[tuple[Card, ...], ...]
@@ -29,7 +25,7 @@ Piles = tuple[tuple[Card, ...], ...]
 class PileView(View):
     """What one seat knows. Piles and counters go by their names, as on the rules' table."""
 
-    game: "PileGame"
+    game: PileRules
     seat: int | None
     to_move: int | None
     outcome: Outcome | None
@@ -51,40 +47,37 @@ class PileView(View):
         return super().check(move) if found is None else found
 
     def sample(self, rng: Random) -> "PileState":
-        plan, seed = self.game._plan, drawn_seed(rng)
-        unseen = iter(shuffled(without(plan.deck, *self._known), seed, "unseen"))
+        outline, seed = self.game._outline, drawn_seed(rng)
+        unseen = iter(shuffled(without(outline.deck, *self._known), seed, "unseen"))
         piles, remembered = [], 0
-        for place, cards, size in zip(plan.places, self._known, self._sizes, strict=True):
+        for place, cards, size in zip(outline.places, self._known, self._sizes, strict=True):
             if not place.shows(self.seat):
                 remembered |= bits(cards)
                 cards = tuple(shuffled([*cards, *islice(unseen, size - len(cards))], seed, "pile"))
             piles.append(cards)
         memories = tuple(
             remembered if seat == self.seat else self._common_memory
-            for seat in (*range(plan.players), None)
+            for seat in (*range(outline.players), None)
         )
         public = self.game, self.to_move, self.outcome, self.events, self.moves_made
         return PileState(*public, tuple(piles), self._counts, memories, seed, 0)
 
-    def draw(self, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
-        return scene.draw(self, picked, names)
-
     def picks(self, move: Move) -> tuple[str, ...]:
-        places = zip(self.game._plan.places, self._known, strict=True)
+        places = zip(self.game._outline.places, self._known, strict=True)
         in_sight = {card for place, cards in places if place.shows(self.seat) for card in cards}
         return tuple(dict.fromkeys(str(part) for part in parts(move) if part in in_sight))
 
     def describe(self, move: Move, names: Sequence[str] | None = None) -> str:
         return " ".join(part.pretty if isinstance(part, Card) else part for part in parts(move))
 
-    def _table(self) -> Table:
+    def _table(self) -> Tabletop:
         piles = [
             Pile(place, cards if place.shows(self.seat) else size)
             for place, cards, size in zip(
-                self.game._plan.places, self._known, self._sizes, strict=True
+                self.game._outline.places, self._known, self._sizes, strict=True
             )
         ]
-        return Table(self.game, piles, self._counts, self.to_move, self.moves_made)
+        return Tabletop(self.game, piles, self._counts, self.to_move, self.moves_made)
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -94,7 +87,7 @@ class PileView(View):
 
 @dataclass(frozen=True, repr=False)
 class PileState(State):
-    game: "PileGame"
+    game: PileRules
     to_move: int | None
     outcome: Outcome | None
     events: Log[Event]
@@ -125,7 +118,7 @@ class PileState(State):
         memory = self.memories[-1 if seat is None else seat]
         known = [
             cards if place.shows(seat) else _remembered(cards, memory)
-            for place, cards in zip(self.game._plan.places, self.piles, strict=True)
+            for place, cards in zip(self.game._outline.places, self.piles, strict=True)
         ]
         public = self.to_move, self.outcome, self.events, self.moves_made
         sizes = tuple(map(len, self.piles))
@@ -138,8 +131,8 @@ class PileState(State):
 
     def resolve(self, move: Move, seconds: float | None) -> "PileState":
         game = self.game
-        dealer = Dealer(game._plan, self.piles, self.memories, self.seed, self.shuffles)
-        table = Table(game, dealer.piles, self.counts, self.to_move, self.moves_made, dealer)
+        dealer = Dealer(game._outline, self.piles, self.memories, self.seed, self.shuffles)
+        table = Tabletop(game, dealer.piles, self.counts, self.to_move, self.moves_made, dealer)
         _check_silent("play", game.play(table, move), table)
         if self.moves_made >= LONGEST_GAME and not table._outcome:
             raise CardlabError(
@@ -164,16 +157,16 @@ class PileState(State):
         return [Event("move", self.to_move, "{who} chose “{0}”.", (" ".join(map(str, said)),))]
 
 
-def opening(game: "PileGame", seed: int) -> PileState:
-    plan = game._plan
-    piles = [tuple(shuffled(plan.deck, seed, 0)), *[()] * (len(plan.places) - 1)]
-    dealer = Dealer(plan, piles, [0] * (plan.players + 1), seed, 0)
-    table = Table(game, dealer.piles, plan.opening_counts, None, 0, dealer)
+def opening(game: PileRules, seed: int) -> PileState:
+    outline = game._outline
+    piles = [tuple(shuffled(outline.deck, seed, 0)), *[()] * (len(outline.places) - 1)]
+    dealer = Dealer(outline, piles, [0] * (outline.players + 1), seed, 0)
+    table = Tabletop(game, dealer.piles, outline.opening_counts, None, 0, dealer)
     _check_silent("start", game.start(table), table)
     return _settle(table, dealer, Log(), 0)
 
 
-def _settle(table: Table, dealer: Dealer, log: Log[Event], moves_made: int) -> PileState:
+def _settle(table: Tabletop, dealer: Dealer, log: Log[Event], moves_made: int) -> PileState:
     outcome, log = table._outcome, log.plus(*dealer.events)
     if outcome:
         won = tuple(map(Seat, outcome.winners))
@@ -188,7 +181,7 @@ def _remembered(cards: tuple[Card, ...], memory: int) -> tuple[Card, ...]:
     return in_order(card for card in cards if memory >> card.index & 1) if memory else ()
 
 
-def _check_silent(method: str, returned: object, table: Table) -> None:
+def _check_silent(method: str, returned: object, table: Tabletop) -> None:
     # `return hand.draw(...)` and `return table` are harmless.
     if not (returned is None or returned is table or isinstance(returned, Cards)):
         raise CardlabError(

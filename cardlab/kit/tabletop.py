@@ -3,20 +3,17 @@
 from collections.abc import Iterable
 from math import isfinite
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NoReturn
+from typing import Any, NoReturn
 
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.events import Event
-from cardlab.core.state import Outcome
-from cardlab.games.piles.dealer import Dealer
-from cardlab.games.piles.pile import BySeat, Misuse, Pile, cannot_set, check_seat
-from cardlab.games.piles.plan import plain
-
-if TYPE_CHECKING:
-    from cardlab.games.piles.game import PileGame
+from cardlab.core.state import Outcome, check_seat
+from cardlab.kit.dealer import Dealer
+from cardlab.kit.pile import BySeat, Misuse, Pile, cannot_set
+from cardlab.kit.rules import PileRules, plain
 
 
-class Table:
+class Tabletop:
     """Every pile and counter, by its name. It is a scratch copy, so old states never change."""
 
     seat: int  # whose move it is
@@ -24,13 +21,13 @@ class Table:
     seats: range
     moves_made: int
 
-    _game: "PileGame"
+    _game: PileRules
     _dealer: Dealer | None
     _outcome: Outcome | None
 
     def __init__(
         self,
-        game: "PileGame",
+        game: PileRules,
         piles: list[Pile],
         counts: tuple[Any, ...],
         seat: int | None,
@@ -44,7 +41,7 @@ class Table:
                 named[name] = pile
             else:
                 named.setdefault(name, BySeat(name, []))._each.append(pile)
-        for (name, each), count in zip(game._plan.counters, counts, strict=True):
+        for (name, each), count in zip(game._outline.counters, counts, strict=True):
             named[name] = BySeat(name, list(count), dealer is not None) if each else count
         named.update(
             seat=seat or 0,
@@ -97,7 +94,7 @@ class Table:
         named = vars(self)
         return tuple(
             tuple([plain(name, one) for one in named[name]]) if each else plain(name, named[name])
-            for name, each in self._game._plan.counters
+            for name, each in self._game._outline.counters
         )
 
     def __setattr__(self, name: str, value: Any) -> None:

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 from cardlab.core.cards import Card, Cards
 from cardlab.core.errors import CardlabError, quote
-from cardlab.games.piles.plan import Place
+from cardlab.core.state import check_seat
+from cardlab.kit.rules import Place
 
 if TYPE_CHECKING:
-    from cardlab.games.piles.dealer import Dealer
+    from cardlab.kit.dealer import Dealer
 
 
 class Misuse(CardlabError, AttributeError, TypeError):
@@ -143,12 +144,6 @@ class BySeat:
 
     def __repr__(self) -> str:
         return repr(self._each)
-
-
-def check_seat(seat: Any, players: int) -> int:
-    if isinstance(seat, int | Integral) and 0 <= int(seat) < players:
-        return int(seat)
-    raise CardlabError(f"Seats run from 0 to {players - 1}, so {quote(seat)} is not one.")
 
 
 def cannot_set(name: str) -> str:

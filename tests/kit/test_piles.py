@@ -10,7 +10,7 @@ import pytest
 
 import cardlab
 from cardlab.core.cards import Cards
-from cardlab.games.piles import PileGame, state
+from cardlab.kit import PileGame, state
 from tests.games import test_contract as contract
 from tests.games.pile_games import Elevens, Swaps, Tricks
 from tests.games.walk import random_walk, variants

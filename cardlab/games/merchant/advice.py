@@ -1,22 +1,32 @@
 """What the coach says of a trade, and the odds that a player can work out."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from cardlab.core.cards import ACE, SUIT_NAMES, Cards, without
-
-if TYPE_CHECKING:
-    from cardlab.games.merchant.state import MerchantView
+from cardlab.core.hooks import Exact
+from cardlab.games.merchant.risk import risk_in
+from cardlab.games.merchant.state import MerchantView
 
 _COUNTS = ("no", "one", "two", "three", "four")
 
 
-def why(view: "MerchantView", trade: Cards, versus: Cards | None) -> str:
+def shortlist(view: MerchantView) -> list[Cards]:
+    return sorted(view.moves(), key=risk_in(view))
+
+
+def exact(view: MerchantView) -> Exact | None:
+    from cardlab.games.merchant.exact import win_chances
+
+    values = win_chances(view)
+    return Exact(values, "best play") if values else None
+
+
+def why(view: MerchantView, move: object, versus: object) -> str:
     from cardlab.games.merchant.prospects import Prospects, serve_chances
 
+    trade, other = view.check(move), view.check(move if versus is None else versus)
     if not view.to_come:
         return "serves the last customer and wins the game"
-    other = trade if versus is None else versus
     chance, rival = serve_chances(Prospects.after(view, [trade, other]))
     who = "last" if view.to_come == 1 else "next"
     serving = f"the chance to serve the {who} customer is then {_percent(chance)}"
@@ -31,7 +41,7 @@ def why(view: "MerchantView", trade: Cards, versus: Cards | None) -> str:
     return serving
 
 
-def odds(view: "MerchantView") -> dict[str, float]:
+def odds(view: MerchantView) -> dict[str, float]:
     """Who comes next, and which suit their item will make worthless."""
     if view.outcome or not view.to_come:
         return {}

@@ -7,8 +7,8 @@ from cardlab.core.chance import shuffled
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Seat
 from cardlab.core.words import counted
-from cardlab.games.piles.pile import Pile
-from cardlab.games.piles.plan import Place, Plan
+from cardlab.kit.pile import Pile
+from cardlab.kit.rules import Outline, Place
 
 MOST_NAMED = 6  # an event gives a count in place of a longer list of cards
 
@@ -22,14 +22,14 @@ class Dealer:
 
     def __init__(
         self,
-        plan: Plan,
+        outline: Outline,
         piles: Iterable[tuple[Card, ...]],
         memories: Iterable[int],
         seed: int,
         shuffles: int,
     ) -> None:
-        self.piles = [Pile(*pile, self) for pile in zip(plan.places, piles, strict=True)]
-        self.watchers = [*range(plan.players), None]
+        self.piles = [Pile(*pile, self) for pile in zip(outline.places, piles, strict=True)]
+        self.watchers = [*range(outline.players), None]
         self.memories, self.seed, self.shuffles = list(memories), seed, shuffles
         self.events: list[Event] = []
 
