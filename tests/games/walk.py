@@ -1,7 +1,5 @@
 """Ways through a game, shared by the contract suite and the stored playthroughs."""
 
-from itertools import product
-
 import cardlab
 from cardlab.core.chance import Stream
 
@@ -33,11 +31,6 @@ def moments(game, seeds=(1, 2), each=4):
         states = random_walk(game, seed, most=150)
         yield from states[:: max(1, len(states) // each)]
         yield states[-1]
-
-
-def views(game):
-    for state, seat in product(moments(game), {0, game.players - 1, None}):
-        yield state, state.view(seat)
 
 
 def playthrough(kind, seed=7):

@@ -2,7 +2,6 @@ import inspect
 import pickle
 import subprocess
 import sys
-from itertools import product
 from random import Random
 
 import cloudpickle
@@ -11,31 +10,16 @@ import pytest
 import cardlab
 from cardlab.core.cards import Cards
 from cardlab.kit import PileGame, state
-from tests.games import test_contract as contract
 from tests.games.pile_games import Elevens, Swaps, Tricks
-from tests.games.walk import random_walk, variants
-
-# These need a place in the catalogue.
-CATALOGUE_ONLY = ("records_read_back", "hash_seed", "stored_playthrough", "saved_in_format")
-PROMISES = [
-    promise
-    for name, promise in vars(contract).items()
-    if name.startswith("test_") and not any(words in name for words in CATALOGUE_ONLY)
-]
+from tests.games.promises import PROMISES, hold
+from tests.games.walk import random_walk
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("promise", PROMISES, ids=lambda promise: promise.__name__[5:])
+@pytest.mark.parametrize("promise", PROMISES)
 @pytest.mark.parametrize("kind", [Tricks, Swaps, Elevens])
 def test_a_game_of_piles_keeps_the_contract(kind, promise):
-    given = {
-        "kind": [kind],
-        "game": variants(kind),
-        "bot": ["random", "simple"],  # tests/search shows the same of the expert's search
-        "nonsense": ["", "fly to the moon", "7S " * 5000, None, 3.5, ["?"], {}],
-    }
-    for arguments in product(*(given[name] for name in inspect.signature(promise).parameters)):
-        promise(*arguments)
+    hold(kind(), promise)
 
 
 def scripted(play=None, moves=lambda table: ["go"], **declared):
