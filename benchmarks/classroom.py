@@ -16,7 +16,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import cardlab
-from cardlab.experiments.intervals import quantile_interval
+from cardlab.stats.samples import quantile_interval
 from cardlab.widgets.course import LESSONS
 from tests.browser.conftest import OFFLINE
 from tests.servers import eventually, serve

@@ -6,7 +6,7 @@ from playwright.sync_api import Page, sync_playwright
 
 import cardlab
 from cardlab.core.cards import DECK, Cards
-from cardlab.experiments.intervals import quantile_interval
+from cardlab.stats.samples import quantile_interval
 from tests.browser.conftest import OFFLINE, ready
 from tests.browser.playing import button
 from tests.servers import serve

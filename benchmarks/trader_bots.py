@@ -12,7 +12,7 @@ from time import process_time
 import cardlab
 from cardlab import PartnerTrader, StrategicTrader, WealthTrader
 from cardlab.experiments import mean_interval, rate_interval
-from cardlab.experiments.plans import sides
+from cardlab.experiments.schedules import sides
 
 FIRST_SEED = 1_000_000  # the expert was tuned on deals under 1,000
 LADDERS = [  # a game, and how many deals

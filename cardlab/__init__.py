@@ -1,7 +1,8 @@
 """Learn probability and game AI by playing cards."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+import lazy_loader
 
 from cardlab.core.cards import Card, Cards
 from cardlab.core.errors import CardlabError, IllegalMove
@@ -54,25 +55,14 @@ __all__ = [
 ]
 
 # These need pandas, plotly or ipywidgets, which are slow to load.
-_LAZY = {
-    "compare": "cardlab.experiments",
-    "explore": "cardlab.coach",
-    "report": "cardlab.charts",
-    "review": "cardlab.coach",
-    "simulate": "cardlab.experiments",
-    "sweep": "cardlab.experiments",
-    "table": "cardlab.widgets.tables",
-    "tournament": "cardlab.experiments",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name in _LAZY:
-        return getattr(import_module(_LAZY[name]), name)
-    if name in ("charts", "coach", "envs", "experiments", "search", "widgets"):
-        return import_module(f"cardlab.{name}")
-    raise AttributeError(f"module 'cardlab' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__
+__getattr__, *_ = lazy_loader.attach(
+    __name__,
+    ["charts", "coach", "envs", "experiments", "search", "widgets"],
+    {
+        "charts": ["report"],
+        "coach": ["explore", "review"],
+        "experiments": ["compare", "simulate", "sweep", "tournament"],
+        "widgets.tables": ["table"],
+    },
+)
+__dir__ = __all__.copy

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from cardlab import experiments
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
 from cardlab.core.words import counted
+from cardlab.experiments.tournaments.botfiles import BotFile
 from cardlab.games import GAMES, game_named
+from cardlab.stats.estimate import Estimate
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from cardlab.experiments.results import Results
 
 GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]
@@ -52,8 +53,6 @@ def simulate(
     progress: Bar = None,
 ) -> None:
     """Play many games, and summarise them with 95% intervals."""
-    from cardlab import experiments
-
     rules = _game(game, option, out)
     results = experiments.simulate(rules, _bots(rules, bot), games, seed, jobs, progress=progress)
     _write(results, out)
@@ -84,8 +83,6 @@ def tournament(
     progress: Bar = None,
 ) -> None:
     """Rank a folder of bots. Their code runs with your permissions: this is no sandbox."""
-    from cardlab import experiments
-
     rules = _game(game, option, out, games_out)
     entrants: list[Path | str] = [folder, *(_as_named(rules, text) for text in bot or [])]
     results = experiments.tournament(
@@ -164,8 +161,6 @@ def _as_named(game: Game, text: str) -> str:
 
 
 def _bots(game: Game, given: list[str] | None) -> Any:
-    from cardlab.experiments.botfiles import BotFile
-
     loaded: dict[str, Any] = {}
     for text in dict.fromkeys(given or []):
         loaded[text] = _as_named(game, text)
@@ -202,8 +197,6 @@ def _standing(game: Game, row: dict[Any, Any]) -> dict[str, Any]:
 
 
 def _estimate(value: float, row: dict[Any, Any], stem: str, spec: str) -> str:
-    from cardlab.experiments import Estimate
-
     return format(Estimate(value, row[f"{stem}_low"], row[f"{stem}_high"], row["games"]), spec)
 
 
@@ -229,11 +222,9 @@ def _printable(text: object) -> str:
     return "".join(letter if letter.isprintable() else "?" for letter in str(text))
 
 
-def _write(results: "pd.DataFrame", out: Path | None) -> None:
-    from cardlab.experiments import write_csv
-
+def _write(results: "Results", out: Path | None) -> None:
     if out:
-        write_csv(results, out)
+        experiments.write_csv(results, out)
 
 
 def _finish(results: "Results", *outs: Path | None) -> None:

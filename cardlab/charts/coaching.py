@@ -9,8 +9,8 @@ from cardlab.charts.marks import add_band, games_range, needing, number_format, 
 from cardlab.charts.template import BLUE, GREY, RED, Chart, styled, wrapped
 from cardlab.core.errors import CardlabError, check_whole
 from cardlab.core.words import counted
-from cardlab.experiments.intervals import Estimate
-from cardlab.experiments.plans import MAX_GAMES
+from cardlab.experiments.schedules import MAX_GAMES
+from cardlab.stats.estimate import Estimate
 
 
 def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
@@ -55,7 +55,7 @@ def chances(reviewed: pd.DataFrame, seat: int | None = None) -> Chart:
     figure, across = go.Figure(), list(range(1, len(rows) + 2))
     hover.append(f"{last:{spec}}")
     look: dict[str, Any] = {"mode": "lines+markers", "hovertext": hover, "showlegend": False}
-    add_band(figure, across, [*path, Estimate(last, last, last, 0)], measure, **look)
+    add_band(figure, across, [*path, Estimate.exactly(last)], measure, **look)
     slips = [(at, row) for at, row in enumerate(rows, 1) if row.verdict == "slip"]
     figure.add_scatter(
         x=[at for at, _ in slips],

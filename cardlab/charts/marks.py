@@ -21,7 +21,7 @@ from cardlab.charts.template import (
 )
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.words import counted
-from cardlab.experiments.intervals import Estimate
+from cardlab.stats.estimate import Estimate
 
 Row = tuple[str, Estimate]
 

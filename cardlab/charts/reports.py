@@ -18,10 +18,10 @@ from cardlab.core.files import write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
 from cardlab.experiments.anatomy import SHARE, anatomy
-from cardlab.experiments.intervals import Estimate, is_settled
-from cardlab.experiments.plans import Player
 from cardlab.experiments.results import Results, origin_of
+from cardlab.experiments.schedules import Player
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
+from cardlab.stats.estimate import Estimate, is_settled
 
 
 def report(
@@ -59,7 +59,7 @@ class Report(Results):
             for n, chart in enumerate(self.charts())
         )
         page = Template(files(__package__).joinpath("report.html").read_text("utf-8")).substitute(
-            title=escape(origin_of(self).seatings[0].game.title),
+            title=escape(origin_of(self).matchups[0].game.title),
             style=STYLE,
             heading=_heading(self),
             charts="".join(f"<section>{chart}</section>" for chart in drawn),
@@ -84,8 +84,8 @@ def _text(tag: str, words: object) -> str:
 
 
 def _heading(figures: Report) -> str:
-    seating = origin_of(figures).seatings[0]
-    game, bots = seating.game, list(dict.fromkeys(seating.names))
+    matchup = origin_of(figures).matchups[0]
+    game, bots = matchup.game, list(dict.fromkeys(matchup.names))
     options = "; ".join(
         f"{game.options[name].label}: {str(value).strip('<>')}"
         for name, value in game.settings.items()
@@ -132,7 +132,7 @@ def _play(figures: Report) -> Any:
 
 
 def _charts(figures: Report) -> Iterator[Chart]:
-    game, play, found = origin_of(figures).seatings[0].game, _play(figures), dict(_rows(figures))
+    game, play, found = origin_of(figures).matchups[0].game, _play(figures), dict(_rows(figures))
     if game.players > 1:
         yield _seats(figures, found)
     else:

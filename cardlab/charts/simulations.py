@@ -20,7 +20,6 @@ from cardlab.charts.marks import (
 from cardlab.charts.template import COLOURS, GREY, PATTERNS, Chart, faint, styled, wrapped
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted, listed
-from cardlab.experiments.intervals import Estimate, rate_interval
 from cardlab.experiments.results import game_of
 from cardlab.experiments.summaries import (
     each_game,
@@ -32,6 +31,8 @@ from cardlab.experiments.summaries import (
     score_name,
     scored_on_wins,
 )
+from cardlab.stats.estimate import Estimate
+from cardlab.stats.samples import rate_interval
 
 By = str | Sequence[str] | None
 Groups = list[tuple[str, pd.DataFrame]]

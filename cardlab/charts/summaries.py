@@ -20,10 +20,10 @@ from cardlab.charts.marks import (
 from cardlab.charts.template import BLUE, GREY, RED, SYMBOLS, Chart, styled
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.words import counted
-from cardlab.experiments.intervals import Estimate, is_settled
 from cardlab.experiments.results import Results, game_of
 from cardlab.experiments.summaries import mean_score_name, scored_on_wins
 from cardlab.experiments.sweeps import NOTHING
+from cardlab.stats.estimate import Estimate, is_settled
 
 
 def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:

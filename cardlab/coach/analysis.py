@@ -5,7 +5,6 @@ from functools import cache
 from math import nan
 from typing import NamedTuple
 
-from cardlab.coach.estimates import Interval, behind, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.core.chance import check_seed
@@ -13,6 +12,8 @@ from cardlab.core.game import Bot
 from cardlab.core.state import Exact, Move, View
 from cardlab.core.work import Work
 from cardlab.search.playouts import choices
+from cardlab.stats.estimate import Estimate, level_among
+from cardlab.stats.playouts import behind, better
 
 USUAL_SECONDS = 2
 CLEAR_LOSER = 0.99  # the confidence at which a move stops being tried
@@ -85,10 +86,10 @@ class Analysis(Work):
     def _counted(self, exact: Exact) -> list[MoveValue]:
         ranked, rows = rank_exactly(self.view, exact), []
         for move, versus in _rivals(ranked):
-            value = Interval.sure(float(exact.values[move]))
-            gap = Interval.sure(abs(exact.values[ranked[0]] - value.value))
+            value = Estimate.exactly(float(exact.values[move]))
+            gap = Estimate.exactly(abs(exact.values[ranked[0]] - value.value))
             why = self._why(move, versus) or counted_reason(self.view, exact, move, versus)
-            rows.append(MoveValue(move, *value, 0, True, why, *gap))
+            rows.append(MoveValue(move, *value, True, why, *gap[:3]))
         return rows
 
     def _sampled(self) -> list[MoveValue]:
@@ -99,7 +100,7 @@ class Analysis(Work):
         # The best of many is partly the luckiest, so its leads must clear a higher bar.
         level = level_among(len(trials.results) - 1)
         gaps = {move: trials.lead(best, move, level) for move in trials.results}
-        gaps[best] = Interval.sure(0.0)
+        gaps[best] = Estimate.exactly(0.0)
         # A dropped move met fewer deals, and maybe kinder ones, so it is measured from the best.
         values = {
             move: trials.value(move)
@@ -112,7 +113,7 @@ class Analysis(Work):
         for move, versus in _rivals(ranked):
             why = self._why(move, versus) or sampled_reason(trials, move, versus)
             samples = len(trials.results[move])
-            rows.append(MoveValue(move, *values[move], samples, False, why, *gaps[move]))
+            rows.append(MoveValue(move, *values[move][:3], samples, False, why, *gaps[move][:3]))
         return rows
 
 

@@ -5,7 +5,6 @@ from math import nan
 from typing import Literal, NamedTuple
 
 from cardlab.coach.analysis import rank_exactly
-from cardlab.coach.estimates import Interval, better, level_among
 from cardlab.coach.reasons import counted_reason, sampled_reason
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.core.chance import check_seed
@@ -14,6 +13,8 @@ from cardlab.core.game import Bot
 from cardlab.core.state import Exact, Move, View
 from cardlab.core.work import Work
 from cardlab.play.match import Match
+from cardlab.stats.estimate import Estimate, level_among
+from cardlab.stats.playouts import better
 
 USUAL_SECONDS = 4.5  # for one seat's review, before the closer looks
 TRIFLE = 0.01  # a smaller cost is no slip, however sure it is
@@ -58,10 +59,10 @@ class Decision(NamedTuple):
 class _Finding(NamedTuple):
     """The move made, against the best of the others."""
 
-    best: Interval
+    best: Estimate
     made: float
     rival: Move | None
-    lead: Interval  # the rival's
+    lead: Estimate  # the rival's
     sound: bool  # whether there is more than noise to say for the move made
     why: str
     samples: int  # 0 when exact
@@ -136,7 +137,7 @@ class Review(Work):
         rival = yield from _pick_rival(screen, plausible, move)
         # Every decision has the same key, so that less noise is put down to luck.
         duel = Trials(view, self._later, self._budget, self._seed, "judge")
-        lead = Interval.sure(0.0)
+        lead = Estimate.exactly(0.0)
         for share, deals in LOOKS:
             yield from duel.duel([move] if rival is None else [move, rival], share, deals)
             if rival is None:
@@ -179,13 +180,13 @@ def _count(view: View, exact: Exact, move: Move) -> _Finding:
     lead = lead if lead > 1e-9 else 0.0  # equal sums can differ in their last digits
     best, other = (rival, move) if lead else (move, rival)
     why = view.why(best, other) or counted_reason(view, exact, best, other)
-    value = Interval.sure(float(exact.values[best]))
-    return _Finding(value, made, rival, Interval.sure(lead), True, why, 0, exact.later_play)
+    value = Estimate.exactly(float(exact.values[best]))
+    return _Finding(value, made, rival, Estimate.exactly(lead), True, why, 0, exact.later_play)
 
 
 def _judge(at: int, view: View, move: Move, found: _Finding) -> Decision:
     assert view.seat is not None
-    cost, low, high = (max(0.0, end) for end in found.lead)
+    cost, low, high = (max(0.0, end) for end in found.lead[:3])
     verdict: Verdict = "best" if found.sound and not cost else "close"
     if found.rival is None:
         verdict = "forced"

@@ -1,10 +1,12 @@
 """Reasons that are true in any game, for when a game has none in its own words."""
 
-from cardlab.coach.estimates import better, mean
+from statistics import fmean
+
 from cardlab.coach.trials import Trials
 from cardlab.core.game import Measure
 from cardlab.core.state import Exact, Move, View
 from cardlab.core.words import counted
+from cardlab.stats.playouts import better
 
 
 def amount(value: float, measure: Measure) -> str:
@@ -23,7 +25,7 @@ def sampled_reason(trials: Trials, move: Move, versus: Move | None) -> str:
     ours, measure = trials.results[move], trials.measure
     if versus is None:
         deals = counted(len(ours), "sampled deal")
-        return f"{measure.name} came to {amount(mean(ours), measure)} over {deals}"
+        return f"{measure.name} came to {amount(fmean(ours), measure)} over {deals}"
     gaps = [better(measure) * (a - b) for a, b in zip(ours, trials.results[versus], strict=False)]
     ahead, behind = sum(gap > 0 for gap in gaps), sum(gap < 0 for gap in gaps)
     other, deals = trials.view.describe(versus), counted(len(gaps), "sampled deal")

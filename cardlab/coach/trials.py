@@ -2,14 +2,16 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from math import inf
+from statistics import fmean
 from typing import NamedTuple
 
-from cardlab.coach.estimates import Interval, average, better, lead, mean
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.game import Bot, Game, random_bot
 from cardlab.core.state import Exact, Move, State, View
 from cardlab.search.playouts import LONGEST_GAME, check_count, choices, endless
+from cardlab.stats.estimate import Estimate
+from cardlab.stats.playouts import average, better, lead
 
 PATIENCE = 1_000  # moves that the later play gets to finish a game, before random play takes over
 ENOUGH_PLAYOUTS = 4_000  # by default, for one position
@@ -103,12 +105,12 @@ class Trials:
 
     def ranked(self) -> list[Move]:
         """The moves still being tried, best first."""
-        return sorted(self.live, key=lambda move: -better(self.measure) * mean(self.results[move]))
+        return sorted(self.live, key=lambda move: -better(self.measure) * fmean(self.results[move]))
 
-    def value(self, move: Move) -> Interval:
+    def value(self, move: Move) -> Estimate:
         return average(self.results[move], self.measure)
 
-    def lead(self, move: Move, other: Move, level: float) -> Interval:
+    def lead(self, move: Move, other: Move, level: float) -> Estimate:
         return lead(self.results[move], self.results[other], self.measure, level)
 
     def _drop_losers(self, sure: float) -> None:

@@ -29,12 +29,13 @@ def read_up_to(path: FilePath, most: int, doing: str = "read") -> bytes:
         return file.read(most + 1)
 
 
-def decoded(data: bytes) -> str:
+def decoded(data: bytes, encoding: str | None = None) -> str:
     """Text as an editor or a spreadsheet saves it: UTF-8, -16 or -32, or Windows' own encoding."""
-    try:
-        return data.decode(json.detect_encoding(data))
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+    from bs4 import UnicodeDammit
+
+    # JSON's rule knows UTF-16 and -32 even without a byte-order mark. Latin-1 refuses nothing.
+    usual = [encoding or json.detect_encoding(data), "cp1252", "latin-1"]
+    return (UnicodeDammit(data, user_encodings=usual).unicode_markup or "") if data else ""
 
 
 def write_whole(path: FilePath, data: bytes) -> Path:

@@ -12,26 +12,21 @@ from cardlab.core.errors import check_whole
 from cardlab.core.game import Game
 from cardlab.core.state import State
 from cardlab.experiments.comparison import compare
-from cardlab.experiments.intervals import (
-    Estimate,
-    mean_interval,
-    quantile_interval,
-    rate_interval,
-    ratio_interval,
-)
-from cardlab.experiments.plans import (
+from cardlab.experiments.results import Results, origin_of, summarising
+from cardlab.experiments.running import Runner
+from cardlab.experiments.schedules import (
     MAX_GAMES,
-    Plan,
     Player,
+    Schedule,
     deal_seeds,
     seated,
     sides,
 )
-from cardlab.experiments.results import Results, origin_of, summarising
-from cardlab.experiments.running import Run
 from cardlab.experiments.summaries import estimate, mean_score_name, observed, scored_on_wins
 from cardlab.play.match import check_game
 from cardlab.play.seating import default_bot
+from cardlab.stats.estimate import Estimate
+from cardlab.stats.samples import mean_interval, quantile_interval, rate_interval, ratio_interval
 
 Line = tuple[str, str, Estimate, str, Any]  # section, measure, estimate, unit, a game that shows it
 SHARE, NUMBER = "share", "number"
@@ -47,10 +42,10 @@ def anatomy(
     progress: bool | None,
 ) -> Results:
     """A row per figure. Its `study` names the games that it comes from, and `seed` one of them."""
-    plan = Plan([seated(check_game(game), bots)], deal_seeds(games, seed, None))
+    schedule = Schedule([seated(check_game(game), bots)], deal_seeds(games, seed, None))
     if skill_games not in (0, None):
         check_whole("skill_games", skill_games, 1, MAX_GAMES)
-    played: Any = Run(plan, _watch).finish(jobs, progress)
+    played: Any = Runner(schedule, _watch).finish(jobs, progress)
     played = played.drop(columns="table").assign(study="play")
     rows = [(*line, "play") for line in (*_winning(game, played), *_course(game, played))]
     best = "expert" if "expert" in game.bots else default_bot(game)
@@ -135,8 +130,7 @@ def _course(game: Game, played: Results) -> Iterator[Line]:
     most = float(games["decisions"].max())
     longest = Estimate(most, np.nan, np.nan, len(games))
     yield "length", "longest game", longest, NUMBER, _nearest(games, "decisions", most)
-    forced = ratio_interval(games["forced"], games["decisions"])
-    forced = forced._replace(low=max(forced.low, 0), high=min(forced.high, 1))
+    forced = ratio_interval(games["forced"], games["decisions"]).within(0, 1)
     yield "choices", "forced moves", forced, SHARE, _nearest(games, "forced", games["forced"].max())
     yield _mean("choices", "real choices a game", games, "choices")
     width = ratio_interval(games["moves_offered"], games["choices"])

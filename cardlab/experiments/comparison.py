@@ -8,17 +8,12 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
-from cardlab.experiments.intervals import (
-    Estimate,
-    is_settled,
-    mean_interval,
-    rate_difference,
-    sample_to_settle,
-)
-from cardlab.experiments.plans import (
-    Plan,
+from cardlab.experiments.results import Results, summarising
+from cardlab.experiments.running import Runner
+from cardlab.experiments.schedules import (
+    Matchup,
     Player,
-    Seating,
+    Schedule,
     bot_name,
     deal_seeds,
     numbered,
@@ -26,13 +21,13 @@ from cardlab.experiments.plans import (
     seated_by_side,
     sides,
 )
-from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Run
 from cardlab.experiments.summaries import is_rate, observed, score_name, scored_on_wins
 from cardlab.play.match import check_game
 from cardlab.play.seating import default_bot
+from cardlab.stats.estimate import Estimate, is_settled
+from cardlab.stats.samples import mean_interval, rate_difference, sample_to_settle
 
-Trial = tuple[str, Seating, int]  # a contender's name, a table, and the seat that is watched
+Watched = tuple[str, Matchup, int]  # a contender's name, a table, and the seat that is watched
 
 
 def compare(
@@ -58,37 +53,39 @@ def compare(
     if isinstance(first, Game) or (isinstance(first, type) and issubclass(first, Game)):
         if others is not None or not (second is None or bot is None):
             raise CardlabError("To compare two rule sets, name who plays both just once, as bot=.")
-        trials = _rule_sets(game, check_game(first), second if bot is None else bot)
+        watched = _rule_sets(game, check_game(first), second if bot is None else bot)
     elif bot is not None:
         raise CardlabError("bot= is for two rule sets. For bots, compare(game, first, second).")
     else:
         usual = default_bot(game)
         rivals: Any = [first, usual if second is None else second]
-        trials = _bots(game, rivals, usual if others is None else others)
-    turns = len(trials) // 2
-    plan = Plan([seating for _, seating, _ in trials], deal_seeds(games, seed, seeds, turns))
-    played = _watched(Run(plan).finish(jobs, progress), trials)
-    names = trials[0][0], trials[-1][0]
+        watched = _bots(game, rivals, usual if others is None else others)
+    turns = len(watched) // 2
+    schedule = Schedule(
+        [matchup for _, matchup, _ in watched], deal_seeds(games, seed, seeds, turns)
+    )
+    played = _watched(Runner(schedule).finish(jobs, progress), watched)
+    names = watched[0][0], watched[-1][0]
     lines = [_line(name, values, played, names) for name, values in _measures(game, played)]
     frame = pd.DataFrame(lines).astype({"games_to_settle": "Int64"})
     frame["seed"] = pd.array([line["seed"] for line in lines], "UInt64")
     return summarising(frame, played)
 
 
-def _bots(game: Game, rivals: Sequence[Player], others: Player) -> list[Trial]:
+def _bots(game: Game, rivals: Sequence[Player], others: Player) -> list[Watched]:
     names = list(numbered(bot_name(game, bot) for bot in rivals))
     extra = bot_name(game, others)
     if any(name == extra and bot != others for name, bot in zip(names, rivals, strict=True)):
         *_, extra = numbered([*names, extra])
-    trials = []
+    watched = []
     for name, bot in zip(names, rivals, strict=True):
         for side in sides(game):
             players = [(name, bot) if one == side else (extra, others) for one in sides(game)]
-            trials.append((name, seated_by_side(game, players), side[0]))
-    return trials
+            watched.append((name, seated_by_side(game, players), side[0]))
+    return watched
 
 
-def _rule_sets(one: Game, other: Game, bots: Player | Sequence[Player] | None) -> list[Trial]:
+def _rule_sets(one: Game, other: Game, bots: Player | Sequence[Player] | None) -> list[Watched]:
     if one.measure != other.measure:
         raise CardlabError(f"{one.title} and {other.title} are not scored in the same terms.")
     labels = numbered(_difference(*pair) for pair in ((one, other), (other, one)))
@@ -107,12 +104,12 @@ def _difference(game: Game, other: Game) -> str:
     return ", ".join(changed) or game.title
 
 
-def _watched(rows: Results, trials: Sequence[Trial]) -> Any:
+def _watched(rows: Results, watched: Sequence[Watched]) -> Any:
     """The contenders' own rows, of the deals that both have played in full."""
     table = rows.pop("table").to_numpy()
-    rows.insert(0, "contender", np.array([name for name, _, _ in trials], object)[table])
-    own = rows[rows["seat"] == np.array([seat for _, _, seat in trials])[table]]
-    whole = own.groupby("seed")["seed"].transform("size") % len(trials) == 0
+    rows.insert(0, "contender", np.array([name for name, _, _ in watched], object)[table])
+    own = rows[rows["seat"] == np.array([seat for _, _, seat in watched])[table]]
+    whole = own.groupby("seed")["seed"].transform("size") % len(watched) == 0
     if not whole.any():
         raise KeyboardInterrupt  # it came before there was a pair to hand back
     return own[whole].reset_index(drop=True)

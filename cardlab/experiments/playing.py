@@ -12,7 +12,7 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.state import Outcome, State
 from cardlab.core.turn import bot_move
 from cardlab.experiments.faults import BotError, Fault, raised, refused
-from cardlab.experiments.plans import Round, Seating
+from cardlab.experiments.schedules import Matchup, Stint
 
 MAX_DECISIONS = 100_000
 COLUMNS: dict[str, Any] = {
@@ -31,7 +31,7 @@ Block = dict[str, Any]  # an array for each column
 Watcher = Callable[[Sequence[State]], dict[str, Any]]  # more columns, from a game's states
 
 
-class Sheet:
+class Tally:
     """Finished games, a row per seat. Rows are packed into arrays as they pile up."""
 
     def __init__(self) -> None:
@@ -95,15 +95,15 @@ def seed_globals(seed: int) -> None:
     np.random.seed(seed % 2**32)
 
 
-def states(seating: Seating, seed: int) -> Iterator[Any]:
+def states(matchup: Matchup, seed: int) -> Iterator[Any]:
     """Each state of one game, just as `Match.play_out` would reach it."""
-    game = seating.game
-    bots = [game.bot(bot) for bot in seating.bots]
-    if not all(isinstance(bot, str) for bot in seating.bots):
+    game = matchup.game
+    bots = [game.bot(bot) for bot in matchup.bots]
+    if not all(isinstance(bot, str) for bot in matchup.bots):
         seed_globals(seed)
 
     def blame(fault: Fault) -> BotError:
-        return BotError(fault, seating.names[seat], seed, decision, repr(state.seen_by(seat)))
+        return BotError(fault, matchup.names[seat], seed, decision, repr(state.seen_by(seat)))
 
     state = game.deal(seed)
     for decision in range(MAX_DECISIONS):
@@ -132,32 +132,32 @@ def _is_legal(view: Any, move: object) -> bool:
     return True
 
 
-def play(rounds: Iterable[Round], sheet: Sheet, watcher: Watcher | None) -> Iterator[None]:
-    """Fill in the sheet. This pauses after each decision, so that a caller can take a break."""
-    for round_ in rounds:
-        if watcher is None and (block := _all_at_once(round_)):
-            sheet.add(block)
+def play(stints: Iterable[Stint], tally: Tally, watcher: Watcher | None) -> Iterator[None]:
+    """Fill in the tally. This pauses after each decision, so that a caller can take a break."""
+    for stint in stints:
+        if watcher is None and (block := _all_at_once(stint)):
+            tally.add(block)
             yield
             continue
-        table, seating, seeds, numbers = round_
+        table, matchup, seeds, numbers = stint
         for number, seed in zip(numbers, seeds, strict=True):
             line = []
-            for state in states(seating, seed):
+            for state in states(matchup, seed):
                 line.append(state)
                 if state.to_move is not None:
                     yield
             more = watcher(line) if watcher else {}
             moves = len(line) - 1
-            sheet.note(
+            tally.note(
                 state.outcome, number=number, table=table, seed=seed, decisions=moves, **more
             )
             yield
 
 
-def _all_at_once(round_: Round) -> Block | None:
-    table, seating, seeds, numbers = round_
-    game = seating.game
-    found = game.batch(game.bot(seating.bots[0]), seeds) if game.players == 1 else None
+def _all_at_once(stint: Stint) -> Block | None:
+    table, matchup, seeds, numbers = stint
+    game = matchup.game
+    found = game.batch(game.bot(matchup.bots[0]), seeds) if game.players == 1 else None
     if found is None:
         return None
     # Rows share their few reasons, instead of holding a string each.
@@ -173,13 +173,13 @@ def _all_at_once(round_: Round) -> Block | None:
     return {name: np.asarray(block[name], kind) for name, kind in COLUMNS.items()}
 
 
-def play_away(rounds: Sequence[Round], watcher: Watcher | None = None) -> Played:
+def play_away(stints: Sequence[Stint], watcher: Watcher | None = None) -> Played:
     """A worker's task. A bot's error comes back as data, so that the earliest is the one raised."""
-    sheet, began = Sheet(), perf_counter()
+    tally, began = Tally(), perf_counter()
     try:
         with GlobalChance().lent():
-            for _ in play(rounds, sheet, watcher):
+            for _ in play(stints, tally, watcher):
                 pass
     except BotError as error:
         return Played([], 0, error)
-    return Played(sheet.blocks(), perf_counter() - began)
+    return Played(tally.blocks(), perf_counter() - began)

@@ -7,9 +7,9 @@ from typing import Any, cast
 import pandas as pd
 
 from cardlab.core.errors import CardlabError, quote
-from cardlab.experiments.plans import Seating
 from cardlab.experiments.playing import GlobalChance, states
 from cardlab.experiments.results import Origin, Results, origin_of
+from cardlab.experiments.schedules import Matchup
 from cardlab.play.match import Match
 
 
@@ -26,8 +26,8 @@ def replay(results: pd.DataFrame, row: Any = None) -> Match:
         return replay(origin.played, _example(origin.played, origin.keys, found))
     if "seed" not in found:
         raise CardlabError("A row needs its seed column to be replayed.")
-    for seating in origin.seatings:
-        if _fits(seating, found) and (match := _played_again(origin, seating, found)):
+    for matchup in origin.matchups:
+        if _fits(matchup, found) and (match := _played_again(origin, matchup, found)):
             match.go_to(0)
             return match
     raise CardlabError(
@@ -72,25 +72,25 @@ def _example(played: Results, keys: tuple[str, ...], row: dict[str, Any]) -> pd.
     return (rows if forfeits.empty else forfeits).iloc[:1]
 
 
-def _fits(seating: Seating, row: dict[str, Any]) -> bool:
-    named = row.get("game", seating.label), row.get("lineup", seating.lineup)
-    return named == (seating.label, seating.lineup) and (
-        "bot" not in row or row["bot"] in seating.names
+def _fits(matchup: Matchup, row: dict[str, Any]) -> bool:
+    named = row.get("game", matchup.label), row.get("lineup", matchup.lineup)
+    return named == (matchup.label, matchup.lineup) and (
+        "bot" not in row or row["bot"] in matchup.names
     )
 
 
-def _played_again(origin: Origin, seating: Seating, row: dict[str, Any]) -> Match | None:
+def _played_again(origin: Origin, matchup: Matchup, row: dict[str, Any]) -> Match | None:
     seed = int(row["seed"])
-    match = Match(seating.game, seed)
+    match = Match(matchup.game, seed)
     # A tournament keeps its moves, so that its bots never run in this process.
-    if (moves := origin.moves.get((seating.label, seating.lineup, seed))) is not None:
+    if (moves := origin.moves.get((matchup.label, matchup.lineup, seed))) is not None:
         for move in json.loads(moves):
             match.play(move)
         return match
-    if not seating.bots:
+    if not matchup.bots:
         return None
     with GlobalChance().lent():
-        *_, last = states(seating, seed)
+        *_, last = states(matchup, seed)
     score = last.outcome.scores[int(row.get("seat", 0))]
     if row.get("decisions", len(last.steps)) != len(last.steps) or row.get("score", score) != score:
         return None

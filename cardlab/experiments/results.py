@@ -12,7 +12,7 @@ import pandas as pd
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.files import write_whole
 from cardlab.core.game import Game
-from cardlab.experiments.plans import Seating
+from cardlab.experiments.schedules import Matchup
 
 # A cell may also begin after a semicolon or a tab, in a spreadsheet that splits there.
 _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])""")
@@ -22,7 +22,7 @@ _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])""")
 class Origin:
     """What a result came from. A summary has the rows `played`, which it groups by `keys`."""
 
-    seatings: tuple[Seating, ...]
+    matchups: tuple[Matchup, ...]
     played: "Results | None" = None
     keys: tuple[str, ...] = ()
     moves: Mapping[tuple[str, str, int], str] = field(default_factory=dict)
@@ -97,7 +97,7 @@ def _joined(parts: Any) -> Origin | None:
         return origins[0] if origins else None
     played: Any = [origin.played for origin in origins if origin.played is not None]
     return Origin(
-        tuple(seating for origin in origins for seating in origin.seatings),
+        tuple(matchup for origin in origins for matchup in origin.matchups),
         pd.concat(played, ignore_index=True) if played else None,
         tuple(dict.fromkeys(key for origin in origins for key in origin.keys)),
         {key: moves for origin in origins for key, moves in origin.moves.items()},
@@ -120,7 +120,7 @@ def game_of(results: pd.DataFrame) -> Game | None:
     if origin is None:
         return None
     label = results["game"].iloc[0] if "game" in results.columns and len(results) else None
-    return next((s for s in origin.seatings if s.label == label), origin.seatings[0]).game
+    return next((s for s in origin.matchups if s.label == label), origin.matchups[0]).game
 
 
 def summarising(frame: pd.DataFrame, played: pd.DataFrame, *keys: str) -> Results:
@@ -128,7 +128,7 @@ def summarising(frame: pd.DataFrame, played: pd.DataFrame, *keys: str) -> Result
     if not isinstance(played, Results) or played._origin is None:
         return Results.of(frame, None)
     origin = played._origin
-    return Results.of(frame, Origin(origin.seatings, played, keys, {}, origin.interrupted))
+    return Results.of(frame, Origin(origin.matchups, played, keys, {}, origin.interrupted))
 
 
 def _defuse(value: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Carrying out a plan: here in slices, or on workers."""
+"""Carrying out a schedule: here in slices, or on workers."""
 
 import sys
 import warnings
@@ -15,13 +15,12 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError, is_whole, quote
 from cardlab.core.work import Work
-from cardlab.experiments.plans import Plan, Round, Seating
 from cardlab.experiments.playing import (
     COLUMNS,
     Block,
     GlobalChance,
     Played,
-    Sheet,
+    Tally,
     Watcher,
     play,
     play_away,
@@ -29,24 +28,25 @@ from cardlab.experiments.playing import (
 )
 from cardlab.experiments.progress import Progress
 from cardlab.experiments.results import Origin, Results
+from cardlab.experiments.schedules import Matchup, Schedule, Stint
 
 MAX_JOBS = 256
 TASK_SECONDS = 0.3  # long enough to hide a task's overhead, short enough to lose to an interrupt
 MAX_TASK = 20_000  # games, which bounds the memory that a game's `batch` works in
 
 
-class Run(Work):
-    """A plan being played. How it is cut into tasks depends on the clock; its rows never do."""
+class Runner(Work):
+    """A schedule being played. How it is cut into tasks depends on the clock; its rows never do."""
 
-    def __init__(self, plan: Plan, watcher: Watcher | None = None) -> None:
-        self.plan, self.sheet, self.interrupted = plan, Sheet(), False
+    def __init__(self, schedule: Schedule, watcher: Watcher | None = None) -> None:
+        self.schedule, self.tally, self.interrupted = schedule, Tally(), False
         self._watcher, self._chance = watcher, GlobalChance()
         self._dealt, self._size, self._slice = 0, 1, TASK_SECONDS
         super().__init__(self._play())
 
     @property
     def complete(self) -> bool:
-        return self.sheet.games == len(self.plan)
+        return self.tally.games == len(self.schedule)
 
     def advance(self, seconds: float = TASK_SECONDS) -> Self:
         """Play for about so long, and make at least one decision."""
@@ -55,21 +55,21 @@ class Run(Work):
         self._slice = seconds
         with self._chance.lent():
             super().advance(seconds)
-        self.sheet.blocks()
+        self.tally.blocks()
         return self
 
     def _play(self) -> Iterator[None]:
         while not self.complete:
             took, began = 0.0, perf_counter()
-            for _ in play(self._take(self._size), self.sheet, self._watcher):
+            for _ in play(self._take(self._size), self.tally, self._watcher):
                 took += perf_counter() - began
                 yield
                 began = perf_counter()
             self._pace(self._size, took, self._slice)
 
-    def _take(self, games: int) -> list[Round]:
-        start, self._dealt = self._dealt, min(self._dealt + games, len(self.plan))
-        return self.plan.rounds(start, self._dealt)
+    def _take(self, games: int) -> list[Stint]:
+        start, self._dealt = self._dealt, min(self._dealt + games, len(self.schedule))
+        return self.schedule.stints(start, self._dealt)
 
     def _pace(self, games: int, took: float, wanted: float) -> None:
         self._size = max(1, int(min(games * wanted / max(took, 1e-6), games * 16, MAX_TASK)))
@@ -78,7 +78,7 @@ class Run(Work):
         self,
         jobs: int,
         progress: bool | None,
-        referee: Callable[[Sequence[Round]], Played] | None = None,
+        referee: Callable[[Sequence[Stint]], Played] | None = None,
     ) -> Results:
         """Play on to the end or to an interrupt. A referee plays in processes of its own."""
         if not (is_whole(jobs, -1, MAX_JOBS) and jobs):
@@ -86,7 +86,7 @@ class Run(Work):
                 f"jobs must be a whole number from 1 to {MAX_JOBS}, or -1 for every core, "
                 f"not {quote(jobs)}."
             )
-        with closing(Progress(len(self.plan), progress)) as bar:
+        with closing(Progress(len(self.schedule), progress)) as bar:
             try:
                 bar.show(0)
                 if referee:
@@ -94,13 +94,13 @@ class Run(Work):
                 elif jobs != 1:
                     self._share(partial(play_away, watcher=self._watcher), int(jobs), bar)
                 while not self.complete:
-                    bar.show(self.advance().sheet.games)
+                    bar.show(self.advance().tally.games)
             except KeyboardInterrupt:
-                if not self.sheet.games:
+                if not self.tally.games:
                     raise
                 self.interrupted = True
         if self.interrupted:
-            finished = f"{self.sheet.games:,} of {len(self.plan):,} games"
+            finished = f"{self.tally.games:,} of {len(self.schedule):,} games"
             print(f"Interrupted. The results are of the {finished} finished.", file=sys.stderr)
         return self.results()
 
@@ -110,7 +110,7 @@ class Run(Work):
         workers = effective_n_jobs(jobs)
 
         def tasks() -> Iterator[Any]:
-            while left := len(self.plan) - self._dealt:
+            while left := len(self.schedule) - self._dealt:
                 # Tasks shrink towards the end, so that the workers finish together.
                 yield delayed(work)(self._take(min(self._size, 1 + left // (2 * workers))))
 
@@ -120,11 +120,11 @@ class Run(Work):
                 if error:
                     self._fail_here(error.seed)
                     raise error
-                before = self.sheet.games
+                before = self.tally.games
                 for block in blocks:
-                    self.sheet.add(block)
-                self._pace(self.sheet.games - before, seconds, max(TASK_SECONDS, 4 * setup))
-                bar.show(self.sheet.games)
+                    self.tally.add(block)
+                self._pace(self.tally.games - before, seconds, max(TASK_SECONDS, 4 * setup))
+                bar.show(self.tally.games)
         except PicklingError as error:
             raise CardlabError(
                 "The game or a bot uses something that cannot be sent to a worker, such as an "
@@ -142,31 +142,31 @@ class Run(Work):
     def _fail_here(self, seed: int) -> None:
         """Play a failed deal again. Only this process has the bot's source, and its debugger."""
         with self._chance.lent():
-            for seating in self.plan.seatings:
-                for _ in states(seating, seed):
+            for matchup in self.schedule.matchups:
+                for _ in states(matchup, seed):
                     pass
 
     def results(self) -> Results:
-        """The rows so far. Their column `table` is their seating's place in the plan."""
-        seatings = self.plan.seatings
-        origin = Origin(tuple(seatings), interrupted=self.interrupted)
-        return Results.of(_frame(self.sheet.blocks(), seatings), origin)
+        """The rows so far. Their column `table` is their matchup's place in the schedule."""
+        matchups = self.schedule.matchups
+        origin = Origin(tuple(matchups), interrupted=self.interrupted)
+        return Results.of(_frame(self.tally.blocks(), matchups), origin)
 
 
-def _frame(blocks: Sequence[Block], seatings: Sequence[Seating]) -> pd.DataFrame:
+def _frame(blocks: Sequence[Block], matchups: Sequence[Matchup]) -> pd.DataFrame:
     blocks = blocks or [{name: np.empty(0, kind) for name, kind in COLUMNS.items()}]
     order = np.argsort(np.concatenate([block["number"] for block in blocks]), kind="stable")
     names = {**COLUMNS, **blocks[0]}
     rows = {name: np.concatenate([block[name] for block in blocks])[order] for name in names}
     del rows["number"]
     table, seed, seat = rows["table"], rows.pop("seed"), rows.pop("seat")
-    first_seat = np.cumsum([0, *(len(seating.names) for seating in seatings)])
-    bots = np.array([name for seating in seatings for name in seating.names], object)
+    first_seat = np.cumsum([0, *(len(matchup.names) for matchup in matchups)])
+    bots = np.array([name for matchup in matchups for name in matchup.names], object)
     if np.all(rows["score"] % 1 == 0):
         rows["score"] = rows["score"].astype(np.int64)
-    rows["game"] = np.array([seating.label for seating in seatings], object)[table]
-    if any(seating.game.players > 1 for seating in seatings):
-        rows["lineup"] = np.array([seating.lineup for seating in seatings], object)[table]
+    rows["game"] = np.array([matchup.label for matchup in matchups], object)[table]
+    if any(matchup.game.players > 1 for matchup in matchups):
+        rows["lineup"] = np.array([matchup.lineup for matchup in matchups], object)[table]
     seed = seed.astype(np.int64) if np.all(seed < 2**63) else seed
     bot = bots[first_seat[table] + seat]
     return pd.DataFrame({"seed": seed, "seat": seat, "bot": bot, **rows}, copy=False)

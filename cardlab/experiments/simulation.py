@@ -5,9 +5,9 @@ from typing import Self
 
 from cardlab.core.game import Game
 from cardlab.core.work import BREATH, SLICE
-from cardlab.experiments.plans import Plan, Player, deal_seeds, seated
 from cardlab.experiments.results import Results
-from cardlab.experiments.running import Run
+from cardlab.experiments.running import Runner
+from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
 from cardlab.play.match import check_game
 
 
@@ -26,7 +26,7 @@ def simulate(
     There is a row per game and seat. Each `seed` gives its own batch of deals, or `seeds` names
     them. The rows are the same for any number of `jobs`, and an interrupt returns those finished.
     """
-    return _tidy(Simulation(game, bots, games, seed, seeds=seeds)._run.finish(jobs, progress))
+    return _tidy(Simulation(game, bots, games, seed, seeds=seeds)._runner.finish(jobs, progress))
 
 
 def _tidy(rows: Results) -> Results:
@@ -50,27 +50,29 @@ class Simulation:
         *,
         seeds: Iterable[int] | None = None,
     ) -> None:
-        self._run = Run(Plan([seated(check_game(game), bots)], deal_seeds(games, seed, seeds)))
+        self._runner = Runner(
+            Schedule([seated(check_game(game), bots)], deal_seeds(games, seed, seeds))
+        )
 
     @property
     def games(self) -> int:
         """How many games there are to play in all."""
-        return len(self._run.plan)
+        return len(self._runner.schedule)
 
     @property
     def finished(self) -> int:
         """How many games have been played."""
-        return self._run.sheet.games
+        return self._runner.tally.games
 
     @property
     def done(self) -> bool:
         """Whether it has played every game, or been cancelled."""
-        return self._run.complete or self._run.interrupted
+        return self._runner.complete or self._runner.interrupted
 
     def advance(self, seconds: float = SLICE) -> Self:
         """Play for about so long. It can stop in the middle of a game, but not of a decision."""
         if not self.done:
-            self._run.advance(seconds)
+            self._runner.advance(seconds)
         return self
 
     async def slices(self, seconds: float = SLICE) -> AsyncIterator[Self]:
@@ -83,8 +85,8 @@ class Simulation:
 
     def cancel(self) -> None:
         """Stop. The games finished so far are kept."""
-        self._run.interrupted = not self._run.complete
+        self._runner.interrupted = not self._runner.complete
 
     def results(self) -> Results:
         """The games finished so far: the first rows of what `simulate` gives."""
-        return _tidy(self._run.results())
+        return _tidy(self._runner.results())

@@ -8,9 +8,10 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError, check_whole, quote, unknown
 from cardlab.core.game import Game
-from cardlab.experiments.intervals import Estimate, mean_interval, rate_interval
-from cardlab.experiments.plans import MAX_GAMES
 from cardlab.experiments.results import Results, game_of, summarising
+from cardlab.experiments.schedules import MAX_GAMES
+from cardlab.stats.estimate import Estimate
+from cardlab.stats.samples import mean_interval, rate_interval
 
 SAME_GAME = ("seed", "game", "lineup")
 

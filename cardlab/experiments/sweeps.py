@@ -14,9 +14,9 @@ import pandas as pd
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
-from cardlab.experiments.plans import Plan, Player, Seating, deal_seeds, numbered, seated
 from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Run
+from cardlab.experiments.running import Runner
+from cardlab.experiments.schedules import Matchup, Player, Schedule, deal_seeds, numbered, seated
 from cardlab.experiments.summaries import spread_out, summary
 from cardlab.play.match import check_game
 
@@ -50,8 +50,8 @@ def sweep(
         raise CardlabError(f"Give an option a list of values. {game.title} has: {options}.")
     if prod(map(len, axes.values())) > MAX_VARIANTS:
         raise CardlabError(f"A sweep takes {MAX_VARIANTS:,} variants at most.")
-    variants, seatings = _variants(game, bots, axes)
-    played = Run(Plan(seatings, deal_seeds(games, seed, seeds))).finish(jobs, progress)
+    variants, matchups = _variants(game, bots, axes)
+    played = Runner(Schedule(matchups, deal_seeds(games, seed, seeds))).finish(jobs, progress)
     del played["table"]
     first_seat = played[played["seat"] == 0]
     frame = variants.merge(pd.DataFrame(summary(first_seat, "game")), "left", "game")
@@ -110,11 +110,11 @@ def _kinds(game: Game, without: Any) -> Axis:
 
 def _variants(
     game: Game, bots: Player | Sequence[Player] | None, axes: Mapping[str, Axis]
-) -> tuple[pd.DataFrame, list[Seating]]:
-    """A row for every point of the grid, and a seating for each that the rules allow."""
+) -> tuple[pd.DataFrame, list[Matchup]]:
+    """A row for every point of the grid, and a matchup for each that the rules allow."""
     points = [dict(zip(axes, point, strict=True)) for point in product(*axes.values())]
     labels = numbered(", ".join(f"{k}={cell}" for k, (cell, _) in p.items()) for p in points)
-    lines, seatings = [], []
+    lines, matchups = [], []
     for label, point in zip(labels, points, strict=True):
         line = {name: cell for name, (cell, _) in point.items()} | {"game": label, "refused": None}
         try:
@@ -122,11 +122,11 @@ def _variants(
         except CardlabError as error:
             line["refused"] = str(error)
         else:
-            seatings.append(seated(variant, bots, label))
+            matchups.append(seated(variant, bots, label))
         lines.append(line)
-    if not seatings:
+    if not matchups:
         raise CardlabError(f"The rules allow none of these variants. {lines[0]['refused']}")
-    return pd.DataFrame(lines), seatings
+    return pd.DataFrame(lines), matchups
 
 
 def _varied(game: Game, options: dict[str, Any]) -> Game:

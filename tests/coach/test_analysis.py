@@ -8,11 +8,12 @@ from statistics import fmean
 import pytest
 
 import cardlab
-from cardlab.coach import Analysis, estimates, explore, frames, odds, trials
+from cardlab.coach import Analysis, explore, frames, odds, trials
 from cardlab.core.game import Measure, random_bot
 from cardlab.core.state import Exact
 from cardlab.kit import PileGame
 from cardlab.kit.state import PileView
+from cardlab.stats import playouts as estimates
 from tests.coach.truth import Guess, GuessToWin, endgames, true_values
 from tests.games.pile_games import Stick, Swaps, Tricks
 from tests.games.walk import random_walk
@@ -200,7 +201,7 @@ def test_the_intervals_agree_with_scipy():
             wanted = stats.t.ppf((1 + level) / 2, freedom)
             assert estimates.t_quantile(level, freedom) == pytest.approx(wanted, rel=0.03)
     for wins in (0, 3, 20):
-        found = estimates.average([1] * wins + [0] * (20 - wins), Measure("", is_chance=True))
+        found = estimates.average([1] * wins + [0] * (20 - wins), Measure("", is_chance=True))[:3]
         assert found[1:] == pytest.approx(stats.binomtest(wins, 20).proportion_ci(method="wilson"))
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from cardlab import CardlabError, DeckBuilder, simulate
 from cardlab.experiments import mean_interval, rate_interval, running_estimate, summary
-from cardlab.experiments.intervals import (
+from cardlab.stats.samples import (
     quantile_interval,
     rate_difference,
     ratio_interval,

@@ -5,8 +5,9 @@ import pytest
 
 import cardlab
 from cardlab import CardlabError, simulate, tournament
-from cardlab.experiments import referee, replay
-from cardlab.experiments.botfiles import BotFile
+from cardlab.experiments import replay
+from cardlab.experiments.tournaments import referee
+from cardlab.experiments.tournaments.botfiles import BotFile
 from tests.experiments import toys
 from tests.experiments.toys import Rolls
 

@@ -13,9 +13,9 @@ import cardlab
 from cardlab import Deck, DeckBuilder, Merchant, SpeedTrader, StrategicTrader
 from cardlab.experiments import rate_interval
 from cardlab.widgets.dashboards import dashboard, findings, page
-from cardlab.widgets.dashboards.setting import Setting, questions
-from cardlab.widgets.dashboards.setup import MAX_GAMES
-from cardlab.widgets.dashboards.trial import Trial
+from cardlab.widgets.dashboards.controls import MAX_GAMES
+from cardlab.widgets.dashboards.run import Run
+from cardlab.widgets.dashboards.scenario import Scenario, questions
 
 charts_of = findings.charts_of
 
@@ -106,7 +106,7 @@ def test_every_game_is_compared_drawn_and_replayed(name):
     assert "win rate" in found["sides"]["B"]["figures"][0]["name"].lower()
     assert (game.notice in board.report.shown["notices"]) == bool(game.notice)
     for settings in (board.setup.settings, board.setup.settings[:1]):
-        trial = Trial(settings, 2, 0)
+        trial = Run(settings, 2, 0)
         while trial.finished < 2:
             trial.advance(1)
         titles = [chart.layout.title.text for chart in charts_of(trial)]
@@ -180,10 +180,10 @@ def test_seats_keep_their_bots_when_the_table_grows():
 
 
 def test_a_question_changes_one_thing_in_the_setting_that_is_there():
-    mine = Setting.of(Merchant(shop_size=39), ["expert"])
+    mine = Scenario.of(Merchant(shop_size=39), ["expert"])
     assert questions(mine)["Cards in the shop: 38?"] == [
         mine,
-        Setting.of(Merchant(shop_size=38), ["expert"]),
+        Scenario.of(Merchant(shop_size=38), ["expert"]),
     ]
 
 

@@ -11,7 +11,6 @@ from cardlab.charts.template import Chart
 from cardlab.core.game import Game
 from cardlab.core.words import counted
 from cardlab.experiments.comparison import paired
-from cardlab.experiments.intervals import Estimate, is_settled, sample_to_settle
 from cardlab.experiments.summaries import (
     estimate,
     observed,
@@ -19,8 +18,10 @@ from cardlab.experiments.summaries import (
     score_name,
     scored_on_wins,
 )
-from cardlab.widgets.dashboards.setup import MAX_GAMES
-from cardlab.widgets.dashboards.trial import Trial, first_seat
+from cardlab.stats.estimate import Estimate, is_settled
+from cardlab.stats.samples import sample_to_settle
+from cardlab.widgets.dashboards.controls import MAX_GAMES
+from cardlab.widgets.dashboards.run import Run, first_seat
 
 FEWEST = 10  # deals, under which an interval says too little to draw or to judge by
 
@@ -52,11 +53,11 @@ def figures(game: Game) -> list[Figure]:
     return found + [Figure("decisions", "Moves in a game", " moves", *lengths)] * several
 
 
-def findings(trial: Trial) -> dict[str, Any]:
+def findings(run: Run) -> dict[str, Any]:
     """What static/dashboard/report.js draws."""
-    rows, summed = first_seat(trial.rows()), figures(trial.game)
+    rows, summed = first_seat(run.rows()), figures(run.game)
     sides = dict(list(rows.groupby("setting")))
-    costly = scored_on_wins(trial.game) and all(s["won"].sum() > 1 for s in sides.values())
+    costly = scored_on_wins(run.game) and all(s["won"].sum() > 1 for s in sides.values())
     followed = summed[1] if costly else summed[0]
     return {
         "followed": followed.name,
@@ -65,7 +66,7 @@ def findings(trial: Trial) -> dict[str, Any]:
             letter: {
                 "figures": [_summed(own, figure) for figure in summed],
                 "endings": [[reason, int(n)] for reason, n in own["reason"].value_counts().items()],
-                "even": _even_share(trial.settings[letter].game),
+                "even": _even_share(run.settings[letter].game),
                 "path": _path(own, followed.column),
             }
             for letter, own in sides.items()
@@ -89,11 +90,7 @@ def _written(found: Estimate, spec: str) -> tuple[str, str]:
     if not found.n:
         return "–", "no such game"
     value, low, high = (format(number, spec).replace("-", "−") for number in found[:3])
-    return value, f"{low} to {high}" if _is_bounded(found) else "no interval yet"
-
-
-def _is_bounded(found: Estimate) -> bool:
-    return isfinite(found.high - found.low)
+    return value, f"{low} to {high}" if isfinite(found.reach) else "no interval yet"
 
 
 def _path(rows: Any, column: str) -> list[list[float]]:
@@ -115,7 +112,7 @@ def _difference(rows: Any, figure: Figure) -> dict[str, Any]:
         "told": f"{value}{figure.unit} ({interval}), over {sample}"
         if gap.n
         else "No deal to compare",
-        "gap": [float(number) for number in shown[:3]] if _is_bounded(gap) else None,
+        "gap": [float(number) for number in shown[:3]] if isfinite(gap.reach) else None,
         "settled": _is_settled(gap),
         "verdict": verdict,
         "advice": advice,
@@ -144,13 +141,13 @@ def _verdict(figure: Figure, gap: Estimate, deals: int, alike: bool) -> tuple[st
     )
 
 
-def charts_of(trial: Trial) -> Iterator[Chart]:
-    rows, several, two = trial.rows(), trial.game.players > 1, len(trial.settings) > 1
+def charts_of(run: Run) -> Iterator[Chart]:
+    rows, several, two = run.rows(), run.game.players > 1, len(run.settings) > 1
     own = first_seat(rows)
     by = "setting" if two else "seat" if several else "bot"
     games, each = (own, "setting") if two else (rows, None)
     if several:
-        for letter, colour in zip(trial.settings, charts.COLOURS, strict=False):
+        for letter, colour in zip(run.settings, charts.COLOURS, strict=False):
             yield _by_seat(rows[rows["setting"] == letter], f"In {letter}: " * two, colour)
     if observed(own, "score").notna().any():
         yield charts.outcomes(own, by=by, x="Score of Player 1" * (several and two))
@@ -161,7 +158,7 @@ def charts_of(trial: Trial) -> Iterator[Chart]:
 
 
 def _by_seat(rows: Any, heading: str, colour: str) -> Chart:
-    """As `charts.win_rates`, but in the colour of its setting."""
+    """As `charts.win_rates`, but in the colour of its scenario."""
     seats = [
         (f"Player {seat + 1} ({bot})", estimate(own, "won"))
         for (seat, bot), own in rows.groupby(["seat", "bot"])

@@ -9,7 +9,7 @@ from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.widgets.base import Message, Widget, field, static
 
 if TYPE_CHECKING:
-    from cardlab.widgets.dashboards.trial import Trial
+    from cardlab.widgets.dashboards.run import Run
 
 PAGE = 8
 
@@ -25,32 +25,32 @@ class Listing(Widget):
     def __init__(self, watch: Callable[[dict[str, Any] | None], None]) -> None:
         super().__init__()
         self._watch = watch
-        self._trial: Trial | None = None
+        self._trial: Run | None = None
 
     def clear(self) -> None:
         self._trial, self.shown, self.error = None, {}, ""
         self._watch(None)
 
-    def fill(self, trial: "Trial") -> None:
+    def fill(self, run: "Run") -> None:
         from cardlab.experiments.summaries import observed, score_name
-        from cardlab.widgets.dashboards.trial import first_seat
+        from cardlab.widgets.dashboards.run import first_seat
 
-        rows = first_seat(trial.rows())
+        rows = first_seat(run.rows())
         rows = rows.assign(
             score=observed(rows, "score"), number=rows.groupby("setting").cumcount() + 1
         )
         self._columns = {
             "number": "Game",
-            **({"setting": "Setting"} if len(trial.settings) > 1 else {}),
+            **({"setting": "Setting"} if len(run.settings) > 1 else {}),
             "seed": "Deal",
-            "won": "Player 1" if trial.game.players > 1 else "Result",
-            "score": score_name(trial.game).capitalize(),
+            "won": "Player 1" if run.game.players > 1 else "Result",
+            "score": score_name(run.game).capitalize(),
             "decisions": "Moves",
             "reason": "Ending",
         }
         self._rows = rows.sort_values(["number", "setting"]).reset_index(drop=True)
         self._picks = {letter: _notable(own) for letter, own in self._rows.groupby("setting")}
-        self._trial = trial
+        self._trial = run
         self._show("number", False, 0)
 
     def _show(self, column: str, descending: bool, page: int) -> None:
@@ -73,7 +73,7 @@ class Listing(Widget):
         )
         return {**row, "id": at, "score": f"{row['score']:g}".replace("nan", "–")}
 
-    def _ended(self) -> "Trial":
+    def _ended(self) -> "Run":
         if self._trial is None:
             raise CardlabError("There are no games yet. Run some first.")
         return self._trial
@@ -94,8 +94,8 @@ class Listing(Widget):
         self._watch(None)
 
     def _on_download(self, message: Message) -> None:
-        trial = self._ended()
-        self.send({"type": "file", "name": f"{trial.game.name}-games.csv"}, [trial.csv])
+        run = self._ended()
+        self.send({"type": "file", "name": f"{run.game.name}-games.csv"}, [run.csv])
 
 
 def _notable(rows: Any) -> list[tuple[str, int | None]]:

@@ -15,21 +15,21 @@ from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.widgets.base import Widget, explain, in_slices, static
+from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.listing import Listing
-from cardlab.widgets.dashboards.setting import LETTERS, Setting
-from cardlab.widgets.dashboards.setup import MAX_SECONDS, Setup
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
 from cardlab.widgets.prose import Shown
 from cardlab.widgets.table import Table
 
 if TYPE_CHECKING:
-    from cardlab.widgets.dashboards.trial import Trial
+    from cardlab.widgets.dashboards.run import Run
 
 FRAME = 0.25  # seconds between drawings, at least
 PLAY_FIRST = 8  # a slow drawing waits this many times its own cost
 MAX_UNSEEN = 100  # drawings that no page has answered, after which nobody is watching
 
 
-class Report(Widget):
+class Readout(Widget):
     """The estimates, live. The page answers each drawing, which shows that it is still open."""
 
     _esm = static("dom.js", "dashboard/mount.js", "dashboard/settling.js", "dashboard/report.js")
@@ -49,25 +49,25 @@ class Dashboard(Box):  # type: ignore[misc]
     """Make one with `dashboard`."""
 
     def __init__(self, game: Game) -> None:
-        self.setup, self.report = Setup(game, self._start, self._stop), Report()
+        self.setup, self.report = Controls(game, self._start, self._stop), Readout()
         self.charts, self.listing, self.replay = Box(), Listing(self._watch), Box()
         super().__init__([self.setup, self.report, self.charts, self.listing, self.replay])
         self.add_class("cl-dashboard")
         self.charts.add_class("cl-dashboard-charts")
-        self._settings: dict[str, Setting] = {}
+        self._scenarios: dict[str, Scenario] = {}
         self._stopping = False
         self._stop_replay: Callable[[], object] = lambda: None
 
-    def _start(self, settings: Sequence[Setting], games: int, batch: int) -> None:
-        self._settings = dict(zip(LETTERS, settings, strict=False))
+    def _start(self, settings: Sequence[Scenario], games: int, batch: int) -> None:
+        self._scenarios = dict(zip(LETTERS, settings, strict=False))
         self._stopping, self.setup.running = False, True
         self.listing.clear()
         _empty(self.charts)
-        others = [setting.game for setting in reversed(settings)]
+        others = [scenario.game for scenario in reversed(settings)]
         self.report.error, self.report.unseen = "", 0
         self.report.tell(
             title=settings[0].game.title,
-            described=dict(zip(LETTERS, map(Setting.described, settings, others), strict=False)),
+            described=dict(zip(LETTERS, map(Scenario.described, settings, others), strict=False)),
             notices=self.setup.shown["notices"],
             games=games, finished=0, running=True, status="Shuffling…", found=None,
         )  # fmt: skip
@@ -76,18 +76,18 @@ class Dashboard(Box):  # type: ignore[misc]
     def _stop(self) -> None:
         self._stopping = True
 
-    def _run(self, settings: Sequence[Setting], games: int, batch: int) -> Iterator[None]:
+    def _run(self, settings: Sequence[Scenario], games: int, batch: int) -> Iterator[None]:
         try:
             # These bring pandas and plotly, which the page opens without.
             from cardlab.widgets.dashboards.findings import charts_of
-            from cardlab.widgets.dashboards.trial import Trial
+            from cardlab.widgets.dashboards.run import Run
 
-            trial = Trial(settings, games, batch)
-            yield from self._play(trial)
-            if trial.finished:
-                self.listing.fill(trial)
+            run = Run(settings, games, batch)
+            yield from self._play(run)
+            if run.finished:
+                self.listing.fill(run)
                 drawn = []
-                for chart in charts_of(trial):
+                for chart in charts_of(run):
                     drawn.append(Shown(chart))
                     yield
                 self.charts.children = drawn
@@ -97,21 +97,21 @@ class Dashboard(Box):  # type: ignore[misc]
             self.report.tell(running=False)
             self.setup.running = False
 
-    def _play(self, trial: "Trial") -> Iterator[None]:
+    def _play(self, run: "Run") -> Iterator[None]:
         began = due = monotonic()
-        while not (ending := self._ending(trial, monotonic() - began)):
+        while not (ending := self._ending(run, monotonic() - began)):
             try:
-                trial.advance(SLICE)
+                run.advance(SLICE)
             except Exception as error:
                 self.report.error = explain(error)
             if (now := monotonic()) >= due:
-                self._draw(trial, "Playing…")
+                self._tell_findings(run, "Playing…")
                 due = now + max(FRAME, PLAY_FIRST * (monotonic() - now))
             yield
-        self._draw(trial, ending, running=False)
+        self._tell_findings(run, ending, running=False)
 
-    def _ending(self, trial: "Trial", seconds: float) -> str:
-        if trial.finished == trial.games:
+    def _ending(self, run: "Run", seconds: float) -> str:
+        if run.finished == run.games:
             return "Finished."
         if self.report.error:
             return "Stopped by an error."
@@ -123,11 +123,11 @@ class Dashboard(Box):  # type: ignore[misc]
             return "Stopped, because the page was closed or out of touch."
         return ""
 
-    def _draw(self, trial: "Trial", status: str, running: bool = True) -> None:
+    def _tell_findings(self, run: "Run", status: str, running: bool = True) -> None:
         from cardlab.widgets.dashboards.findings import findings
 
-        found = findings(trial) if trial.finished else None
-        self.report.tell(finished=trial.finished, found=found, status=status, running=running)
+        found = findings(run) if run.finished else None
+        self.report.tell(finished=run.finished, found=found, status=status, running=running)
 
     def _watch(self, row: dict[str, Any] | None) -> None:
         if row and row["decisions"] > MAX_MOVES:
@@ -140,10 +140,10 @@ class Dashboard(Box):  # type: ignore[misc]
 
     def _replay(self, row: dict[str, Any]) -> Iterator[None]:
         """Play the row's game again. A slow bot's game takes many slices."""
-        from cardlab.experiments.plans import seated
         from cardlab.experiments.playing import states
+        from cardlab.experiments.schedules import seated
 
-        game, bots = self._settings[row["setting"]]
+        game, bots = self._scenarios[row["setting"]]
         try:
             line: list[Any] = []
             yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()

@@ -1,4 +1,4 @@
-"""A setting is a game's options with a bot in each seat. One run plays one setting, or two."""
+"""A scenario is a game's options with a bot in each seat. The page calls it setting A or B."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -12,7 +12,7 @@ from cardlab.play.seating import default_bot
 LETTERS = ("A", "B")
 
 
-class Setting(NamedTuple):
+class Scenario(NamedTuple):
     game: Game
     bots: tuple[str, ...]
 
@@ -55,13 +55,13 @@ def _option(game: Game, name: str) -> str:
     return f"{spec.label}: {spec.none if value is None else value}"
 
 
-def questions(usual: Setting) -> dict[str, list[Setting]]:
-    """Comparisons with a setting, ready to run."""
+def questions(usual: Scenario) -> dict[str, list[Scenario]]:
+    """Comparisons with a scenario, ready to run."""
     found = {}
     if usual.bots[0] != "random" and "random" in usual.game.bots:
         found["Does skill matter?"] = [usual.with_bot("random", 0), usual]
     for name, other in _neighbours(usual.game):
-        found[f"{_option(other, name)}?"] = [usual, Setting.of(other, usual.bots)]
+        found[f"{_option(other, name)}?"] = [usual, Scenario.of(other, usual.bots)]
     return dict(list(found.items())[:3])
 
 

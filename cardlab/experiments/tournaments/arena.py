@@ -14,10 +14,10 @@ from typing import IO, Any
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
-from cardlab.experiments.botfiles import BotFile
 from cardlab.experiments.faults import BotError, raised
-from cardlab.experiments.plans import Player, Seating
 from cardlab.experiments.playing import seed_globals, states
+from cardlab.experiments.schedules import Matchup, Player
+from cardlab.experiments.tournaments.botfiles import BotFile
 
 Report = tuple[str, Any]
 
@@ -77,9 +77,9 @@ class _Arena:
             yield "ready", None
 
     def play(self, names: tuple[str, ...], seed: int) -> Iterator[Report]:
-        seating = Seating(self.game, "", tuple(self.bots[name] for name in names), names)
+        matchup = Matchup(self.game, "", tuple(self.bots[name] for name in names), names)
         try:
-            for state in states(seating, seed):
+            for state in states(matchup, seed):
                 last = next(reversed(state.steps), None)
                 yield "turn", (state.to_move, str(last.move) if last else None)
         except BotError as error:

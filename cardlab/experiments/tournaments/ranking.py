@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -14,13 +14,13 @@ import pandas as pd
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game, random_bot
-from cardlab.experiments.botfiles import BotFile, bot_files
 from cardlab.experiments.comparison import paired
-from cardlab.experiments.plans import (
-    Plan,
+from cardlab.experiments.results import Results, origin_of, summarising
+from cardlab.experiments.running import Runner
+from cardlab.experiments.schedules import (
+    Matchup,
     Player,
-    Round,
-    Seating,
+    Schedule,
     bot_name,
     check_size,
     deal_seeds,
@@ -28,10 +28,9 @@ from cardlab.experiments.plans import (
     seated_by_side,
     sides,
 )
-from cardlab.experiments.referee import FORFEIT, Entry, Referee
-from cardlab.experiments.results import Results, origin_of, summarising
-from cardlab.experiments.running import Run
 from cardlab.experiments.summaries import each_game, estimate, spread_out, summary
+from cardlab.experiments.tournaments.botfiles import BotFile, bot_files
+from cardlab.experiments.tournaments.referee import FORFEIT, Entry, Referee
 from cardlab.play.match import Match, check_game
 from cardlab.play.seating import default_bot
 
@@ -72,9 +71,9 @@ def tournament(
     names = list(numbered(name for name, _ in everyone))
     entries = {name: entry for name, (_, entry) in zip(names, everyone, strict=True)}
     ring = names + names[-1:] * (places - len(names))
-    plan = _draw(game, ring, deal_seeds(games, seed, seeds, places))
+    schedule = _by_lot(game, ring, deal_seeds(games, seed, seeds, places))
     with closing(Referee(_pickled("The game", game), entries, float(limit))) as referee:
-        played = _settled(game, Run(plan).finish(jobs, progress, referee))
+        played = _settled(game, Runner(schedule).finish(jobs, progress, referee))
     return summarising(_standings(played, names[: len(given)]), played, "bot")
 
 
@@ -110,22 +109,7 @@ def _pickled(what: str, thing: object) -> bytes:
         raise CardlabError(f"{what} cannot be sent to another process: {error}.") from error
 
 
-@dataclass(frozen=True)
-class _Draw(Plan):
-    tables: Sequence[int]  # each game's seating
-
-    def __len__(self) -> int:
-        return len(self.tables)
-
-    def rounds(self, start: int, stop: int) -> list[Round]:
-        per_deal = len(self.tables) // len(self.seeds)
-        return [
-            Round(table, self.seatings[table], [self.seeds[n // per_deal]], range(n, n + 1))
-            for n, table in enumerate(self.tables[start:stop], start)
-        ]
-
-
-def _draw(game: Game, ring: Sequence[str], seeds: Sequence[int]) -> _Draw:
+def _by_lot(game: Game, ring: Sequence[str], seeds: Sequence[int]) -> Schedule:
     """For each deal the bots form a ring by lot, and each leads its next neighbours to a table.
 
     So every bot plays every deal once from every seat, however many bots there are.
@@ -139,10 +123,10 @@ def _draw(game: Game, ring: Sequence[str], seeds: Sequence[int]) -> _Draw:
         for first in range(len(order)):
             lineup = tuple(order[(first + place) % len(order)] for place in range(places))
             tables.append(lineups.setdefault(lineup, len(lineups)))
-    return _Draw([_by_name(game, lineup) for lineup in lineups], seeds, tables)
+    return Schedule([_by_name(game, lineup) for lineup in lineups], seeds, tables)
 
 
-def _by_name(game: Game, lineup: Sequence[str]) -> Seating:
+def _by_name(game: Game, lineup: Sequence[str]) -> Matchup:
     """The referee holds the bots, and the results hold their moves."""
     return replace(seated_by_side(game, [(name, name) for name in lineup]), bots=())
 
@@ -151,7 +135,7 @@ def _settled(game: Game, rows: Results) -> Results:
     """The rows with forfeits paid, and their moves put away for replays."""
     origin, tables = origin_of(rows), rows.pop("table")
     moves = {
-        (origin.seatings[table].label, origin.seatings[table].lineup, seed): line
+        (origin.matchups[table].label, origin.matchups[table].lineup, seed): line
         for table, seed, line in zip(tables, rows["seed"], rows.pop("moves"), strict=True)
     }
     rows["error"] = rows.pop("error")

@@ -14,7 +14,7 @@ from cardlab.games import GAMES
 from cardlab.play.record import MAX_BYTES
 from cardlab.widgets import settings
 from cardlab.widgets.base import Message, Widget, field, static
-from cardlab.widgets.dashboards.setting import LETTERS, Setting, questions
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions
 
 MAX_GAMES = 100_000  # of each setting
 MAX_SECONDS = 120
@@ -22,7 +22,7 @@ GAMES_FIELD = Option(1_000, "Games", 1, MAX_GAMES)
 BATCH_FIELD = Option(0, "Batch of deals", 0, 999_999)
 
 
-class Setup(Widget):
+class Controls(Widget):
     """`start(settings, games, batch)` and `stop()` are what its one button does."""
 
     _esm = static("dom.js", "settings.js", "dashboard/mount.js", "dashboard/setup.js")
@@ -34,16 +34,16 @@ class Setup(Widget):
     def __init__(
         self,
         game: Game,
-        start: Callable[[Sequence[Setting], int, int], None],
+        start: Callable[[Sequence[Scenario], int, int], None],
         stop: Callable[[], None],
     ) -> None:
         self._kinds = {**GAMES, game.name: type(game)}
         self._start, self._stop, self._edition = start, stop, 0
         self._refusals: dict[int, str] = {}
-        self._replace([Setting.of(game)])
+        self._replace([Scenario.of(game)])
         super().__init__()
 
-    def _replace(self, chosen: Sequence[Setting]) -> None:
+    def _replace(self, chosen: Sequence[Scenario]) -> None:
         """A new edition tells the page to forget what was typed."""
         self.settings, self._refusals = list(chosen), {}
         self._edition += 1
@@ -86,7 +86,7 @@ class Setup(Widget):
         name = field(message, "name", str)
         if name not in self._kinds:
             raise unknown("game", name, self._kinds)
-        self._replace([Setting.of(self._kinds[name]())])
+        self._replace([Scenario.of(self._kinds[name]())])
 
     def _on_options(self, message: Message) -> None:
         side, options = self._side_in(message), field(message, "options", dict)
@@ -96,7 +96,7 @@ class Setup(Widget):
         except CardlabError as error:
             self._refusals[side] = _with_labels(str(error), game)
         else:
-            self.settings[side] = Setting.of(game, bots)
+            self.settings[side] = Scenario.of(game, bots)
             self._refusals.pop(side, None)
         self._show()
 
@@ -107,7 +107,7 @@ class Setup(Widget):
         if "seat" in message:
             self.settings[side] = old.with_bot(bot, field(message, "seat", int))
         else:
-            self.settings[side] = Setting.of(old.game, [bot])
+            self.settings[side] = Scenario.of(old.game, [bot])
         self._show()
 
     def _on_compare(self, message: Message) -> None:

@@ -1,16 +1,14 @@
 """A bot in a .py file, as a student hands it in."""
 
 import inspect
-import io
-import json
+import re
 import sys
-import tokenize
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
 from cardlab.core.errors import CardlabError
-from cardlab.core.files import read_up_to
+from cardlab.core.files import decoded, read_up_to
 from cardlab.core.game import Bot
 from cardlab.core.words import listed
 from cardlab.experiments.faults import Fault, raised
@@ -51,17 +49,10 @@ class BotFile(NamedTuple):
         raise CardlabError(f"{self.path.name} {why}")
 
     def _text(self) -> str:
-        data = self.data
-        if len(data) > MAX_BYTES:
+        if len(self.data) > MAX_BYTES:
             raise _NoBot(f"is larger than {MAX_BYTES // 10**6} MB.")
-        try:
-            encoding: str = json.detect_encoding(data)  # knows UTF-16, which PowerShell writes
-            if encoding == "utf-8":
-                encoding, _ = tokenize.detect_encoding(io.BytesIO(data).readline)
-            text = data.decode(encoding)
-        except (SyntaxError, UnicodeDecodeError):
-            text = data.decode("cp1252", "replace")
-        return text.lstrip("\ufeff").rstrip("\x1a\0")
+        named = re.match(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", self.data[:500])
+        return decoded(self.data, named[1].decode() if named else None).strip("\ufeff\x1a\0")
 
     def _bot(self, names: dict[str, Bot]) -> Bot:
         for name in ("bot", "my_bot", self.path.stem):

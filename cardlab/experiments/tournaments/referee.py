@@ -16,9 +16,9 @@ from typing import IO, Any
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import Outcome
-from cardlab.experiments.botfiles import BotFile
-from cardlab.experiments.plans import Round, Seating
-from cardlab.experiments.playing import Played, Sheet
+from cardlab.experiments.playing import Played, Tally
+from cardlab.experiments.schedules import Matchup, Stint
+from cardlab.experiments.tournaments.botfiles import BotFile
 
 FORFEIT = "forfeit"
 LOAD_SECONDS = 15.0  # a file may import pandas, or work out a table
@@ -32,7 +32,12 @@ class _Process:
         # A fixed hash seed makes a bot that loops over a set play alike in every process.
         paths = os.pathsep.join(os.fspath(path) or os.curdir for path in sys.path)
         self._child = subprocess.Popen(
-            [sys.executable, "-P", "-c", "from cardlab.experiments.arena import main; main()"],
+            [
+                sys.executable,
+                "-P",
+                "-c",
+                "from cardlab.experiments.tournaments.arena import main; main()",
+            ],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, "PYTHONPATH": paths, "PYTHONHASHSEED": "0", "PYTHONUTF8": "1"},
@@ -102,17 +107,17 @@ class Referee:
         for arena in list(self._arenas.values()):
             arena.stop()
 
-    def __call__(self, rounds: Sequence[Round]) -> Played:
-        sheet, began = Sheet(), perf_counter()
-        self._load([name for round_ in rounds for name in round_.seating.names])
+    def __call__(self, stints: Sequence[Stint]) -> Played:
+        tally, began = Tally(), perf_counter()
+        self._load([name for stint in stints for name in stint.matchup.names])
         ready = perf_counter()
-        for table, seating, seeds, numbers in rounds:
+        for table, matchup, seeds, numbers in stints:
             for number, seed in zip(numbers, seeds, strict=True):
-                outcome, moves, errors = self._judge(seating, seed)
+                outcome, moves, errors = self._judge(matchup, seed)
                 game = {"number": number, "table": table, "seed": seed, "decisions": len(moves)}
-                each = [{"error": errors.get(seat)} for seat in range(len(seating.names))]
-                sheet.note(outcome, each, moves=json.dumps(moves), **game)
-        return Played(sheet.blocks(), perf_counter() - ready, None, ready - began)
+                each = [{"error": errors.get(seat)} for seat in range(len(matchup.names))]
+                tally.note(outcome, each, moves=json.dumps(moves), **game)
+        return Played(tally.blocks(), perf_counter() - ready, None, ready - began)
 
     def _arena(self) -> _Process:
         thread = threading.get_ident()
@@ -137,9 +142,9 @@ class Referee:
             else:
                 self._unfit[name] = why if arena.alive else f"{why} while it was being loaded"
 
-    def _judge(self, seating: Seating, seed: int) -> tuple[Outcome, list[str], dict[int, str]]:
+    def _judge(self, matchup: Matchup, seed: int) -> tuple[Outcome, list[str], dict[int, str]]:
         """How a game ends, its moves, and the error of each seat that forfeits it."""
-        names, moves = seating.names, list[str]()
+        names, moves = matchup.names, list[str]()
         self._load(names)
         errors = {seat: self._unfit[name] for seat, name in enumerate(names) if name in self._unfit}
         if not errors:
@@ -154,7 +159,7 @@ class Referee:
                 return report[1], moves, {}
             if seat is None:
                 raise CardlabError(f"The game itself {report[1]} on deal {seed}.")
-            errors = dict.fromkeys(seating.game.team(seat), report[1])
+            errors = dict.fromkeys(matchup.game.team(seat), report[1])
         unknown = (nan,) * len(names)
         winners = tuple(seat for seat in range(len(names)) if seat not in errors)
         return Outcome(winners, FORFEIT, unknown, unknown), moves, errors

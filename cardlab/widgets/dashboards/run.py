@@ -8,11 +8,11 @@ import pandas as pd
 
 from cardlab.experiments.results import csv_bytes
 from cardlab.experiments.simulation import Simulation
-from cardlab.widgets.dashboards.setting import LETTERS, Setting
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
 
 
-class Trial:
-    def __init__(self, settings: Sequence[Setting], games: int, batch: int) -> None:
+class Run:
+    def __init__(self, settings: Sequence[Scenario], games: int, batch: int) -> None:
         self.settings = dict(zip(LETTERS, settings, strict=False))
         self.game, self.games = settings[0].game, games
         self._simulations = [Simulation(game, bots, games, batch) for game, bots in settings]
@@ -28,10 +28,10 @@ class Trial:
     def rows(self) -> Any:
         """A row per game and seat, of the finished deals, with its setting's letter."""
         parts = []
-        for (letter, setting), simulation in zip(
+        for (letter, scenario), simulation in zip(
             self.settings.items(), self._simulations, strict=True
         ):
-            part = simulation.results().iloc[: self.finished * setting.game.players].copy()
+            part = simulation.results().iloc[: self.finished * scenario.game.players].copy()
             part.insert(0, "setting", letter)
             parts.append(part)
         return pd.concat(parts, ignore_index=True)

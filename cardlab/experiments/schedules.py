@@ -16,7 +16,7 @@ Player = str | Bot
 
 
 @dataclass(frozen=True, eq=False)
-class Seating:
+class Matchup:
     """A game with a bot in each seat. A row of results names it by `label` and `lineup`."""
 
     game: Game
@@ -29,38 +29,42 @@ class Seating:
         return ", ".join(self.names)
 
 
-class Round(NamedTuple):
-    """Some deals for one seating. `numbers` are those games' places in the plan."""
+class Stint(NamedTuple):
+    """Some deals for one matchup. `numbers` are those games' places in the schedule."""
 
     table: int
-    seating: Seating
+    matchup: Matchup
     seeds: Sequence[int]
     numbers: range
 
 
 @dataclass(frozen=True)
-class Plan:
-    """Every seating plays every deal, deal by deal, so a run cut short is still even-handed."""
+class Schedule:
+    """Every matchup plays every deal, deal by deal, so a run cut short is still even-handed.
 
-    seatings: Sequence[Seating]
+    Where only some of them meet on a deal, `lots` has each game's matchup.
+    """
+
+    matchups: Sequence[Matchup]
     seeds: Sequence[int]
+    lots: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         check_size(len(self))
 
     def __len__(self) -> int:
-        return len(self.seatings) * len(self.seeds)
+        return len(self.lots) or len(self.matchups) * len(self.seeds)
 
-    def rounds(self, start: int, stop: int) -> list[Round]:
-        """Games `start` to `stop`, gathered by seating."""
-        tables = len(self.seatings)
-        rounds = []
-        for first in range(start, min(stop, start + tables)):
-            numbers = range(first, stop, tables)
-            deal, table = divmod(first, tables)
+    def stints(self, start: int, stop: int) -> list[Stint]:
+        """Games `start` to `stop`, gathered by matchup."""
+        per_deal, stints = len(self) // len(self.seeds), []
+        step = len(self) if self.lots else per_deal
+        for first in range(start, min(stop, start + step)):
+            numbers, (deal, place) = range(first, stop, step), divmod(first, per_deal)
+            table = self.lots[first] if self.lots else place
             seeds = self.seeds[deal : deal + len(numbers)]
-            rounds.append(Round(table, self.seatings[table], seeds, numbers))
-        return rounds
+            stints.append(Stint(table, self.matchups[table], seeds, numbers))
+        return stints
 
 
 def check_size(games: int) -> None:
@@ -115,12 +119,12 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
         yield free
 
 
-def seated(game: Game, bots: Player | Sequence[Player] | None, label: str = "") -> Seating:
+def seated(game: Game, bots: Player | Sequence[Player] | None, label: str = "") -> Matchup:
     """One bot in every seat, or a list by seat."""
     bots = default_bot(game) if bots is None else bots
     by_seat(game, bots)
     each = [bots] * game.players if isinstance(bots, str) or callable(bots) else list(bots)
-    return Seating(game, label or repr(game), tuple(each), tuple(bot_names(game, each)))
+    return Matchup(game, label or repr(game), tuple(each), tuple(bot_names(game, each)))
 
 
 def sides(game: Game) -> list[tuple[int, ...]]:
@@ -128,11 +132,11 @@ def sides(game: Game) -> list[tuple[int, ...]]:
     return sorted({tuple(sorted(game.team(seat))) for seat in range(game.players)})
 
 
-def seated_by_side(game: Game, players: Sequence[tuple[str, Player]]) -> Seating:
+def seated_by_side(game: Game, players: Sequence[tuple[str, Player]]) -> Matchup:
     """A named bot for each side. Partners are copies of one bot."""
     at = {seat: player for side, player in zip(sides(game), players, strict=True) for seat in side}
     names, bots = zip(*(at[seat] for seat in range(game.players)), strict=True)
-    return Seating(game, repr(game), bots, names)
+    return Matchup(game, repr(game), bots, names)
 
 
 def _identity(bot: Player) -> object:

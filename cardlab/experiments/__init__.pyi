@@ -1,0 +1,12 @@
+from .comparison import compare as compare
+from .intervals import Estimate as Estimate
+from .intervals import mean_interval as mean_interval
+from .intervals import rate_interval as rate_interval
+from .replays import replay as replay
+from .results import write_csv as write_csv
+from .simulation import Simulation as Simulation
+from .simulation import simulate as simulate
+from .summaries import running_estimate as running_estimate
+from .summaries import summary as summary
+from .sweeps import sweep as sweep
+from .tournaments.ranking import tournament as tournament

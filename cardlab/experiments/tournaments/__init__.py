@@ -1,0 +1,1 @@
+"""Handed-in bots: finding them, playing them in other processes, and ranking them."""

@@ -1,0 +1,1 @@
+"""One Estimate, and every interval. Only `samples` needs NumPy and SciPy."""

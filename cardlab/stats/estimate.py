@@ -1,0 +1,65 @@
+"""An estimate, and the arithmetic that its intervals share."""
+
+from math import inf, isnan, sqrt
+from statistics import NormalDist
+from typing import NamedTuple, Self
+
+from cardlab.core.errors import CardlabError, quote
+
+LEVEL = 0.95
+
+
+class Estimate(NamedTuple):
+    """A value, the ends of its interval, and the number of observations behind it."""
+
+    value: float
+    low: float
+    high: float
+    n: int
+
+    @classmethod
+    def exactly(cls, value: float) -> Self:
+        return cls(value, value, value, 0)
+
+    @property
+    def reach(self) -> float:
+        """The distance to the further end."""
+        return max(self.high - self.value, self.value - self.low)
+
+    def within(self, floor: float, ceiling: float) -> Self:
+        """Cut back to the values that are possible."""
+        value, low, high = (min(max(end, floor), ceiling) for end in self[:3])
+        return type(self)(value, low, high, self.n)
+
+    def __format__(self, spec: str) -> str:
+        """f"{estimate:.1%}" is "39.2% (36.2% to 42.3%)"."""
+        value, low, high = (format(x, spec or ".3g") for x in self[:3])
+        if isnan(self.value):
+            return "none"
+        return f"{value} ({low} to {high})" if self.high - self.low < inf else value
+
+
+def is_settled(difference: Estimate) -> bool:
+    """Whether the interval leaves out zero."""
+    return bool(difference.low > 0 or difference.high < 0)
+
+
+def level_among(comparisons: int) -> float:
+    """The level at which so many intervals all hold together (Bonferroni)."""
+    return 1 - (1 - LEVEL) / max(1, comparisons)
+
+
+def z_quantile(level: float) -> float:
+    """How many standard errors a two-sided interval reaches, when the spread is known."""
+    if not (isinstance(level, float) and 0 < level < 1):
+        raise CardlabError(f"level is a number between 0 and 1, such as 0.95, not {quote(level)}.")
+    return NormalDist().inv_cdf((1 + level) / 2)
+
+
+def wilson(rate: float, n: float, level: float = LEVEL) -> Estimate:
+    """The interval of a rate seen in `n` independent trials."""
+    z = z_quantile(level)
+    centre = (rate + z * z / (2 * n)) / (1 + z * z / n)
+    reach = z * sqrt(rate * (1 - rate) / n + (z / (2 * n)) ** 2) / (1 + z * z / n)
+    low, high = centre - reach if rate else 0.0, centre + reach if rate < 1 else 1.0
+    return Estimate(rate, low, high, int(n))
