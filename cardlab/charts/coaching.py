@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from cardlab.charts.marks import add_band, games_range, needing, number_format, ranked, room_for
+from cardlab.charts.marks import add_band, games_range, needing, number_format, ranked
 from cardlab.charts.template import BLUE, GREY, RED, Chart, styled, wrapped
 from cardlab.core.errors import CardlabError, check_whole
 from cardlab.core.words import counted
@@ -27,7 +27,6 @@ def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
     colours = [GREY if worse else BLUE for worse in behind[: len(rows)]]
     (move, best), level = rows[0], behind.count(False)
     spec = number_format([best], percent)  # a hopeless move's narrow interval would add digits
-    figure = ranked(rows, percent, from_zero=percent, colours=colours, spec=spec)
     value = f"{best.value:{spec}} {measure}"
     if level > 1:
         title = f"{level} moves are too close to call. The top one has {value}"
@@ -36,7 +35,8 @@ def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
     note = f"The best {len(rows)} of {len(frame)} moves. " * (len(rows) < len(frame))
     note += f"Moves not tried: {len(explored) - len(frame)}. " * (len(frame) < len(explored))
     note += _method(shown, "a move")
-    return styled(figure, title, measure.capitalize(), "", note, room_for(rows))
+    x = measure.capitalize()
+    return ranked(rows, percent, title, x, note, from_zero=percent, colours=colours, spec=spec)
 
 
 def chances(reviewed: pd.DataFrame, seat: int | None = None) -> Chart:

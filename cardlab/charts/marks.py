@@ -53,16 +53,19 @@ def told(label: str, estimate: Estimate, spec: str) -> str:
 def ranked(
     rows: Sequence[Row],
     percent: bool,
+    title: str,
+    x: str,
+    note: str,
     *,
     from_zero: bool = True,
     colours: Sequence[str] = (),
     mark: float | None = None,
     spec: str = "",
-) -> go.Figure:
+) -> Chart:
     """A line for each row: a bar from zero, or a dot where zero is beside the point."""
     if not rows:
         raise CardlabError("There is nothing to draw: no rows were given.")
-    labels, estimates = [label for label, _ in rows], [estimate for _, estimate in rows]
+    ticks, estimates = [wrapped(label, 20, 4) for label, _ in rows], [found for _, found in rows]
     spec = spec or number_format(estimates, percent)
     figure, colours = go.Figure(), colours or [BLUE] * len(rows)
     for colour in dict.fromkeys(colours):
@@ -95,25 +98,11 @@ def ranked(
         showlegend=False,
         barmode="overlay",
         xaxis={"tickformat": "~%" if percent else ",~f", "tickangle": 0},
-        yaxis={**down, "ticktext": list(map(_tick, labels))},
-        yaxis2={
-            **down,
-            "ticktext": values,
-            "overlaying": "y",
-            "side": "right",
-            "tickmode": "array",
-        },
+        yaxis={**down, "ticktext": ticks},
+        yaxis2=dict(down, ticktext=values, overlaying="y", side="right", tickmode="array"),
     )
-    return figure
-
-
-def _tick(label: str) -> str:
-    return wrapped(label, 20, 4)
-
-
-def room_for(rows: Sequence[Row]) -> int:
-    lines = max(2, *(_tick(label).count("<br>") + 1 for label, _ in rows))
-    return 60 + 18 * lines * len(rows)
+    lines = max(2, *(tick.count("<br>") + 1 for tick in ticks))
+    return styled(figure, title, x, "", note, 60 + 18 * lines * len(rows))
 
 
 def games_range(sizes: Sequence[int]) -> str:
@@ -139,11 +128,10 @@ def bars(
     except (TypeError, ValueError):
         raise CardlabError(f"Give a dict from labels to values, not {quote(estimates)}.") from None
     rows = [(str(label), _estimate(found)) for label, found in labelled.items()]
-    figure = ranked(rows, percent)
-    if not title:
+    if rows and not title:
         label, top = max(rows, key=lambda row: np.nan_to_num(row[1].value, nan=-np.inf))
         title = f"The highest is {label}, at {top.value:{number_format([top], percent)}}"
-    return styled(figure, title, x or ("Chance" if percent else "Value"), "", note, room_for(rows))
+    return ranked(rows, percent, title, x or ("Chance" if percent else "Value"), note)
 
 
 def _estimate(found: Any) -> Estimate:

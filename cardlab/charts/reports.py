@@ -11,9 +11,9 @@ from typing import Any
 
 import pandas as pd
 
-from cardlab.charts.marks import Row, number_format, ranked, room_for, size_note
+from cardlab.charts.marks import Row, number_format, ranked, size_note
 from cardlab.charts.simulations import endings, outcomes, who_wins
-from cardlab.charts.template import CONFIG, STYLE, Chart, styled
+from cardlab.charts.template import CONFIG, STYLE, Chart
 from cardlab.core.files import write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
@@ -166,7 +166,7 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
     note = (
         f"{size_note([lead.n])} The dotted line is an even share. Ties: {found['ties'].value:.1%}."
     )
-    return styled(ranked(rows, True, mark=even), title, "Games won", "", note, room_for(rows))
+    return ranked(rows, True, title, "Games won", note, mark=even)
 
 
 def _skill(game: Game, figures: Report) -> Chart:
@@ -185,4 +185,4 @@ def _skill(game: Game, figures: Report) -> Chart:
     if is_settled(gap):
         title = f"Skill is worth {gap.value * 100:.0f} points: {best} against random play"
     note = size_note([gap.n] * 2) + " Both play the same deals" + " and rivals" * (game.players > 1)
-    return styled(ranked(rows, True), title, "Games won", "", f"{note}.", room_for(rows))
+    return ranked(rows, True, title, "Games won", f"{note}.")

@@ -7,16 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from cardlab.charts.marks import (
-    Row,
-    add_band,
-    number_format,
-    ranked,
-    room_for,
-    size_note,
-    told,
-    whiskers,
-)
+from cardlab.charts.marks import Row, add_band, number_format, ranked, size_note, told, whiskers
 from cardlab.charts.template import COLOURS, GREY, PATTERNS, Chart, faint, styled, wrapped
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted, listed
@@ -44,9 +35,7 @@ def win_rates(*results: pd.DataFrame, by: By = None) -> Chart:
     """How often each bot or seat wins."""
     groups = _groups(results, by)
     rows = [(label, estimate(group, "won")) for label, group in groups]
-    figure = ranked(rows, percent=True)
-    note = sample_note([group for _, group in groups])
-    return styled(figure, who_wins(rows), "Games won", "", note, room_for(rows))
+    return ranked(rows, True, who_wins(rows), "Games won", sample_note(groups))
 
 
 def who_wins(rows: Sequence[Row]) -> str:
@@ -71,14 +60,13 @@ def endings(*results: pd.DataFrame, by: By = None) -> Chart:
             share = rate_interval(group["reason"] == reason, deals=group["seed"])
             rows.append((f"{label}: {reason}" if len(groups) > 1 else reason, share))
             colours.append(COLOURS[series % len(COLOURS)])
-    figure, usual = ranked(rows, True, colours=colours), [e for _, e in rows[:: len(reasons)]]
+    usual = [e for _, e in rows[:: len(reasons)]]
     shares = [format(share.value, number_format(usual, True)) for share in usual]
     title = f"{shares[0]} of games end as “{reasons[0]}”"
     if len(groups) > 1:
         each = [f"{share} for {label}" for share, (label, _) in zip(shares, groups, strict=True)]
         title = f"Games that end as “{reasons[0]}”: {listed(each[:3])}"
-    note = sample_note([group for _, group in groups])
-    return styled(figure, title, "Share of games", "", note, room_for(rows))
+    return ranked(rows, True, title, "Share of games", sample_note(groups), colours=colours)
 
 
 def outcomes(
@@ -150,10 +138,8 @@ def settling(
         title = f"After {games}, {label} wins {found:{spec}}" if len(rows) == 1 else who_wins(rows)
         y, note = "Games won so far", ""
     else:
-        (title, note), y = (
-            _averages(groups, column, ""),
-            f"{_axis(groups, column, '')}: mean so far",
-        )
+        title, note = _averages(groups, column, "")
+        y = f"{_axis(groups, column, '')}: mean so far"
     note = note or "Bands are 95% intervals."
     note += "" if exact is None else f" The dotted line is the exact value, {exact:{spec}}."
     return styled(figure, title, "Games played (log scale)", y, note, 320)
@@ -174,7 +160,7 @@ def _axis(groups: Groups, column: str, given: str) -> str:
 def _averages(groups: Groups, column: str, given: str) -> tuple[str, str]:
     """A title and a note. A mean of won games never stands without the win rate."""
     means = [estimate(group, column) for _, group in groups]
-    spec, note = number_format(means, percent=False), sample_note([g for _, g in groups])
+    spec, note = number_format(means, percent=False), sample_note(groups)
     noun, parts = given[:1].lower() + given[1:] or _noun(groups, column), []
     for (label, group), mean in zip(groups, means, strict=True):
         if _wins_only(groups, column):
@@ -192,8 +178,8 @@ def _averages(groups: Groups, column: str, given: str) -> tuple[str, str]:
     return f"Mean {noun}: {listed(parts)}", note
 
 
-def sample_note(samples: Sequence[pd.DataFrame]) -> str:
-    return size_note([len(each_game(sample)) for sample in samples])
+def sample_note(groups: Groups) -> str:
+    return size_note([len(each_game(sample)) for _, sample in groups])
 
 
 def _groups(results: Sequence[pd.DataFrame], by: By, column: str = "") -> Groups:

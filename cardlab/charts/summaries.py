@@ -13,7 +13,6 @@ from cardlab.charts.marks import (
     needing,
     number_format,
     ranked,
-    room_for,
     size_note,
     told,
 )
@@ -53,9 +52,10 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
         wins: Any = rows.loc["win rate"]
         note += f"They win {wins['first_mean']:.1%} and {wins['second_mean']:.1%}. "
     note += f"{counted(gap.n, 'game')} each on the same deals, with a 95% interval."
-    figure = ranked([("difference", gap)], False, from_zero=False, mark=0, spec=f"+{spec}")
     x = f"{first} minus {second}" + " (points)" * percent
-    return styled(figure, title, x, "", note, 150)
+    lines = [("difference", gap)]
+    chart = ranked(lines, False, title, x, note, from_zero=False, mark=0, spec=f"+{spec}")
+    return chart.update_layout(height=chart.layout.margin.t + 150)  # type: ignore[no-any-return]
 
 
 def standings(results: pd.DataFrame) -> Chart:
@@ -73,9 +73,9 @@ def standings(results: pd.DataFrame) -> Chart:
     if len(frame) > 1 and not best["clear_of_next"]:
         title += f", but is not clear of {frame.sort_values('rank')['bot'].iloc[1]}"
     colours = [RED if count else BLUE for count in forfeits]
-    figure = ranked(rows, percent, from_zero=bool(frame["payoff"].min() >= 0), colours=colours)
+    note, bars = size_note(frame["games"].tolist()), bool(frame["payoff"].min() >= 0)
     x = "Games won" if percent else "Mean payoff (higher is better)"
-    return styled(figure, title, x, "", size_note(frame["games"].tolist()), room_for(rows))
+    return ranked(rows, percent, title, x, note, from_zero=bars, colours=colours)
 
 
 def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
@@ -112,7 +112,7 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
     if wins_only:
         rates = frame["win_rate"]
         rows = [(f"{a}\nwins {rate:.0%}", e) for (a, e), rate in zip(rows, rates, strict=True)]
-    return styled(ranked(rows, percent, from_zero=percent), title, y, "", note, room_for(rows))
+    return ranked(rows, percent, title, y, note, from_zero=percent)
 
 
 def _refusals(results: pd.DataFrame) -> str:
@@ -167,5 +167,7 @@ def _removals(frame: pd.DataFrame, column: str, noun: str, note: str) -> Chart:
         note = f"The whole deck gives {whole:{spec}}. {note}"
     colours = [BLUE if row in clear else GREY for row in rows]
     rows = [(f"no {kind}", change) for kind, change in rows]
-    figure = ranked(rows, percent, from_zero=False, colours=colours, mark=0, spec=f"+{spec}")
-    return styled(figure, title, f"Change in {noun}", "", note, room_for(rows))
+    x, spec = f"Change in {noun}", f"+{spec}"
+    return ranked(
+        rows, percent, title, x, note, from_zero=False, colours=colours, mark=0, spec=spec
+    )

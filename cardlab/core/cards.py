@@ -125,12 +125,8 @@ def without(cards: Iterable[Card], *others: Iterable[Card | None]) -> Cards:
 
 def repeated(cards: Iterable[Card]) -> Card | None:
     """The first card that is named twice, if any."""
-    seen = set()
-    for card in cards:
-        if card in seen:
-            return card
-        seen.add(card)
-    return None
+    named = list(cards)
+    return next((card for at, card in enumerate(named) if card in named[:at]), None)
 
 
 def _print_card(index: int) -> Card:

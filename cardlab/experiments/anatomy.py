@@ -14,14 +14,7 @@ from cardlab.core.state import State
 from cardlab.experiments.comparison import compare
 from cardlab.experiments.results import Results, origin_of, summarising
 from cardlab.experiments.running import Runner
-from cardlab.experiments.schedules import (
-    MAX_GAMES,
-    Player,
-    Schedule,
-    deal_seeds,
-    seated,
-    sides,
-)
+from cardlab.experiments.schedules import MAX_GAMES, Player, Schedule, deal_seeds, seated, sides
 from cardlab.experiments.summaries import estimate, mean_score_name, observed, scored_on_wins
 from cardlab.play.match import check_game
 from cardlab.play.seating import default_bot

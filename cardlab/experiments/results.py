@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
 
+import cloudpickle
 import pandas as pd
 
 from cardlab.core.errors import CardlabError, quote
@@ -29,14 +30,10 @@ class Origin:
     interrupted: bool = False
 
     def __reduce__(self) -> tuple[Any, ...]:
-        import cloudpickle  # plain pickle refuses a lambda
-
-        return _unpickled, (cloudpickle.dumps(vars(self)),)
+        return _unpickled, (cloudpickle.dumps(vars(self)),)  # plain pickle refuses a lambda
 
 
 def _unpickled(data: bytes) -> Origin:
-    import cloudpickle
-
     return Origin(**cloudpickle.loads(data))
 
 

@@ -92,10 +92,10 @@ def deal_seeds(games: int, seed: int, seeds: Iterable[int] | None, each: int = 1
 
 def bot_names(game: Game, bots: Sequence[Player]) -> list[str]:
     """A name for each bot. Different bots never share one."""
-    distinct = list({_identity(bot): bot for bot in bots}.values())
-    names = numbered(bot_name(game, bot) for bot in distinct)
-    found = dict(zip(map(_identity, distinct), names, strict=True))
-    return [found[_identity(bot)] for bot in bots]
+    keys = [bot if isinstance(bot, str) else id(bot) for bot in bots]
+    distinct = dict(zip(keys, bots, strict=True))
+    names = dict(zip(distinct, numbered(bot_name(game, b) for b in distinct.values()), strict=True))
+    return [names[key] for key in keys]
 
 
 def bot_name(game: Game, bot: Player) -> str:
@@ -137,7 +137,3 @@ def seated_by_side(game: Game, players: Sequence[tuple[str, Player]]) -> Matchup
     at = {seat: player for side, player in zip(sides(game), players, strict=True) for seat in side}
     names, bots = zip(*(at[seat] for seat in range(game.players)), strict=True)
     return Matchup(game, repr(game), bots, names)
-
-
-def _identity(bot: Player) -> object:
-    return bot if isinstance(bot, str) else id(bot)

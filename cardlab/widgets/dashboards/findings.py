@@ -5,19 +5,14 @@ from math import isfinite
 from typing import Any, NamedTuple
 
 from cardlab import charts
-from cardlab.charts.marks import number_format, ranked, room_for
+from cardlab.charts.marks import number_format, ranked
 from cardlab.charts.simulations import sample_note, who_wins
 from cardlab.charts.template import Chart
 from cardlab.core.game import Game
 from cardlab.core.words import counted
+from cardlab.experiments import running_estimate
 from cardlab.experiments.comparison import paired
-from cardlab.experiments.summaries import (
-    estimate,
-    observed,
-    running_estimate,
-    score_name,
-    scored_on_wins,
-)
+from cardlab.experiments.summaries import estimate, observed, score_name, scored_on_wins
 from cardlab.stats.estimate import Estimate, is_settled
 from cardlab.stats.samples import sample_to_settle
 from cardlab.widgets.dashboards.controls import MAX_GAMES
@@ -163,6 +158,5 @@ def _by_seat(rows: Any, heading: str, colour: str) -> Chart:
         (f"Player {seat + 1} ({bot})", estimate(own, "won"))
         for (seat, bot), own in rows.groupby(["seat", "bot"])
     ]
-    figure = ranked(seats, percent=True, colours=[colour] * len(seats))
-    title = heading + who_wins(seats)
-    return charts.styled(figure, title, "Games won", "", sample_note([rows]), room_for(seats))
+    title, note = heading + who_wins(seats), sample_note([("", rows)])
+    return ranked(seats, True, title, "Games won", note, colours=[colour] * len(seats))
