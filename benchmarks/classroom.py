@@ -16,8 +16,8 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import cardlab
+from cardlab.course.lessons import LESSONS
 from cardlab.stats.samples import quantile_interval
-from cardlab.widgets.course import LESSONS
 from tests.browser.conftest import OFFLINE
 from tests.servers import eventually, serve
 from tests.visitor import Visitor

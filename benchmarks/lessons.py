@@ -7,7 +7,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from cardlab.widgets.course import LESSONS
+from cardlab.course.lessons import LESSONS
 
 NOTEBOOKS = Path(__file__).parent.parent / "notebooks"
 RUNS = 3

@@ -18,14 +18,14 @@ from cardlab.games import (
     StrategicTrader,
     WealthTrader,
 )
-from cardlab.games.piles import PileGame
+from cardlab.kit import PileGame
 from cardlab.play.match import Match
 
 if TYPE_CHECKING:
     from cardlab.charts import report
     from cardlab.coach import explore, review
     from cardlab.experiments import compare, simulate, sweep, tournament
-    from cardlab.widgets.tables import table
+    from cardlab.widgets.table.kinds import table
 
 __all__ = [
     "GAMES",
@@ -62,7 +62,7 @@ __getattr__, *_ = lazy_loader.attach(
         "charts": ["report"],
         "coach": ["explore", "review"],
         "experiments": ["compare", "simulate", "sweep", "tournament"],
-        "widgets.tables": ["table"],
+        "widgets.table.kinds": ["table"],
     },
 )
 __dir__ = __all__.copy

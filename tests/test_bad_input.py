@@ -20,7 +20,7 @@ import cardlab
 from cardlab import CardlabError
 from cardlab.core.cards import DECK
 from cardlab.widgets.settings import controls, from_link
-from cardlab.widgets.tables import PlayPage
+from cardlab.widgets.table.kinds import PlayPage
 from tests.games.pile_games import Tricks
 from tests.games.walk import moments
 

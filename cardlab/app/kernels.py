@@ -17,7 +17,7 @@ from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from cardlab.app.site import LIGHT_PAGES
 
 # What a spare kernel imports while it waits, by kind of page.
-_LIGHT = "import cardlab.widgets.home, cardlab.widgets.tables"
+_LIGHT = "import cardlab.course.home, cardlab.widgets.table.kinds"
 WARM_UP = {
     "light": _LIGHT,
     "heavy": f"""{_LIGHT}, cardlab.widgets.exercises, cardlab.coach, plotly.io, scipy.special

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from cardlab.widgets.course import LESSONS
+from cardlab.course.lessons import LESSONS
 
 _HERE = Path(__file__).parent
 _PACKED = _HERE / "notebooks"

@@ -15,13 +15,12 @@ from cardlab.core.errors import CardlabError
 
 T = TypeVar("T")
 Message = Mapping[str, Any]
-_STATIC = Path(__file__).parent / "static"
 _BREATH = 0.003  # seconds between slices: enough for the kernel to take a waiting click
 
 
 def static(*names: str) -> str:
-    """Files of static/ joined into one, which stands in for a JavaScript build."""
-    return "\n".join((_STATIC / name).read_text(encoding="utf-8") for name in names)
+    """Files of this package joined into one, which stands in for a JavaScript build."""
+    return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
 
 
 def field(message: Message, name: str, kind: type[T]) -> T:

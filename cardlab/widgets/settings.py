@@ -16,7 +16,7 @@ MAX_QUERY = 2_000
 
 
 def controls(game: Game) -> list[dict[str, Any]]:
-    """What static/settings.js needs to draw a control for each option."""
+    """What settings.js needs to draw a control for each option."""
     return [
         {
             "name": name,

@@ -13,7 +13,7 @@ from cardlab.widgets.exercises import (
     Prediction,
     read_number,
 )
-from cardlab.widgets.prose import protect_money
+from cardlab.widgets.forms.prose import protect_money
 
 HELP = {"hint": "Think of suits.", "explanation": "Because of suits."}
 

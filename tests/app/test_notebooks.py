@@ -7,9 +7,9 @@ import nbformat
 import pytest
 
 from cardlab.app.site import NOTEBOOKS
-from cardlab.widgets.course import LESSONS
-from cardlab.widgets.home import deal_of_the_day, home_page
-from cardlab.widgets.prose import protect_money
+from cardlab.course.home import deal_of_the_day, home_page
+from cardlab.course.lessons import LESSONS
+from cardlab.widgets.forms.prose import protect_money
 
 STORED = sorted(NOTEBOOKS.glob("*.ipynb"))
 EXERCISE = re.compile(r"\b(Choice|Estimation|Challenge|Coding)\(")

@@ -10,7 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardlab.app.site import NOTEBOOKS
-from cardlab.widgets.course import LESSONS
+from cardlab.course.lessons import LESSONS
 
 STORED = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
 PAGES = {"index.ipynb", "play.ipynb", "dashboard.ipynb", *(lesson.file for lesson in LESSONS)}

@@ -7,7 +7,7 @@ from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.widgets.course import LESSONS
+from cardlab.course.lessons import LESSONS
 from tests.browser.conftest import faults, ready, run_all
 from tests.servers import eventually
 

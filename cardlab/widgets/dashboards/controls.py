@@ -25,8 +25,8 @@ BATCH_FIELD = Option(0, "Batch of deals", 0, 999_999)
 class Controls(Widget):
     """`start(settings, games, batch)` and `stop()` are what its one button does."""
 
-    _esm = static("dom.js", "settings.js", "dashboard/mount.js", "dashboard/setup.js")
-    _css = static("theme.css", "dashboard/dashboard.css")
+    _esm = static("dom.js", "settings.js", "dashboards/mount.js", "dashboards/setup.js")
+    _css = static("theme.css", "dashboards/dashboard.css")
 
     shown: Any = traitlets.Dict().tag(sync=True)
     running = traitlets.Bool().tag(sync=True)

@@ -17,7 +17,7 @@ PAGE = 8
 class Listing(Widget):
     """`watch(row)` opens a game at a table, and `watch(None)` puts the table away."""
 
-    _esm = static("dom.js", "dashboard/mount.js", "dashboard/listing.js")
+    _esm = static("dom.js", "dashboards/mount.js", "dashboards/listing.js")
 
     shown: Any = traitlets.Dict().tag(sync=True)
     watched: Any = traitlets.Dict().tag(sync=True)  # the row at the table, and if it is "ready"

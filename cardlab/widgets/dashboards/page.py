@@ -18,8 +18,8 @@ from cardlab.widgets.base import Widget, explain, in_slices, static
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.listing import Listing
 from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
-from cardlab.widgets.prose import Shown
-from cardlab.widgets.table import Table
+from cardlab.widgets.forms.prose import Shown
+from cardlab.widgets.table.widget import Table
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.run import Run
@@ -32,7 +32,7 @@ MAX_UNSEEN = 100  # drawings that no page has answered, after which nobody is wa
 class Readout(Widget):
     """The estimates, live. The page answers each drawing, which shows that it is still open."""
 
-    _esm = static("dom.js", "dashboard/mount.js", "dashboard/settling.js", "dashboard/report.js")
+    _esm = static("dom.js", "dashboards/mount.js", "dashboards/settling.js", "dashboards/report.js")
 
     shown: Any = traitlets.Dict().tag(sync=True)
     unseen = 0

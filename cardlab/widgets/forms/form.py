@@ -9,14 +9,14 @@ from ipywidgets import DOMWidget, VBox
 
 from cardlab.core.errors import CardlabError
 from cardlab.widgets.base import Message, Widget, field, static
-from cardlab.widgets.prose import Shown
+from cardlab.widgets.forms.prose import Shown
 
 
 class Form(Widget):
     """Choices or a field, a verdict and buttons. `press(button, value)` hears each click."""
 
-    _esm = static("form.js")
-    _css = static("theme.css", "form.css")
+    _esm = static("forms/form.js")
+    _css = static("theme.css", "forms/form.css")
 
     choices = traitlets.List(traitlets.Unicode()).tag(sync=True)
     unit = traitlets.Unicode(None, allow_none=True).tag(sync=True)  # None: no field

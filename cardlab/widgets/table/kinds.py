@@ -12,7 +12,7 @@ from cardlab.play.match import Match
 from cardlab.play.seating import Seating
 from cardlab.widgets import settings
 from cardlab.widgets.base import Message, field
-from cardlab.widgets.table import Table
+from cardlab.widgets.table.widget import Table
 
 
 def table(

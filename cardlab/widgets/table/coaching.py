@@ -10,8 +10,8 @@ from cardlab.core.errors import CardlabError
 from cardlab.play.match import Match
 from cardlab.play.seating import PERSON, Seating, default_bot
 from cardlab.play.sitting import Sitting
-from cardlab.widgets import advice
 from cardlab.widgets.base import Message, Widget, explain, field, in_slices
+from cardlab.widgets.table import advice
 
 
 class Coached(Widget):

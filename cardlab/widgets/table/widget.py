@@ -21,8 +21,8 @@ from cardlab.play.seating import MAX_NAME, Seating, default_bot
 from cardlab.play.sitting import Sitting
 from cardlab.widgets import settings
 from cardlab.widgets.base import Message, field, static
-from cardlab.widgets.coaching import Coached
-from cardlab.widgets.frame import frame, pictures
+from cardlab.widgets.table.coaching import Coached
+from cardlab.widgets.table.frame import frame, pictures
 
 _PARTS = ("felt", "motion", "controls", "time", "coach", "memory", "dialogs", "main")
 _POSITIONAL = (

@@ -6,8 +6,8 @@ from typing import Any
 from ipywidgets import VBox
 
 from cardlab.widgets.base import explain, in_slices
-from cardlab.widgets.form import Form, frame
-from cardlab.widgets.prose import Shown
+from cardlab.widgets.forms.form import Form, frame
+from cardlab.widgets.forms.prose import Shown
 
 
 class LongRun(VBox):  # type: ignore[misc]

@@ -12,7 +12,7 @@ from cardlab.core.words import listed
 from cardlab.play.sitting import Sitting
 from cardlab.render.art import art
 from cardlab.render.picture import bounds
-from cardlab.widgets.races import race_frame, reactions
+from cardlab.widgets.table.races import race_frame, reactions
 
 _LOG_LINES = 150
 

@@ -6,8 +6,8 @@ from random import Random
 
 from cardlab.core.errors import CardlabError
 from cardlab.play.match import Match
-from cardlab.widgets.form import Exercise
-from cardlab.widgets.table import Table
+from cardlab.widgets.forms.form import Exercise
+from cardlab.widgets.table.widget import Table
 
 _WRONG_TRIES = 50
 

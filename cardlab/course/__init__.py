@@ -1,0 +1,1 @@
+"""The lessons, their exercises and the home page."""

@@ -1,0 +1,1 @@
+"""Questions, buttons and prose, for a lesson to build on."""
