@@ -18,9 +18,10 @@ from hypothesis import strategies as st
 
 import cardlab
 from cardlab import CardlabError
+from cardlab.coach.coaching import Coach
 from cardlab.core.cards import DECK
-from cardlab.widgets.settings import controls, from_link
-from cardlab.widgets.table.kinds import PlayPage
+from cardlab.play.dealing import OwnWindow
+from cardlab.play.settings import controls, from_link
 from tests.games.pile_games import Tricks
 from tests.games.walk import moments
 
@@ -284,21 +285,22 @@ def messages(kind):
         "go_to": {"at": 0},
         "revisit": {"at": 1},
     }
-    types = [name.removeprefix("_on_") for name in dir(PlayPage) if name.startswith("_on_")]
+    heard = [*dir(OwnWindow), *dir(Coach)]
+    types = [name.removeprefix("_on_") for name in heard if name.startswith("_on_")]
     return [{"type": name, "ticket": 1.0, **fields.get(name, {})} for name in types]
 
 
 @contextmanager
 def table_at(state):
-    table = PlayPage(cardlab.Match(state))
-    table._consult = lambda *question: None  # the coach would think for seconds
+    table = cardlab.table(state)
+    table.run = lambda *job: lambda: None  # the coach would think for seconds
     with patch("cardlab.core.game.fresh_seed", lambda: 7):
         yield table
     table.close()
 
 
 def send(table, message, files=()):
-    scene, moves = table._shown.scene, table._shown.view.moves()
+    scene, moves = table.window.scene, table.window.view.moves()
     cards = [face.id for zone in scene.zones for face in zone.faces if face.pickable]
     moves = [action.move for action in scene.actions if action.move] + list(map(str, moves))
     if isinstance(message, dict):

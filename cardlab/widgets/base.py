@@ -1,41 +1,23 @@
 """What every cardlab widget shares: its files, and care over what the browser sends."""
 
 import asyncio
-import logging
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 import anywidget
 import traitlets
 
-from cardlab.core.errors import CardlabError
+from cardlab.play.messages import Message, dispatch, explain
 
-T = TypeVar("T")
-Message = Mapping[str, Any]
 _BREATH = 0.003  # seconds between slices: enough for the kernel to take a waiting click
 
 
 def static(*names: str) -> str:
     """Files of this package joined into one, which stands in for a JavaScript build."""
     return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
-
-
-def field(message: Message, name: str, kind: type[T]) -> T:
-    value = message.get(name)
-    if not isinstance(value, kind):
-        raise CardlabError(f"The page sent a message without a usable {name}.")
-    return value
-
-
-def explain(error: BaseException) -> str:
-    """An error as a page shows it. One that no user caused is logged in full as well."""
-    if isinstance(error, CardlabError):
-        return str(error)
-    logging.getLogger("cardlab").error("A widget failed", exc_info=error)
-    return f"Something went wrong. {type(error).__name__}: {error}"
 
 
 class Widget(anywidget.AnyWidget):
@@ -56,11 +38,11 @@ class Widget(anywidget.AnyWidget):
     def receive(self, message: object, buffers: Sequence[Any] = ()) -> None:
         """Handle a message from the page. A file that came with it is its `upload`."""
         if isinstance(message, dict):
-            handler = getattr(self, f"_on_{message.get('type')}", None)
-            if handler:
-                upload = bytes(buffers[0]) if buffers else None
-                with self.hold_sync():
-                    self.attempt(lambda: handler({**message, "upload": upload}))
+            with self.hold_sync():
+                self.handle(message, bytes(buffers[0]) if buffers else None)
+
+    def handle(self, message: Message, upload: bytes | None) -> None:
+        self.attempt(lambda: dispatch(message, upload, [self]))
 
     def attempt(self, work: Callable[[], object]) -> None:
         self.error = ""

@@ -4,7 +4,7 @@ import pytest
 
 import cardlab
 from cardlab import CardlabError
-from cardlab.widgets.exercises import (
+from cardlab.course.exercises import (
     Challenge,
     Choice,
     Coding,

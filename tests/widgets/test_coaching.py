@@ -5,7 +5,7 @@ import pytest
 
 import cardlab
 from cardlab import Match, Merchant
-from cardlab.widgets.table import advice
+from cardlab.coach import advice
 from tests.widgets.clicks import click, make_move, shown
 
 SHORT = Merchant(customers=2)

@@ -11,9 +11,10 @@ from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.core.options import Option
 from cardlab.games import GAMES
+from cardlab.play import settings
+from cardlab.play.messages import Message, field
 from cardlab.play.record import MAX_BYTES
-from cardlab.widgets import settings
-from cardlab.widgets.base import Message, Widget, field, static
+from cardlab.widgets.base import Widget, static
 from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions
 
 MAX_GAMES = 100_000  # of each setting

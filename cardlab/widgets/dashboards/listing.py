@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from cardlab.core.errors import CardlabError, quote, unknown
-from cardlab.widgets.base import Message, Widget, field, static
+from cardlab.play.messages import Message, field
+from cardlab.widgets.base import Widget, static
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.run import Run

@@ -13,8 +13,9 @@ from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Work
 from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
+from cardlab.play.messages import explain
 from cardlab.play.record import MAX_MOVES
-from cardlab.widgets.base import Widget, explain, in_slices, static
+from cardlab.widgets.base import Widget, in_slices, static
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.listing import Listing
 from cardlab.widgets.dashboards.scenario import LETTERS, Scenario

@@ -8,7 +8,8 @@ import traitlets
 from ipywidgets import DOMWidget, VBox
 
 from cardlab.core.errors import CardlabError
-from cardlab.widgets.base import Message, Widget, field, static
+from cardlab.play.messages import Message, field
+from cardlab.widgets.base import Widget, static
 from cardlab.widgets.forms.prose import Shown
 
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from ipywidgets import VBox
 
-from cardlab.widgets.base import explain, in_slices
+from cardlab.play.messages import explain
+from cardlab.widgets.base import in_slices
 from cardlab.widgets.forms.form import Form, frame
 from cardlab.widgets.forms.prose import Shown
 

@@ -1,7 +1,6 @@
 """The ways to get a table."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from cardlab.coach.decisions import check_match
 from cardlab.core.errors import CardlabError
@@ -10,8 +9,6 @@ from cardlab.core.state import State
 from cardlab.games import GAMES
 from cardlab.play.match import Match
 from cardlab.play.seating import Seating
-from cardlab.widgets import settings
-from cardlab.widgets.base import Message, field
 from cardlab.widgets.table.widget import Table
 
 
@@ -45,19 +42,9 @@ def review(match: Match, seat: int = 0) -> Table:
     return shown
 
 
-class PlayPage(Table):
-    """A table with a choice of games, which opens the deal that the page's address names."""
-
-    def _about(self) -> dict[str, Any]:
-        return {**super()._about(), "games": [[name, kind.title] for name, kind in GAMES.items()]}
-
-    def _on_visit(self, message: Message) -> None:
-        self._keeping = True
-        game, seed = settings.from_link(field(message, "link", str))
-        self._sit(Match(game, seed), Seating.of(game, None))
-        self._on_resume(message)
-
-
 def play_page() -> Table:
-    """The web app's table."""
-    return PlayPage(Match(next(iter(GAMES.values()))()))
+    """The web app's table. It has a choice of games, and opens the deal that the address names."""
+    page = Table(Match(next(iter(GAMES.values()))()))
+    page.window.facts["games"] = [[name, kind.title] for name, kind in GAMES.items()]
+    page.about = page.window.about()
+    return page

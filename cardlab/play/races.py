@@ -3,18 +3,18 @@
 from typing import Any
 
 from cardlab.core.scene import Race
-from cardlab.play.sitting import Sitting
+from cardlab.play.room import Room
 
 
-def race_frame(sitting: Sitting, race: Race) -> dict[str, Any]:
+def race_frame(room: Room, race: Race) -> dict[str, Any]:
     """The race is tried out in advance, so that it can end on time without asking the kernel.
 
     Every card in a race is face up, so this gives away nothing hidden.
     """
-    people = [seat for seat in race.seats if seat in sitting.seating.people]
+    people = [seat for seat in race.seats if seat in room.seating.people]
 
     def lasts(claims: dict[int, float | None]) -> float:
-        return float(sitting.after_race(claims).view(None).clock - sitting.view.clock)
+        return float(room.after_race(claims).view(None).clock - room.match.state.view(None).clock)
 
     return {
         "number": race.number,
@@ -25,9 +25,9 @@ def race_frame(sitting: Sitting, race: Race) -> dict[str, Any]:
     }
 
 
-def reactions(sitting: Sitting) -> list[dict[str, Any]]:
+def reactions(room: Room) -> list[dict[str, Any]]:
     """Each timed claim of a finished game, and whether it won its race."""
-    match, claims = sitting.match, []
+    match, claims = room.match, []
     states = match.states
     for at, (seat, move, seconds) in enumerate(match.steps):
         if seconds is None:

@@ -8,37 +8,61 @@ from itertools import islice
 from typing import Any
 
 from cardlab.core.scene import BACK, Design, Scene
+from cardlab.core.state import View
 from cardlab.core.words import listed
-from cardlab.play.sitting import Sitting
+from cardlab.play import settings
+from cardlab.play.races import race_frame, reactions
+from cardlab.play.record import MAX_BYTES
+from cardlab.play.room import Room
+from cardlab.play.seating import MAX_NAME, default_bot
 from cardlab.render.art import art
 from cardlab.render.picture import bounds
-from cardlab.widgets.table.races import race_frame, reactions
 
 _LOG_LINES = 150
 
 
-def frame(sitting: Sitting, scene: Scene) -> dict[str, Any]:
-    match, view, names = sitting.match, sitting.view, sitting.seating.names
-    waiting = view.to_move is not None and not sitting.persons_move
+def about(room: Room) -> dict[str, Any]:
+    """What stays the same from move to move."""
+    game, start = room.match.game, room.match.state.start
+    seed = start.seed if start and start.position is None else None
+    return {
+        **{name: getattr(game, name) for name in ("name", "title", "credit", "notice")},
+        "rules": game.rules,
+        "grades": game.grades,
+        "measure": vars(game.measure),
+        "options": settings.controls(game),
+        "bots": [default_bot(game), *(bot for bot in game.bots if bot != default_bot(game))],
+        "seats": room.seating.kinds,
+        "names": room.seating.given_names,
+        "seed": "" if seed is None else str(seed),
+        "link": settings.link(game, seed),
+        "setup": settings.link(game, None),
+        "limits": {"name": MAX_NAME, "file": MAX_BYTES},
+    }
+
+
+def frame(room: Room, view: View, scene: Scene, deciding: bool) -> dict[str, Any]:
+    match, names = room.match, room.seating.names
+    waiting = view.to_move is not None and not room.persons_move
     newest = islice(reversed(view.events), _LOG_LINES)
     return {
         **_data(scene),
         "bounds": {z.name: bounds(z.faces) for z in scene.zones if z.layout == "free" and z.faces},
-        "version": sitting.version,
+        "asking": "",
         "viewer": view.seat,
         "names": names,
-        "kinds": sitting.seating.kinds,
+        "kinds": room.seating.kinds,
         "mover": view.to_move,
-        "deciding": sitting.deciding,
+        "deciding": deciding,
         "botsMove": waiting,
-        "handOver": sitting.persons_move and not sitting.deciding,
+        "handOver": room.persons_move and not deciding,
         "at": match.at,
         "length": len(match.line) - 1,
-        "canUndo": sitting.undo_point is not None,
+        "canUndo": room.undo_point is not None,
         "log": [event.tell(names) for event in newest],
         "told": len(view.events),
-        "race": race_frame(sitting, scene.race) if scene.race and not view.outcome else None,
-        "end": _end(sitting) if view.outcome else None,
+        "race": race_frame(room, scene.race) if scene.race and not view.outcome else None,
+        "end": _end(room) if view.outcome else None,
     }
 
 
@@ -66,8 +90,8 @@ def _data(thing: Any) -> Any:
     return {name: _data(value) for name, value in vars(thing).items()}
 
 
-def _end(sitting: Sitting) -> dict[str, Any]:
-    match, names, people = sitting.match, sitting.seating.names, sitting.seating.people
+def _end(room: Room) -> dict[str, Any]:
+    match, names, people = room.match, room.seating.names, room.seating.people
     game, outcome = match.game, match.state.outcome
     winners = sorted((names[seat] for seat in outcome.winners), key=lambda name: name != "You")
     if game.players == 1 and not people:
@@ -84,5 +108,5 @@ def _end(sitting: Sitting) -> dict[str, Any]:
         "score": outcome.scores[0] if game.players == 1 else None,
         "par": game.par(start.seed) if dealt and game.players == 1 else None,
         "dealt": dealt,
-        "reactions": reactions(sitting),
+        "reactions": reactions(room),
     }
