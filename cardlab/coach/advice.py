@@ -10,10 +10,11 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import View
 from cardlab.core.words import renamed
+from cardlab.core.work import SLICE
 from cardlab.play.match import Match
 
 Answer = dict[str, Any]
-_SLICE, _FIRST_ANSWER, _BETWEEN_ANSWERS = 0.02, 0.15, 0.35
+_FIRST_ANSWER, _BETWEEN_ANSWERS = 0.15, 0.35
 _MOST_MOVES = 40
 _CLOSER_BUDGET = 400
 MOST_SECONDS = 180
@@ -93,7 +94,7 @@ def _sharpen(work: Analysis | Review, answer: Callable[[], Answer]) -> Iterator[
         if time.monotonic() > last:
             yield answer()
             raise CardlabError(f"The coach stopped after {MOST_SECONDS} s. This is how far it got.")
-        work.advance(_SLICE)
+        work.advance(SLICE)
         if time.monotonic() > due and not work.done:
             yield answer()
             due = time.monotonic() + _BETWEEN_ANSWERS

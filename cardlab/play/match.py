@@ -4,11 +4,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
-from cardlab.core.chance import bot_stream
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.files import FilePath, read_up_to, write_whole
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State, Step
+from cardlab.core.turn import bot_move
 from cardlab.core.words import seat_names
 from cardlab.play import record
 from cardlab.play.seating import default_bot
@@ -78,8 +78,8 @@ class Match:
         state = self.state
         if state.to_move is None:
             raise CardlabError("The game is over, so there is no move to make.")
-        rng = bot_stream(self.seed or 0, state.to_move, self._at)
-        return self.play(by_seat(self.game, bot)[state.to_move](state.view(state.to_move), rng))
+        chosen = by_seat(self.game, bot)[state.to_move]
+        return self.play(bot_move(chosen, state, since=len(self._line[0].steps)))
 
     def play_out(self, bots: str | Bot | Sequence[str | Bot] | None = None) -> Any:
         """Let one bot, or one for each seat, finish the game."""

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from itertools import count
 
-from cardlab.core.chance import bot_stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import State
+from cardlab.core.turn import bot_move
 from cardlab.play.match import Match
 from cardlab.play.seating import Seating
 
@@ -66,18 +66,15 @@ class Room:
 
     def after_race(self, claims: Mapping[int, float | None]) -> State:
         state: State = self.match.state
-        race, at = state.view(None).scene().race, self.match.at
+        race = state.view(None).scene().race
         while race and state.to_move is not None and race_number(state) == race.number:
             seat = state.to_move
             if seat not in self.seating.people:
-                bot = state.game.bot(self.seating.players[seat])
-                move = bot(state.view(seat), bot_stream(self.match.seed or 0, seat, at))
-                state = state.play(move)
+                state = state.play(bot_move(state.game.bot(self.seating.players[seat]), state))
             elif seat in claims:
                 state = state.play(race.claim, claims[seat] if race.window else None)
             else:
                 state = state.play(race.wait)
-            at += 1
         return state
 
 

@@ -10,9 +10,8 @@ from typing import Any
 import anywidget
 import traitlets
 
+from cardlab.core.work import BREATH
 from cardlab.play.messages import Message, dispatch, explain
-
-_BREATH = 0.003  # seconds between slices: enough for the kernel to take a waiting click
 
 
 def static(*names: str) -> str:
@@ -62,12 +61,12 @@ def in_slices(work: Iterator[None]) -> Callable[[], object]:
 
     def turn() -> None:
         if not cancelled.is_set() and next(work, StopIteration) is not StopIteration:
-            loop.call_later(_BREATH, turn)
+            loop.call_later(BREATH, turn)
 
     try:
         loop = asyncio.get_running_loop()
     except RuntimeError:
         deque(work, maxlen=0)
     else:
-        loop.call_later(_BREATH, turn)
+        loop.call_later(BREATH, turn)
     return cancelled.set

@@ -7,7 +7,9 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State
 from cardlab.games import GAMES
+from cardlab.play.dealing import OwnWindow
 from cardlab.play.match import Match
+from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.widgets.table.widget import Table
 
@@ -42,9 +44,15 @@ def review(match: Match, seat: int = 0) -> Table:
     return shown
 
 
+class PlayPage(Table):
+    """A table with a choice of games, which opens the deal that the page's address names."""
+
+    def _open(self, room: Room, compact: bool) -> OwnWindow:
+        window = super()._open(room, compact)
+        window.facts["games"] = [[name, kind.title] for name, kind in GAMES.items()]
+        return window
+
+
 def play_page() -> Table:
-    """The web app's table. It has a choice of games, and opens the deal that the address names."""
-    page = Table(Match(next(iter(GAMES.values()))()))
-    page.window.facts["games"] = [[name, kind.title] for name, kind in GAMES.items()]
-    page.about = page.window.about()
-    return page
+    """The web app's table."""
+    return PlayPage(Match(next(iter(GAMES.values()))()))

@@ -44,11 +44,14 @@ class Table(Widget):
         compact: bool = False,
     ) -> None:
         room = Room(match, Seating.of(match.game, seats, names))
-        self.window = OwnWindow(room, self, compact=compact)
+        self.window = self._open(room, compact)
         if coach:
             Coach(self.window, explorer=explorer)
         self.window.enter(room)
         super().__init__()  # last, so that the page never sees an empty table
+
+    def _open(self, room: Room, compact: bool) -> OwnWindow:
+        return OwnWindow(room, self, compact=compact)
 
     def show(self, **parts: Any) -> None:
         with self.hold_sync():
