@@ -13,6 +13,8 @@ import traitlets
 from cardlab.core.work import BREATH
 from cardlab.play.messages import Message, dispatch, explain
 
+SCRIPTS = "dom.js", "mount.js"  # every widget's JavaScript begins with these
+
 
 def static(*names: str) -> str:
     """Files of this package joined into one, which stands in for a JavaScript build."""

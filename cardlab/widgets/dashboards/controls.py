@@ -14,7 +14,7 @@ from cardlab.games import GAMES
 from cardlab.play import settings
 from cardlab.play.messages import Message, field
 from cardlab.play.record import MAX_BYTES
-from cardlab.widgets.base import Widget, static
+from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions
 
 MAX_GAMES = 100_000  # of each setting
@@ -26,7 +26,7 @@ BATCH_FIELD = Option(0, "Batch of deals", 0, 999_999)
 class Controls(Widget):
     """`start(settings, games, batch)` and `stop()` are what its one button does."""
 
-    _esm = static("dom.js", "settings.js", "dashboards/mount.js", "dashboards/setup.js")
+    _esm = static(*SCRIPTS, "settings.js", "dashboards/part.js", "dashboards/setup.js")
     _css = static("theme.css", "dashboards/dashboard.css")
 
     shown: Any = traitlets.Dict().tag(sync=True)

@@ -71,4 +71,4 @@ function showReplay(part) {
   part.raised = ready ? id : null;
 }
 
-export default { render: mount(["shown", "watched"], listing, showReplay) };
+export default mountPart(["shown", "watched"], listing, showReplay);

@@ -7,7 +7,7 @@ import traitlets
 
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.play.messages import Message, field
-from cardlab.widgets.base import Widget, static
+from cardlab.widgets.base import SCRIPTS, Widget, static
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.run import Run
@@ -18,7 +18,7 @@ PAGE = 8
 class Listing(Widget):
     """`watch(row)` opens a game at a table, and `watch(None)` puts the table away."""
 
-    _esm = static("dom.js", "dashboards/mount.js", "dashboards/listing.js")
+    _esm = static(*SCRIPTS, "dashboards/part.js", "dashboards/listing.js")
 
     shown: Any = traitlets.Dict().tag(sync=True)
     watched: Any = traitlets.Dict().tag(sync=True)  # the row at the table, and if it is "ready"

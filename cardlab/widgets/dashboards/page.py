@@ -15,7 +15,7 @@ from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
 from cardlab.play.messages import explain
 from cardlab.play.record import MAX_MOVES
-from cardlab.widgets.base import Widget, in_slices, static
+from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.listing import Listing
 from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
@@ -33,7 +33,7 @@ MAX_UNSEEN = 100  # drawings that no page has answered, after which nobody is wa
 class Readout(Widget):
     """The estimates, live. The page answers each drawing, which shows that it is still open."""
 
-    _esm = static("dom.js", "dashboards/mount.js", "dashboards/settling.js", "dashboards/report.js")
+    _esm = static(*SCRIPTS, "dashboards/part.js", "dashboards/settling.js", "dashboards/report.js")
 
     shown: Any = traitlets.Dict().tag(sync=True)
     unseen = 0

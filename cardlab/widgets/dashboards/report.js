@@ -64,4 +64,4 @@ function answer(part) {
   part.answered = drawing;
 }
 
-export default { render: mount(["shown"], report, answer) };
+export default mountPart(["shown"], report, answer);

@@ -119,4 +119,4 @@ function raise(part) {
   if (bar || part.error) part.raise = null;
 }
 
-export default { render: mount(["shown", "running"], setup, raise) };
+export default mountPart(["shown", "running"], setup, raise);

@@ -5,8 +5,7 @@ function make(tag, className, properties = {}) {
   return Object.assign(document.createElement(tag), { className, ...properties });
 }
 
-function render({ model, el }) {
-  const form = make("form", "cl-form");
+function start({ model, root: form, send }) {
   const choices = make("div", "cl-form-choices");
   const row = make("div", "cl-form-row");
   const buttons = make("div", "cl-form-row");
@@ -20,7 +19,7 @@ function render({ model, el }) {
   });
 
   for (const value of model.get("choices")) {
-    const onclick = () => model.send({ type: "press", button: "", value });
+    const onclick = () => send("press", { button: "", value });
     choices.append(make("button", "", { type: "button", textContent: value, onclick }));
   }
   if (unit !== null) {
@@ -42,7 +41,7 @@ function render({ model, el }) {
       const button = buttons.children[index] ?? buttons.appendChild(make("button", ""));
       button.textContent = label;
       button.type = QUIET.includes(label) ? "button" : "submit";
-      button.onclick = () => model.send({ type: "press", button: label, value: input.value });
+      button.onclick = () => send("press", { button: label, value: input.value });
     });
   }
 
@@ -63,10 +62,7 @@ function render({ model, el }) {
     }
   }
 
-  el.append(form);
-  model.on("change", show);
-  show();
-  return () => model.off("change", show);
+  return { changed: show };
 }
 
-export default { render };
+export default mount("form", "cl-form", ["buttons", "verdict", "mood", "chosen", "locked", "predicted", "progress"], start);

@@ -9,14 +9,14 @@ from ipywidgets import DOMWidget, VBox
 
 from cardlab.core.errors import CardlabError
 from cardlab.play.messages import Message, field
-from cardlab.widgets.base import Widget, static
+from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.forms.prose import Shown
 
 
 class Form(Widget):
     """Choices or a field, a verdict and buttons. `press(button, value)` hears each click."""
 
-    _esm = static("forms/form.js")
+    _esm = static(*SCRIPTS, "forms/form.js")
     _css = static("theme.css", "forms/form.css")
 
     choices = traitlets.List(traitlets.Unicode()).tag(sync=True)

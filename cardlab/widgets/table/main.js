@@ -76,13 +76,10 @@ function holdResult(t, frame) {
   }, RESULT_PAUSE * Math.min(1.4, t.pace / 950));
 }
 
-function render({ model, el }) {
+function start({ model, root: shell, send }) {
   const root = Object.assign(document.createElement("div"), { className: "cl-inner", tabIndex: -1 });
   const ghosts = Object.assign(document.createElement("div"), { className: "cl-ghosts" });
-  const shell = Object.assign(document.createElement("div"), { className: "cl cl-table" });
-  shell.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take our keys for its own
   shell.append(root, ghosts);
-  el.append(shell);
 
   const tickets = new Map();
   const t = {
@@ -102,10 +99,7 @@ function render({ model, el }) {
       Object.assign(t, changes);
       paint(t);
     },
-    send(type, message = {}, buffers = []) {
-      t.lastSent = type;
-      model.send({ type, ...message }, undefined, buffers);
-    },
+    send: (type, ...rest) => send((t.lastSent = type), ...rest),
     play(type, message = {}) {
       if (type === "act" || type === "race") t.played = true;
       t.send(type, { ...message, version: t.frame.version });
@@ -127,26 +121,20 @@ function render({ model, el }) {
       tickets.delete(model.get("answered"));
     });
   };
-  const message = (content, buffers) => download(content.name, buffers[0]);
-  const events = ["about", "frame", "advice", "verdicts", "error", "kept", "answered"].map((name) => `change:${name}`);
   const hidden = () => document.hidden && timed(t) && t.started && t.set({ paused: true });
   const ticking = setInterval(() => t.frame.clocks.length && t.frame.deciding && !covered(t) && paint(t), 250);
-  events.forEach((event) => model.on(event, changed));
-  model.on("msg:custom", message);
   document.addEventListener("visibilitychange", hidden);
   root.addEventListener("keydown", (event) => raceKey(t, event));
 
   arrive(t);
-  receive(t);
-  return () => {
+  const stop = () => {
     t.gone = t.waiting = true;
     t.heat = null;
     clearTimeout(t.timer);
     clearInterval(ticking);
-    events.forEach((event) => model.off(event, changed));
-    model.off("msg:custom", message);
     document.removeEventListener("visibilitychange", hidden);
   };
+  return { changed, stop };
 }
 
-export default { render };
+export default mount("div", "cl cl-table", ["about", "frame", "advice", "verdicts", "kept", "answered"], start);

@@ -13,7 +13,7 @@ from cardlab.play.messages import Message, explain
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.window import Stop
-from cardlab.widgets.base import Widget, in_slices, static
+from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 
 _PARTS = ("felt", "motion", "controls", "time", "coach", "memory", "dialogs", "main")
 
@@ -21,7 +21,7 @@ _PARTS = ("felt", "motion", "controls", "time", "coach", "memory", "dialogs", "m
 class Table(Widget):
     """Make one with `cardlab.table`. `match` is live: play on it and the cards move."""
 
-    _esm = static("dom.js", "settings.js", *(f"table/{part}.js" for part in _PARTS))
+    _esm = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS))
     _css = static("theme.css", "table/felt.css", "table/panels.css")
 
     match: Match = traitlets.Instance(Match)  # type: ignore[assignment]

@@ -1,0 +1,28 @@
+// Scripts are joined without a build, so they share their names. These are the types that they
+// share, and what the unchecked files provide: add a name here when a checked file needs it.
+
+// biome-ignore lint/suspicious/noExplicitAny: whatever Python sent
+type Json = any;
+type Listener = (...details: Json[]) => void;
+type Send = (type: string, message?: object, buffers?: ArrayBuffer[]) => void;
+type Start = (mounted: { model: Model; root: HTMLElement; send: Send }) => {
+  changed: () => void;
+  stop?: () => void;
+};
+
+interface Model {
+  get(trait: string): Json;
+  on(event: string, listener: Listener): void;
+  off(event: string, listener: Listener): void;
+  send(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
+}
+
+// dom.js
+declare function h(selector: string, props?: object, ...children: unknown[]): object;
+declare function patch(parent: Element, children: unknown[]): void;
+declare function button(
+  label: string,
+  onclick: (event: MouseEvent) => void,
+  props?: object,
+): object;
+declare function download(name: string, data: BlobPart): void;

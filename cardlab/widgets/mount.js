@@ -1,0 +1,25 @@
+/**
+ * A widget's module, for any host's model. `start` fills the root element, and its `changed` runs
+ * at once and after each change to `traits`. A custom message is a file to download.
+ * @param {string} tag @param {string} className @param {string[]} traits @param {Start} start
+ */
+// biome-ignore lint/correctness/noUnusedVariables: the files joined after this one call it
+const mount = (tag, className, traits, start) => ({
+  /** @param {{ model: Model, el: HTMLElement }} host */
+  render({ model, el }) {
+    const root = el.appendChild(Object.assign(document.createElement(tag), { className }));
+    root.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take our keys for its own
+    /** @type {Send} */
+    const send = (type, message, buffers) => model.send({ type, ...message }, undefined, buffers);
+    const { changed, stop } = start({ model, root, send });
+    /** @type {[string, Listener][]} */
+    const listeners = ["error", ...traits].map((name) => [`change:${name}`, changed]);
+    listeners.push(["msg:custom", (file, buffers) => download(file.name, buffers[0])]);
+    for (const listener of listeners) model.on(...listener);
+    changed();
+    return () => {
+      for (const listener of listeners) model.off(...listener);
+      stop?.();
+    };
+  },
+});
