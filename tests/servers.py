@@ -72,6 +72,7 @@ def running(command, folder=None, route="/voila/render/{}", env=None, cwd=None):
     with tempfile.TemporaryDirectory() as home:
         log = Path(home, "log")
         own = {f"JUPYTER_{kind}_DIR": f"{home}/{kind}" for kind in ("CONFIG", "DATA", "RUNTIME")}
+        own["CARDLAB_DATA"] = f"{home}/store"  # a server that is to be restarted is given --data
         with log.open("w") as out:
             env = {**os.environ, **own, **(env or {})}
             process = subprocess.Popen(

@@ -39,12 +39,18 @@ def serve(
         Path | None,
         Option(exists=True, file_okay=False, resolve_path=True, help="Notebooks of your own."),
     ] = None,
+    data: Annotated[
+        Path | None,
+        Option(envvar="CARDLAB_DATA", help="Where games and work are kept.", resolve_path=True),
+    ] = None,
 ) -> None:
     """Open the games and the course as a web site."""
     from cardlab.app import server, site
 
     token = server.choose_token(host, token, open_to_anyone)
-    hosting = server.Hosting(host, port, token, visitors, spare, folder=folder or site.NOTEBOOKS)
+    hosting = server.Hosting(
+        host, port, token, visitors, spare, folder=folder or site.NOTEBOOKS, data=data
+    )
     server.serve(hosting, browser=browser)
 
 

@@ -5,6 +5,7 @@ import errno
 import hashlib
 import ipaddress
 import logging
+import os
 import secrets
 import signal
 import socket
@@ -26,6 +27,7 @@ from voila.app import Voila
 from cardlab.app import handlers, site
 from cardlab.app.kernels import Kernels
 from cardlab.core.errors import CardlabError
+from cardlab.play.store import FOLDER_VARIABLE, open_store
 
 MAX_MESSAGE_BYTES = 4_000_000
 _EXTENSIONS = [
@@ -45,6 +47,7 @@ class Hosting:
     spare: int = 1
     grace: float = 90
     folder: Path = site.NOTEBOOKS
+    data: Path | None = None
 
     def address(self, port: int) -> str:
         name = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host
@@ -71,6 +74,9 @@ def choose_token(host: str, token: str | None, open_to_anyone: bool) -> str:
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
     _allow_open_files(1000 + 100 * (hosting.visitors + 2 * hosting.spare))
+    if hosting.data:
+        os.environ[FOLDER_VARIABLE] = str(hosting.data)  # where the kernels look too
+    open_store().check()
     sockets = listen(hosting.host, hosting.port)
     with tempfile.TemporaryDirectory(prefix="cardlab-") as private, suppress(KeyboardInterrupt):
         asyncio.run(_serve(hosting, sockets, private, browser))
@@ -95,7 +101,8 @@ async def _serve(
     server = HTTPServer(_application(voila, hosting), max_body_size=10_000, xheaders=True)
     server.add_sockets(sockets)
     address = hosting.address(sockets[0].getsockname()[1])
-    print(f"cardlab is at {address}\nPress Ctrl-C to stop.", flush=True)
+    print(f"cardlab is at {address}\nIt keeps games and work in {open_store().path}")
+    print("Press Ctrl-C to stop.", flush=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     kernels = voila.kernel_manager
