@@ -49,8 +49,8 @@ def hindsight(match: Match) -> Postmortem | None:
         return Postmortem(True, f"With hindsight: this deal {told}.")
     move, better, view = match.moves[alive], kept.line[0], states[alive].view(states[alive].to_move)
     text = (
-        f"With hindsight: this deal could be won until move {alive + 1}, {view.describe(move)}. "
-        f"Someone who saw every card would have played {view.describe(better)}."
+        f"With hindsight: this deal could be won until move {alive + 1}, “{view.describe(move)}”. "
+        f"Someone who saw every card would have chosen “{view.describe(better)}”."
     )
     return Postmortem(True, text, alive, move, better)
 

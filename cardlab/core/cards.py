@@ -88,11 +88,11 @@ class Cards(tuple[Card, ...]):
 
     @classmethod
     def parse(cls, cards: object) -> Self:
-        """Read text, a card, or a collection of either. Spaces or commas part the cards."""
+        """Read text, a card, or a collection of either. Spaces, commas or + part the cards."""
         if isinstance(cards, str):
             if len(cards) > MAX_TEXT:
                 raise CardlabError(f"Text that names cards has {MAX_TEXT:,} characters at most.")
-            cards = re.findall(r"[^\s,]+", cards)
+            cards = separated(cards)
         if isinstance(cards, Iterable):
             return cls(map(Card, cards))
         return cls((Card(cards),))  # type: ignore[arg-type]  # Card refuses anything else
@@ -108,6 +108,11 @@ class Cards(tuple[Card, ...]):
 
     def _repr_svg_(self) -> str:
         return display.svg(Scene((Zone("cards", "", faces(self)),)), felt=False)
+
+
+def separated(text: str) -> list[str]:
+    """The words of a list or a sum, however it is written: `4H, 5C and 7D` or `4H + 5C + 7D`."""
+    return [word for word in re.findall(r"[^\s,;+&]+", text) if word.casefold() != "and"]
 
 
 def faces(cards: Iterable[Piece]) -> tuple[Face, ...]:

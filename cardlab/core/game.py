@@ -100,6 +100,10 @@ class Game(GameHooks, ABC):
             raise unknown(f"bot for {self.title}", bot, self.bots)
         return self.bots[bot]
 
+    def _cards_text(self, cards: object) -> str:
+        """A part of a set position, given as a card or a collection of them."""
+        return str(Cards.parse(cards))
+
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise AttributeError(f"Options are frozen. Use game.but({name}=...) for another game.")
 
@@ -132,18 +136,18 @@ def set_position(arrange: F) -> F:
         for name, value in named.items():
             if name not in known:
                 raise unknown("part of a position", name, known)
-            named[name] = _savable(name, value)
+            named[name] = _savable(game, name, value)
         seed = check_seed(seed)
         return begun(arrange(game, seed=seed, **named), Start(seed, tuple(named.items())))
 
     return cast(F, position)
 
 
-def _savable(name: str, part: object) -> str | int | None:
+def _savable(game: Game, name: str, part: object) -> str | int | None:
     if isinstance(part, Integral) and not isinstance(part, bool):
         if abs(int(part)) > MAX_SEED:
             raise CardlabError(f"{name} cannot be as large as {quote(part)}.")
         return int(part)
     if isinstance(part, str) and len(part) > MAX_TEXT:
         raise CardlabError(f"{name} has {MAX_TEXT:,} characters at most.")
-    return part if isinstance(part, str | None) else str(Cards.parse(part))
+    return part if isinstance(part, str | None) else game._cards_text(part)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import lru_cache
 from itertools import islice
 
-from cardlab.core.cards import DECK, Card
+from cardlab.core.cards import DECK, Card, separated
 from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.state import Move
 from cardlab.kit.pile import BySeat
@@ -55,10 +55,11 @@ def find(given: object, moves: tuple[Move, ...]) -> Move | None:
     """The move that someone means, whatever its case, suit signs or order."""
     if isinstance(given, list | tuple):
         given = Phrase(given)
-    words = spelling(as_text(given))
     spelled = {spelling(str(move)): move for move in moves}
-    if words in spelled:
-        return spelled[words]
+    # A game may have "+" or "and" among its own words, so they part cards only at the second try.
+    for text in as_text(given), " ".join(separated(as_text(given))):
+        if (words := spelling(text)) in spelled:
+            return spelled[words]
     alike = [move for other, move in spelled.items() if sorted(other) == sorted(words)]
     # Cards may come in any order, unless the order tells two moves apart.
     if len(alike) == 1 and _others(words) == _others(spelling(str(alike[0]))):

@@ -64,7 +64,7 @@ _OTHER_INKS = {
     "violet": "#9467bd",
     "white": "#e8e6df",
 }
-FILLER = ("against", "at", "for", "from", "play", "to", "with")  # a move may add these words
+FILLER = ("against", "and", "at", "for", "from", "play", "to", "with")  # a move may add these
 _RESERVED = {*KINDS, *FILLER, "all", "bank", "discard", "end", "pass", "player", "table", "wild"}
 
 

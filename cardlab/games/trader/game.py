@@ -1,5 +1,6 @@
 """What the three games share: the deal, set positions, and all that plays or shows them."""
 
+from cardlab.core.cards import separated
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, as_text, quote
@@ -9,7 +10,7 @@ from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
 from cardlab.games.trader import advice
 from cardlab.games.trader.bots import simple
-from cardlab.games.trader.cards import HAND, PLAYS, Pile, less
+from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
 from cardlab.games.trader.dealer import Dealer
 from cardlab.games.trader.deck import Deck
 from cardlab.games.trader.encoding import TraderEncoding
@@ -73,13 +74,13 @@ class Trader(TraderRules):
         """A set position, with seat 0 to play: `hands="red 3 raid / veto", tables="red / 2 sky"`.
 
         Slashes part the seats. `deck_out` is its top cards. The seed deals every card that is not
-        named, and so fills each hand.
+        named, and so fills each hand. A list of cards does as well, and so does one for each seat.
         """
         left = list(self.pack)
 
         def take(text: str) -> Pile:
             cards = []
-            for word in text.casefold().replace("$", "").replace(",", " ").split():
+            for word in separated(text.casefold().replace("$", "").replace("set maker", "wild")):
                 card = next((card for card in left if card.code == word), None)
                 if card is None:
                     raise CardlabError(f"The pack has no {quote(word)} left for this position.")
@@ -108,6 +109,19 @@ class Trader(TraderRules):
             )
         return self._opening(seed, held, tabled, top, used)
 
+    def _cards_text(self, cards: object) -> str:
+        if not isinstance(cards, list | tuple):
+            return _code(cards)
+        parts = [part.cards if isinstance(part, Holdings) else part for part in cards]
+        texts = [
+            " ".join(map(_code, part)) if isinstance(part, list | tuple) else _code(part)
+            for part in parts
+        ]
+        by_seat = any(isinstance(part, list | tuple) for part in parts) or any(
+            len(separated(text.casefold().replace("set maker", "wild"))) != 1 for text in texts
+        )
+        return (" / " if by_seat else " ").join(texts)
+
     def _opening(
         self, seed: int, hands: list[Pile], tables: list[Pile], top: Pile, deck_in: Pile
     ) -> TraderState:
@@ -126,3 +140,11 @@ class Trader(TraderRules):
         dealer = self.dealer(onlooker, tuple(hands), top + stock, (), "", seed, 0)
         dealer.judge(*range(self.players))
         return dealer.state()
+
+
+def _code(card: object) -> str:
+    if isinstance(card, TraderCard):
+        return card.code
+    if isinstance(card, str | int):
+        return as_text(card)
+    raise CardlabError(f"{quote(card)} is not a Trader card. Write one as red, raid or 3.")

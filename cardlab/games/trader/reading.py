@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from cardlab.core.cards import separated
 from cardlab.core.errors import IllegalMove, quote
 from cardlab.core.words import listed
 from cardlab.games.trader.cards import FILLER, KINDS, Pile, TraderCard, worth
@@ -34,7 +35,7 @@ def settled(view: "TraderView", move: Move) -> Move:
 
 def _read(view: "TraderView", text: str) -> Move:
     plain = re.sub(r"\bplayer\s*(?=\d)", "p", text.casefold().replace("set maker", "wild"))
-    words = [word for word in re.findall(r"[^\s,$]+", plain) if word not in FILLER]
+    words = [word for word in separated(plain.replace("$", " ")) if word not in FILLER]
     if view.phase == "play":
         return _play(view, words, text)
     if words == ["veto"] and view.phase != "throw":

@@ -11,6 +11,9 @@ function change(t, value) {
 
 const sentence = (words) => (words ? `${words[0].toUpperCase()}${words.slice(1)}.` : "");
 
+// A move's words may be an order, such as "end the turn", which needs quotes to stand in a sentence.
+const quoted = (words) => `“${words[0].toUpperCase()}${words.slice(1)}”`;
+
 const suited = (words) => words.split(/((?:10|[2-9AJQK])[♦♥])/).map((part, place) => (place % 2 ? h("span.red", {}, part) : part));
 
 function ticks(low, high) {
@@ -43,7 +46,7 @@ function hint(t) {
   const telling = best.value !== null && (best.exact || best.samples >= FEW_SAMPLES || t.advice.progress >= 1);
   const value = telling ? ` ${sentence(`${t.about.measure.name}: ${worth(t, best)}`)}` : " Still thinking…";
   const other = t.advice.moves.find((row) => row !== best);
-  const why = other && /against/.test(best.why) ? `Beside ${other.words}: ${best.why}.` : sentence(best.why);
+  const why = other && /against/.test(best.why) ? `Beside ${quoted(other.words)}: ${best.why}.` : sentence(best.why);
   return h(".hint", { role: "status", "aria-busy": String(t.advice.progress < 1) }, h("b", {}, `Hint: ${best.words}. `), why, value);
 }
 
@@ -96,8 +99,8 @@ function reviewBox(t) {
     bringIntoView(t, ".cl-felt");
   };
   const told = (one) => h("button.verdict", { key: one.at, type: "button", class: `cl-${one.verdict}`, "aria-current": String(one === here), onclick: go(one) },
-    h("b", {}, `${decisions.indexOf(one) + 1}. ${one.words}`), ` ${VERDICTS[one.verdict]} `,
-    one.verdict === "slip" && `Better: ${one.better}. ${sentence(one.why)}`,
+    h("b", {}, `${decisions.indexOf(one) + 1}. ${quoted(one.words)}`), ` ${VERDICTS[one.verdict]} `,
+    one.verdict === "slip" && `Better: ${quoted(one.better)}. ${sentence(one.why)}`,
     h("span.soft", {}, `Choice ${change(t, one.after - one.before)}, luck ${change(t, one.next - one.after)}.`));
   return h(".box.review", {},
     h(".line.heading", {}, h("b", {}, `Review: ${whose} ${t.about.measure.name}`), button("Close", () => t.send("review"))),
@@ -126,7 +129,7 @@ function reviewChart(t, decisions, here, go) {
     h("line.luck", { x1: x(place), y1: y(one.after), x2: x(place + 1), y2: y(one.next) }),
     h("line.choice", { x1: x(place), y1: y(one.before), x2: x(place), y2: y(one.after) }));
   const point = (one, place) => h("g.point", {
-    role: "button", tabindex: 0, "aria-label": `Decision ${place + 1}: ${one.words} ${VERDICTS[one.verdict]}`,
+    role: "button", tabindex: 0, "aria-label": `Decision ${place + 1}: ${quoted(one.words)} ${VERDICTS[one.verdict]}`,
     onclick: go(one), onkeydown: (event) => ["Enter", " "].includes(event.key) && (event.preventDefault(), go(one)()),
   },
     h("rect", { x: x(place - 0.5), width: gap, y: 0, height: height - bottom, class: one === here && "cl-here" }),
