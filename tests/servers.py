@@ -17,7 +17,10 @@ import nbformat
 import psutil
 from nbformat.v4 import new_code_cell, new_notebook
 
+from cardlab.play.store import Store
+
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
+SERVERS = {}  # the latest at each address
 _numbers = itertools.count()
 
 
@@ -57,12 +60,21 @@ class Server:
 
     def kernels(self):
         children = psutil.Process(self.process.pid).children()
-        return [child for child in children if _is_alive(child)]
+        return [child for child in children if _is_a_kernel(child)]
+
+    @property
+    def store(self):
+        return Store(Path(re.search("work in (.*)", self.log.read_text())[1]).parent)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
 
 
-def _is_alive(process):
+def _is_a_kernel(process):
     try:
-        return process.status() != psutil.STATUS_ZOMBIE
+        alive = process.status() != psutil.STATUS_ZOMBIE
+        return alive and "cardlab.app.workers" not in process.cmdline()
     except psutil.NoSuchProcess:
         return False
 
@@ -84,7 +96,9 @@ def running(command, folder=None, route="/voila/render/{}", env=None, cwd=None):
             return re.search(r"http://127\.0\.0\.1:[1-9]\d*", log.read_text())
 
         try:
-            yield Server(process, log, eventually(address)[0], folder, route)
+            url = eventually(address)[0]
+            SERVERS[url] = Server(process, log, url, folder, route)
+            yield SERVERS[url]
         finally:
             process.send_signal(signal.SIGTERM)
             process.wait(60)

@@ -20,8 +20,9 @@ import cardlab
 from cardlab import CardlabError
 from cardlab.coach.coaching import Coach
 from cardlab.core.cards import DECK
-from cardlab.play.dealing import OwnWindow
+from cardlab.play.keeping import KeptWindow
 from cardlab.play.settings import controls, from_link
+from cardlab.widgets.table.kinds import PlayPage
 from tests.games.pile_games import Tricks
 from tests.games.walk import moments
 
@@ -278,23 +279,28 @@ def messages(kind):
         "race": {"claims": {"0": 0.4}},
         "deal": {"seed": "7", "grade": "", "options": options, **seats},
         "save": {"option": "deck"},
-        "resume": {"record": json.dumps(saved(kind)), **seats},
-        "visit": {"link": f"?game={game.name}&seed=7", "record": "", **seats},
+        "resume": {"place": "here", "record": json.dumps(saved(kind)), **seats},
+        "carry": {"record": json.dumps(saved(kind)), **seats},
+        "visit": {"link": f"?game={game.name}&seed=7", "key": ""},
+        "attend": {"on": True},
+        "list": {"pages": 1},
+        "take_down": {"key": "none"},
+        "forget": {"key": "none", "pages": 1},
         "ask": {"what": "hint"},
         "review": {"seat": 0},
         "go_to": {"at": 0},
         "revisit": {"at": 1},
     }
-    heard = [*dir(OwnWindow), *dir(Coach)]
+    heard = [*dir(KeptWindow), *dir(Coach)]
     types = [name.removeprefix("_on_") for name in heard if name.startswith("_on_")]
-    return [{"type": name, "ticket": 1.0, **fields.get(name, {})} for name in types]
+    return [{"type": name, "ticket": 1.0, "sent": 1e12, **fields.get(name, {})} for name in types]
 
 
 @contextmanager
 def table_at(state):
-    table = cardlab.table(state)
-    table.run = lambda *job: lambda: None  # the coach would think for seconds
-    with patch("cardlab.core.game.fresh_seed", lambda: 7):
+    table = PlayPage(cardlab.Match(state))
+    table.window.aids[0]._consult = lambda *job, **first: None  # it would think for seconds
+    with patch("cardlab.play.dealing.fresh_seed", lambda: 7):
         yield table
     table.close()
 

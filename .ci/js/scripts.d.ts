@@ -26,3 +26,14 @@ declare function button(
   props?: object,
 ): object;
 declare function download(name: string, data: BlobPart): void;
+declare function once<Event>(act: (event: Event) => unknown): (event: Event) => void;
+
+// settings.js
+declare function select(choices: unknown[][], value: unknown, set: (value: Json) => void): object;
+declare function optionFields(controls: Json[], draft: Json, how: object): object[];
+
+// table/time.js and table/main.js
+declare function timed(t: Json): boolean;
+declare function halted(t: Json): boolean;
+declare function claim(t: Json, seat: number, event: Event): void;
+declare const cardTable: ReturnType<typeof mount>;

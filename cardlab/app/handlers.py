@@ -3,28 +3,26 @@
 import asyncio
 import json
 import logging
-import secrets
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode
 
+import nbformat
 from jupyter_server.base.handlers import FileFindHandler, JupyterHandler
 from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
 from jupyter_server.services.kernels.handlers import KernelHandler
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError
-from voila.handler import BaseVoilaHandler
 from voila.static_file_handler import MultiStaticFileHandler, TemplateStaticFileHandler
 from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
-from voila.utils import create_include_assets_functions
 
-from cardlab.app.site import HOME
+from cardlab.app import rooms
+from cardlab.app.door import Door, visitor_of
+from cardlab.app.site import HOME, NOTEBOOKS
 
 _SILENT = logging.Logger("silent", logging.CRITICAL)
-_COOKIE = "cardlab-visitor"
 VISITOR_HEADER = "X-Cardlab-Visitor"
 
 
@@ -42,30 +40,9 @@ def routes(app: Any) -> list[tuple[Any, ...]]:
         (r"/voila/templates/(cardlab/static/[\w-]+\.\w+)", TemplateStaticFileHandler),
         (r"/voila/static/(.+)", MultiStaticFileHandler, {"paths": app.static_paths}),
         (r"/voila/labextensions/(.+)", FileFindHandler, {"path": app.labextensions_path}),
+        *rooms.routes(voila),
         (r".*", Missing, voila),
     ]
-
-
-class Door(BaseVoilaHandler):  # type: ignore[misc]
-    """Asks for the token, if there is one, and keeps it out of the address that is shared."""
-
-    async def prepare(self) -> None:
-        await super().prepare(_redirect_to_login=False)
-        if not self.current_user:
-            raise HTTPError(401)
-        if "token" in self.request.query_arguments:
-            query = urlencode(self._query())
-            self.redirect("/" + self.request.path.lstrip("/\\") + (f"?{query}" if query else ""))
-
-    def write_error(self, status_code: int, **_: Any) -> None:
-        # Not render_template, which fails for a request that was refused before sign-in.
-        assets = create_include_assets_functions("cardlab", self.base_url)
-        about = {"status_code": status_code, "query": self._query(), "base_url": self.base_url}
-        self.finish(self.get_template("error.html").render(**about, **assets))
-
-    def _query(self) -> list[tuple[str, str]]:
-        given = self.request.query_arguments.items()
-        return [(k, v.decode(errors="replace")) for k, vs in given if k != "token" for v in vs]
 
 
 class Home(Door):
@@ -80,15 +57,24 @@ class Missing(Door):
 
 class Page(Door, TornadoVoilaHandler):  # type: ignore[misc]
     async def get(self, path: str) -> None:
-        if not Path(self.contents_manager.root_dir, path).is_file():
+        file, visitor = Path(self.contents_manager.root_dir, path), self.visitor()
+        if not file.is_file():
             raise HTTPError(404)
-        visitor = self.get_cookie(_COOKIE, "")
-        if not (visitor.isascii() and visitor.isalnum() and len(visitor) == 32):
-            visitor = secrets.token_hex(16)
-            self.set_cookie(_COOKIE, visitor, expires_days=365, httponly=True, samesite="Lax")
+        if is_the_play_page(file):
+            self.page("table.html", title="Play", socket="socket/play")
+            return
         # A header is the one thing that Voila will pass from a request to the kernel manager.
         self.request.headers[VISITOR_HEADER] = visitor
         await super().get(path)
+
+
+def is_the_play_page(file: Path) -> bool:
+    """Ours needs no kernel. One that a teacher has changed is run like any notebook."""
+
+    def cells(path: Path) -> list[str]:
+        return [cell.source for cell in nbformat.read(path, 4).cells]  # type: ignore[no-untyped-call]
+
+    return file.name == "play.ipynb" and cells(file) == cells(NOTEBOOKS / file.name)
 
 
 class OwnKernel(JupyterHandler):
@@ -99,9 +85,7 @@ class OwnKernel(JupyterHandler):
     async def prepare(self, **_: Any) -> None:
         await JupyterHandler.prepare(self, _redirect_to_login=False)
         self.visit = self.kernel_manager.visits.get(self.path_kwargs["kernel_id"])
-        if not (
-            self.current_user and self.visit and self.visit.visitor == self.get_cookie(_COOKIE)
-        ):
+        if not (self.current_user and self.visit and self.visit.visitor == visitor_of(self)):
             raise HTTPError(404)
 
     def write_error(self, status_code: int, **_: Any) -> None:

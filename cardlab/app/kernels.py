@@ -15,6 +15,7 @@ from traitlets import Float, Int
 from voila.tornado.execution_request_handler import ExecutionRequestHandler
 
 from cardlab.app.site import LIGHT_PAGES
+from cardlab.app.workers import ONE_THREAD
 
 # What a spare kernel imports while it waits, by kind of page.
 _LIGHT = "import cardlab.course.home, cardlab.widgets.table.kinds"
@@ -26,8 +27,6 @@ from cardlab.experiments import *
 from cardlab import charts
 charts.styled(plotly.graph_objects.Figure(plotly.graph_objects.Bar())).to_json()""",
 }
-# Each numerical library would otherwise start a thread per core in every visitor's kernel.
-_ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _IDLE_SECONDS = 2 * 3600
 
 
@@ -126,7 +125,7 @@ class Kernels(AsyncMappingKernelManager):
         return await super().start_kernel(
             kernel_name="python3",
             path=ApiPath(""),
-            env={**_ONE_THREAD, **env},
+            env={**ONE_THREAD, **env},
             extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
         )
 

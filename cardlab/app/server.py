@@ -26,6 +26,7 @@ from voila.app import Voila
 
 from cardlab.app import handlers, site
 from cardlab.app.kernels import Kernels
+from cardlab.app.rooms import MAX_SOCKETS, Rooms
 from cardlab.core.errors import CardlabError
 from cardlab.play.store import FOLDER_VARIABLE, open_store
 
@@ -73,7 +74,7 @@ def choose_token(host: str, token: str | None, open_to_anyone: bool) -> str:
 
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
-    _allow_open_files(1000 + 100 * (hosting.visitors + 2 * hosting.spare))
+    _allow_open_files(1000 + MAX_SOCKETS + 100 * (hosting.visitors + 2 * hosting.spare))
     if hosting.data:
         os.environ[FOLDER_VARIABLE] = str(hosting.data)  # where the kernels look too
     open_store().check()
@@ -98,15 +99,16 @@ async def _serve(
     hosting: Hosting, sockets: list[socket.socket], private: str, browser: bool
 ) -> None:
     voila = _Voila(config=_config(hosting), connection_dir=private)
-    server = HTTPServer(_application(voila, hosting), max_body_size=10_000, xheaders=True)
+    rooms = Rooms(open_store())
+    server = HTTPServer(_application(voila, hosting, rooms), max_body_size=10_000, xheaders=True)
     server.add_sockets(sockets)
     address = hosting.address(sockets[0].getsockname()[1])
-    print(f"cardlab is at {address}\nIt keeps games and work in {open_store().path}")
-    print("Press Ctrl-C to stop.", flush=True)
+    kept = f"It keeps games and work in {rooms.store.path}"
+    print(f"cardlab is at {address}\n{kept}\nPress Ctrl-C to stop.", flush=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     kernels = voila.kernel_manager
-    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left())
+    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left(), rooms.look_after())
     with suppress(NotImplementedError, AttributeError):  # Windows has only Ctrl-C
         for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(stop, chores.cancel)
@@ -115,6 +117,7 @@ async def _serve(
             await chores
     finally:
         server.stop()
+        rooms.close()
         await kernels.shutdown_all(now=True)
 
 
@@ -154,12 +157,13 @@ def _config(hosting: Hosting) -> Config:
     return config
 
 
-def _application(voila: Any, hosting: Hosting) -> Application:
+def _application(voila: Any, hosting: Hosting, rooms: Rooms) -> Application:
     voila.initialize([])
     settings = voila.init_settings() | {
         # On loopback, refuse a web site that has pointed its own name at this machine.
         "allow_remote_access": bool(hosting.token) or not is_loopback(hosting.host),
         "allow_unauthenticated_access": True,  # our handlers check, and ask for the token
+        "rooms": rooms,
         "xsrf_cookies": True,
         "websocket_max_message_size": MAX_MESSAGE_BYTES,
         "log_function": lambda handler: None,

@@ -8,10 +8,10 @@ from cardlab.coach import advice
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.play.match import Match
-from cardlab.play.messages import Message, field
+from cardlab.play.messages import Message, Stop, field
 from cardlab.play.room import Room
 from cardlab.play.seating import PERSON, Seating, default_bot
-from cardlab.play.window import Stop, Window
+from cardlab.play.window import Window
 
 
 class Coach:
@@ -40,6 +40,10 @@ class Coach:
     def refresh(self) -> dict[str, Any]:
         """The explorer follows the game from move to move. A hint is for one move only."""
         window = self.window
+        if self._reviewed and len(window.seats) > 1 and not window.room.over:
+            self._reviewed = None  # it names cards, and the screen is being handed round again
+            self._consult("verdicts", None)
+        window.room.helped |= bool(self._asking) and not window.room.over
         if self._asking == "hint" and self._asked not in (None, window.version):
             self._asking = ""
         asked = window.version if self._asking and window.deciding else None
@@ -91,4 +95,4 @@ class Coach:
     def _on_revisit(self, message: Message) -> None:
         """Go to a point of the reviewed game, even if another line has been played since."""
         if self._reviewed:
-            self.window.room.match.follow(self._reviewed.branch(field(message, "at", int)))
+            self.window.room.revisit(self._reviewed.branch(field(message, "at", int)))

@@ -133,6 +133,11 @@ class ViewHooks:
         """Seconds gone on the game's own clock."""
         return 0.0
 
+    @property
+    def sealed(self) -> bool:
+        """Whether the move to make is a secret guess, of which a table allows no second try."""
+        return False
+
     def picks(self, move: Any) -> tuple[str, ...]:
         """The ids of the cards that a move uses."""
         return ()

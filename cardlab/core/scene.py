@@ -147,6 +147,15 @@ class Race:
 
 
 @dataclass(frozen=True)
+class Reaction:
+    """A true claim in a race, how long it took, and whether it was the first."""
+
+    seat: int
+    seconds: float
+    won: bool
+
+
+@dataclass(frozen=True)
 class Scene:
     zones: tuple[Zone, ...]
     prompt: str = ""  # what to do next, or, at the end, what happened
@@ -160,3 +169,4 @@ class Scene:
     clocks: tuple[Clock, ...] = ()
     deadline: Deadline | None = None
     race: Race | None = None
+    reactions: tuple[Reaction, ...] = ()  # at the end of a game of races

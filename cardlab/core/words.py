@@ -17,6 +17,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
 
+def won(winners: int, players: int, team: int = 1) -> str:
+    """What so many winners did: only one side can win outright."""
+    return "won" if winners <= team else "tied" if winners == players else "shared the win"
+
+
 def renamed(text: str, names: Sequence[str]) -> str:
     """A sentence that speaks of Player 1, Player 2 and so on, with the seats' own names."""
     usual = dict(zip(seat_names(len(names)), names, strict=True))

@@ -6,7 +6,7 @@ from typing import Any, Literal
 from cardlab.core.cards import Card, faces
 from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
 from cardlab.core.state import Move, Outcome
-from cardlab.core.words import listed
+from cardlab.core.words import listed, won
 from cardlab.kit.moves import parts
 from cardlab.kit.rules import Place
 from cardlab.kit.state import PileView
@@ -134,11 +134,12 @@ def _prompt(view: PileView, uses: dict[Move, frozenset[str]], names: Sequence[st
 
 def _result(outcome: Outcome, names: Sequence[str]) -> str:
     winners = [names[seat] for seat in outcome.winners]
-    told = f"{listed(winners)} won." if winners else "The game is over."
+    verb = won(len(winners), len(names))
+    told = f"{listed(winners)} {verb}." if winners else "The game is over."
     if all(score == (seat in outcome.winners) for seat, score in enumerate(outcome.scores)):
         return told
     if len(outcome.scores) == 1:
-        return f"{told} Your score is {outcome.scores[0]:g}."
+        return f"{told} {'Your' if names[0] == 'You' else 'The'} score is {outcome.scores[0]:g}."
     whom = ["you" if name == "You" else name for name in names]
     scores = (f"{score:g} for {name}" for name, score in zip(whom, outcome.scores, strict=False))
     return f"{told} Scores: {listed(scores)}."

@@ -7,11 +7,12 @@ from hashlib import blake2b
 from itertools import islice
 from typing import Any
 
+from cardlab.core.game import Game
 from cardlab.core.scene import BACK, Design, Scene
 from cardlab.core.state import View
-from cardlab.core.words import listed
+from cardlab.core.words import listed, won
 from cardlab.play import settings
-from cardlab.play.races import race_frame, reactions
+from cardlab.play.match import Match
 from cardlab.play.record import MAX_BYTES
 from cardlab.play.room import Room
 from cardlab.play.seating import MAX_NAME, default_bot
@@ -21,10 +22,8 @@ from cardlab.render.picture import bounds
 _LOG_LINES = 150
 
 
-def about(room: Room) -> dict[str, Any]:
-    """What stays the same from move to move."""
-    game, start = room.match.game, room.match.state.start
-    seed = start.seed if start and start.position is None else None
+def choices(game: Game) -> dict[str, Any]:
+    """What there is to know of a game, and to set in it, before it is dealt."""
     return {
         **{name: getattr(game, name) for name in ("name", "title", "credit", "notice")},
         "rules": game.rules,
@@ -32,38 +31,62 @@ def about(room: Room) -> dict[str, Any]:
         "measure": vars(game.measure),
         "options": settings.controls(game),
         "bots": [default_bot(game), *(bot for bot in game.bots if bot != default_bot(game))],
-        "seats": room.seating.kinds,
-        "names": room.seating.given_names,
-        "seed": "" if seed is None else str(seed),
-        "link": settings.link(game, seed),
-        "setup": settings.link(game, None),
         "limits": {"name": MAX_NAME, "file": MAX_BYTES},
     }
 
 
-def frame(room: Room, view: View, scene: Scene, deciding: bool) -> dict[str, Any]:
+def about(room: Room) -> dict[str, Any]:
+    """What stays the same from move to move."""
+    game, seed = room.match.game, deal_number(room.match)
+    return choices(game) | {
+        "seats": room.seating.kinds,
+        "names": room.seating.given_names,
+        "grade": room.grade,
+        "seed": "" if seed is None else str(seed),
+        "link": settings.link(game, seed),
+    }
+
+
+def deal_number(match: Match) -> int | None:
+    """None for a game that began at a set position, or in a sampled world."""
+    start = match.state.start
+    return start.seed if start and start.position is None else None
+
+
+def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool) -> dict[str, Any]:
+    """`seats` are those that the page plays."""
     match, names = room.match, room.seating.names
-    waiting = view.to_move is not None and not room.persons_move
     newest = islice(reversed(view.events), _LOG_LINES)
     return {
         **_data(scene),
         "bounds": {z.name: bounds(z.faces) for z in scene.zones if z.layout == "free" and z.faces},
         "asking": "",
         "viewer": view.seat,
+        "seats": seats,
         "names": names,
         "kinds": room.seating.kinds,
         "mover": view.to_move,
         "deciding": deciding,
-        "botsMove": waiting,
-        "handOver": room.persons_move and not deciding,
+        "botsMove": view.to_move is not None and not room.persons_move,
+        "handOver": view.to_move in seats and not deciding,
         "at": match.at,
         "length": len(match.line) - 1,
         "canUndo": room.undo_point is not None,
+        "canScrub": room.can_scrub,
         "log": [event.tell(names) for event in newest],
         "told": len(view.events),
-        "race": race_frame(room, scene.race) if scene.race and not view.outcome else None,
-        "end": _end(room) if view.outcome else None,
+        "race": room.flip and room.flip.frame(seats),
+        "end": ending(room, seats) if view.outcome else None,
     }
+
+
+def clocks(room: Room, scene: Scene | None) -> dict[str, Any]:
+    """The room's own time, which runs on whatever else is on the felt."""
+    if not room.clocked:
+        return {"spent": 0, "running": False}
+    scene = scene or room.match.state.view(room.match.state.to_move).scene()
+    watch = {"spent": room.watch.spent, "running": room.watch.running}
+    return {"clocks": _data(scene.clocks), "deadline": _data(scene.deadline), **watch}
 
 
 def pictures(scene: Scene) -> dict[str, str]:
@@ -90,23 +113,20 @@ def _data(thing: Any) -> Any:
     return {name: _data(value) for name, value in vars(thing).items()}
 
 
-def _end(room: Room) -> dict[str, Any]:
-    match, names, people = room.match, room.seating.names, room.seating.people
-    game, outcome = match.game, match.state.outcome
-    winners = sorted((names[seat] for seat in outcome.winners), key=lambda name: name != "You")
-    if game.players == 1 and not people:
-        headline = f"The bot {'won' if winners else 'did not win'}"
-    elif winners:
-        headline = f"{listed(winners)} won"
-    else:
+def ending(room: Room, seats: list[int]) -> dict[str, Any]:
+    """How the line ended, for whoever plays these seats. A shared win is no victory."""
+    state, names = room.match.line[-1], room.seating.names
+    game, winners = state.game, state.outcome.winners
+    called = listed(sorted((names[seat] for seat in winners), key=lambda name: name != "You"))
+    verb = won(len(winners), game.players, len(game.team(winners[0]))) if winners else ""
+    if not state.steps and not winners:
+        headline = "This deal is lost before the first move"
+    elif not winners:
         headline = f"{names[0]} did not win" if game.players == 1 else "Nobody won"
-    start = match.state.start
-    dealt = start is not None and start.position is None
+    else:
+        headline = f"{called} {verb}"
     return {
         "headline": headline,
-        "won": any(seat in people for seat in outcome.winners),
-        "score": outcome.scores[0] if game.players == 1 else None,
-        "par": game.par(start.seed) if dealt and game.players == 1 else None,
-        "dealt": dealt,
-        "reactions": reactions(room),
+        "won": verb == "won" and any(seat in seats for seat in winners),
+        "score": state.outcome.scores[0] if game.players == 1 else None,
     }

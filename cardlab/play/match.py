@@ -138,7 +138,11 @@ class Match:
     @classmethod
     def from_json(cls, data: str | bytes, game: type[Game] | None = None) -> Self:
         """Open a saved game. Give `game`, the class, for a game of your own."""
-        states = record.replay(record.loads(data), game)
+        return cls.from_record(record.loads(data), game)
+
+    @classmethod
+    def from_record(cls, saved: object, game: type[Game] | None = None) -> Self:
+        states = record.replay(saved, game)
         return cls._of(states, len(states) - 1)
 
     def save(self, path: FilePath) -> Path:
@@ -154,6 +158,10 @@ class Match:
         match = cls(line[0])
         match._line, match._at = list(line), at
         return match
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has a line of its own, and is at no table."""
+        return {**vars(self), "_line": self.line, "_watchers": []}
 
     def __repr__(self) -> str:
         return repr(self.state)

@@ -1,42 +1,77 @@
-"""What the browser needs to time a race by itself, and the times afterwards."""
+"""A race, in which every seat answers at once. Each person's own browser times their answer."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from cardlab.core.scene import Race
-from cardlab.play.room import Room
+from cardlab.core.state import Move, State
+from cardlab.core.turn import bot_move
+from cardlab.play.seating import Seating
 
 
-def race_frame(room: Room, race: Race) -> dict[str, Any]:
-    """The race is tried out in advance, so that it can end on time without asking the kernel.
+@dataclass
+class Flip:
+    """One race as it is being run. Every card in it is face up, so it can be tried in advance."""
 
-    Every card in a race is face up, so this gives away nothing hidden.
-    """
-    people = [seat for seat in race.seats if seat in room.seating.people]
+    state: State
+    race: Race
+    seating: Seating
+    answered: set[int] = field(default_factory=set)  # people at devices of their own
+    claims: dict[int, float | None] = field(default_factory=dict)
+    _bots: dict[int, Move] = field(default_factory=dict)
 
-    def lasts(claims: dict[int, float | None]) -> float:
-        return float(room.after_race(claims).view(None).clock - room.match.state.view(None).clock)
+    @classmethod
+    def of(cls, state: State, seating: Seating, before: "Flip | None") -> "Flip | None":
+        """Answers that have been given stand, even if the seats have changed since."""
+        race = state.view(None).scene().race
+        given = (before.answered, before.claims) if before and before.state is state else ()
+        return race and cls(state, race, seating, *given)
 
-    return {
-        "number": race.number,
-        "window": race.window,
-        "people": people,
-        "closes": lasts({}),
-        "decisive": [seat for seat in people if race.window and lasts({seat: 0.0}) == 0],
-    }
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat in self.race.seats if seat in self.seating.people]
+
+    def answer(self, seat: int, claims: Mapping[int, float | None]) -> None:
+        if seat not in self.answered:
+            self.after(claims)  # refuses a time that is none
+            self.answered.add(seat)
+            self.claims.update(claims)
+
+    def after(self, claims: Mapping[int, float | None]) -> State:
+        state, race = self.state, self.race
+        for seat in race.seats[race.seats.index(self.state.to_move) :]:
+            if seat in claims:
+                state = state.play(race.claim, claims[seat] if race.window else None)
+            elif seat in self.seating.people:
+                state = state.play(race.wait)
+            else:
+                if seat not in self._bots:
+                    self._bots[seat] = bot_move(state.game.bot(self.seating.players[seat]), state)
+                state = state.play(self._bots[seat])
+        return state
+
+    def lasts(self, claims: Mapping[int, float | None]) -> float:
+        return float(self.after(claims).view(None).clock - self.state.view(None).clock)
+
+    @cached_property
+    def _decisive(self) -> list[int]:
+        return [seat for seat in self.people if self.race.window and not self.lasts({seat: 0.0})]
+
+    def frame(self, seats: list[int]) -> dict[str, Any]:
+        """What a page that holds these seats needs, to end the race on time without asking."""
+        people = [seat for seat in self.people if seat in seats]
+        return {
+            "number": self.race.number,
+            "window": self.race.window,
+            "people": people,
+            "closes": self.lasts(self.claims),
+            "decisive": [seat for seat in self._decisive if seat in people],
+            "answered": bool(people) and self.answered.issuperset(people),
+        }
 
 
-def reactions(room: Room) -> list[dict[str, Any]]:
-    """Each timed claim of a finished game, and whether it won its race."""
-    match, claims = room.match, []
-    states = match.states
-    for at, (seat, move, seconds) in enumerate(match.steps):
-        if seconds is None:
-            continue
-        view = states[at].view(None)
-        race = view.scene().race
-        if race and str(move) == race.claim:
-            clocks = (state.view(None).clock for state in states[at + 1 :][: match.game.players])
-            took = next((clock for clock in clocks if clock != view.clock), view.clock) - view.clock
-            won = abs(took - seconds) < 1e-3
-            claims.append({"seat": seat, "race": race.number, "seconds": seconds, "won": won})
-    return claims
+def same_race(before: State, after: State) -> bool:
+    first, second = (state.view(None).scene().race for state in (before, after))
+    return bool(first and second and first.number == second.number)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from cardlab.core.cards import MAX_TEXT
 from cardlab.core.chance import check_seed, read_seed
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.files import decoded
@@ -111,9 +112,20 @@ def _field(record: dict[str, Any], name: str, kind: Any, wanted: str) -> Any:
     return record[name]
 
 
+def text_of(record: Mapping[str, Any]) -> str:
+    return json.dumps(record, indent=1) + "\n"  # ASCII survives any editor's choice of encoding
+
+
 def dumps(record: Mapping[str, Any]) -> str:
-    # ASCII survives any editor's choice of encoding.
-    return json.dumps(record, indent=1) + "\n"
+    """A file's text. One that could not be opened again is refused."""
+    text = text_of(record)
+    try:
+        for entry in loads(text)["moves"]:
+            if len(entry["move"] if isinstance(entry, dict) else entry) > MAX_TEXT:
+                raise CardlabError(f"A move has {MAX_TEXT:,} characters at most.")
+    except CardlabError as error:
+        raise CardlabError(f"This game cannot be saved, for it would not open. {error}") from None
+    return text
 
 
 def loads(data: str | bytes) -> Any:

@@ -1,7 +1,8 @@
 """Who sits where."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Bot, Game
@@ -32,16 +33,25 @@ class Seating:
         for player in seats:
             if not callable(player) and player not in [PERSON, *game.bots]:
                 raise unknown("kind of player", player, [PERSON, *game.bots])
-        for name in names:
-            if not isinstance(name, str) or len(name) > MAX_NAME:
-                raise CardlabError(f"A name is text of {MAX_NAME} characters at most.")
-        # A browser can cut an emoji in half, and the half cannot be sent back to it.
-        whole = (name.encode(errors="ignore").decode() for name in names)
-        seating = cls(tuple(seats), tuple(" ".join(name.split()) for name in whole))
+        seating = cls(tuple(seats), tuple(map(tidy_name, names)))
         for name in seating.names:
             if seating.names.count(name) > 1:
                 raise CardlabError(f"Two seats are called {quote(name)}. Give each its own name.")
         return seating
+
+    @classmethod
+    def saved(cls, game: Game, data: Mapping[str, Any], old: "Seating | None" = None) -> "Seating":
+        """The seats that a page or a saved game names.
+
+        A bot written in a notebook is known by its name, if it is among the `old` seats. Otherwise
+        the usual bot takes its place.
+        """
+        known = {kind: kind for kind in (PERSON, *game.bots)}
+        own = known | dict(zip(old.kinds, old.players, strict=True) if old else ())
+        seats = data.get("seats")
+        if isinstance(seats, list):
+            seats = [own.get(str(kind), default_bot(game)) for kind in seats]
+        return cls.of(game, seats, data.get("names"))
 
     @property
     def people(self) -> list[int]:
@@ -62,7 +72,16 @@ class Seating:
     def _usual_name(self, seat: int) -> str:
         if self.people == [seat]:
             return "You"
+        if len(self.players) == 1:
+            return "The bot"
         return f"{'Player' if seat in self.people else 'Bot'} {seat + 1}"
+
+
+def tidy_name(name: object) -> str:
+    if not isinstance(name, str) or len(name) > MAX_NAME:
+        raise CardlabError(f"A name is text of {MAX_NAME} characters at most.")
+    # A browser can cut an emoji in half, and the half cannot be sent back to it.
+    return " ".join(name.encode(errors="ignore").decode().split())
 
 
 def default_bot(game: Game) -> str:

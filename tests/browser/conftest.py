@@ -77,7 +77,7 @@ def visit(chromium):
         page.on("request", lambda r: is_local(r.url) or problems.append(f"online: {r.url}"))
         page.on("response", lambda r: is_fine(r) or problems.append(f"{r.status}: {r.url}"))
         page.goto(url)
-        if wait and "/voila/" in page.url:
+        if wait and ("/voila/" in page.url or "/room/" in page.url):
             ready(page)
         return page
 

@@ -1,11 +1,10 @@
 """A player who uses the play page as a person does, and asks a bot what to click."""
 
-import json
-
 from playwright.sync_api import expect
 
-from cardlab import Match
 from cardlab.core.chance import Stream
+from cardlab.play.room import Room
+from tests.servers import SERVERS
 
 expect.set_options(timeout=60_000)
 QUIET = {"reduced_motion": "reduce"}
@@ -24,11 +23,18 @@ def wait_for_move(page, number):
     expect(page.locator(".cl-felt")).to_have_attribute("data-at", str(number))
 
 
+def visitor_id(page):
+    return next(c["value"] for c in page.context.cookies() if c["name"] == "cardlab-visitor")
+
+
+def store_behind(page):
+    return SERVERS[page.evaluate("location.origin")].store
+
+
 def kept_match(page):
-    """The game on the play page, from the record that the tab keeps."""
-    name = "'cardlab:game ' + new URLSearchParams(location.search).get('game')"
-    kept = page.wait_for_function(f"sessionStorage.getItem({name})").json_value()
-    return Match.from_json(json.loads(kept)["record"])
+    """The game on the play page, as the server's store has it."""
+    key = page.wait_for_function("history.state?.game").json_value()
+    return Room.from_data(store_behind(page).get("room", f"{visitor_id(page)}/{key}"), key).match
 
 
 def make_move(page, state, move, press=lambda target: target.click()):

@@ -133,7 +133,7 @@ def test_a_deck_is_downloaded_edited_and_uploaded(site, visit):
 
 
 def test_wealth_runs_pauses_and_enforces_its_clocks(site, visit):
-    link = "play.ipynb?game=wealth-trader&seed=3&minutes=1&turn_seconds=20"
+    link = "play.ipynb?game=wealth-trader&seed=3&minutes=0.4&turn_seconds=20"
     page = visit(site.page(link), **QUIET)
     hurry_bots(page)
     page.clock.install()
@@ -183,7 +183,8 @@ def test_speed_is_timed_in_the_browser_for_two_at_one_keyboard(site, visit):
         recorded = [step.seconds for step in kept_match(page).steps if step.seconds]
         assert all(recorded[-1] == pytest.approx(seen, abs=0.006) for seen in times)
     assert {step.seat for step in kept_match(page).steps if step.seconds} == {0, 1}
-    expect(page.locator(".cl-reactions")).to_contain_text("median")
+    true = {claim.seat for claim in kept_match(page).state.view(0).claims if claim.valid}
+    expect(page.locator(".cl-reactions .cl-named")).to_have_count(len(true))
     assert page.problems == []
 
 

@@ -26,17 +26,8 @@ def make_a_trade(page):
     return gone
 
 
-def reload_when_told(page, gone):
-    notice = page.get_by_role("alert").filter(has_text="lost touch with the server")
-    with page.expect_navigation():
-        notice.get_by_role("button", name="Reload").click()
-    ready(page)
-    page.wait_for_selector('[data-zone="shop"] [data-card]')
-    assert page.locator(gone).count() == 0
-
-
-def test_a_game_behind_a_token_outlives_its_kernel_and_its_server(visit):
-    options = (f"--port={free_port()}", "--token=open sesame")
+def test_a_game_behind_a_token_outlives_its_server(visit, tmp_path):
+    options = (f"--port={free_port()}", "--token=open sesame", f"--data={tmp_path}")
     with serve(*options) as server:
         page = visit(server.page(DEAL), wait=False)
         for token in ("a wrong guess", "open sesame"):
@@ -47,12 +38,27 @@ def test_a_game_behind_a_token_outlives_its_kernel_and_its_server(visit):
                 page.get_by_role("button", name="Come in").click()
         assert page.url == server.page(DEAL)
         gone = make_a_trade(page)
-        server.kernels()[0].kill()
-        reload_when_told(page, gone)
+        server.kill()
+        notice = page.get_by_role("alert").filter(has_text="No answer from the server")
+        expect(notice).to_be_visible()
     with serve(*options) as server:
-        reload_when_told(page, gone)
-        page.close()
-        eventually(lambda: not server.kernels(), 30)  # sooner than a silent page's would go
+        expect(notice).to_have_count(0)
+        page.get_by_role("button", name="Undo").click()
+        expect(page.locator(gone)).to_have_count(1)
+
+
+def test_a_lessons_table_outlives_its_kernel(visit, scratch_site):
+    page = visit(scratch_site.notebook("import cardlab\ncardlab.table(cardlab.Merchant(), 7)"))
+    gone = make_a_trade(page)
+    max(scratch_site.kernels(), key=lambda kernel: kernel.create_time()).kill()
+    notice = page.get_by_role("alert").filter(has_text="lost touch with the server")
+    with page.expect_navigation():
+        notice.get_by_role("button", name="Reload").click()
+    ready(page)
+    expect(page.locator(".cl-felt")).to_have_attribute("data-at", "1")
+    assert page.locator(gone).count() == 0
+    page.close()
+    eventually(lambda: not scratch_site.kernels(), 30)  # sooner than a silent page's would go
 
 
 def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
@@ -69,6 +75,8 @@ def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
         page.wait_for_selector(".cl-table [data-card]")
         page.goto(server.page(DEAL))
         make_a_trade(page)
+        page.reload()
+        expect(page.locator(".cl-felt")).to_have_attribute("data-at", "1")
         page.goto(server.notebook(new_markdown_cell("$x^2$")))
         expect(page.locator("mjx-container")).to_be_visible()
         assert page.problems == []

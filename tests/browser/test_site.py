@@ -38,8 +38,7 @@ def test_the_root_leads_to_a_home_page_for_everyone(visit, site):
     page.wait_for_selector(".cl-table [data-card]")
     assert f"seed={seed}" in page.url
     assert page.get_attribute("body", "data-jp-theme-light") == "true"  # the choice is remembered
-    (kernel,) = site.kernels()
-    assert not any("pandas" in part.path for part in kernel.memory_maps())
+    assert site.kernels() == []  # and neither does playing
     assert page.evaluate("performance.getEntries().every((got) => !got.name.includes('plotly'))")
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import cardlab
 from cardlab import CardlabError, Match, Merchant, SpeedTrader, StrategicTrader, WealthTrader
+from cardlab.play.store import open_store
 from cardlab.widgets import play_page
 from tests.widgets.clicks import click, make_move, shown, zone
 
@@ -77,7 +78,7 @@ def test_nothing_sent_to_the_page_depends_on_hidden_cards(kind):
         state = cardlab.table(world).get_state()
         # Races are tried out ahead with the deal's own reaction times; their cards are all face up.
         state["frame"] = state["frame"] | {"version": 0, "deal": 0, "race": None}
-        sent.append([json.dumps(state[part]) for part in ("frame", "art", "about", "kept")])
+        sent.append([json.dumps(state[part]) for part in ("frame", "art", "about")])
     assert sent[0] == sent[1]
 
 
@@ -157,17 +158,20 @@ def test_a_shared_screen_shows_a_hand_only_after_the_hand_over():
         make_move(table, "end")
 
 
-def test_a_persons_time_is_charged_and_the_deadline_enforced():
+def test_a_persons_time_is_charged_and_the_deadline_enforced(wait):
     table = cardlab.table(WealthTrader(), seed=2, seats=["person", "person"])
+    click(table, "attend", on=True)
+    wait(60)  # at the hand-over, where nobody is thinking
     click(table, "hand_over")
-    make_move(table, "end", seconds=7.5)
+    wait(7.5)
+    make_move(table, "end")
     click(table, "hand_over")
     click(table, "time_out")
     assert table.match.state.view(0).clock == 37.5
     assert [step.seat for step in table.match.steps] == [0, 1]
 
 
-def test_a_race_is_played_and_undone_whole():
+def test_a_race_is_played_whole():
     table = cardlab.table(SpeedTrader(players=3), seed=1, seats=["simple", "person", "person"])
     while not table.frame["race"]["decisive"]:
         click(table, "race", claims={})
@@ -176,8 +180,15 @@ def test_a_race_is_played_and_undone_whole():
     assert (table.match.at, bool(table.error)) == (before, True)
     click(table, "race", claims={str(seat): 0.05})
     assert [claim.seat for claim in table.match.state.view(0).claims if claim.won][-1] == seat
-    click(table, "undo")
-    assert table.match.at == before
+
+
+@pytest.mark.parametrize(("window", "after"), [(None, 3), (3, 6)])
+def test_a_race_is_undone_whole_unless_it_was_timed(window, after):
+    seats = ["simple", "person", "person"]
+    table = cardlab.table(SpeedTrader(players=3, window=window), seed=1, seats=seats)
+    for kind in ("race", "race", "undo"):
+        click(table, kind, claims={})
+    assert table.match.at == after
 
 
 def test_a_link_names_the_game_the_deal_and_the_options():
@@ -189,12 +200,12 @@ def test_a_link_names_the_game_the_deal_and_the_options():
     assert "no game called 'poker'" in page.error
 
 
-def test_the_record_goes_to_the_page_only_once_it_asks(table):
+def test_a_table_is_kept_only_once_its_page_asks(table):
     make_move(table, "4D 5C 9S")
-    assert table.kept == {}
-    click(table, "resume")
+    assert open_store().count("game") == 0
+    click(table, "resume", place="here")
     other = cardlab.table(Merchant())
-    click(other, "resume", **table.kept)
+    click(other, "resume", place="here")
     assert other.match.states == table.match.states
 
 

@@ -30,7 +30,7 @@ def scene_of(view: View, picked: tuple[str, ...], names: Sequence[str]) -> Scene
     hand = tuple(_in_hand(coin, card) if paying else coin.face for coin in view.hand)
     return Scene(
         zones=_zones(view, lineup, hand),
-        prompt=_prompt(view, card, held),
+        prompt=_prompt(view, card, held) if playing else _told(view, names[0]),
         counters=(
             Counter("Turn", view.turn),
             Counter("Market cards left", view.cards_left),
@@ -50,7 +50,7 @@ def _zones(view: View, lineup: tuple[Face, ...], hand: tuple[Face, ...]) -> tupl
     return (
         pile("market", "Market", view.market, 0, down=True),
         Zone("lineup", "Lineup", lineup, source="market"),
-        Zone("hand", "Your hand", hand, band=1, source="deck"),
+        Zone("hand", "Hand" if view.seat is None else "Your hand", hand, band=1, source="deck"),
         pile("deck", "Deck", view.deck, 2, down=True),
         Zone("aside", "This turn", faces(view.aside), "fan", band=2, size="small"),
         pile("discard", "Discards", view.discard, 2, down=False),
@@ -150,8 +150,6 @@ def _total(view: View, card: Card | None, held: list[Card]) -> Total | None:
 
 
 def _prompt(view: View, card: Card | None, held: list[Card]) -> str:
-    if view.outcome:
-        return _ending(view, view.outcome.reason)
     if view.free_card:
         return "You paid exactly. Pick any lineup card and take it free."
     if card:
@@ -180,11 +178,13 @@ def _purchase_prompt(view: View, card: Card, gain: Move | None) -> str:
     return f"This buys {card.pretty}, {'and earns a' if gain.exact else 'but earns no'} free card."
 
 
-def _ending(view: View, reason: str) -> str:
-    if reason == "cleared":
-        return f"You bought the whole market in {counted(view.turn, 'turn')}."
-    if reason == "stranded":
-        aces = listed(view.lineup + view.market)
-        return f"You are left with {aces}, and nothing to pay exactly for. The game is lost."
+def _told(view: View, who: str) -> str:
+    if not view.outcome:
+        return f"{who} {'are' if who == 'You' else 'is'} on turn {view.turn}."
+    if view.outcome.reason == "cleared":
+        return f"{who} bought the whole market in {counted(view.turn, 'turn')}."
+    if view.outcome.reason == "stranded":
+        aces, are = listed(view.lineup + view.market), "are" if who == "You" else "is"
+        return f"{who} {are} left with {aces}, and nothing to pay exactly for. The game is lost."
     left = counted(view.cards_left, "card")
     return f"The game stops at {counted(view.turn, 'turn')}, with {left} still in the market."

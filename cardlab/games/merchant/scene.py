@@ -18,9 +18,10 @@ def scene_of(view: MerchantView, picked: tuple[str, ...], names: Sequence[str]) 
     shop = tuple(_priced(card, suit, values).but(pickable=playing) for card in view.shop)
     note = f"{SUIT_NAMES[suit].capitalize()} are worth $0 to this customer" if suit else ""
     trade = " ".join(map(str, chosen)) if len(chosen) == 3 else None
+    label = "Shop" if view.seat is None else "Your shop"
     return Scene(
-        zones=(*_counter(view), Zone("shop", "Your shop", shop, band=1, note=note, source="items")),
-        prompt=_prompt(view),
+        zones=(*_counter(view), Zone("shop", label, shop, band=1, note=note, source="items")),
+        prompt=_prompt(view, names[0]),
         counters=(Counter("Served", len(view.served), view.game.customers),),
         picked=tuple(map(str, chosen)),
         total=_total(list(values.values()), offer) if playing else None,
@@ -54,16 +55,16 @@ def _counter(view: MerchantView) -> list[Zone]:
     ]
 
 
-def _prompt(view: MerchantView) -> str:
+def _prompt(view: MerchantView, who: str) -> str:
     if not view.customer:
-        return (
-            f"You served {counted(len(view.served), 'customer')}, and nobody is left in the line."
-        )
+        served = counted(len(view.served), "customer")
+        return f"{who} served {served}, and nobody is left in the line."
     wants = f"The {view.customer.rank_name} wants ${view.offer}"
     if view.outcome:
-        served = f"You served {len(view.served)} of {view.game.customers}."
-        return f"{wants}, and no three cards in your shop make that. {served}"
-    return f"{wants}. Pick three cards worth exactly that."
+        shop = "your shop" if who == "You" else "the shop"
+        served = f"{who} served {len(view.served)} of {view.game.customers}."
+        return f"{wants}, and no three cards in {shop} make that. {served}"
+    return f"{wants}." + " Pick three cards worth exactly that." * (view.seat is not None)
 
 
 def _total(values: list[int], offer: int) -> Total:

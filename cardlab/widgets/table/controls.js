@@ -1,6 +1,6 @@
 // The desk on the felt (what to do next), the toolbar and the log.
 
-const peopleAt = (t) => t.frame.kinds.flatMap((kind, seat) => (kind === "person" ? [seat] : []));
+const peopleAt = (t) => t.frame.seats;
 const hasBots = (t) => t.frame.kinds.some((kind) => kind !== "person");
 
 function desk(t) {
@@ -8,17 +8,18 @@ function desk(t) {
   let inside;
   if (t.result) inside = h(".prompt.result", {}, t.result);
   else if (end) inside = ending(t);
+  else if (t.lobby?.paused && !t.heat) inside = pausedForAll(t);
   else if (covered(t)) inside = gate(t);
   else if (race) inside = raceDesk(t);
   else if (handOver) inside = handOverDesk(t);
-  else if (t.paused && t.frame.botsMove && !t.scrubbing) inside = pausedDesk(t);
+  else if (halted(t) && t.paused && t.frame.botsMove && !t.scrubbing) inside = pausedDesk(t);
   else if (t.warning) inside = warningDesk(t);
   else inside = moveDesk(t);
   // The desk stays in sight on a tall table, unless it would hide the cards that are to be picked.
   const choosing = t.frame.deciding && !t.frame.picked.length && t.frame.zones.some((zone) => zone.faces.some((face) => face.pickable));
   const mood = end && !t.result ? (end.won ? "cl-won" : "cl-over") : race ? "cl-racing" : choosing && !covered(t) && "cl-choosing";
   return h(".desk", { key: "desk", class: mood },
-    inside, h(".refusal", { role: "alert" }, t.dialog ? "" : t.error));
+    inside, t.lobby && absences(t), h(".refusal", { role: "alert" }, t.dialog ? "" : t.error));
 }
 
 function moveDesk(t) {
@@ -28,7 +29,8 @@ function moveDesk(t) {
     h(".says", {},
       h(".prompt", {}, prompt),
       botsMove && log[0] && !prompt.includes(log[0]) && h(".latest", {}, log[0]),
-      t.frame.asking === "hint" && hint(t)),
+      t.frame.asking === "hint" && hint(t),
+      resumedNote(t)),
     total && h(".total", { class: total.mood && `cl-${total.mood}`, role: "status" },
       h(".sum", {}, h("b", {}, total.have), total.need && ` of ${total.need}`),
       h(".working", {}, [total.working !== total.have && total.working, total.verdict].filter(Boolean).join(" — "))),
@@ -37,8 +39,13 @@ function moveDesk(t) {
   ];
 }
 
+function resumedNote(t) {
+  return t.frame.resumed && t.about.games && h(".latest.resumed", {}, "Your game is as you left it. ",
+    h("button.link", { type: "button", onclick: once(() => t.send("again")) }, "Start over"));
+}
+
 function act(t, action) {
-  t.play("act", { move: action.move, seconds: Math.round(t.watch.read()) / 1000 });
+  t.play("act", { move: action.move });
   t.set({ warning: null, paused: false });
 }
 
@@ -61,23 +68,25 @@ function warningDesk(t) {
 function handOverDesk(t) {
   const name = t.frame.names[t.frame.mover];
   return [
-    h(".says", {}, h(".headline", {}, `Pass the screen to ${name}`), h(".latest", {}, "Everyone else, look away.")),
+    h(".says", {}, h(".headline", { tabindex: -1 }, `Pass the screen to ${name}`), h(".latest", {}, "Everyone else, look away."), resumedNote(t)),
     h(".actions", {}, button(`I am ${name}: show my cards`, once(() => t.play("hand_over")), { class: "cl-primary" })),
   ];
 }
 
 function ending(t) {
-  const { end, prompt, trial, names } = t.frame;
+  const { end, prompt, trial, names, tally } = t.frame;
   const people = peopleAt(t);
-  const review = (seat) => button(people.length > 1 ? `Review ${names[seat]}` : "Review the game", once(() => t.send("review", { seat })));
+  const review = (seat) => button(people.length === 1 || names.length === 1 ? "Review the game" : `Review ${names[seat]}`, once(() => t.send("review", { seat })));
   return [
     h(".says", { "data-ending": end.won ? "won" : "over" },
-      h(".headline", {}, end.headline), h(".prompt", {}, prompt),
-      end.par !== null && h(".latest", {}, againstPar(t, end)),
-      !trial && !t.about.compact && h(".latest", {}, tally(t))),
+      h(".headline", { tabindex: -1 }, end.headline), h(".prompt", {}, prompt),
+      t.par != null && !trial && h(".latest", {}, againstPar(t, { ...end, par: t.par })),
+      !trial && !t.about.compact && tally && h(".latest", {}, tally),
+      t.lobby?.racing && h(".latest", {}, raceResult(t))),
     !trial && h(".actions", {},
-      !t.about.compact && button("Deal another", once(() => t.send("deal")), { class: "cl-primary" }),
-      button("Try again", once(() => t.send("again")), { class: t.about.compact && "cl-primary" }),
+      t.lobby ? rematchButtons(t) : [
+        !t.about.compact && button("Deal another", once(() => t.send("deal")), { class: "cl-primary" }),
+        t.frame.at > 0 && button("Try again", once(() => t.send("again")), { class: t.about.compact && "cl-primary" })],
       t.about.coach && t.frame.at > 0 && (people.length ? people : [0]).map(review)),
   ];
 }
@@ -93,22 +102,31 @@ function toolbar(t) {
   const ask = (what, label) => button(label, () => t.send("ask", { what: frame.asking === what ? "" : what }),
     { "aria-pressed": String(frame.asking === what), disabled: what === "hint" && (!frame.deciding || covered(t)) });
   const moving = timed(t) || hasBots(t);
+  const coach = about.coach && [ask("hint", "Hint"), ask("explorer", "Show my options")];
+  const rules = button("Rules", () => t.set({ dialog: "rules" }));
+  if (t.lobby) return h(".toolbar", {}, h(".line", {}, pauseForAll(t), coach, rules));
   return h(".toolbar", {},
     h(".line", {},
-      button("Undo", () => t.play("undo"), { disabled: !frame.canUndo }),
-      button("Redo", () => t.play("redo"), { disabled: frame.at === frame.length }),
+      frame.canScrub && [
+        button("Undo", () => t.play("undo"), { disabled: !frame.canUndo }),
+        button("Redo", () => t.play("redo"), { disabled: frame.at === frame.length })],
       moving && button("Pause", () => t.set({ paused: !t.paused, scrubbing: t.scrubbing && !(t.paused && timed(t)) }), { "aria-pressed": String(t.paused), disabled: Boolean(frame.end) }),
-      about.coach && [ask("hint", "Hint"), ask("explorer", "Show my options")]),
+      coach),
     h(".line", {},
-      button("Rules", () => t.set({ dialog: "rules" })),
+      rules,
       about.compact ? button("Start again", () => t.send("again"), { disabled: !frame.at }) : [
         button("New deal", once(() => t.send("deal"))),
         button("Set up", () => openSetup(t))]));
 }
 
 function gamePicker(t) {
-  return h(".games", { role: "group", "aria-label": "Games" }, t.about.games.map(([name, title]) =>
-    h("button.game", { key: name, type: "button", "aria-pressed": String(name === t.about.name), onclick: () => name === t.about.name || visit(t, `?game=${name}`) }, title)));
+  const choose = (name) => name === t.about.name || visit(t, `?game=${name}`);
+  return h(".top", {},
+    h(".games", { role: "group", "aria-label": "Games" }, t.about.games.map(([name, title]) =>
+      h("button.game", { key: name, type: "button", "aria-pressed": String(name === t.about.name), onclick: () => choose(name) }, title))),
+    select(t.about.games, t.about.name, choose, { "aria-label": "Game" }),
+    button("My games", () => openShelf(t)),
+    t.about.friends && button("Play with friends", once(() => invite(t))));
 }
 
 function dealBox(t) {
@@ -126,6 +144,7 @@ function dealBox(t) {
     h("form.line", { onsubmit: deal },
       h("label.line", {}, "Deal number", h("input.input", { key: t.about.link, name: "seed", required: true, inputmode: "numeric", autocomplete: "off", maxlength: 40, value: t.about.seed })),
       h("button.button", { type: "submit" }, "Go")),
+    t.about.grade && h(".soft", {}, `Winnable, ${t.about.grade}. So is each new deal, until you change that under Set up.`),
     h(".line", {},
       button("Same deal again", () => t.send("again")),
       t.site && t.about.games && t.about.seed && button("Share", share),
@@ -147,8 +166,8 @@ function logBox(t) {
   };
   return h(".box.story", {},
     h(".line.heading", {}, h("b", {}, "What happened"),
-      hasBots(t) && h("label.line.soft", {}, "Bots", select(PACES, t.pace, setPace))),
-    (at < length || t.scrubbing) && h(".line.scrub", {},
+      hasBots(t) && !t.lobby && h("label.line.soft", {}, "Bots", select(PACES, t.pace, setPace))),
+    t.frame.canScrub && (at < length || t.scrubbing) && h(".line.scrub", {},
       button("Watch", watch, { "aria-pressed": String(t.watching) }),
       h("input", { type: "range", min: 0, max: length, value: at, "aria-label": "Move", oninput: (event) => scrub(t, Number(event.target.value)) }),
       h("span.soft", {}, `${at} of ${length}`)),
@@ -157,6 +176,6 @@ function logBox(t) {
 }
 
 function scrub(t, at) {
-  Object.assign(t, { scrubbing: true, watching: false, paused: hasBots(t) });
+  Object.assign(t, { scrubbing: true, watching: false, paused: hasBots(t) && !t.lobby });
   t.send("go_to", { at });
 }

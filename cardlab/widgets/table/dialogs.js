@@ -1,7 +1,7 @@
 // The rules, a pile spread out, a link to share, and setting up a game.
 
 function dialog(t) {
-  const [title, inside] = { rules: rulesPage, pile: spreadPile, link: linkPage, setup: setupForm }[t.dialog](t);
+  const [title, inside] = { rules: rulesPage, pile: spreadPile, link: linkPage, setup: setupForm, shelf: shelfPage, party: partyForm }[t.dialog](t);
   const close = () => t.set({ dialog: null, error: "" });
   return h("dialog.dialog", { "aria-label": title, onclose: close, onclick: (event) => event.target === event.currentTarget && event.target.close() },
     h(".sheet", {}, h(".line.heading", {}, h("b", {}, title), button("Close", (event) => event.target.closest("dialog").close())), inside));
@@ -29,7 +29,7 @@ function linkPage(t) {
 }
 
 function openSetup(t) {
-  t.set({ dialog: "setup", error: "", draft: { options: {}, seats: [...t.about.seats], names: [...t.about.names], grade: t.draft?.grade ?? "" } });
+  t.set({ dialog: "setup", error: "", draft: { options: {}, seats: [...t.about.seats], names: [...t.about.names], grade: t.about.grade } });
 }
 
 function setupForm(t) {

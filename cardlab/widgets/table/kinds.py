@@ -7,7 +7,8 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State
 from cardlab.games import GAMES
-from cardlab.play.dealing import OwnWindow
+from cardlab.play.dealing import playable_seed
+from cardlab.play.keeping import KeptWindow
 from cardlab.play.match import Match
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
@@ -31,6 +32,8 @@ def table(
     """
     if isinstance(game, Match) and seed is not None:
         raise CardlabError("A match has been dealt already, so it takes no seed.")
+    if isinstance(game, Game) and seed is None:
+        seed = playable_seed(game)
     match = game if isinstance(game, Match) else Match(game, seed)
     return Table(match, seats, names, coach=coach, explorer=explorer, compact=compact)
 
@@ -47,12 +50,13 @@ def review(match: Match, seat: int = 0) -> Table:
 class PlayPage(Table):
     """A table with a choice of games, which opens the deal that the page's address names."""
 
-    def _open(self, room: Room, compact: bool) -> OwnWindow:
+    def _open(self, room: Room, compact: bool) -> KeptWindow:
         window = super()._open(room, compact)
-        window.facts["games"] = [[name, kind.title] for name, kind in GAMES.items()]
+        window.offer_games()
         return window
 
 
 def play_page() -> Table:
     """The web app's table."""
-    return PlayPage(Match(next(iter(GAMES.values()))()))
+    game = next(iter(GAMES.values()))()
+    return PlayPage(Match(game, playable_seed(game)))

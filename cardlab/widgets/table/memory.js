@@ -1,4 +1,4 @@
-// What the browser remembers: the game in progress, for a reload, and past results.
+// Finding the game that this page had. Games are in the store, and the browser keeps only the pace.
 
 const localStore = () => localStorage;
 const tabStore = () => sessionStorage;
@@ -18,67 +18,59 @@ function remember(store, name, value) {
   } catch {}
 }
 
-// A tab keeps its own game. The last unfinished game of each kind also outlives the tab.
-function keep(t) {
-  const kept = t.model.get("kept");
-  if (!t.site || !kept.record || t.waiting) return;
-  const { end, at, trial } = t.model.get("frame");
-  if (trial) return;
-  if (!t.about.games) return remember(tabStore, t.place, kept);
-  remember(tabStore, `game ${t.about.name}`, { ...kept, link: t.about.link });
-  if (at > 0) remember(localStore, `game ${t.about.name}`, end ? null : kept);
-  if (location.search !== t.about.link) history.replaceState(history.state, "", t.about.link);
+// The address names the deal, and this tab's history which of the games at that deal it has.
+function keepAddress(t) {
+  if (!t.site || !t.about.games || t.waiting || !t.frame.deal) return;
+  if (location.search !== t.about.link || history.state?.game !== t.frame.deal) history.replaceState({ game: t.frame.deal }, "", t.about.link);
 }
 
-function visit(t, link) {
-  const asked = new URLSearchParams(link);
-  const name = asked.get("game") ?? t.about.games[0][0];
-  const general = [...asked.keys()].every((part) => part === "game" || part === "token");
-  const inTab = recall(tabStore, `game ${name}`);
-  const ours = inTab && (inTab.link === link || general);
-  const kept = ours ? inTab : general && recall(localStore, `game ${name}`);
-  request(t, "visit", { ...kept, link });
+const visit = (t, link, key) => request(t, "visit", { link, key });
+
+async function arrive(t) {
+  if (t.about.games) {
+    t.waiting = true;
+    const trouble = await carry(t);
+    await (t.site ? visit(t, location.search, history.state?.game) : visit(t, t.about.link.replace(/&seed=\d+/, "")));
+    if (trouble) t.set({ trouble });
+  } else if (t.site && t.about.opening) {
+    // A lesson's table is known by how it opens, and by its place among tables that open alike.
+    const { opening } = t.about;
+    const twins = (window.cardlabTables ??= {});
+    twins[opening] = (twins[opening] ?? 0) + 1;
+    const which = `${opening} ${twins[opening]}`;
+    // The kernel may be busy with later cells, so the cards do not wait for it.
+    t.send("resume", { ...recall(tabStore, `${location.pathname} ${which}`), place: `${location.pathname.split("/").pop()} ${which}` });
+  }
 }
 
-function arrive(t) {
-  if (!t.site) return;
-  if (t.about.games) return visit(t, location.search);
-  // A lesson's table is known by how it opens, and by its place among tables that open alike.
-  const { opening } = t.about;
-  if (!opening) return;
-  const twins = (window.cardlabTables ??= {});
-  twins[opening] = (twins[opening] ?? 0) + 1;
-  t.place = `${location.pathname} ${opening} ${twins[opening]}`;
-  const kept = recall(tabStore, t.place);
-  if (kept) request(t, "resume", kept);
-  else t.send("resume"); // the kernel may be busy with later cells, so the cards do not wait for it
+// Games and results that an earlier release kept here go to the store, once. They stay here too.
+async function carry(t) {
+  let trouble = "";
+  for (const store of [localStore, tabStore]) {
+    for (const name of namesIn(store).filter((one) => /^(game|results) /.test(one))) {
+      const kept = recall(store, name);
+      if (!kept || recall(store, `carried ${name}`) === JSON.stringify(kept).length) continue;
+      const { error } = await t.ask("carry", name.startsWith("game") ? kept : { setup: name.slice("results ".length), results: kept });
+      if (!error) remember(store, `carried ${name}`, JSON.stringify(kept).length);
+      else trouble = `Something that this browser had kept could not be carried over. ${error}`;
+    }
+  }
+  return trouble;
 }
 
-// Nothing is drawn or stored until Python has answered, so a fresh deal cannot replace a kept one.
+function namesIn(store) {
+  try {
+    return Object.keys(store()).flatMap((key) => key.match(/^cardlab:(.*)/)?.[1] ?? []);
+  } catch {
+    return [];
+  }
+}
+
+// Nothing is drawn until Python has answered, so that a fresh deal does not flash before a kept one.
 async function request(t, type, message) {
   t.waiting = true;
   const { error } = await t.ask(type, message);
   t.waiting = false;
   t.set({ trouble: error, error: "" });
-  if (!error) keep(t);
-}
-
-function recordResult(t) {
-  const { end, trial } = t.frame;
-  if (!end.dealt || trial || t.about.compact || peopleAt(t).length !== 1) return;
-  const results = recall(localStore, `results ${t.about.setup}`) ?? {};
-  const sign = t.about.measure.higher_is_better ? 1 : -1;
-  const old = results[t.about.seed];
-  const better = !old || end.won > old.won || (end.won === old.won && sign * end.score > sign * old.score);
-  if (better) remember(localStore, `results ${t.about.setup}`, { ...results, [t.about.seed]: { won: end.won, score: end.score } });
-}
-
-function tally(t) {
-  const results = Object.entries(recall(localStore, `results ${t.about.setup}`) ?? {});
-  const wins = results.filter(([, result]) => result?.won);
-  if (!results.length) return "";
-  const sign = t.about.measure.higher_is_better ? -1 : 1;
-  const best = wins.sort(([, a], [, b]) => sign * (a.score - b.score)).slice(0, 3).map(([seed, { score }]) => `${score} (deal ${seed})`);
-  const scores = !t.about.measure.is_chance && best.length ? ` Your best scores: ${best.join(", ")}.` : "";
-  return `In this browser you have won ${wins.length} of ${results.length} ${results.length === 1 ? "deal" : "deals"}.${scores}`;
+  keepAddress(t);
 }

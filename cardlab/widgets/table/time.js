@@ -1,26 +1,14 @@
-// All time passes here in the browser: bots' pace, clocks and races. The kernel runs no timer, so
-// nothing is left ticking when the tab closes.
+// The room keeps the clocks. This page shows them, paces the bots of its own games and times races.
 
-const RACE_KEYS = [[], [" "], ["a", "l"], ["a", "b", "l"], ["a", "c", "m", "l"]];
-const MANY_KEYS = ["q", "z", "r", "v", "u", "m", "p", "l"];
 const GRACE = 300; // a near miss is still recorded, for the chart
+const SLOW = 10; // ticks: an answer that takes longer is worth a notice
 
-function stopwatch() {
-  let spent = 0;
-  let since = null;
-  const read = () => spent + (since === null ? 0 : performance.now() - since);
-  return {
-    read,
-    run: (on) => ([spent, since] = [read(), on ? performance.now() : null]),
-    reset: () => ([spent, since] = [0, null]),
-  };
-}
-
+const spent = (t) => t.frame.spent + (t.frame.running ? (performance.now() - t.heardAt) / 1000 : 0);
 const timed = (t) => !t.frame.end && t.frame.kinds.includes("person") && Boolean(t.frame.clocks.length || t.frame.race?.window);
-const halted = (t) => t.paused || Boolean(t.dialog && t.dialog !== "pile");
+const halted = (t) => (t.lobby ? t.lobby.paused : t.paused || Boolean(t.dialog && t.dialog !== "pile"));
 
 // Nobody studies the cards while the clock is stopped. A race that has begun is run to its end.
-const covered = (t) => timed(t) && !t.scrubbing && !t.watching && !t.heat && !t.result && (halted(t) || !t.started || Boolean(t.frame.race));
+const covered = (t) => timed(t) && !t.scrubbing && !t.watching && !t.heat && !t.result && (halted(t) || !t.started || Boolean(t.frame.race?.people.length && !t.frame.race.answered));
 
 function gate(t) {
   const go = () => {
@@ -28,18 +16,19 @@ function gate(t) {
     t.root.focus({ preventScroll: true });
   };
   const { race, names } = t.frame;
-  if (t.started && !halted(t)) return h(".prompt.result", {}, "Get ready…");
+  if (t.started && !halted(t)) return h(".prompt.result", {}, t.lobby && !t.frame.at ? "Get ready… Claim as soon as your card matches the centre card." : "Get ready…");
   const keys = race?.people.map((seat) => `${keyName(t, seat)} for ${names[seat] === "You" ? "you" : names[seat]}`).join(", ");
   const how = race ? ["Claim as soon as your card matches. ", h("span.keys", {}, `Keys: ${keys}`)] : "The clocks run once you start.";
   return [
     h(".says", {}, h(".headline", {}, t.started ? "Paused" : "Ready?"), h(".latest", {}, t.started ? "The cards are covered until you go on." : how)),
+    resumedNote(t),
     h(".actions", {}, button(t.started ? "Resume" : "Start", once(go), { class: "cl-primary" })),
   ];
 }
 
 function clocks(t) {
   return t.frame.clocks.map(({ label, left, of, running }) => {
-    const now = Math.max(0, left - (running ? t.watch.read() / 1000 : 0));
+    const now = Math.max(0, left - (running ? spent(t) : 0));
     const whole = Math.ceil(now);
     return h("span.counter.clock", { key: label, role: "timer", class: now < Math.min(10, of / 4) && "cl-late", style: `--left:${(100 * now) / of}%` },
       `${label} `, h("b", {}, `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`));
@@ -49,7 +38,7 @@ function clocks(t) {
 // Called after every paint: sets the one timer that the present frame needs.
 function schedule(t) {
   const { frame } = t;
-  const going = !halted(t) && (!timed(t) || (t.started && !t.scrubbing)) && !t.result && !t.heat && !frame.end;
+  const going = !halted(t) && (!timed(t) || (t.started && !t.scrubbing)) && !t.result && !t.heat && !t.offline;
   const later = (name, delay, work) => {
     const job = `${name} ${frame.version}`;
     if (t.job === job) return;
@@ -57,23 +46,44 @@ function schedule(t) {
     t.job = job;
     if (work) t.timer = setTimeout(work, delay);
   };
-  t.watch.run(going && frame.deciding && !t.watching);
+  t.attending = !t.lobby && going && !t.watching && frame.clocks.length > 0 && (!frame.end || frame.trial);
+  const change = `${t.attending} ${frame.version}`;
+  if (t.attending !== frame.attending && t.announced !== change) attend(t);
+  t.announced = change;
   const replaying = frame.at < frame.length;
+  const paced = !t.lobby || frame.trial; // among friends, the server moves the bots
   if (!halted(t) && t.watching && replaying) later("watch", t.pace, () => t.play("step"));
-  else if (!going) later("idle");
-  else if (frame.race && timed(t)) later("race", 350 + 500 * Math.random(), () => startRace(t));
-  else if (frame.race) later("flip", t.pace, !frame.race.people.length && (() => t.play(replaying ? "step" : "race", { claims: {} })));
-  else if (frame.botsMove) later("bot", t.news ? t.pace : t.pace / 3, () => t.play("step"));
-  else if (frame.deciding && frame.deadline) later("deadline", frame.deadline.seconds * 1000 - t.watch.read(), () => t.play("time_out"));
+  else if (!going || frame.end) later("idle");
+  else if (frame.race && timed(t)) later("race", (t.lobby && !frame.at ? 2500 : 350) + 500 * Math.random(), frame.race.people.length && !frame.race.answered && (() => startRace(t)));
+  else if (frame.race) later("flip", t.pace, paced && !frame.race.people.length && (() => t.play(replaying ? "step" : "race", { claims: {} })));
+  else if (frame.botsMove && paced) later("bot", t.news ? t.pace : t.pace / 3, () => t.play("step"));
+  else if (frame.deciding && frame.deadline && !t.lobby) later("deadline", 1000 * (frame.deadline.seconds - spent(t)), () => t.play("time_out"));
   else later("idle");
+  if (t.heat?.painted) closeRace(t, t.heat);
 }
 
-function keyOf(t, seat) {
-  const people = peopleAt(t);
-  return (RACE_KEYS[people.length] ?? MANY_KEYS)[people.indexOf(seat)];
+function attend(t) {
+  t.attendedAt = performance.now();
+  t.model.send({ type: "attend", on: t.attending });
 }
 
-const keyName = (t, seat) => (keyOf(t, seat) === " " ? "Space" : keyOf(t, seat).toUpperCase());
+function tick(t) {
+  const now = performance.now();
+  if (t.attending && now - t.attendedAt > 1000 && !t.stalled) attend(t); // so that the time spent is kept
+  if (t.unanswered && ++t.unanswered > SLOW) {
+    t.unanswered = 1;
+    t.model.send({ type: "attend", on: Boolean(t.attending), ticket: Math.random() });
+    t.set({ stalled: true });
+  } else if (t.frame.running && !covered(t)) paint(t);
+}
+
+// The server answers again. What this page sent by itself may never have arrived, so it is sent afresh.
+function carryOn(t) {
+  const { stalled, heat } = t;
+  Object.assign(t, { unanswered: 0, stalled: false });
+  if (stalled) t.job = null;
+  if (stalled && heat?.sent) t.play("race", { claims: heat.claims });
+}
 
 // The race is timed from the frame that paints the cards, so the network has no say in it.
 function startRace(t) {
@@ -81,8 +91,14 @@ function startRace(t) {
   t.set({ heat });
   requestAnimationFrame(() => {
     heat.painted = performance.now();
-    closeRaceIn(t, heat, t.frame.race.closes * 1000 + (t.frame.race.closes < t.frame.race.window ? GRACE : 0));
+    if (t.heat === heat) closeRace(t, heat);
   });
+}
+
+// A friend's claim brings the close forward.
+function closeRace(t, heat) {
+  const { closes, window } = t.frame.race;
+  if (heat.closes !== (heat.closes = closes)) closeRaceIn(t, heat, heat.painted + closes * 1000 + (closes < window ? GRACE : 0) - performance.now());
 }
 
 function closeRaceIn(t, heat, delay) {
@@ -107,14 +123,6 @@ function claim(t, seat, event) {
   t.set({});
 }
 
-function raceKey(t, event) {
-  const typing = event.target.closest("input, select, dialog") || (event.key === " " && event.target.closest("button:not(.cl-claim)"));
-  const seat = t.frame.race?.people.find((person) => keyOf(t, person) === event.key.toLowerCase());
-  if (seat === undefined || typing || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  if (!event.repeat && !t.result) claim(t, seat, event);
-}
-
 function raceDesk(t) {
   const { race, names, prompt } = t.frame;
   const claims = race.window ? (t.heat?.claims ?? {}) : t.claims;
@@ -127,7 +135,8 @@ function raceDesk(t) {
     onpointerdown: (event) => claim(t, seat, event),
     onclick: (event) => event.detail || claim(t, seat, event),
   }, said(seat), h("kbd", { class: !claims[seat] && "cl-keys" }, claims[seat] ? `${claims[seat].toFixed(2)} s` : keyName(t, seat)));
-  if (timed(t) && !t.heat) return [h(".says", {}, h(".prompt", {}, prompt)), h(".actions", {}, button("Play on from here", () => t.set({ scrubbing: false, watching: false, paused: false, started: true })))];
+  if (t.lobby && (race.answered || !race.people.length)) return h(".prompt.result", {}, race.answered ? "Waiting for the others…" : "You are watching.");
+  if (timed(t) && !t.heat) return [h(".says", {}, h(".prompt", {}, prompt)), h(".actions", {}, button("Play on from here", () => t.set({ scrubbing: false, watching: false, paused: false, started: true }), { hidden: Boolean(t.lobby) }))];
   return [
     h(".says", {}, h(".prompt", {}, prompt), t.frame.asking === "hint" && hint(t)),
     h(".actions", {}, race.people.map(pad), race.people.length > 0 && button("Next card", once(next))),
@@ -135,24 +144,23 @@ function raceDesk(t) {
 }
 
 function reactionChart(t) {
-  const claims = t.frame.end.reactions;
-  const [width, height, left, bottom] = [320, 170, 40, 30];
-  const most = Math.max(0.5, ...claims.map((one) => one.seconds)) * 1.1;
-  const last = Math.max(2, ...claims.map((one) => one.race));
-  const x = (race) => left + 8 + ((width - left - 20) * race) / last;
-  const y = (seconds) => height - bottom - ((height - bottom - 8) * seconds) / most;
+  const claims = t.frame.reactions;
   const seats = [...new Set(claims.map((one) => one.seat))].sort();
-  const summary = seats.map((seat) => {
+  const [width, row, left, right] = [280, 34, 8, 16];
+  const most = Math.max(0.5, ...claims.map((one) => one.seconds)) * 1.05;
+  const x = (seconds) => left + ((width - left - right) * seconds) / most;
+  const bottom = row * seats.length + 4;
+  const told = (seat) => {
     const times = claims.filter((one) => one.seat === seat).map((one) => one.seconds).sort((a, b) => a - b);
     const median = (times[(times.length - 1) >> 1] + times[times.length >> 1]) / 2;
-    return `${t.frame.names[seat]}: median ${median.toFixed(2)} s, fastest ${times[0].toFixed(2)} s, of ${times.length} claims.`;
-  });
+    return `${t.frame.names[seat]}: ${times.length > 1 ? `best ${times[0].toFixed(2)} s, median ${median.toFixed(2)} s, of ${times.length} true claims` : `one true claim, in ${median.toFixed(2)} s`}`;
+  };
   return h(".box.reactions", {}, h("b", {}, "Reaction times"),
-    h("svg.chart", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": summary.join(" ") },
-      ticks(0, most).map((value) => gridLine(left, width, y(value), `${value} s`)),
-      claims.map((one) => h("g", {},
-        h("circle", { cx: x(one.race), cy: y(one.seconds), r: seats.length > 1 ? 7 : 4.5, class: one.won ? "cl-dot" : "cl-dot cl-hollow" }),
-        seats.length > 1 && h("text", { x: x(one.race), y: y(one.seconds) + 4, "text-anchor": "middle", class: one.won && "cl-on-dot" }, one.seat + 1))),
-      h("text", { x: (width + left) / 2, y: height - 6, "text-anchor": "middle" }, "Flips, first to last. Filled claims won.")),
-    summary.map((line) => h(".soft", {}, line)));
+    h("svg.chart", { viewBox: `0 0 ${width} ${bottom + 18}`, role: "img", "aria-label": "Each true claim's time, in a row for each player" },
+      ticks(0, most).map((value) => h("g", {},
+        h("line.grid", { x1: x(value), x2: x(value), y1: 0, y2: bottom }), h("text", { x: x(value), y: bottom + 13, "text-anchor": "middle" }, `${value} s`))),
+      seats.map((seat, place) => h("text.named", { x: left + 3, y: row * place + 12 }, t.frame.names[seat])),
+      claims.map((one) => h("circle", { cx: x(one.seconds), cy: row * seats.indexOf(one.seat) + 23, r: 4.5, class: one.won ? "cl-dot" : "cl-dot cl-hollow" }))),
+    h(".soft", {}, "A filled dot won its flip. False claims are left out."),
+    seats.map((seat) => h(".soft", {}, `${told(seat)}.`)));
 }

@@ -7,22 +7,28 @@ import traitlets
 
 from cardlab.coach.coaching import Coach
 from cardlab.core.game import Bot
-from cardlab.play.dealing import OwnWindow
+from cardlab.play.keeping import KeptWindow
 from cardlab.play.match import Match
-from cardlab.play.messages import Message, explain
+from cardlab.play.messages import Job, Message, Stop, explain
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
-from cardlab.play.window import Stop
+from cardlab.play.shelf import Shelf
+from cardlab.play.store import open_store, visitor
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 
-_PARTS = ("felt", "motion", "controls", "time", "coach", "memory", "dialogs", "main")
+_PARTS = (
+    "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
+    "fit", "main",
+)  # fmt: skip
+SCRIPT = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS))
+STYLE = static("theme.css", *(f"table/{x}.css" for x in ("felt", "panels", "lobby", "fit")))
 
 
 class Table(Widget):
     """Make one with `cardlab.table`. `match` is live: play on it and the cards move."""
 
-    _esm = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS))
-    _css = static("theme.css", "table/felt.css", "table/panels.css")
+    _esm, _css = SCRIPT, STYLE
+    patience = 5.0  # a kernel may be busy with a cell
 
     match: Match = traitlets.Instance(Match)  # type: ignore[assignment]
     about: Any = traitlets.Dict().tag(sync=True)
@@ -31,7 +37,9 @@ class Table(Widget):
     advice: Any = traitlets.Dict().tag(sync=True)
     verdicts: Any = traitlets.Dict().tag(sync=True)
     answered = traitlets.Float().tag(sync=True)  # the ticket of the last message that had one
-    kept: Any = traitlets.Dict().tag(sync=True)  # the record, once the page asks to keep it
+    now = traitlets.Float().tag(sync=True)  # when it was answered
+    par = traitlets.Float(None, allow_none=True).tag(sync=True)
+    shelf: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,
@@ -50,8 +58,8 @@ class Table(Widget):
         self.window.enter(room)
         super().__init__()  # last, so that the page never sees an empty table
 
-    def _open(self, room: Room, compact: bool) -> OwnWindow:
-        return OwnWindow(room, self, compact=compact)
+    def _open(self, room: Room, compact: bool) -> KeptWindow:
+        return KeptWindow(room, self, lambda: Shelf(open_store(), visitor()), compact=compact)
 
     def show(self, **parts: Any) -> None:
         with self.hold_sync():
@@ -61,15 +69,23 @@ class Table(Widget):
     def give(self, name: str, data: bytes) -> None:
         self.send({"type": "file", "name": name}, [data])
 
-    def run(self, job: Callable[[], Iterator[Any]], take: Callable[[Any], object]) -> Stop:
+    def run(
+        self,
+        job: Job,
+        take: Callable[[Any], object],
+        fail: Callable[[str], object] | None = None,
+        *,
+        urgent: bool = False,
+    ) -> Stop:
         def work() -> Iterator[None]:
             try:
                 for result in job():
                     if result is not None:
-                        take(result)
+                        with self.hold_sync():
+                            take(result)
                     yield
             except Exception as error:
-                self.error = explain(error)
+                (fail or self.window.complain)(explain(error))
 
         return in_slices(work())
 

@@ -53,7 +53,7 @@ def test_prompts_address_you_as_you():
     assert state.view(1).scene().prompt.startswith("Player 1 played Raid on your ")
     assert state.view(0).scene().prompt.endswith("Waiting for Player 2.")
     end = play(FOUR.deal(1), *["end"] * 4).view(2).scene().prompt
-    assert end.endswith("Player 1, Player 2, you and Player 4 shared the win, with 0 sets.")
+    assert end.endswith("Player 1, Player 2, you and Player 4 tied, with 0 sets.")
 
 
 def test_the_prompt_tells_how_a_challenge_ended():

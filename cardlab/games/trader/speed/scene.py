@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from cardlab.core.cards import faces
-from cardlab.core.scene import Counter, Panel, Race, Scene, Zone
-from cardlab.core.words import counted, listed
+from cardlab.core.scene import Counter, Panel, Race, Reaction, Scene, Zone
+from cardlab.core.words import counted, listed, won
 from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
 
 
@@ -27,13 +27,18 @@ def scene_of(view: SpeedView, picked: tuple[str, ...], names: Sequence[str]) -> 
             Panel(seat, names[seat], note=_best_time(view, seat), band=1) for seat in seats
         ),
         race=None if view.outcome else Race(view.flip, seats, CLAIM, WAIT, view.game.window),
+        reactions=_reactions(view) if view.outcome else (),
     )
 
 
+def _reactions(view: SpeedView) -> tuple[Reaction, ...]:
+    true = [claim for claim in view.claims if claim.valid and view.game.window]
+    return tuple(Reaction(x.seat, x.seconds, x.won) for x in true if x.seconds is not None)
+
+
 def _best_time(view: SpeedView, seat: int) -> str:
-    wins = [claim for claim in view.claims if claim.seat == seat and claim.won]
-    times = [claim.seconds for claim in wins if claim.seconds is not None]
-    return f"Best {min(times):.2f} s" if times and view.game.window else ""
+    times = [one.seconds for one in _reactions(view) if one.seat == seat]
+    return f"Best {min(times):.2f} s" if times else ""
 
 
 def _prompt(view: SpeedView, names: Sequence[str]) -> str:
@@ -41,5 +46,6 @@ def _prompt(view: SpeedView, names: Sequence[str]) -> str:
         return "Claim if your card has the colour of the centre card."
     winners = view.outcome.winners
     who, cards = listed(names[seat] for seat in winners), counted(len(view.won[winners[0]]), "card")
-    result = f"won with {cards}" if len(winners) == 1 else f"shared the win, with {cards} each"
+    verb = won(len(winners), view.game.players)
+    result = f"won with {cards}" if len(winners) == 1 else f"{verb}, with {cards} each"
     return f"Deck Out is empty. {who} {result}."

@@ -1,0 +1,51 @@
+"""What every page of the site begins with: the token, and knowing a browser again."""
+
+import secrets
+from typing import Any
+from urllib.parse import urlencode
+
+from tornado.web import HTTPError, RequestHandler
+from voila.handler import BaseVoilaHandler
+from voila.utils import create_include_assets_functions
+
+from cardlab.core.errors import CardlabError
+
+COOKIE = "cardlab-visitor"
+
+
+def visitor_of(handler: RequestHandler) -> str:
+    """The id that a browser's games and work are kept under, or "" if it has none yet."""
+    visitor = handler.get_cookie(COOKIE, "")
+    return visitor if visitor.isascii() and visitor.isalnum() and len(visitor) == 32 else ""
+
+
+class Door(BaseVoilaHandler):  # type: ignore[misc]
+    """Asks for the token, if there is one, and keeps it out of the address that is shared."""
+
+    async def prepare(self) -> None:
+        await super().prepare(_redirect_to_login=False)
+        if not self.current_user:
+            raise HTTPError(401)
+        if "token" in self.request.query_arguments:
+            query = urlencode(self._query())
+            self.redirect("/" + self.request.path.lstrip("/\\") + (f"?{query}" if query else ""))
+
+    def visitor(self) -> str:
+        """This browser's id, made now if need be. Each visit keeps it for another year."""
+        visitor = visitor_of(self) or secrets.token_hex(16)
+        self.set_cookie(COOKIE, visitor, expires_days=365, httponly=True, samesite="Lax")
+        return visitor
+
+    def page(self, template: str, **about: Any) -> None:
+        # Not render_template, which fails for a request that was refused before sign-in.
+        assets = create_include_assets_functions("cardlab", self.base_url)
+        self.finish(self.get_template(template).render(**about, **assets, base_url=self.base_url))
+
+    def write_error(self, status_code: int, **how: Any) -> None:
+        error = how.get("exc_info", [None, None])[1]
+        cause = error if isinstance(error, CardlabError) else ""
+        self.page("error.html", status_code=status_code, query=self._query(), cause=cause)
+
+    def _query(self) -> list[tuple[str, str]]:
+        given = self.request.query_arguments.items()
+        return [(k, v.decode(errors="replace")) for k, vs in given if k != "token" for v in vs]

@@ -1,0 +1,161 @@
+"""My games."""
+
+import json
+
+import pytest
+
+from cardlab import DeckBuilder, Match, Merchant
+from cardlab.coach.coaching import Coach
+from cardlab.play import shelf
+from cardlab.play.keeping import KeptWindow
+from cardlab.play.room import Room
+from cardlab.play.seating import Seating
+from cardlab.play.store import Store
+from tests.play.pages import Page
+
+DEAL, TRADE = "?game=merchant&seed=7", "4D 5C 9S"
+SHORT = f"{DEAL}&customers=1"
+
+
+@pytest.fixture
+def visit(tmp_path):
+    """Each visit is a process of its own, unless it is given the `store` of another."""
+
+    def visit(link, owner="one", store=None, **more):
+        page, store = Page(), store or Store(tmp_path)
+        room = Room(Match(Merchant(), 0), Seating.of(Merchant(), None))
+        page.store, page.window = store, KeptWindow(room, page, lambda: shelf.Shelf(store, owner))
+        page.window.offer_games()
+        Coach(page.window)
+        page.window.enter(room)
+        page.click("visit", link=link, **more)
+        return page
+
+    return visit
+
+
+def play(page, move=None):
+    view = page.window.view
+    return page.move(move or view.moves()[0], view)
+
+
+def listed(page):
+    page.click("list", pages=1)
+    return [(one["seed"], one["moves"], bool(one["end"])) for one in page["shelf"]["games"]]
+
+
+def test_a_link_resumes_its_game_with_its_seats_for_its_owner_alone(visit):
+    page = visit("?game=strategic-trader")
+    page.click("deal", options={}, seats=["person", "person"], names=["Host", "Guest"])
+    page.click("hand_over")
+    play(page, "end")
+    frame = visit(page["about"]["link"])["frame"]
+    assert (frame["at"], frame["names"], frame["handOver"]) == (1, ["Host", "Guest"], True)
+    assert frame["resumed"]
+    assert visit(page["about"]["link"], "another")["frame"]["at"] == 0
+
+
+def test_starting_over_and_a_new_deal_both_keep_the_old_game(visit):
+    page = visit(DEAL)
+    play(page)
+    page.click("again")
+    assert visit(DEAL)["frame"]["at"] == 0
+    play(page)
+    play(page)
+    for _ in range(3):
+        page.click("deal")
+    assert listed(page) == [("7", 2, False), ("7", 1, False)]
+    assert page.store.count("game") == 3  # deals that nobody began do not pile up
+    page.click("take_down", key=page["shelf"]["games"][1]["key"])
+    assert page["frame"]["at"] == visit(DEAL)["frame"]["at"] == 1
+
+
+def test_moves_that_were_undone_can_be_redone_after_a_restart(visit):
+    page = visit(DEAL)
+    play(page)
+    page.click("undo")
+    again = visit(DEAL)
+    assert (again["frame"]["at"], again["frame"]["length"]) == (0, 1)
+
+
+def test_playing_on_from_a_finished_game_keeps_it_too(visit):
+    page = visit(f"{DEAL}&customers=2")
+    while not page["frame"]["end"]:
+        play(page)
+    page.click("go_to", at=0)
+    play(page, page.window.view.moves()[-1])
+    assert listed(page) == [("7", 1, False), ("7", 2, True)]
+
+
+def test_two_tabs_of_one_server_share_a_game_and_two_kernels_lose_neither(visit):
+    page = visit(DEAL)
+    tab, kernel = visit(DEAL, store=page.store), visit(DEAL)
+    play(page)
+    play(page)
+    assert tab["frame"]["at"] == 2
+    play(kernel, kernel.window.view.moves()[-1])
+    assert sorted(listed(page)) == [("7", 1, False), ("7", 2, False)]
+
+
+def test_a_reload_gives_no_thinking_time_back(visit, wait):
+    link = "?game=wealth-trader&seed=3"
+    page = visit(link)
+    page.click("attend", on=True)
+    wait(7)
+    page.click("attend", on=True)
+    assert visit(link)["frame"]["spent"] == 7  # as after a kill
+    wait(0.5)
+    page.window.close()
+    wait(100)
+    assert visit(link)["frame"]["spent"] == 7.5
+
+
+def test_a_move_that_cannot_be_kept_is_never_shown(visit, monkeypatch):
+    page = visit(DEAL)
+    tab = visit(DEAL, store=page.store)
+    page.store._run("PRAGMA query_only = 1")
+    assert "was not kept" in play(page, TRADE)
+    assert not [text for text in (*page.sent, *tab.sent) if '"at": 1' in text]
+    page.store._run("PRAGMA query_only = 0")
+    page.window.pick([])
+    assert play(page, TRADE) == ""
+    assert visit(DEAL)["frame"]["at"] == 1
+
+
+def test_what_the_released_page_kept_in_a_browser_is_carried_over_once(visit):
+    record = {"format": "cardlab game", "version": 1, "game": "strategic-trader", "seed": 2}
+    record |= {"options": {"players": 2}, "moves": ["end"]}
+    kept = {"record": json.dumps(record), "seats": ["person", "expert"], "names": ["Host", ""]}
+    page = visit(DEAL)
+    for _ in range(2):
+        page.click("carry", **kept)
+        page.click("carry", setup="?game=deckbuilder", results={"5": {"won": True, "score": 9}})
+    assert listed(page) == [("2", 1, False)]
+    frame = visit("?game=strategic-trader")["frame"]
+    assert (frame["at"], frame["kinds"], frame["names"][0]) == (1, kept["seats"], "Host")
+
+    match = Match(DeckBuilder(), 7)
+    score = match.play_out().outcome.scores[0]
+    match.undo()
+    page.click("open", match.to_json().encode())
+    play(page, match.line[-1].steps[-1].move)
+    best = f"9 (deal 5), {score:g} (deal 7)"
+    assert page["frame"]["tally"] == f"You have won 2 of 2 deals. Your best scores: {best}."
+
+
+def test_a_finished_game_that_is_only_opened_is_no_result(visit):
+    page, match = visit(SHORT), Match(Merchant(customers=1), 9)
+    match.play_out()
+    play(page)
+    page.click("open", match.to_json().encode())
+    assert page["frame"]["tally"] == "You have won 1 of 1 deal."
+
+
+def test_a_full_shelf_says_so_and_can_be_cleared(visit, monkeypatch):
+    monkeypatch.setattr(shelf, "MAX_GAMES", 1)
+    play(visit(DEAL))
+    page = visit("?game=deckbuilder")
+    assert "Delete some" in page["error"]
+    assert listed(page) == [("7", 1, False)]
+    page.click("forget", key=page["shelf"]["games"][0]["key"], pages=1)
+    assert page.click("deal") == ""
