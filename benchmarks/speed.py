@@ -24,6 +24,7 @@ from cardlab.experiments import mean_interval
 
 DOMINOES, SOLITAIRE = "OpenSpiel python_block_dominoes", "OpenSpiel solitaire (C++)"
 RUMMY, BARE_RUMMY = "RLCard gin-rummy", "RLCard gin-rummy, no observations"
+UNO = "RLCard uno"
 BATCH = "Merchant, through simulate (NumPy)"
 rng = random.Random(0)
 
@@ -62,8 +63,8 @@ def spiel(name):
     return playout
 
 
-def rummy():
-    env = rlcard.make("gin-rummy", config={"seed": 0})
+def rlcard_env(name):
+    env = rlcard.make(name, config={"seed": 0})
 
     def playout():
         (state, _), decisions = env.reset(), 0
@@ -106,9 +107,11 @@ def main():
     light = (cardlab.Merchant.title, cardlab.SpeedTrader.title)
     targets = [(name, DOMINOES if name in light else RUMMY, 1) for name in games]
     targets += [(name, BARE_RUMMY, None) for name in games if name not in light]
-    targets += [(BATCH, SOLITAIRE, 2)]
+    targets += [(name, UNO, 1.25) for name in games]
+    targets += [(BATCH, SOLITAIRE, 5)]
     peers = {DOMINOES: spiel("python_block_dominoes"), SOLITAIRE: spiel("solitaire")}
-    everyone = {**games, BATCH: batch(), **peers, RUMMY: rummy(), BARE_RUMMY: bare_rummy()}
+    everyone = {**games, BATCH: batch(), **peers, BARE_RUMMY: bare_rummy()}
+    everyone |= {RUMMY: rlcard_env("gin-rummy"), UNO: rlcard_env("uno")}
 
     for playout in everyone.values():
         rate(playout, given.seconds)  # fills the caches

@@ -1,11 +1,13 @@
 """What has happened, for the log to narrate. Every event is public: secrets live in views."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardlab.core.words import listed
 
 T = TypeVar("T")
+_blank = object.__new__
 
 
 class Seat(int):
@@ -47,6 +49,11 @@ class Event(NamedTuple):
         return self.tell()
 
 
+# An Event from a tuple of its four parts, for the rules' busiest lines.
+event: Callable[[tuple[str, int | None, str, tuple[Any, ...]]], Event]
+event = partial(tuple.__new__, Event)
+
+
 class Log(Generic[T]):
     """An immutable list that shares its past, so that adding to it costs the same at any length."""
 
@@ -58,7 +65,9 @@ class Log(Generic[T]):
         self._length: int = len(latest) + (0 if before is None else before._length)
 
     def plus(self, *entries: T) -> "Log[T]":
-        return Log(entries, self)
+        longer: Log[T] = _blank(Log)  # every move comes this way, and __init__ is twice as slow
+        longer._latest, longer._before, longer._length = entries, self, self._length + len(entries)
+        return longer
 
     def __reversed__(self) -> Iterator[T]:
         link: Log[T] | None = self

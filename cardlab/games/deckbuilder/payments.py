@@ -1,6 +1,8 @@
 """What cards are worth, and which of them pay for a lineup card."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+from operator import itemgetter
 
 from cardlab.core.cards import ACE, DECK, SUIT_NAMES, SUITS, Card
 from cardlab.core.words import listed
@@ -9,6 +11,7 @@ ACES = frozenset(DECK[:4])
 VALUE = {card: 0 if card in ACES else card.rank for card in DECK}
 _SUITED = {suit: frozenset(card for card in DECK[4:] if card.suit == suit) for suit in SUITS}
 DRAWS = {card: card.rank - 10 for card in DECK[40:]}
+Take = Callable[[tuple[Card, ...]], tuple[Card, ...]]
 
 
 def value_of(cards: Iterable[Card]) -> int:
@@ -20,7 +23,11 @@ def has_suit(cards: Iterable[Card], suit: str) -> bool:
 
 
 def can_pay(hand: Sequence[Card], card: Card) -> bool:
-    return card.rank != ACE and value_of(hand) >= card.rank and has_suit(hand, card.suit)
+    total, suited = 0, False
+    for coin in hand:
+        if coin.rank != ACE:
+            total, suited = total + coin.rank, suited or coin.suit == card.suit
+    return suited and ACE < card.rank <= total
 
 
 def can_pay_exactly(hand: Iterable[Card], card: Card) -> bool:
@@ -37,29 +44,60 @@ def exact_prices(hand: Iterable[Card], suit: str) -> int:
     return suited_sums
 
 
-def payments(purse: Sequence[Card], card: Card) -> list[tuple[Card, ...]]:
+def payments(purse: tuple[Card, ...], card: Card) -> list[tuple[Card, ...]]:
     """Every payment for the card from which no card could be left out.
 
     The purse holds no ace and runs from high to low, and so does each payment.
     """
-    suit, found = card.suit, []
-    # Each part payment: its cards, what is still owed, whether it has the suit, where to go on.
-    parts: list[tuple[tuple[Card, ...], int, bool, int]] = [((), card.rank, False, 0)]
-    last_suited = len(purse) - 1
-    while last_suited >= 0 and purse[last_suited].suit != suit:
-        last_suited -= 1
-    for paid, owed, suited, place in parts:
-        for coin in purse[place:] if suited else purse[place : last_suited + 1]:
-            place += 1
-            if coin.rank < owed:
-                parts.append(((*paid, coin), owed - coin.rank, suited or coin.suit == suit, place))
-            elif suited or coin.suit == suit:
-                found.append((*paid, coin))
-            else:  # The price is met but not the suit, so a smaller card comes along just for that.
-                for extra in purse[place : last_suited + 1]:
-                    if extra.suit == suit and extra.rank < owed:
-                        found.append((*paid, coin, extra))
+    ranks, suited = counted_out(purse)
+    return [take(purse) for take in takes(ranks, suited[card.suit], card.rank)]
+
+
+def counted_out(purse: tuple[Card, ...]) -> tuple[bytes, dict[str, int]]:
+    """A purse's ranks, and the places of each suit in it, as bits."""
+    ranks, suited, place = [], {"C": 0, "D": 0, "H": 0, "S": 0}, 1
+    for coin in purse:
+        ranks.append(coin.rank)
+        suited[coin.suit] |= place
+        place += place
+    return bytes(ranks), suited
+
+
+def takes(ranks: bytes, suited: int, price: int) -> list[Take]:
+    """`payments`, each as the function that takes it from the purse."""
+    found = []
+    # Sums depend on ranks alone, so usual hands look them up. A large hand has too many to keep.
+    for places, take, extras in (_usual_sums if len(ranks) < 8 else _sums)(ranks, price):
+        if places & suited:
+            found.append(take)
+        else:  # The price is met but not the suit, so a smaller card comes along just for that.
+            for extra, take_more in extras:
+                if extra & suited:
+                    found.append(take_more)
     return found
+
+
+def _sums(ranks: bytes, price: int) -> list[tuple[int, Take, list[tuple[int, Take]]]]:
+    """Each set of places that just meets the price, with the cards too small to end it."""
+    found, parts = [], [(0, price, 0)]  # each part payment: its places, the rest, where to go on
+    for paid, owed, start in parts:
+        for at in range(start, len(ranks)):
+            places = paid | 1 << at
+            if ranks[at] < owed:
+                parts.append((places, owed - ranks[at], at + 1))
+            else:
+                extras = [1 << small for small in range(at + 1, len(ranks)) if ranks[small] < owed]
+                found.append((places, _take(places), [(e, _take(places | e)) for e in extras]))
+    return found
+
+
+_usual_sums = lru_cache(maxsize=8192)(_sums)
+
+
+@lru_cache(maxsize=4096)
+def _take(places: int) -> Take:
+    first, *more = [at for at in range(places.bit_length()) if places >> at & 1]
+    return itemgetter(first, *more) if more else itemgetter(slice(first, first + 1))
 
 
 def shortfall(paid: Sequence[Card], card: Card) -> str:

@@ -104,7 +104,7 @@ class Planner:
         return self._reached[key]
 
 
-def _ways(purse: Sequence[Card], card: Card) -> list[tuple[int, Purchase]]:
+def _ways(purse: tuple[Card, ...], card: Card) -> list[tuple[int, Purchase]]:
     """The cheapest payments for the card, each with its cards as bits."""
     cheapest = sorted(payments(purse, card), key=value_of)[:WAYS]
     return [

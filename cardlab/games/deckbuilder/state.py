@@ -1,14 +1,16 @@
 """What each move does."""
 
 from dataclasses import dataclass
+from itertools import filterfalse
+from typing import Any
 
-from cardlab.core.cards import Card, Cards, in_order, without
+from cardlab.core.cards import Card, Cards, in_order
 from cardlab.core.chance import shuffled
-from cardlab.core.events import Event
-from cardlab.core.state import Outcome, State
+from cardlab.core.events import Event, event
+from cardlab.core.state import Outcome, State, built
 from cardlab.core.words import counted
 from cardlab.games.deckbuilder.moves import Move
-from cardlab.games.deckbuilder.payments import ACES, DRAWS
+from cardlab.games.deckbuilder.payments import ACES, DRAWS, value_of
 from cardlab.games.deckbuilder.view import DeckBuilderView
 
 _NONE = Cards()
@@ -46,22 +48,22 @@ class DeckBuilderState(State):
             return self._ended()
         if move.kind == "decline":
             return self._at(judged(seen.but(free_card=False, events=seen.events.plus(_DECLINED))))
-        hand = Cards([card for card in seen.hand if card not in move.spent])
-        if move.card is None:
-            seen = seen.but(hand=hand, aside=Cards(seen.aside + move.spent))
-            told = "{who} played {1} and drew {0}."
-            return self._drawn(seen, DRAWS[move.spent[0]], told, move.spent[0])
-        lineup = Cards([card for card in seen.lineup if card is not move.card])
-        exact = move.exact
-        told = _GAINED["exact" if exact else move.kind]
-        seen = seen.but(
-            hand=hand,
-            lineup=lineup,
-            aside=Cards((*seen.aside, *move.spent, move.card)),
-            free_card=exact and bool(lineup),
-            events=seen.events.plus(Event(move.kind, 0, told, (move.card, move.spent))),
-        )
-        return self._at(judged(seen))
+        kind, card, spent = move
+        hand = Cards(filterfalse(spent.__contains__, seen.hand)) if spent else seen.hand
+        if card is None:
+            played = {"hand": hand, "aside": Cards(seen.aside + spent)}
+            return self._drawn(played, DRAWS[spent[0]], "{who} played {1} and drew {0}.", spent[0])
+        at, exact = seen.lineup.index(card), kind == "buy" and value_of(spent) == card.rank
+        lineup = Cards(seen.lineup[:at] + seen.lineup[at + 1 :])
+        told = event((kind, 0, _GAINED["exact" if exact else kind], (card, spent)))
+        changes = {
+            "hand": hand,
+            "lineup": lineup,
+            "aside": Cards((*seen.aside, *spent, card)),
+            "free_card": exact and bool(lineup),
+            "events": seen.events.plus(told),
+        }
+        return self._at(judged(built(DeckBuilderView, seen.__dict__ | changes)))
 
     def _ended(self) -> "DeckBuilderState":
         seen, game = self.table, self.table.game
@@ -69,44 +71,41 @@ class DeckBuilderState(State):
             told = "Turn {0} was the last one allowed, and the market still held {1}."
             details = (seen.turn, counted(seen.cards_left, "card"))
             return self._at(_over(seen, "capped", told, details))
-        gap = game.lineup_size - len(seen.lineup)
-        fresh, events = self.market[:gap], seen.events
-        if fresh:
-            events = events.plus(Event("refill", None, "{0} joined the lineup.", (fresh,)))
-        seen = seen.but(
-            turn=seen.turn + 1,
-            hand=_NONE,
-            aside=_NONE,
-            discard=in_order(seen.discard + seen.aside + seen.hand),
-            lineup=Cards(seen.lineup + fresh),
-            market=without(seen.market, fresh) if fresh else seen.market,
-            events=events,
-        )
+        changes: dict[str, Any] = {"turn": seen.turn + 1, "hand": _NONE, "aside": _NONE}
+        changes["discard"] = in_order(seen.discard + seen.aside + seen.hand)
+        if fresh := self.market[: game.lineup_size - len(seen.lineup)]:
+            refill = event(("refill", None, "{0} joined the lineup.", (fresh,)))
+            changes["events"], changes["lineup"] = (
+                seen.events.plus(refill),
+                Cards(seen.lineup + fresh),
+            )
+            changes["market"] = Cards(filterfalse(fresh.__contains__, seen.market))
         told = "Turn {1}. {who} drew {0}."
-        return self._drawn(seen, game.hand_size, told, seen.turn, market=self.market[gap:])
+        return self._drawn(changes, game.hand_size, told, seen.turn + 1, len(fresh))
 
     def _drawn(
-        self, seen: DeckBuilderView, count: int, told: str, detail: object, **changes: object
+        self, changes: dict[str, Any], count: int, told: str, detail: object, refilled: int = 0
     ) -> "DeckBuilderState":
-        deck, discard, events = self.deck, seen.discard, seen.events
-        if len(deck) < count and discard:
-            changes["reshuffles"] = reshuffles = self.reshuffles + 1
+        """The state after these changes to the view, and then a draw."""
+        seen, deck, reshuffles = self.table.__dict__ | changes, self.deck, self.reshuffles
+        if len(deck) < count and (discard := seen["discard"]):
+            reshuffles += 1
             shuffle = "The deck ran out, so the discard pile of {0} was shuffled."
-            events = events.plus(Event("shuffle", None, shuffle, (len(discard),)))
-            deck, discard = (*deck, *shuffled(discard, self.seed, f"deck {reshuffles}")), _NONE
+            seen["events"] = seen["events"].plus(event(("shuffle", None, shuffle, (len(discard),))))
+            deck = (*deck, *shuffled(discard, self.seed, f"deck {reshuffles}"))
+            seen["discard"] = _NONE
         drawn, deck = deck[:count], deck[count:]
-        seen = seen.but(
-            hand=in_order(seen.hand + drawn),
-            deck=in_order(deck),
-            discard=discard,
-            events=events.plus(Event("draw", 0, told, (drawn, detail))),
-        )
-        return self._at(seen, deck=deck, **changes)
+        seen["hand"], seen["deck"] = in_order(seen["hand"] + drawn), in_order(deck)
+        seen["events"] = seen["events"].plus(event(("draw", 0, told, (drawn, detail))))
+        after = self._at(built(DeckBuilderView, seen))
+        after.__dict__.update(deck=deck, market=self.market[refilled:], reshuffles=reshuffles)
+        return after
 
-    def _at(self, seen: DeckBuilderView, **changes: object) -> "DeckBuilderState":
-        return self.but(
-            table=seen, to_move=seen.to_move, outcome=seen.outcome, events=seen.events, **changes
-        )
+    def _at(self, seen: DeckBuilderView) -> "DeckBuilderState":
+        fields = self.__dict__.copy()
+        fields["table"], fields["events"] = seen, seen.events
+        fields["to_move"], fields["outcome"], fields["start"] = seen.to_move, seen.outcome, None
+        return built(DeckBuilderState, fields)
 
 
 def dealt(seen: DeckBuilderView, seed: int) -> DeckBuilderState:

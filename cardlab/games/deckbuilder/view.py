@@ -5,7 +5,7 @@ from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
-from cardlab.core.cards import ACE, Cards, repeated
+from cardlab.core.cards import ACE, Card, Cards, repeated
 from cardlab.core.chance import drawn_seed
 from cardlab.core.errors import IllegalMove
 from cardlab.core.events import Event, Log
@@ -15,10 +15,9 @@ from cardlab.games.deckbuilder.payments import (
     ACES,
     DRAWS,
     can_pay,
-    has_suit,
-    payments,
+    counted_out,
     shortfall,
-    value_of,
+    takes,
 )
 from cardlab.games.deckbuilder.rules import DeckBuilderRules
 
@@ -80,12 +79,17 @@ class DeckBuilderView(View):
             return [*[_move(("free", card, ())) for card in self.lineup], DECLINE]
         if not self.hand:
             return [END]
-        purse = [card for card in reversed(self.hand) if card.rank != ACE]
-        funds, moves = value_of(purse), []
+        purse = self.hand[::-1]
+        aces: tuple[Card, ...] = ()
+        while purse and purse[-1].rank == ACE:
+            purse, aces = purse[:-1], (*aces, purse[-1])
+        ranks, suited = counted_out(purse)
+        funds, moves = sum(ranks), []
         for card in self.lineup:
-            if ACE < card.rank <= funds and has_suit(purse, card.suit):
-                moves += [_move(("buy", card, paid)) for paid in payments(purse, card)]
-        for ace in self.hand[: len(self.hand) - len(purse)]:
+            if ACE < card.rank <= funds and suited[card.suit]:
+                for take in takes(ranks, suited[card.suit], card.rank):
+                    moves.append(_move(("buy", card, take(purse))))
+        for ace in aces:
             moves += [_move(("ace", card, (ace,))) for card in self.lineup if card.rank != ACE]
         if purse and purse[0] in DRAWS:
             moves += [_move(("draw", None, (card,))) for card in purse if card in DRAWS]
@@ -93,6 +97,8 @@ class DeckBuilderView(View):
         return moves
 
     def check(self, move: object) -> Move:
+        if move is END and not self.free_card and self.to_move is not None:
+            return END
         if not (isinstance(move, Move) and well_formed(move)):
             move = read_move(str(move) if isinstance(move, Move) else move)
         if refusal := self._out_of_order(move) or self._absent(move) or _misuse(move):
@@ -109,7 +115,7 @@ class DeckBuilderView(View):
         return "No free card is on offer. One comes straight after an exact payment."
 
     def _absent(self, move: Move) -> str:
-        if move.card and move.card not in self.lineup:
+        if move.card and move.card not in self.lineup[:]:
             return f"{move.card.pretty} is not in the lineup."
         if len(set(move.spent).intersection(self.hand)) == len(move.spent):
             return ""

@@ -12,11 +12,12 @@ from typing import NamedTuple
 import numpy as np
 
 from cardlab.core.cards import JACK
-from cardlab.core.chance import check_seed, digests
+from cardlab.core.chance import MAX_SEED, check_seed, digests
 from cardlab.games.merchant.prospects import HIGH, LOW, PRICES, Array, Prospects
 from cardlab.games.merchant.state import MerchantRules
 
 _TRIPLES_AT_ONCE = 250_000  # bounds the memory, whatever the number of deals
+_MARKED = (LOW + 64 * (HIGH > LOW)).astype(np.uint8).ravel()  # a sum also counts its aces
 
 
 class Turn(NamedTuple):
@@ -51,7 +52,10 @@ def play(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> dict[str,
     served = np.zeros(len(seeds), np.int64)
     step = _TRIPLES_AT_ONCE // max(comb(game.shop_size, 3), 100)
     for start in range(0, len(seeds), step):
-        some = list(map(check_seed, seeds[start : start + step]))
+        some = [
+            seed if type(seed) is int and 0 <= seed <= MAX_SEED else check_seed(seed)
+            for seed in seeds[start : start + step]
+        ]
         served[start : start + step] = _served(game, policy, some)
     won = served == game.customers
     return {
@@ -64,27 +68,28 @@ def play(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> dict[str,
 
 
 def _served(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> Array:
-    items = _ranks(seeds, 40, "items").argsort(0, stable=True).astype(np.uint8)
-    line = (_ranks(seeds, 52, "line")[40:].argsort(0, stable=True) // 4).astype(np.uint8)
+    items = _ordered(_ranks(seeds, 40, "items"))
+    line = _ordered(_ranks(seeds, 52, "line")[40:]) // 4
     streams = _ranks(seeds, 1, "bot/0")[0]  # as `bot_stream` names seat 0's
     shop, pile = items[: game.shop_size], items[game.shop_size :]
     deals, scores, reshuffles = np.arange(len(seeds)), np.zeros(len(seeds), np.int64), 0
     for served in range(game.customers):
-        shop = np.sort(shop, 0)
-        legal = _legal(shop, pile[0] % 4, JACK + line[0] + PRICES[pile[0]])
-        playing = legal.any(0)
-        if not playing.any():
+        shop = sorted_shops(shop)
+        legal = legal_triples(shop, pile[0], line[0])
+        playing = np.flatnonzero(legal.any(0))
+        if not len(playing):
             break
         deals, shop, pile, line, legal = (
-            part.compress(playing, -1) for part in (deals, shop, pile[1:], line[1:], legal)
+            part.take(playing, -1) for part in (deals, shop, pile[1:], line[1:], legal)
         )
         scores[deals] += 1
         turn = Turn(game, served, deals, streams[deals], shop, pile, line, legal)
-        kept = np.take_along_axis(shop, _places(len(shop))[3:, policy(turn)], 0)
+        places = _places(len(shop))[3:].take(policy(turn), 1)
+        kept = shop.take(places * np.intp(len(deals)) + np.arange(len(deals)))
         if len(pile) < 4:
             reshuffles += 1
             ranks = _ranks([seeds[deal] for deal in deals.tolist()], 40, f"items {reshuffles}")
-            pile = np.concatenate((pile, _reshuffled(ranks, np.concatenate((kept, pile)))))
+            pile = np.concatenate((pile, reshuffled(ranks, np.concatenate((kept, pile)))))
         shop, pile = np.concatenate((kept, pile[:3])), pile[3:]
     return scores
 
@@ -94,20 +99,39 @@ def _ranks(seeds: Sequence[int], size: int, which: str) -> Array:
     return np.frombuffer(digests(size, seeds, which), "<u8").reshape(-1, size).T
 
 
-def _reshuffled(ranks: Array, held: Array) -> Array:
+def _ordered(ranks: Array) -> Array:
+    """Places in the order of their ranks, whose last bits they ride in: quicker than argsort.
+
+    Two ranks of a shuffle agree in the other 58 bits about once in 10¹⁴ shuffles.
+    """
+    keys = ranks.T & ~np.uint64(63) | np.arange(len(ranks), dtype=np.uint64)
+    keys.sort()
+    return np.ascontiguousarray((keys.astype(np.uint8) & 63).T)
+
+
+def reshuffled(ranks: Array, held: Array) -> Array:
     """Every card but those held, in the order of its rank."""
-    traded = np.ones(ranks.shape, bool)
-    np.put_along_axis(traded, held, False, 0)
-    order = ranks.argsort(0, stable=True)
-    pile: Array = order.T[np.take_along_axis(traded, order, 0).T]
-    return pile.reshape(ranks.shape[1], -1).T.astype(np.uint8)
+    ranks = ranks.copy("K")
+    ranks[held, np.arange(held.shape[1])] = MAX_SEED
+    return _ordered(ranks)[: len(ranks) - len(held)]
 
 
-def _legal(shop: Array, suit: Array, offer: Array) -> Array:
-    triples = _places(len(shop))[:3]
-    low, high = (worth[suit, shop][triples].sum(0, np.uint8) for worth in (LOW, HIGH))
+def sorted_shops(shop: Array) -> Array:
+    """Sorted in place. With few rows and many columns, insertion beats `np.sort`."""
+    for last in range(1, len(shop)):
+        for at in range(last, 0, -1):
+            lower = np.minimum(shop[at - 1], shop[at])
+            np.maximum(shop[at - 1], shop[at], out=shop[at])
+            shop[at - 1] = lower
+    return shop
+
+
+def legal_triples(shop: Array, item: Array, money: Array) -> Array:
+    worths, (first, second, third) = _MARKED.take(item % 4 * 40 + shop), _places(len(shop))[:3]
+    total = worths[first] + worths[second] + worths[third]
     # Each ace can add ten, and no offer is more than twenty above what aces make at their least.
-    fits: Array = (low == offer) | (high >= offer) & ((low + 10 == offer) | (low + 20 == offer))
+    short = JACK + money + PRICES[item] - total & 63
+    fits: Array = (short == 0) | (short == 10) & (total >= 64) | (short == 20) & (total >= 128)
     return fits
 
 

@@ -4,19 +4,19 @@ The network reads each suit with the same weights and adds up what it finds, bec
 favour no suit. `train` makes the weights.
 """
 
-from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from cardlab.core.cards import Cards
+from cardlab.games.merchant.batch import Turn
 from cardlab.games.merchant.prospects import OFFERS, Array, Outlook, Prospects
 from cardlab.games.merchant.state import MerchantView
+from cardlab.search.network import Weights, load
 
 TIE = 1e-9  # chances this close are equal, so that rounding never picks the trade
 WEIGHTS = Path(__file__).with_name("expert.npz")
-Weights = dict[str, Array]
 
 _PAIRS = np.arange(2, 23, dtype=np.uint32)[:, None, None]
 _PILES = np.arange(9)[:, None]
@@ -27,10 +27,8 @@ class Features(NamedTuple):
     overall: Array
 
 
-@cache
-def learned() -> Weights:
-    with np.load(WEIGHTS, allow_pickle=False) as file:
-        return {name: file[name].astype(np.float64) for name in file}
+def learned(bot: str = "expert") -> Weights:
+    return load(Path(__file__).with_name(f"{bot}.npz"))
 
 
 def features(outlook: Outlook, unserved: Array, left: int, precision: np.dtype) -> Features:
@@ -70,6 +68,16 @@ def win_chances(prospects: Prospects, left: int, weights: Weights) -> Array:
         seen = features(outlook, piece.unserved, left, weights["out"].dtype)
         chances.append(outlook.chance * (layers(weights, *seen)[-1] if left > 1 else 1))
     return np.concatenate(chances)
+
+
+def judged(turn: Turn, weights: Weights) -> Array:
+    """The chance to win after every triple in every deal. It is -1 where that is no trade."""
+    chances = np.full(turn.legal.shape, -1.0)
+    trades = np.nonzero(turn.legal)
+    chances[trades] = (
+        win_chances(turn.prospects(*trades), turn.to_come, weights) if turn.to_come else 1
+    )
+    return chances
 
 
 def first_best(chances: Array) -> Array:

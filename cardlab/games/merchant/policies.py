@@ -1,6 +1,7 @@
 """The bots again, choosing in many deals at once. Each picks the trade that its original would."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from cardlab.core.chance import GOLDEN, MAX_SEED, MIX_1, MIX_2
 from cardlab.core.game import Bot, random_bot
 from cardlab.games.merchant import bots
 from cardlab.games.merchant.batch import Policy, Turn
-from cardlab.games.merchant.network import Weights, first_best, learned, win_chances
+from cardlab.games.merchant.network import first_best, judged, learned
 from cardlab.games.merchant.prospects import (
     HIGH,
     LOW,
@@ -28,10 +29,11 @@ def at_random(turn: Turn) -> Array:
     z = turn.streams + np.uint64(((turn.served << 32) + 1) * GOLDEN & MAX_SEED)
     z = (z ^ z >> 30) * np.uint64(MIX_1)
     z = (z ^ z >> 27) * np.uint64(MIX_2)
-    deals, triples = np.divmod(np.flatnonzero(turn.legal.T), len(turn.legal))
-    counts = np.bincount(deals)
-    picks = (z ^ z >> 31) % counts.astype(np.uint64)
-    chosen: Array = triples[counts.cumsum() - counts + picks.astype(np.int64)]
+    counts = turn.legal.astype(np.uint8 if len(turn.legal) < 256 else np.uint16)
+    for before, row in pairwise(counts):  # row by row, this is many times quicker than cumsum
+        row += before
+    picks = ((z ^ z >> 31) % counts[-1]).astype(counts.dtype)
+    chosen: Array = (counts <= picks).view(np.uint8).sum(0, counts.dtype)
     return chosen
 
 
@@ -57,16 +59,6 @@ def _completing() -> Array:
     fills = (gaps >> 11 - LOW[:, None] | gaps >> 11 - HIGH[:, None]) & 1
     items: Array = fills.astype(np.uint64) @ _BITS
     return items
-
-
-def judged(turn: Turn, weights: Weights) -> Array:
-    """The chance to win after every triple in every deal. It is -1 where that is no trade."""
-    chances = np.full(turn.legal.shape, -1.0)
-    trades = np.nonzero(turn.legal)
-    chances[trades] = (
-        win_chances(turn.prospects(*trades), turn.to_come, weights) if turn.to_come else 1
-    )
-    return chances
 
 
 def expert(turn: Turn) -> Array:

@@ -7,16 +7,14 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement
 from math import factorial, prod
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cardlab.core.cards import JACK, KING, QUEEN, SUITS, Card, Cards
 from cardlab.games.merchant.state import MerchantView
 from cardlab.games.merchant.trades import ITEMS, TOP_OFFER, item_price, worths
-
-Array = NDArray[Any]
+from cardlab.search.network import Array as Array
 
 MONEY = (JACK, QUEEN, KING)
 OFFERS = np.arange(JACK + 2, TOP_OFFER + 1, dtype=np.uint32)[:, None, None]

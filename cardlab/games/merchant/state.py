@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from random import Random
 
 from cardlab.core.cards import Card, Cards, in_order, repeated, without
 from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import IllegalMove
-from cardlab.core.events import Event, Log
+from cardlab.core.events import Event, Log, event
 from cardlab.core.game import Game
 from cardlab.core.options import option
-from cardlab.core.state import Outcome, State, View
+from cardlab.core.state import Outcome, State, View, built
 from cardlab.games.merchant.trades import FACES, ITEMS, offer_of, shortfall, trades
 
 
@@ -118,17 +119,17 @@ class MerchantState(State):
     def resolve(self, move: Cards, seconds: float | None) -> "MerchantState":
         seen, items, reshuffles = self.counter, self.items, self.reshuffles
         assert seen.customer and seen.item
-        kept = without(seen.shop, move)
+        kept = tuple(filterfalse(set(move).__contains__, seen.shop))
         served = Cards((*seen.served, seen.customer))
         traded = Cards((*seen.traded, seen.item, *move))
-        events = [Event("trade", 0, "{who} traded {0} to {1}.", (move, seen.customer))]
+        events = [event(("trade", 0, "{who} traded {0} to {1}.", (move, seen.customer)))]
 
         if len(served) == seen.game.customers:
             events.append(Event("served", None, "Every customer has been served."))
             won = Outcome((0,), "served", (len(served),), (1.0,))
             log = seen.events.plus(*events)
             closed = MerchantView(
-                seen.game, kept, None, None, Cards(), served, traded, log, won, None, ()
+                seen.game, Cards(kept), None, None, Cards(), served, traded, log, won, None, ()
             )
             return MerchantState(closed, self.line, items, self.seed, reshuffles)
 
@@ -137,7 +138,7 @@ class MerchantState(State):
             told = "Items ran out, so the {0} Traded Items were shuffled to make a new pile."
             events.append(Event("shuffle", None, told, (len(traded),)))
             items, traded = (*items, *shuffled(traded, self.seed, f"items {reshuffles}")), Cards()
-        events.append(Event("restock", None, "The shop was restocked with {0}.", (items[:3],)))
+        events.append(event(("restock", None, "The shop was restocked with {0}.", (items[:3],))))
         shop, log = in_order(kept + items[:3]), seen.events.plus(*events)
         return next_offer(
             seen.game, shop, served, traded, self.line, items[3:], self.seed, reshuffles, log
@@ -159,13 +160,30 @@ def next_offer(
     customer, item = line[0], items[0]
     offer = offer_of(customer, item)
     found = trades(shop, item.suit, offer)
-    log = log.plus(Event("offer", None, "{0} offered {1}: ${2} in all.", (customer, item, offer)))
+    log = log.plus(event(("offer", None, "{0} offered {1}: ${2} in all.", (customer, item, offer))))
     lost = None
     if not found:
         log = log.plus(Event("stuck", None, "No three cards in the shop make ${0}.", (offer,)))
         lost = Outcome((), "stuck", (len(served),), (0.0,))
-    waiting = Cards(line[1 : min(1 + game.preview, game.customers - len(served))])
-    seen = MerchantView(
-        game, shop, customer, item, waiting, served, traded, log, lost, None if lost else 0, found
-    )
-    return MerchantState(seen, line[1:], items[1:], seed, reshuffles)
+    shown = min(1 + game.preview, game.customers - len(served)) if game.preview else 0
+    public = {"game": game, "events": log, "outcome": lost, "to_move": None if lost else 0}
+    seen = {
+        "shop": shop,
+        "customer": customer,
+        "item": item,
+        "waiting": Cards(line[1:shown]),
+        "served": served,
+        "traded": traded,
+        "trades": found,
+        "seat": 0,
+        **public,
+    }
+    hidden = {
+        "line": line[1:],
+        "items": items[1:],
+        "seed": seed,
+        "reshuffles": reshuffles,
+        **public,
+    }
+    hidden["counter"] = built(MerchantView, seen)
+    return built(MerchantState, hidden)

@@ -1,10 +1,10 @@
 """What cards are worth, and which three make a trade."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from itertools import combinations, compress
+from itertools import combinations
 from math import comb
-from operator import mul
+from operator import itemgetter, mul
 
 from cardlab.core.cards import ACE, DECK, SUITS, Card, Cards
 from cardlab.core.words import listed
@@ -43,7 +43,16 @@ def trades(shop: Sequence[Card], suit: str, offer: int) -> tuple[Cards, ...]:
     size = len(shop)
     sums = sum(map(mul, map(_MARKED[suit].__getitem__, shop), _triples_with(size)))
     fits = sums.to_bytes(comb(size, 3)).translate(_fitting(offer))
-    return tuple(map(Cards, compress(combinations(shop, 3), fits)))
+    found, places, at = [], _triples(size), fits.find(1)
+    while at >= 0:
+        found.append(Cards(places[at](shop)))
+        at = fits.find(1, at + 1)
+    return tuple(found)
+
+
+@cache
+def _triples(size: int) -> list[Callable[[Sequence[Card]], tuple[Card, ...]]]:
+    return [itemgetter(*triple) for triple in combinations(range(size), 3)]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Learn the expert's weights by self-play: `python -m cardlab.games.merchant.train FILE`.
+"""Learn a bot's weights by self-play: `python -m cardlab.games.merchant.train FILE [--master]`.
 
 This is temporal-difference learning. A trade's target is the value of the best trade one customer
 later. Games lost in between teach nothing, because that risk is already known exactly.
@@ -7,16 +7,16 @@ later. Games lost in between teach nothing, because that risk is already known e
 from argparse import ArgumentParser
 from collections import deque
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from tqdm import trange
 
 from cardlab.games.merchant import batch
 from cardlab.games.merchant.game import Merchant
-from cardlab.games.merchant.network import Features, Weights, features, layers
-from cardlab.games.merchant.policies import judged
+from cardlab.games.merchant.network import Features, features, judged, layers, learned
 from cardlab.games.merchant.prospects import Array, Outlook
+from cardlab.search.learning import Adam
+from cardlab.search.network import Weights, save
 
 FIRST_SEED = 2**40  # far from the deals that people play and that the expert is measured on
 ROUNDS, GAMES = 900, 500
@@ -82,50 +82,43 @@ def gradients(weights: Weights, by_suit: Array, overall: Array, targets: Array) 
     }
 
 
-class Adam:
-    def __init__(self, weights: Weights) -> None:
-        self.weights, self.steps = weights, 0
-        self.mean = {name: np.zeros_like(part) for name, part in weights.items()}
-        self.square = {name: np.zeros_like(part) for name, part in weights.items()}
-
-    def step(self, slopes: Weights, rate: float) -> None:
-        self.steps += 1
-        rate *= (1 - 0.999**self.steps) ** 0.5 / (1 - 0.9**self.steps)
-        for name, slope in slopes.items():
-            # The tiny constants keep idle weights' averages out of slow subnormal arithmetic.
-            self.mean[name] += 0.1 * (slope + 1e-20 - self.mean[name])
-            self.square[name] += 0.001 * (slope**2 + 1e-20 - self.square[name])
-            self.weights[name] -= rate * self.mean[name] / (np.sqrt(self.square[name]) + 1e-8)
+def widened(weights: Weights, rng: np.random.Generator) -> Weights:
+    """The same judgement, with as many units again that have yet to be listened to."""
+    wider = {}
+    for name, part in weights.items():
+        if name in ("joined", "out"):
+            part = np.concatenate((part, np.zeros_like(part)), -1)
+        if name != "out":
+            part = np.concatenate((part, rng.normal(0, 0.4 / part.shape[1] ** 0.5, part.shape)))
+        wider[name] = part.astype(_SINGLE)
+    return wider
 
 
-def train(rounds: int = ROUNDS) -> Weights:
+def train(rounds: int = ROUNDS, master: bool = False) -> Weights:
+    """The master starts from the expert's weights, on new deals, and studies twice as hard."""
     rng = np.random.default_rng(0)
     weights = {
         name: rng.normal(0, 0.4 / shape[-1] ** 0.5, shape).astype(_SINGLE)
         for name, shape in SHAPES.items()
     }
+    weights = widened(learned(), rng) if master else weights
     adam, memory = Adam(weights), deque[list[Array]](maxlen=REMEMBERED)
     for done in trange(rounds, unit="round", disable=None):
-        pupil, first = Pupil(weights, rng), FIRST_SEED + done * GAMES
+        pupil, first = Pupil(weights, rng), FIRST_SEED * (1 + master) + done * GAMES
         batch.play(Merchant(), pupil, range(first, first + GAMES))
         memory.append(pupil.notes())
-        for _ in range(STEPS):
+        for _ in range(STEPS * (1 + master)):
             notes = memory[rng.integers(len(memory))]
             at = rng.integers(len(notes[-1]) - LESSONS)
             lessons = (np.ascontiguousarray(part[..., at : at + LESSONS]) for part in notes)
-            adam.step(gradients(weights, *lessons), RATE * (1 - done / rounds))
+            adam.step(gradients(weights, *lessons), RATE / (1 + master) * (1 - done / rounds))
     return weights
 
 
-def save(weights: Weights, path: Path) -> None:
-    halves: dict[str, Any] = {name: part.astype(np.float16) for name, part in weights.items()}
-    with path.open("wb") as file:
-        np.savez_compressed(file, **halves)
-
-
 if __name__ == "__main__":
-    parser = ArgumentParser(description="Learn the weights of Merchant's expert by self-play.")
+    parser = ArgumentParser(description="Learn the weights of a Merchant bot by self-play.")
     parser.add_argument("file", type=Path, help="where to write them")
     parser.add_argument("--rounds", type=int, default=ROUNDS, help=f"of {GAMES} games each")
+    parser.add_argument("--master", action="store_true", help="widen the expert's, and go on")
     given = parser.parse_args()
-    save(train(given.rounds), given.file)
+    save(train(given.rounds, given.master), given.file)

@@ -3,8 +3,8 @@
 from typing import Any
 
 from cardlab.core.chance import Stream, shuffled
-from cardlab.core.events import Event, Seat
-from cardlab.core.state import Outcome
+from cardlab.core.events import Event, Seat, event
+from cardlab.core.state import Outcome, built
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
 from cardlab.games.trader.holdings import Holdings, exchanged
@@ -18,6 +18,8 @@ _SHAPES = [throw.verb for throw in THROWS]
 
 
 class Dealer:
+    draws = True  # whether a turn that begins also fills its hand
+
     def __init__(
         self,
         seen: TraderView,
@@ -42,43 +44,41 @@ class Dealer:
 
     def state(self) -> TraderState:
         hands, seat = tuple(self.hands), None if self.outcome else self.to_move
-        team = () if seat is None else self.game.team(seat)
-        # One update of the fields costs a third of what a frozen dataclass's own __init__ does.
-        view = object.__new__(TraderView)
-        fields = vars(view)
-        fields.update(
-            game=self.game,
-            holdings=tuple(self.holdings),
-            hand_sizes=tuple(map(len, hands)),
-            locked=self.locked,
-            deck_in=self.deck_in,
-            deck_out_size=len(self.deck_out),
-            round=self.round,
-            turn=self.turn,
-            plays_left=self.plays_left,
-            phase=self.phase,
-            aimed=self.aimed,
-            ties=self.ties,
-            idle=self.idle,
-            decisions=self.decisions,
+        game, passed, events = self.game, self.passed, self.seen.events
+        events = events.plus(*self.events) if self.events else events
+        view = self.seen.__dict__.copy()  # quicker to overwrite than to build
+        view.pop("legal", None)
+        view.pop("trail", None)
+        view["holdings"], view["hand_sizes"] = tuple(self.holdings), tuple(map(len, hands))
+        view["locked"], view["events"] = self.locked, events
+        view["deck_in"], view["deck_out_size"] = self.deck_in, len(self.deck_out)
+        view["round"], view["turn"], view["plays_left"] = self.round, self.turn, self.plays_left
+        view["phase"], view["aimed"], view["ties"] = self.phase, self.aimed, self.ties
+        view["idle"], view["decisions"] = self.idle, self.decisions
+        view["elapsed"], view["turn_elapsed"] = self.elapsed, self.turn_elapsed
+        view["outcome"], view["to_move"], view["seat"] = self.outcome, seat, seat
+        view["hand"] = () if seat is None else hands[seat]
+        view["passed"] = passed and passed_within(
+            () if seat is None else game.team(seat), hands, passed
         )
-        fields.update(
-            elapsed=self.elapsed,
-            turn_elapsed=self.turn_elapsed,
-            events=self.seen.events.plus(*self.events) if self.events else self.seen.events,
-            outcome=self.outcome,
-            to_move=seat,
-            seat=seat,
-            hand=() if seat is None else hands[seat],
-            passed=passed_within(team, hands, self.passed),
-            throw=self.throw if seat == self.turn else "",
-        )
-        return TraderState(
-            view, hands, self.deck_out, self.passed, self.throw, self.seed, self.reshuffles
-        )
+        view["throw"] = self.throw if seat == self.turn else ""
+        state = {
+            "mover": built(TraderView, view),
+            "hands": hands,
+            "deck_out": self.deck_out,
+            "passed": passed,
+            "throw": self.throw,
+            "seed": self.seed,
+            "reshuffles": self.reshuffles,
+            "game": game,
+            "to_move": seat,
+            "outcome": self.outcome,
+            "events": events,
+        }
+        return built(TraderState, state)
 
     def tell(self, kind: str, seat: int | None, template: str, *details: Any) -> None:
-        self.events.append(Event(kind, seat, template, details))
+        self.events.append(event((kind, seat, template, details)))
 
     def decide(self, move: Move, seconds: float | None) -> None:
         self.decisions += 1
@@ -149,7 +149,7 @@ class Dealer:
         self.plays_left, self.turn_elapsed = PLAYS, 0.0
         if self.locked[self.turn]:
             self.lock(self.turn, False)
-        return self.draw(HAND - len(self.hands[self.turn]))
+        return self.draw(self.draws * (HAND - len(self.hands[self.turn])))
 
     def draw(self, wanted: int) -> None:
         while wanted > 0 and (self.deck_out or self.deck_in):
@@ -171,7 +171,10 @@ class Dealer:
     def ask(self, aimed: Move, rival: int | None) -> None:
         """Whether a rival is asked never depends on their hand, so being asked shows nothing."""
         assert rival is not None
-        self.aimed, self.to_move = aimed._replace(rival=rival), rival
+        self.aimed, self.to_move = (
+            aimed if aimed.rival == rival else aimed._replace(rival=rival),
+            rival,
+        )
         if aimed.verb in ("fee", "dividend"):
             self.phase = "pay"
             if not self.holdings[rival].wealth and not self.holdings[rival].payable:
@@ -240,7 +243,11 @@ class Dealer:
     # Moving cards
 
     def take_from_hand(self, seat: int, card: TraderCard) -> None:
-        self.hands[seat] = tuple([held for held in self.hands[seat] if held.index != card.index])
+        hand, index = self.hands[seat], card.index
+        for at, held in enumerate(hand):
+            if held.index == index:
+                self.hands[seat] = hand[:at] + hand[at + 1 :]
+                break
         if self.passed:
             self.passed = less(self.passed, [card])
 

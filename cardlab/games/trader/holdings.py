@@ -1,6 +1,7 @@
 """What a seat has face up: its bank, its sets and its singles."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ class Holdings(NamedTuple):
         bank, sets, singles, waiting, wealth = self
         wealth += card.value
         if card.kind == "cash":
-            return Holdings((*bank, card), sets, singles, waiting, wealth)
+            return _holdings(((*bank, card), sets, singles, waiting, wealth))
         if match := self.single(card.colour or beside):
             return Holdings(bank, (*sets, (match, card)), less(singles, [match]), waiting, wealth)
         if card.kind == "set maker":
@@ -59,7 +60,7 @@ class Holdings(NamedTuple):
             match = max(singles, key=lambda single: single.value)
             sets = (*sets, (match, waiting[0]))
             singles, waiting = less(singles, [match]), waiting[1:]
-        return Holdings(bank, sets, singles, waiting, wealth)
+        return _holdings((bank, sets, singles, waiting, wealth))
 
     def gaining(self, cards: Iterable[TraderCard]) -> "Holdings":
         """With these cards too. A Set Maker stays with the certificate before it, if it can."""
@@ -98,6 +99,9 @@ class Holdings(NamedTuple):
             return len(broken), worth(cards), sum([card.kind != "cash" for card in cards])
 
         return min(self.payments(owed), key=cost)
+
+
+_holdings = partial(tuple.__new__, Holdings)  # twice as fast as calling Holdings
 
 
 def exchanged(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardlab.core.events import Event, Seat
+from cardlab.core.events import Event, Seat, event
 from cardlab.games.trader.cards import Pile, TraderCard
 
 PLACINGS = ("bank", "table", "discard", "pass")
@@ -64,10 +64,19 @@ END, ALLOW, VETO = Move("end"), Move("allow"), Move("veto")
 THROWS = (Move("rock"), Move("paper"), Move("scissors"))  # each beats the one before it
 
 
+def plain_uses(card: TraderCard, rivals: Sequence[int]) -> tuple[Move, ...]:
+    """The plays of a card that need nothing on any table."""
+    if card.kind in ("certificate", "set maker", "cash"):
+        return (Move("bank" if card.kind == "cash" else "table", card),)
+    aims = [Move("fee", card, (), rival) for rival in rivals if card.kind == "fee"]
+    alone = [Move(card.kind, card)] * (card.kind in ("tip", "dividend"))
+    return (*aims, *alone, Move("discard", card))
+
+
 def aiming(seat: int, move: Move) -> Event:
     assert move.card
     details = (move.card, Seat(move.rival or 0), move.theirs, move.mine, move.card.value)
-    return Event(move.verb, seat, AIMS[move.verb], details)
+    return event((move.verb, seat, AIMS[move.verb], details))
 
 
 def in_words(move: Move, names: Sequence[str]) -> str:

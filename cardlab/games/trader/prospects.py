@@ -144,8 +144,7 @@ class WealthProspects(Prospects):
 
     def __init__(self, view: TraderView) -> None:
         super().__init__(view)
-        money = [card for card in self.game.pack if card.kind in ("cash", "certificate")]
-        self.unit = worth(money) / len(money)
+        self.unit = self.game.average_worth
         self.rivals = view.rivals
         self.future = float(_another_turn(view))  # a hand is no use after the last turn
         self.fresh = self.draw * self.future

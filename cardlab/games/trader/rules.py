@@ -12,10 +12,10 @@ from cardlab.core.events import Event, Seat
 from cardlab.core.game import Game
 from cardlab.core.options import option
 from cardlab.core.state import Outcome
-from cardlab.core.words import won
-from cardlab.games.trader.cards import HAND, Pile, less
+from cardlab.games.trader.cards import HAND, Pile, less, worth
 from cardlab.games.trader.deck import Deck, deck_option
 from cardlab.games.trader.holdings import Holdings
+from cardlab.games.trader.moves import Move, plain_uses
 
 _ENDINGS = {
     "target": "",
@@ -32,6 +32,7 @@ class TraderRules(Game):
     players: int = option(2, "Players", 2, 8)
     deck: Deck = deck_option()
     turn_seconds: float = inf
+    pace: float = 0.0
 
     @abstractmethod
     def scores(self, holdings: Sequence[Holdings]) -> tuple[int, ...]:
@@ -66,12 +67,33 @@ class TraderRules(Game):
         return less(self.deck, [card for pair in colours.values() if pair[1:] for card in pair])
 
     @cached_property
+    def colour_bits(self) -> dict[str, int]:
+        """A bit for each colour, and none for a card without one."""
+        colours = dict.fromkeys(card.colour for card in self.pack if card.colour)
+        return {"": 0, **{colour: 1 << place for place, colour in enumerate(colours)}}
+
+    @cached_property
+    def average_worth(self) -> float:
+        """Of the cash and certificates in play, or 1 if they are worth nothing."""
+        money = [card for card in self.pack if card.kind in ("cash", "certificate")]
+        return worth(money) / max(1, len(money)) or 1.0
+
+    @cached_property
     def rivals(self) -> tuple[tuple[int, ...], ...]:
         """Each seat's rivals, in the order that they play after it."""
         return tuple(
             tuple(other for other in seats_from(seat, self.players) if other not in self.team(seat))
             for seat in range(self.players)
         )
+
+    @cached_property
+    def uses(self) -> tuple[list[tuple[Move, ...]], ...]:
+        """Each seat's `plain_uses` of each card, made once because every turn lists them."""
+        return tuple([plain_uses(card, rivals) for card in self.deck] for rivals in self.rivals)
+
+    @cached_property
+    def passes(self) -> list[Move]:
+        return [Move("pass", card) for card in self.deck]
 
     @cached_property
     def partners(self) -> tuple[int | None, ...]:
@@ -95,8 +117,7 @@ class TraderRules(Game):
 
     def ending(self, outcome: Outcome) -> Event:
         first, *others = outcome.winners
-        verb = won(len(outcome.winners), self.players, len(self.team(first)))
-        verb += "," * (verb != "won")
+        verb = "won" if len(outcome.winners) == len(self.team(first)) else "shared the win,"
         seats = [f"{{{n}:object}}" for n in range(1, len(outcome.winners))]
         who = ", ".join(["{who}", *seats[:-1]]) + "".join(f" and {last}" for last in seats[-1:])
         details = (self.score_text(outcome.scores[first]), *map(Seat, others))

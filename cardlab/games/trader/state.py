@@ -1,7 +1,6 @@
 """A moment in a game of Trader, hidden cards and all."""
 
 from dataclasses import dataclass
-from typing import cast
 
 from cardlab.core.state import State
 from cardlab.games.trader.cards import Pile, TraderCard
@@ -39,17 +38,20 @@ class TraderState(State):
     def cards(self) -> list[TraderCard]:
         return [*sum(self.hands, ()), *self.deck_out, *self.mover.face_up]
 
-    def resolve(self, move: Move, seconds: float | None) -> "TraderState":
+    def resolve(self, move: Move, seconds: float | None, draws: bool = True) -> "TraderState":
+        """Without `draws`, a new turn stops short of its draw, where the masters value it."""
         seen = self.mover
         dealer = seen.game.dealer(
             seen, self.hands, self.deck_out, self.passed, self.throw, self.seed, self.reshuffles
         )
+        dealer.draws = draws
         dealer.decide(move, seconds)
-        return cast(TraderState, dealer.state())
+        after: TraderState = dealer.state()
+        return after
 
 
 def passed_within(team: tuple[int, ...], hands: tuple[Pile, ...], passed: Pile) -> Pile:
     if not passed:
         return ()
-    held = {card.index for seat in team for card in hands[seat]}
+    held = [card.index for seat in team for card in hands[seat]]
     return tuple([card for card in passed if card.index in held])

@@ -1,8 +1,8 @@
 """What one seat knows, and which moves the rules allow."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import Literal, cast
 
@@ -17,6 +17,8 @@ from cardlab.games.trader.moves import ALLOW, END, THROWS, VETO, Move, in_words
 from cardlab.games.trader.rules import TraderRules
 
 Phase = Literal["play", "veto", "pay", "throw"]
+_TARGETED = frozenset(("raid", "swap", "rps", "takeover"))  # at cards on a table
+_move = partial(tuple.__new__, Move)  # twice as fast as calling Move
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,10 +97,6 @@ class TraderView(View):
         return less(self.game.pack, [*self.hand, *self.passed, *self.face_up])
 
     @property
-    def sealed(self) -> bool:
-        return self.phase == "throw" and not self.outcome
-
-    @property
     def clock(self) -> float:
         return self.elapsed
 
@@ -107,17 +105,25 @@ class TraderView(View):
         """What the reshuffles give away about who may hold what."""
         return hidden.follow(self)
 
-    @cached_property
+    @property
     def legal(self) -> tuple[Move, ...]:
         """Listed on demand: a large deck can allow thousands, and a saved game needs none."""
-        return legal_moves(self) if self.seat is not None and self.seat == self.to_move else ()
+        fields = self.__dict__  # `cached_property` takes a lock, which costs too much here
+        if "legal" not in fields:
+            fields["legal"] = legal_moves(self) if self.seat == self.to_move is not None else ()
+        moves: tuple[Move, ...] = fields["legal"]
+        return moves
 
     def moves(self) -> list[Move]:
         return list(self.legal)
 
     def check(self, move: object) -> Move:
-        if type(move) is Move and move in self.legal:
-            return self.legal[self.legal.index(move)]
+        if type(move) is Move:
+            for legal in self.legal:
+                if legal is move:
+                    return legal
+            if move in self.legal:
+                return self.legal[self.legal.index(move)]
         if self.seat is None or self.seat != self.to_move:
             raise IllegalMove("It is not your move.")
         if not isinstance(move, str | Move):
@@ -143,53 +149,48 @@ def legal_moves(view: TraderView) -> tuple[Move, ...]:
         return _plays(view)
     if view.phase == "throw":
         return THROWS
-    veto = (VETO,) * any(card.kind == "veto" for card in view.playable)
+    veto = (VETO,) * ("veto" in [card.kind for card in view.playable])
     if view.phase == "veto":
         return (ALLOW, *veto)
-    return (*[Move("pay", None, cards) for cards in view.mine.payments(view.owed)], *veto)
+    return (
+        *[_move(("pay", None, cards, None, (), False)) for cards in view.mine.payments(view.owed)],
+        *veto,
+    )
 
 
 def _plays(view: TraderView) -> tuple[Move, ...]:
     # Of cards that play alike, the one held longest goes, which tells nothing of the others.
     distinct: dict[str, TraderCard] = {}
+    moves: list[Move] = []
+    uses = view.game.uses[view.turn]
     for card in view.hand:
-        distinct.setdefault(card.code, card)
-    moves = []
-    for card in distinct.values():
-        if card.kind == "certificate":
-            moves.append(Move("table", card))
-        elif card.kind == "cash":
-            moves.append(Move("bank", card))
-        elif card.kind == "set maker":
-            joins = [Move("table", card, (single,)) for single in view.mine.singles]
-            moves += joins or [Move("table", card)]
-        else:
+        if card.code in distinct:
+            continue
+        distinct[card.code] = card
+        if card.kind in _TARGETED:
             moves += _aims(view, card)
-            moves.append(Move("discard", card))
-    if view.can_pass:
-        moves += [Move("pass", card) for card in distinct.values()]
-    return (*moves, END)
+        elif card.kind == "set maker" and (singles := view.mine.singles):
+            moves += [_move(("table", card, (single,), None, (), False)) for single in singles]
+            continue
+        moves += uses[card.index]
+    if view.game.partners[0] and view.can_pass:
+        moves += [view.game.passes[card.index] for card in distinct.values()]
+    moves.append(END)
+    return tuple(moves)
 
 
-def _aims(view: TraderView, card: TraderCard) -> list[Move]:
-    kind, holdings = card.kind, view.holdings
-    if kind == "veto":
-        return []
-    if kind in ("tip", "dividend"):
-        return [Move(kind, card)]
-    if kind == "fee":
-        return [Move(kind, card, (), rival) for rival in view.rivals]
+def _aims(view: TraderView, card: TraderCard) -> Iterable[Move]:
+    kind, holdings, rivals = card.kind, view.holdings, view.game.rivals[view.turn]
     if kind == "takeover":
         sets: dict[object, Move] = {}
-        for rival in view.rivals:
+        for rival in rivals:
             for pair in holdings[rival].sets:
                 alike = (rival, *sorted([pair[0].code, pair[1].code]))
-                sets.setdefault(alike, Move(kind, card, (), rival, pair))
-        return list(sets.values())
-    stakes: list[Pile] = [()] if kind == "raid" else [(single,) for single in view.mine.singles]
-    return [
-        Move(kind, card, mine, rival, (theirs,))
-        for mine in stakes
-        for rival in view.rivals
-        for theirs in holdings[rival].singles
-    ]
+                sets.setdefault(alike, _move((kind, card, (), rival, pair, False)))
+        return sets.values()
+    moves = []
+    for mine in ((),) if kind == "raid" else zip(holdings[view.turn].singles):
+        for rival in rivals:
+            for theirs in holdings[rival].singles:
+                moves.append(_move((kind, card, mine, rival, (theirs,), False)))
+    return moves

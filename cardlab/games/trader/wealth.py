@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
@@ -20,6 +21,8 @@ class TimedDealer(Dealer):
 
     def decide(self, move: Move, seconds: float | None) -> None:
         game, seen = self.game, self.seen
+        if seconds is None and self.spent_plainly(game.pace):
+            return super().decide(move, seconds)
         seconds, limit = game.pace if seconds is None else seconds, time_to_move(seen)
         self.spend(min(seconds, limit))
         # The table plays the fallback at the very moment that time is up.
@@ -31,6 +34,18 @@ class TimedDealer(Dealer):
         self.tell("late", self.to_move, "{who} took too long, so the answer was made by rule.")
         lot = Stream(self.seed, "late", self.decisions)
         return super().decide(lot.choice(THROWS) if seen.phase == "throw" else _fallback(seen), 0)
+
+    def spent_plainly(self, seconds: float) -> bool:
+        """Spend whole seconds that end no clock. Simulations go this way, which rounds nothing."""
+        game, elapsed, turn = self.game, self.elapsed + seconds, self.turn_elapsed + seconds
+        if not (
+            elapsed < game.seconds and turn < game.turn_seconds and elapsed % 1 == turn % 1 == 0
+        ):
+            return False
+        self.elapsed = elapsed
+        if self.to_move == self.turn:
+            self.turn_elapsed = turn
+        return True
 
     def spend(self, seconds: float) -> None:
         # Rounding keeps thirty moves of 0.1 s at exactly 3 s.
@@ -89,9 +104,9 @@ class WealthTrader(Trader):
 
     minutes: float = option(15.0, "Minutes in the game", 0.01, 120)
     turn_seconds: float = option(30.0, "Seconds in a turn", 1, 600)
-    pace: float = option(5.0, "Seconds for a simulated move", 0.1, 600)
+    pace: float = option(5.0, "Seconds that a bot's move takes", 0.1, 600)
 
-    @property
+    @cached_property
     def seconds(self) -> float:
         return round(self.minutes * 60, 6)
 
