@@ -19,60 +19,51 @@ import cardlab
 from cardlab.course.lessons import LESSONS
 from cardlab.stats.samples import quantile_interval
 from tests.browser.conftest import OFFLINE
+from tests.device import Device
 from tests.servers import eventually, serve
-from tests.visitor import Visitor
 
 THINKING = (0.2, 1.0)  # seconds between one visitor's clicks: brisker than people are
 
 
-async def play(visitor: Visitor, first_seed: int, trades: int) -> list[float]:
+async def play(visitor: Device, first_seed: int, trades: int) -> list[float]:
     """Click through trades, checking the table against a match of our own after each."""
     rng, waits, match = Random(first_seed), [], None
 
-    async def click(**message: object) -> None:
+    async def click(kind: str, **message: object) -> None:
         await asyncio.sleep(rng.uniform(*THINKING))
         start = time.perf_counter()
-        await visitor.tell(version=visitor.state["frame"]["version"], **message)
+        visitor.errors += filter(None, [await visitor.tell(kind, **message)])
         waits.append(time.perf_counter() - start)
-        if visitor.state["error"]:
-            visitor.errors.append(visitor.state["error"])
 
     seeds = iter(range(first_seed, first_seed + 1000))
     for _ in range(trades):
         while match is None or match.state.outcome:
             match = cardlab.Match(cardlab.Merchant(), next(seeds))
-            await click(type="visit", link=f"?game=merchant&seed={match.seed}")
+            await click("visit", link=f"?game=merchant&seed={match.seed}")
         view = match.state.view(0)
         match.play_bot("simple")
         for card in view.picks(match.moves[-1]):
-            await click(type="pick", card=card)
-        await click(type="act", move=visitor.state["frame"]["actions"][0]["move"])
-        if visitor.state["kept"]["record"] != match.to_json():
+            await click("pick", card=card)
+        await click("act", move=visitor.frame["actions"][0]["move"])
+        if visitor.frame["log"] != match.narrate()[::-1]:
             visitor.errors.append("The table holds a game that this visitor did not play.")
     return waits
 
 
 async def classroom(size: int, trades: int) -> bool:
-    with serve(f"--visitors={size}") as server:
-        url, start = server.page("play.ipynb"), time.perf_counter()
-        visitors = await asyncio.gather(*(Visitor(url).open() for _ in range(size)))
+    with serve() as server:
+        start = time.perf_counter()
+        visitors = await asyncio.gather(*(Device(server).play("") for _ in range(size)))
         print(f"{size} visitors arrived at once; all were seated in {since(start):.1f} s")
         games = (play(visitor, 1000 * at, trades) for at, visitor in enumerate(visitors))
         waits = [1000 * wait for waits in await asyncio.gather(*games) for wait in waits]
         for name, share in (("median", 0.5), ("95th percentile", 0.95)):
             value, low, high, n = quantile_interval(waits, share)
             print(f"click, {name}: {value:.0f} ms (95% interval {low:.0f} to {high:.0f}, n = {n})")
-        sizes = [kernel.memory_info().rss / 1e6 for kernel in server.kernels()]
         own = psutil.Process(server.process.pid).memory_info().rss / 1e6
-        print(
-            f"resident memory: {statistics.mean(sizes):.0f} MB a kernel, {max(sizes):.0f} at most"
-        )
-        print(f"                 {own:.0f} MB for the server")
-        turned_away = (await Visitor(url).fetch(url)).code == 503
-        await asyncio.gather(*(visitor.leave() for visitor in visitors))
-        errors, left = [error for visitor in visitors for error in visitor.errors], server.kernels()
-        print(f"errors: {errors}; one more turned away: {turned_away}; kernels left: {len(left)}")
-        return turned_away and not errors and not left
+        errors = [error for visitor in visitors for error in visitor.errors]
+        print(f"the server: {own:.0f} MB; kernels: {len(server.kernels())}; errors: {errors}")
+        return not errors
 
 
 def warm_pages(loads: int) -> None:

@@ -82,10 +82,10 @@ class Lobby:
         self._take_up()
 
     def deal(self, seed: int) -> None:
-        """A rematch passes the first turn on."""
+        """At a table with no bots, a rematch passes the first turn on."""
         party, guests = self.party, list(self.party.guests.items())
-        if party.rooms and not party.racing:
-            guests = guests[1:] + guests[:1] if len(guests) == party.sized().players else guests
+        if party.rooms and len(guests) == party.sized().players:
+            guests = guests[1:] + guests[:1]
         fresh: dict[str, Any] = {"rooms": (), "stand_ins": (), "finished": (), "paused": False}
         party = replace(party, guests=dict(guests), players=tuple(dict(guests)), **fresh)
         rooms = [Room(Match(party.sized(), seed), x, party.grade) for x in party.seatings()]

@@ -1,6 +1,7 @@
 """A host with no page behind it."""
 
 import json
+from collections import Counter
 
 from cardlab.play.messages import attempt
 
@@ -44,3 +45,14 @@ class Page(dict):
 
 def _same(view, text, move):
     return view.check(text) == view.check(move)
+
+
+def secrets_in(text, state, seat):
+    """What this text tells and a seat may not know: cards by id or name, the deal, or an id."""
+    view = state.view(seat)
+    told = [str(state.start.seed), "id-of-"]
+    told += [f'"{card.face.id}"' for card in view.unseen]
+    names = Counter(card.name for card in (*view.unseen, *set(state.cards()) - set(view.unseen)))
+    log = " ".join(map(str, (*view.events, *view.game.rules)))
+    told += [x.name for x in view.unseen if names[x.name] == 1 and x.name not in log]
+    return [secret for secret in told if secret in text]

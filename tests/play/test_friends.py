@@ -3,7 +3,6 @@
 import json
 import random
 import re
-from collections import Counter
 
 import pytest
 
@@ -15,7 +14,7 @@ from cardlab.play.guests import Guest
 from cardlab.play.lobby import Lobby
 from cardlab.play.shelf import Shelf
 from cardlab.play.store import Store
-from tests.play.pages import Page
+from tests.play.pages import Page, secrets_in
 
 
 class Server:
@@ -85,17 +84,6 @@ def server(tmp_path, wait, monkeypatch):
     seeds = iter(range(987_654_321_000, 987_654_322_000))
     monkeypatch.setattr("cardlab.play.guests.secret_seed", seeds.__next__)
     return Server(tmp_path, wait)
-
-
-def secrets_in(text, state, seat):
-    """What this text tells and a seat may not know: cards by id or name, the deal, or an id."""
-    view = state.view(seat)
-    told = [str(state.start.seed), "id-of-"]
-    told += [f'"{card.face.id}"' for card in view.unseen]
-    names = Counter(card.name for card in (*view.unseen, *set(state.cards()) - set(view.unseen)))
-    log = " ".join(map(str, (*view.events, *view.game.rules)))
-    told += [x.name for x in view.unseen if names[x.name] == 1 and x.name not in log]
-    return [secret for secret in told if secret in text]
 
 
 @pytest.mark.slow

@@ -70,7 +70,7 @@ function panel(t, seat) {
   const kind = t.frame.kinds[seat.seat];
   return h(".seat", { key: `seat ${seat.seat}`, class: seat.active && "cl-active", "data-seat": seat.seat, role: "group", "aria-label": seat.name },
     h(".plate", {},
-      h(".who", {}, h("b.name", {}, seat.name), kind !== "person" && h("span.kind", {}, kind), t.lobby && t.frame.viewer === seat.seat && h("span.kind", {}, "you"), seat.note && h("span.note", {}, seat.note)),
+      h(".who", {}, h("b.name", {}, seat.name), kind !== "person" && h("span.kind", {}, kind), t.lobby && t.frame.viewer === seat.seat && h("span.kind.you", {}, "you"), seat.note && h("span.note", {}, seat.note)),
       h(".facts", {}, seat.counters.map(counter))),
     h(".zones", {}, t.frame.zones.filter((zone) => zone.seat === seat.seat).map((zone) => zoneBox(t, zone))));
 }

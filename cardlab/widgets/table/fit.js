@@ -18,12 +18,14 @@ function fit(t) {
   const setting = `${t.frame.deal} ${innerWidth} ${innerHeight}`;
   let step = t.fitted?.setting === setting ? t.fitted.step : 0;
   const scrolled = seats?.scrollTop ?? 0;
-  seats?.removeAttribute("style");
+  for (const band of felt.querySelectorAll(".cl-band[style]")) band.removeAttribute("style");
   felt.dataset.fit = FIT_STEPS[step];
   while (excess() > 0 && step + 1 < FIT_STEPS.length) felt.dataset.fit = FIT_STEPS[++step];
-  t.fitted = { setting, step };
+  const moved = t.fitted?.version !== t.frame.version;
+  t.fitted = { setting, step, version: t.frame.version };
   if (seats && excess() > 0) {
     seats.style.cssText = `overflow:hidden auto;max-height:${Math.max(64, seats.offsetHeight - excess())}px`;
-    seats.scrollTop = scrolled;
+    const active = /** @type {HTMLElement | null} */ (seats.querySelector(".cl-active"));
+    seats.scrollTop = moved && active ? active.offsetTop - seats.offsetTop : scrolled;
   }
 }
