@@ -8,7 +8,10 @@ const mount = (tag, className, traits, start) => ({
   /** @param {{ model: Model, el: HTMLElement }} host */
   render({ model, el }) {
     const root = el.appendChild(Object.assign(document.createElement(tag), { className }));
-    root.dataset.lmSuppressShortcuts = "true"; // JupyterLab would take our keys for its own
+    // JupyterLab takes the keys of whatever has the focus, unless that very element says not to.
+    root.addEventListener("focusin", ({ target }) => {
+      /** @type {HTMLElement} */ (target).dataset.lmSuppressShortcuts = "true";
+    });
     /** @type {Send} */
     const send = (type, message, buffers) => model.send({ type, ...message }, undefined, buffers);
     const { changed, stop } = start({ model, root, send });
