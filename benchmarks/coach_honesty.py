@@ -1,16 +1,24 @@
-"""How often the coach's intervals miss, and how often it calls a sound move a slip.
+"""How often the coach's intervals miss, whether it agrees with itself, and what it charges.
 
-python -m benchmarks.coach_honesty
+python -m benchmarks.coach_honesty [coverage] [agreement] [charges] [--games N]
 """
 
+import pickle
+from argparse import ArgumentParser
+from itertools import product
+from math import isclose
+from random import Random
 from statistics import fmean, stdev
 
 import cardlab
-from cardlab.coach import Analysis, Review
-from cardlab.experiments import rate_interval
+from cardlab.coach import Analysis, Review, advice
+from cardlab.core.words import seat_names
+from cardlab.experiments import mean_interval, rate_interval
 from tests.coach.truth import Guess, GuessToWin, endgames, true_values
 
 POSITIONS, REPEATS, REVIEWS = 16, 15, 150
+FIRST = 3_000_000  # no deal from here on was used for tuning
+MERCHANT_LOSS, BUILDER_LOSS = 0.312, 1.05  # to the expert: of random play, and of the simple bot
 
 
 def rate(label: str, hits: list[bool]) -> None:
@@ -69,6 +77,60 @@ def equal_moves() -> None:
         rate(f"Reviews with any slip when all moves are equal, by {game.measure.name}", found)
 
 
+def played(game: cardlab.Game, seed: int, bot: str) -> cardlab.Match:
+    match = cardlab.Match(game, seed)
+    match.play_out(bot)
+    return match
+
+
+def agreement() -> None:
+    """Play the top option and another, as a person would, and see what the review says of them."""
+    contradicted, other_hint = [], []
+    for kind, seed in product(cardlab.GAMES.values(), range(FIRST, FIRST + 4)):
+        states = [state for state in played(kind(), seed, "simple").states if state.moves()[1:]]
+        state = Random(seed).choice(states)
+        seat, names = state.to_move, seat_names(state.game.players)
+        *_, shown = advice.explore(pickle.loads(pickle.dumps(state.view(seat))), names)
+        options = [row for row in shown["moves"] if row["value"] is not None]
+        other_hint.append(shown["hint"] != options[0]["move"])
+        for option in options[0], options[-1]:
+            match = cardlab.Match(state.but())  # it begins here, so it has one decision
+            match.play(option["move"])
+            (found,) = Review(match, seat).advance().decisions()
+            agrees = isclose(found.after, option["value"]) and found.before == options[0]["value"]
+            contradicted.append(not agrees or (option is options[0] and found.cost > 0))
+    rate("The review contradicts the options", contradicted)
+    rate("The hint is not the top option", other_hint)
+
+
+def charges(games: int) -> None:
+    for game, weak, loss, form in (
+        (cardlab.Merchant(), "random", MERCHANT_LOSS, ".1%"),
+        (cardlab.DeckBuilder(), "simple", BUILDER_LOSS, ".2f"),
+    ):
+        for bot, count in (weak, games), ("expert", max(2, games // 2)):
+            matches = (played(game, seed, bot) for seed in range(FIRST, FIRST + count))
+            reviews = [Review(match).advance().decisions() for match in matches]
+            cost = [sum(d.cost for d in made) for made in reviews]
+            slips = [sum(d.cost for d in made if d.verdict == "slip") for made in reviews]
+            print(
+                f"{game.title}, {bot}, {count} games: charged {mean_interval(cost):{form}}, of "
+                f"which slips are {sum(slips) / sum(cost):.0%}; a slip in {sum(map(bool, slips))}"
+            )
+            if bot == weak:
+                share = mean_interval([one / loss for one in slips])
+                print(f"  Slips, as a share of its loss to the expert: {share:.0%}", flush=True)
+
+
 if __name__ == "__main__":
-    merchant()
-    equal_moves()
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=["coverage", "agreement", "charges"])
+    parser.add_argument("--games", type=int, default=8, help="that a weak bot is charged for")
+    given = parser.parse_args()
+    if "coverage" in given.parts:
+        merchant()
+        equal_moves()
+    if "agreement" in given.parts:
+        agreement()
+    if "charges" in given.parts:
+        charges(given.games)

@@ -27,5 +27,5 @@ def measure(bot: str, games: int) -> str:
 
 
 if __name__ == "__main__":
-    for name in sys.argv[2:] or DeckBuilder().bots:
+    for name in sys.argv[2:] or ("random", "simple", "expert"):
         print(measure(name, int(sys.argv[1]) if sys.argv[1:] else 1000), flush=True)

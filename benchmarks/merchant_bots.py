@@ -38,5 +38,5 @@ if __name__ == "__main__":
     game = Merchant(**{name: int(value) for name, value in pairs})
     print(f"{game!r}, {given.deals:,} deals, 95% intervals, CPU time")
     game.batch(game.bot("expert"), [0])  # so that no timing includes the imports
-    for name in game.bots:
+    for name in ("random", "simple", "expert"):
         print(measure(game, name, given.deals), flush=True)

@@ -29,8 +29,8 @@ def graded(grade: str) -> str:
     seeds = [GAME.graded_seed(grade, rng) for _ in range(GRADED)]
     each = (process_time() - start) / GRADED
     wins = []
-    for name, bot in GAME.bots.items():
-        rows = GAME.batch(bot, seeds)
+    for name in ("random", "simple", "expert"):
+        rows = GAME.batch(GAME.bot(name), seeds)
         assert rows is not None
         wins.append(f"{name} {rate_interval(rows['won']):.0%}")
     return f"{GRADED} {grade} deals, found in {1000 * each:.0f} ms each: {', '.join(wins)}"

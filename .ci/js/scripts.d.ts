@@ -32,6 +32,14 @@ declare function once<Event>(act: (event: Event) => unknown): (event: Event) => 
 declare function select(choices: unknown[][], value: unknown, set: (value: Json) => void): object;
 declare function optionFields(controls: Json[], draft: Json, how: object): object[];
 
+// table/coach.js
+declare function change(t: Json, value: number): string;
+declare function gridLine(left: number, right: number, y: number, label: unknown): object;
+declare function quoted(words: string): string;
+declare function sentence(words: string): string;
+declare function suited(words: string): unknown[];
+declare function ticks(low: number, high: number): number[];
+
 // table/time.js and table/main.js
 declare function timed(t: Json): boolean;
 declare function halted(t: Json): boolean;

@@ -18,6 +18,7 @@ from cardlab.app.door import Door, visitor_of
 from cardlab.app.kernels import Visit
 from cardlab.app.workers import Workers
 from cardlab.coach.coaching import Coach
+from cardlab.coach.practice import Practice
 from cardlab.core.errors import CardlabError
 from cardlab.games import GAMES
 from cardlab.play.codes import Codes, TooManyGuesses
@@ -214,6 +215,7 @@ class PlaySocket(Socket):
         window.offer_games()
         window.facts["friends"] = True
         Coach(window)
+        Practice(window)
         self.show(about=window.about())
         return window
 

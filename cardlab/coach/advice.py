@@ -8,7 +8,7 @@ from typing import Any
 from cardlab.coach import Analysis, Review, hindsight
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
-from cardlab.core.state import View
+from cardlab.core.state import Move, View
 from cardlab.core.words import renamed
 from cardlab.core.work import SLICE
 from cardlab.play.match import Match
@@ -16,7 +16,6 @@ from cardlab.play.match import Match
 Answer = dict[str, Any]
 _FIRST_ANSWER, _BETWEEN_ANSWERS = 0.15, 0.35
 _MOST_MOVES = 40
-_CLOSER_BUDGET = 400
 MOST_SECONDS = 180
 
 
@@ -24,13 +23,8 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
     analysis = Analysis(view)
     odds = [(renamed(label, names), chance) for label, chance in view.odds().items()]
 
-    expert = view.game.bots.get("expert")
-    favourite = expert(view, Stream("hint")) if expert else None
-
     def answer() -> Answer:
         values = analysis.values()
-        # Among moves that the samples cannot tell apart, the expert's is the better bet.
-        level = [value.move for value in values[:_MOST_MOVES] if value.gap_low <= 0]
         moves = [
             {
                 "move": str(value.move),
@@ -45,7 +39,7 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
         ]
         return {
             "moves": moves,
-            "hint": str(favourite if favourite in level else values[0].move),
+            "hint": str(values[0].move),
             "more": len(values) - len(moves),
             "odds": odds,
             "laterPlay": analysis.later_play,
@@ -55,8 +49,8 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
     yield from _sharpen(analysis, answer)
 
 
-def review(match: Match, seat: int, names: Sequence[str], closer: bool) -> Iterator[Answer | None]:
-    study, states = Review(match, seat, budget=_CLOSER_BUDGET if closer else None), match.states
+def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | None]:
+    study, states = Review(match, seat), match.states
 
     def words(at: int, move: object) -> str:
         return "" if move is None else str(states[at].view(seat).describe(move, names))
@@ -78,13 +72,29 @@ def review(match: Match, seat: int, names: Sequence[str], closer: bool) -> Itera
         known = hindsight(match) if study.done and match.state.outcome else None
         return {
             "seat": seat,
-            "closer": closer,
+            "summary": list(study.summary(names).sentences) if study.done else [],
             "decisions": decisions,
             "hindsight": known.text if known else "",
             "progress": study.progress,
         }
 
     yield from _sharpen(study, answer)
+
+
+def verdict(view: View, move: Move, names: Sequence[str]) -> Iterator[Answer | None]:
+    """What a review would say of this move."""
+    match = Match(view.sample(Stream("verdict")))
+    match.play(move)
+    study = Review(match, view.seat)
+    yield from study.slices()
+    (made,) = study.decisions()
+    yield {
+        "move": view.describe(move, names),
+        "right": made.verdict != "slip",
+        "cost": made.cost,
+        "better": view.describe(made.better, names) if made.verdict == "slip" else "",
+        "why": renamed((view.why(move) if made.verdict == "close" else made.why) or "", names),
+    }
 
 
 def _sharpen(work: Analysis | Review, answer: Callable[[], Answer]) -> Iterator[Answer | None]:

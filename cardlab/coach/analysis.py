@@ -1,22 +1,17 @@
 """What each move is worth, from one view."""
 
 from collections.abc import Iterator
-from functools import cache
 from math import nan
 from typing import NamedTuple
 
-from cardlab.coach.reasons import counted_reason, sampled_reason
-from cardlab.coach.trials import LaterPlay, Trials
+from cardlab.coach.reasons import Reasons
+from cardlab.coach.trials import LaterPlay
+from cardlab.coach.valuation import Valuation, chosen
 from cardlab.core.chance import check_seed
 from cardlab.core.game import Bot
-from cardlab.core.state import Exact, Move, View
+from cardlab.core.state import Move, View
 from cardlab.core.work import Work
-from cardlab.search.playouts import choices
-from cardlab.stats.estimate import Estimate, level_among
-from cardlab.stats.playouts import behind, better
-
-USUAL_SECONDS = 2
-CLEAR_LOSER = 0.99  # the confidence at which a move stops being tried
+from cardlab.search.playouts import check_count, choices
 
 
 class MoveValue(NamedTuple):
@@ -40,8 +35,8 @@ class MoveValue(NamedTuple):
 class Analysis(Work):
     """The values of a view's moves, sharper with each `advance`.
 
-    `budget` is how many games to play out in all. Naming a `later_play` turns off the game's exact
-    values, which hold under a later play of their own.
+    Give a `budget` of games to play out in all, or a `later_play`, and games are played to their
+    end. Naming a `later_play` also turns off exact values, which hold under a play of their own.
     """
 
     def __init__(
@@ -54,77 +49,51 @@ class Analysis(Work):
         choices(view)
         self.view = view
         self._later = LaterPlay(view.game, later_play)
-        allowed = self._later.budget(budget, USUAL_SECONDS)
-        self._trials = Trials(view, self._later, allowed, check_seed(seed), "explore")
-        self._exact: Exact | None = None
-        self._why = cache(view.why)
-        super().__init__(self._work())
+        self._valuation: Valuation | None = None
+        self._final: list[MoveValue] = []
+        budget = None if budget is None else check_count("budget", budget)
+        super().__init__(self._work(budget, check_seed(seed)))
 
     @property
     def progress(self) -> float:
-        return 1.0 if self.done else min(self._trials.spent, 0.99)
+        return 1.0 if self.done else min(self._valuation.progress if self._valuation else 0, 0.99)
 
     @property
     def later_play(self) -> str:
         """The play from the next move on, under which the values hold."""
-        return self._exact.later_play if self._exact else str(self._later)
+        return self._valuation.later_play if self._valuation else str(self._later)
 
     def values(self) -> list[MoveValue]:
         """Every move, best first. Those that have not been tried come last, with nan values."""
-        found = self._counted(self._exact) if self._exact else self._sampled()
+        found = self._final or list(self._rows(settled=False))
         tried = {row.move for row in found}
         why = "not tried: the budget went to likelier moves" if self.done else "not tried yet"
         rest = [move for move in self.view.moves() if move not in tried]
         return found + [MoveValue(move, nan, nan, nan, 0, False, why) for move in rest]
 
-    def _work(self) -> Iterator[None]:
-        self._exact = self._later.exact(self.view)
-        if not self._exact:
+    def _work(self, budget: int | None, seed: int) -> Iterator[None]:
+        valuation, foresight = yield from chosen(self.view, self._later, budget, seed)
+        self._reasons = Reasons(self.view, foresight, self._later.is_usual(budget))
+        self._valuation = valuation
+        yield from valuation.work()
+        rows = []
+        for row in self._rows(settled=True):
+            rows.append(row)
             yield
-            yield from self._trials.race(self._trials.plausible(), CLEAR_LOSER)
+        self._final = rows
 
-    def _counted(self, exact: Exact) -> list[MoveValue]:
-        ranked, rows = rank_exactly(self.view, exact), []
-        for move, versus in _rivals(ranked):
-            value = Estimate.exactly(float(exact.values[move]))
-            gap = Estimate.exactly(abs(exact.values[ranked[0]] - value.value))
-            why = self._why(move, versus) or counted_reason(self.view, exact, move, versus)
-            rows.append(MoveValue(move, *value, True, why, *gap[:3]))
-        return rows
-
-    def _sampled(self) -> list[MoveValue]:
-        trials, rows = self._trials, []
-        if not trials.live:
-            return []
-        best = trials.ranked()[0]
-        # The best of many is partly the luckiest, so its leads must clear a higher bar.
-        level = level_among(len(trials.results) - 1)
-        gaps = {move: trials.lead(best, move, level) for move in trials.results}
-        gaps[best] = Estimate.exactly(0.0)
-        # A dropped move met fewer deals, and maybe kinder ones, so it is measured from the best.
-        values = {
-            move: trials.value(move)
-            if move in trials.live
-            else behind(trials.value(best), gap, trials.measure)
-            for move, gap in gaps.items()
-        }
-        sign = better(trials.measure)
-        ranked = sorted(values, key=lambda move: (move != best, -sign * values[move].value))
-        for move, versus in _rivals(ranked):
-            why = self._why(move, versus) or sampled_reason(trials, move, versus)
-            samples = len(trials.results[move])
-            rows.append(MoveValue(move, *values[move][:3], samples, False, why, *gaps[move][:3]))
-        return rows
-
-
-def rank_exactly(view: View, exact: Exact) -> list[Move]:
-    """Best first. Equal moves keep the shortlist's order."""
-    moves = dict.fromkeys([*choices(view), *view.moves()])
-    sign = better(view.game.measure)
-    return sorted(filter(exact.values.__contains__, moves), key=lambda m: -sign * exact.values[m])
-
-
-def _rivals(ranked: list[Move]) -> list[tuple[Move, Move | None]]:
-    """Each move with the one to explain it against: the best, or for the best the runner-up."""
-    best, *rest = ranked
-    return [(best, rest[0] if rest else None), *((move, best) for move in rest)]
+    def _rows(self, settled: bool) -> Iterator[MoveValue]:
+        if not (valuation := self._valuation):
+            return
+        ranked, twins = valuation.ranked(), dict[Move, list[Move]]()
+        for move in self.view.moves():
+            twins.setdefault(valuation.alike(move), []).append(move)
+        for move in ranked:
+            value, gap = valuation.value(move), valuation.gap(move)
+            # The best move is explained against the runner-up, and the others against the best.
+            versus = next((other for other in ranked[:2] if other != move), None)
+            apart = gap if move != ranked[0] or versus is None else valuation.gap(versus)
+            for twin in sorted(twins.get(move, [move]), key=lambda twin: twin != move):
+                why = self._reasons.listed(twin, versus, apart, move == ranked[0], settled)
+                why = why or valuation.evidence(move, versus)
+                yield MoveValue(twin, *value[:3], value.n, valuation.exact, why, *gap[:3])

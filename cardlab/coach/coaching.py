@@ -51,7 +51,12 @@ class Coach:
             self._asked, names = asked, window.shown.seating.names
             job = None if asked is None else partial(advice.explore, window.view, names)
             self._consult("advice", job)
-        return {"asking": self._asking}
+        return {"asking": self._asking, "strayed": self._strayed()}
+
+    def _strayed(self) -> bool:
+        """Whether the table has left the line that the review is of."""
+        match, reviewed = self.window.room.match, self._reviewed
+        return reviewed is not None and list(match.steps) != list(reviewed.steps)[: match.at]
 
     def _on_ask(self, message: Message) -> None:
         wanted = str(message.get("what"))
@@ -79,8 +84,8 @@ class Coach:
         self.window.trial = None
 
     def _on_review(self, message: Message) -> None:
-        room, closer = self.window.room, bool(message.get("closer"))
-        match = (closer and self._reviewed) or room.match.branch()
+        room = self.window.room
+        match = room.match.branch()
         self._reviewed = None
         self._consult("verdicts", None)
         if message.get("seat") is not None:
@@ -89,7 +94,7 @@ class Coach:
             if match.state.outcome is None and seat != self.window.viewer:
                 raise CardlabError("That seat's play can be reviewed when the game is over.")
             self._reviewed, self._asking = match, ""
-            job = partial(advice.review, match, seat, room.seating.names, closer)
+            job = partial(advice.review, match, seat, room.seating.names)
             self._consult("verdicts", job, seat=seat, decisions=[], progress=0)
 
     def _on_revisit(self, message: Message) -> None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
+from cardlab.core.foresight import Foresight
 from cardlab.core.game import Bot, Game, random_bot
 from cardlab.core.state import Exact, Move, State, View
 from cardlab.search.playouts import LONGEST_GAME, check_count, choices, endless
@@ -15,7 +16,9 @@ from cardlab.stats.playouts import average, better, lead
 
 PATIENCE = 1_000  # moves that the later play gets to finish a game, before random play takes over
 ENOUGH_PLAYOUTS = 4_000  # by default, for one position
+LATE_DEALS = 200  # at most, for a move that is valued after the others
 OPENING_SHARE = 1 / 6  # of a budget, for giving moves their first deal
+_BUILT_IN = "random", "simple", "expert", "master"
 
 
 class Budget(NamedTuple):
@@ -42,6 +45,15 @@ class LaterPlay:
         usual = self.bot in (game.bots.get(game.later_play), random_bot)
         self.speed = (game if usual else Game).playout_speed
 
+    def is_usual(self, budget: int | None) -> bool:
+        """Whether the caller left it to the coach how moves are valued."""
+        return budget is None and not self._chosen
+
+    def foresight(self, view: View, budget: int | None, seed: int) -> Foresight | None:
+        """A subclass of one of our games may have rules that the learned values know nothing of."""
+        make, ours = view.game.aids.foresight, type(view.game).__module__.startswith("cardlab.")
+        return make(view, seed) if make and ours and self.is_usual(budget) else None
+
     def exact(self, view: View) -> Exact | None:
         """The game's exact values, unless a bot was asked for: they assume play of their own."""
         return None if self._chosen else view.exact()
@@ -53,7 +65,7 @@ class LaterPlay:
         return Budget(check_count("budget", playouts))
 
     def __str__(self) -> str:
-        who = f"the {self.name} bot" if self.name in ("random", "simple", "expert") else self.name
+        who = f"the {self.name} bot" if self.name in _BUILT_IN else self.name
         return f"{who} plays on" + ", and random play where it stalls" * self.stalled
 
 
@@ -80,7 +92,8 @@ class Trials:
         """The shortlist, led by what the later play would do. Ties go to the earlier move."""
         own = self.later.bot(self.view, Stream(*self.key, "first"))
         first = [move for move in self.view.moves() if move == own]
-        return list(dict.fromkeys([*first, *choices(self.view)]))
+        alike = self.view.game.aids.alike
+        return list(dict.fromkeys(alike(self.view, move) for move in (*first, *choices(self.view))))
 
     def race(self, moves: Sequence[Move], sure: float) -> Iterator[None]:
         """Try as many of the moves as the budget allows, dropping losers at this confidence."""
@@ -102,6 +115,12 @@ class Trials:
         self.live = list(moves)
         while self.deals < deals or self.spent < until:
             yield from self._next_deal()
+
+    def catch_up(self, move: Move) -> Iterator[None]:
+        """Try a move that the race left out, in the race's first deals."""
+        late = Trials(self.view, self.later, self.budget, *self.key)
+        yield from late.duel([move], 0, min(self.deals, LATE_DEALS))
+        self.results[move] = late.results[move]
 
     def ranked(self) -> list[Move]:
         """The moves still being tried, best first."""

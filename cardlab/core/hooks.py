@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.foresight import Foresight
 from cardlab.core.scene import Scene
 
 if TYPE_CHECKING:
@@ -51,6 +52,9 @@ class Aids:
     exact: Callable[[Any], Exact | None] = lambda view: None
     why: Callable[[Any, Any, Any], str | None] = lambda view, move, versus: None
     odds: Callable[[Any], Mapping[str, float]] = lambda view: {}
+    foresight: Callable[[Any, int], Foresight | None] | None = None  # of a view and a seed
+    alike: Callable[[Any, Any], Any] = lambda view, move: move  # one name for moves of equal worth
+    seconds: float = 1.0  # of whole playouts for a decision, where there is no foresight
 
 
 class GameHooks:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from math import expm1, hypot, sqrt
-from statistics import fmean
+from statistics import fmean, linear_regression
 
+from cardlab.core.foresight import Doubt
 from cardlab.core.game import Measure
 from cardlab.stats.estimate import LEVEL, Estimate, wilson, z_quantile
 
@@ -29,6 +30,60 @@ def lead(
     if measure.is_chance:
         return _student(gaps, 1.0, level).within(-1.0, 1.0)
     return _student(gaps, _surprise([result for pair in pairs for result in pair]), level)
+
+
+def learned_value(
+    results: Sequence[float], best: Sequence[float], measure: Measure, doubt: Doubt
+) -> Estimate:
+    """The mean of playouts that were cut short, with the doubt of the value that ended them.
+
+    `best` is the best move's results in the same deals and maybe more, which show their luck.
+    """
+    luckless, slope = _less_luck(results, best)
+    error = hypot(doubt.value * _openness(results, measure), slope * _error(best))
+    found = _doubted(luckless, error, LEVEL)
+    return found.within(0.0, 1.0) if measure.is_chance else found
+
+
+def learned_gap(
+    results: Sequence[float], best: Sequence[float], measure: Measure, doubt: Doubt, level: float
+) -> Estimate:
+    """How far that value trails the best move's."""
+    sign, (luckless, slope), top = better(measure), _less_luck(results, best), fmean(best)
+    if len(results) == len(best):
+        gaps, slope = [sign * (a - b) + 0.0 for a, b in zip(best, results, strict=True)], 1.0
+    else:
+        gaps = [sign * (top - result) + 0.0 for result in luckless]
+    openness = max(_openness(results, measure), _openness(best, measure))
+    error = openness * hypot(doubt.gap, doubt.share * fmean(gaps))
+    found = _doubted(gaps, hypot(error, (1 - slope) * _error(best)), level)
+    return found.within(-1.0, 1.0) if measure.is_chance else found
+
+
+def _less_luck(results: Sequence[float], best: Sequence[float]) -> tuple[list[float], float]:
+    """A control variate: the results, less the part that went with the best move's luck."""
+    paired = best[: len(results)]
+    if len(paired) == len(best) or _deviation(paired) < 1e-9:
+        return list(results), 0.0
+    slope, top = min(1.0, max(0.0, linear_regression(paired, results).slope)), fmean(best)
+    return [one - slope * (luck - top) for one, luck in zip(results, paired, strict=True)], slope
+
+
+def _error(results: Sequence[float]) -> float:
+    return _deviation(results) / sqrt(max(1, len(results) - 1))
+
+
+def _openness(results: Sequence[float], measure: Measure) -> float:
+    """A chance that is near 0 or 1 has less room to be wrong."""
+    chance = min(1.0, max(0.0, fmean(results)))
+    return max(0.2, 2 * sqrt(chance * (1 - chance))) if measure.is_chance else 1.0
+
+
+def _doubted(results: Sequence[float], error: float, level: float) -> Estimate:
+    n, centre = len(results), fmean(results)
+    noise = t_quantile(level, max(3, n - 1)) * _error(results)
+    reach = hypot(noise, z_quantile(LEVEL) * error)
+    return Estimate(centre, centre - reach, centre + reach, n)
 
 
 def behind(best: Estimate, gap: Estimate, measure: Measure) -> Estimate:

@@ -31,11 +31,23 @@ def test_a_hint_is_for_one_move():
     assert (table.frame["asking"], table.advice) == ("", {})
 
 
-@pytest.mark.slow
-def test_within_the_noise_the_hint_is_the_experts_move():
-    view = Merchant().deal(7).view(0)
-    first = next(filter(None, advice.explore(view, ["You"])))
-    assert first["hint"] == str(Merchant().bots["expert"](view, None))
+def test_the_hint_is_the_top_option_in_every_answer():
+    answers = list(filter(None, advice.explore(Merchant().deal(7).view(0), ["You"])))
+    assert {answer["hint"] == answer["moves"][0]["move"] for answer in answers} == {True}
+
+
+def test_a_review_says_when_the_table_has_left_its_line():
+    match = Match(SHORT, seed=7)
+    match.play_out("random")
+    first = match.moves[0]
+    table = cardlab.widgets.review(match)
+    click(table, "revisit", at=0)
+    assert not table.frame["strayed"]
+    match.play(next(move for move in match.state.moves() if move != first))
+    assert table.frame["strayed"]
+    click(table, "review", seat=0)
+    assert not table.frame["strayed"]
+    assert len(table.verdicts["decisions"]) == 1
 
 
 def test_the_coach_stops_at_its_time_limit_and_keeps_what_it_has(monkeypatch):

@@ -5,6 +5,7 @@ from itertools import chain, zip_longest
 from math import comb
 
 from cardlab.core.cards import Card, without
+from cardlab.core.foresight import Foresight
 from cardlab.core.words import counted, listed
 from cardlab.games.deckbuilder.bots import appeal
 from cardlab.games.deckbuilder.moves import Move
@@ -28,6 +29,14 @@ def _varied(moves: list[Move]) -> list[Move]:
     """The first way of gaining each card, and then the other ways."""
     firsts = set({move.card: move for move in reversed(moves)}.values())
     return sorted(moves, key=lambda move: move not in firsts)
+
+
+def foresight(view: View, seed: int) -> Foresight | None:
+    from cardlab.games.deckbuilder.foresight import DeckBuilderForesight
+
+    unhurried = view.game.max_turns - view.turn > 5 + view.cards_left // 3
+    known = view.game.has_usual_sizes and unhurried
+    return DeckBuilderForesight(view, seed) if known else None
 
 
 def why(view: View, move: Move, versus: Move | None) -> str:

@@ -25,17 +25,31 @@ def expert(view: DeckBuilderView, rng: Random) -> Move:
     if not view.winnable or (len(view.hand) < 4 and view.moves() == [END]):  # nothing to plan
         return simple(view, rng)
     # The fitted weights know only five-card hands and lineups, and mislead far from those.
-    usual = view.game.hand_size == view.game.lineup_size == 5
+    usual = view.game.has_usual_sizes
     return next(planned_moves(view, rng, fitted_weights() if usual else ROUGH_WEIGHTS))
+
+
+def master(view: DeckBuilderView, rng: Random) -> Move:
+    """The expert's method with a network's judgement, at the sizes that the network learned."""
+    from cardlab.games.deckbuilder.master import learned, planned_moves
+
+    if not view.game.has_usual_sizes or not view.winnable or view.moves() == [END]:
+        return expert(view, rng)
+    return next(planned_moves(view, rng, learned()))
 
 
 def planned_moves(view: DeckBuilderView, rng: Random, weights: Weights) -> Iterator[Move]:
     """One draw, or else the rest of the turn. Buying can always wait until the drawing is done."""
-    planner = Planner(view, Outlook(view, rng, weights))
+    outlook = Outlook(view, rng, weights)
+    planner = Planner(view, lambda hauls: list(map(outlook.turns_after, hauls)))
     plan = planner.best(view.hand)
     if not view.free_card and (face := _face_to_play(view, planner, plan, rng)):
-        yield Move("draw", None, (face,))
-        return
+        return iter([Move("draw", None, (face,))])
+    return purchases(view, plan)
+
+
+def purchases(view: DeckBuilderView, plan: TurnPlan) -> Iterator[Move]:
+    """The moves that carry out a plan and end the turn."""
     bought = [purchase.card for purchase in plan.purchases]
     taken = [card for card in plan.haul.cards if card not in bought]  # aces first
     if view.free_card:
@@ -55,7 +69,7 @@ def _face_to_play(
     faces = [card for card in view.hand if card in DRAWS]
     if planner.is_ideal(plan) or not faces or not (view.deck or view.discard):
         return None
-    if idle := _idle_face(view.hand, plan):
+    if idle := idle_face(view.hand, plan):
         return idle
     piles = [top_cards(view.deck, view.discard, DEPTH, rng) for _ in range(SAMPLES)]
     turns, face = min(
@@ -73,11 +87,11 @@ def _after_drawing(
         hand = [card for card in hand if card is not face] + pile[: DRAWS[face]]
         pile = pile[DRAWS[face] :]
         plan = planner.best(hand)
-        face = None if planner.is_ideal(plan) else _idle_face(hand, plan)
+        face = None if planner.is_ideal(plan) else idle_face(hand, plan)
     return plan.haul.turns
 
 
-def _idle_face(hand: Sequence[Card], plan: TurnPlan) -> Card | None:
+def idle_face(hand: Sequence[Card], plan: TurnPlan) -> Card | None:
     """The highest face card that the plan does not pay with."""
     paid = {card for purchase in plan.purchases for card in purchase.paid}
     return max((card for card in hand if card in DRAWS and card not in paid), default=None)

@@ -16,7 +16,7 @@ from cardlab.core.words import counted
 from cardlab.games.deckbuilder import advice
 from cardlab.games.deckbuilder.bots import simple
 from cardlab.games.deckbuilder.encoding import DeckBuilderEncoding
-from cardlab.games.deckbuilder.expert import expert
+from cardlab.games.deckbuilder.expert import expert, master
 from cardlab.games.deckbuilder.rules import DeckBuilderRules
 from cardlab.games.deckbuilder.scene import scene_of
 from cardlab.games.deckbuilder.state import DeckBuilderState, judged
@@ -32,7 +32,14 @@ class DeckBuilder(DeckBuilderRules):
     credit = "Posted, without a title, for the 2013 Solitaire Print and Play Contest."
     measure = Measure("expected turns", higher_is_better=False)
     playout_speed = 20_000
-    aids = Aids(scene_of, advice.shortlist, why=advice.why, odds=advice.odds)
+    aids = Aids(
+        scene_of,
+        advice.shortlist,
+        why=advice.why,
+        odds=advice.odds,
+        foresight=advice.foresight,
+        seconds=0.25,
+    )
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -52,7 +59,7 @@ class DeckBuilder(DeckBuilderRules):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot, "simple": simple, "expert": expert}
+        return {"random": random_bot, "simple": simple, "expert": expert, "master": master}
 
     def worth(self, outcome: Outcome, seat: int) -> float:
         return float(outcome.scores[seat])

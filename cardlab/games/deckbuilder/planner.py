@@ -1,11 +1,10 @@
 """The best that a hand can do with the lineup, without drawing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from cardlab.core.cards import DECK, Card, by_index
 from cardlab.games.deckbuilder.moves import high_first
-from cardlab.games.deckbuilder.outlook import Outlook
 from cardlab.games.deckbuilder.payments import ACES, can_pay, payments, value_of
 from cardlab.games.deckbuilder.view import DeckBuilderView
 
@@ -13,6 +12,8 @@ from cardlab.games.deckbuilder.view import DeckBuilderView
 SIGHT = 6  # lineup cards planned for at once
 WAYS = 8  # payments tried for each
 BEAM = 60  # part plans kept
+
+Judge = Callable[[list[tuple[Card, ...]]], list[float]]  # the turns to go, after each haul
 
 _BIT = {card: 1 << card.index for card in DECK}
 
@@ -42,13 +43,13 @@ class TurnPlan(NamedTuple):
 class Planner:
     """Plans for one lineup of a winnable game. None strands an ace."""
 
-    def __init__(self, view: DeckBuilderView, outlook: Outlook) -> None:
+    def __init__(self, view: DeckBuilderView, judge: Judge) -> None:
         lineup = sorted(view.lineup, key=by_index)
         if len(lineup) > SIGHT:
             lineup.sort(key=lambda card: (card not in ACES, not can_pay(view.hand, card)))
         self._for_sale = [card for card in lineup[:SIGHT] if card not in ACES]
         self._free = int(view.free_card)
-        self._hauls = _hauls(view, lineup[:SIGHT], outlook)
+        self._hauls = _hauls(view, lineup[:SIGHT], judge)
         self._plans: dict[frozenset[Card], TurnPlan] = {}
         self._reached: dict[tuple[int, int, int], Haul | None] = {}
 
@@ -113,14 +114,12 @@ def _ways(purse: tuple[Card, ...], card: Card) -> list[tuple[int, Purchase]]:
     ]
 
 
-def _hauls(view: DeckBuilderView, lineup: Sequence[Card], outlook: Outlook) -> list[Haul]:
+def _hauls(view: DeckBuilderView, lineup: Sequence[Card], judge: Judge) -> list[Haul]:
     """Every set of these cards that may safely be gained, best first."""
     sets: list[tuple[int, tuple[Card, ...], int]] = [(0, (), 0)]
     for card in lineup:
         sets += [(bits | _BIT[card], (*s, card), aces + (card in ACES)) for bits, s, aces in sets]
     spare = view.spare
-    return sorted(
-        Haul(outlook.turns_after(cards), bits, cards, aces)
-        for bits, cards, aces in sets
-        if len(cards) - 2 * aces <= spare
-    )
+    sets = [(bits, cards, aces) for bits, cards, aces in sets if len(cards) - 2 * aces <= spare]
+    turns = judge([cards for _, cards, _ in sets])
+    return sorted(Haul(after, *haul) for after, haul in zip(turns, sets, strict=True))

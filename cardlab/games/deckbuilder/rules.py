@@ -36,6 +36,10 @@ class DeckBuilderRules(Game):
     hand_size: int = option(5, "Cards drawn each turn", 1, 20)
     max_turns: int = option(100, "Most turns", 1, 1000)
 
+    @property
+    def has_usual_sizes(self) -> bool:
+        return self.hand_size == self.lineup_size == 5
+
     @cached_property
     def starting_cards(self) -> Cards:
         return Cards((*DECK[4:12], *(card for card in DECK[12:16] if card.suit in self.fours)))

@@ -19,3 +19,11 @@ def expert(view: MerchantView, rng: Random) -> Cards:
 
     moves = view.moves()
     return best_trade(view) if len(moves) > 1 and view.to_come else moves[0]
+
+
+def master(view: MerchantView, rng: Random) -> Cards:
+    """The expert's method with a larger network, and a search between close trades."""
+    from cardlab.games.merchant.foresight import searched_trade
+
+    moves = view.moves()
+    return searched_trade(view, rng) if len(moves) > 1 and view.to_come else moves[0]

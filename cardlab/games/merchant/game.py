@@ -14,7 +14,7 @@ from cardlab.core.game import Bot, Hindsight, random_bot, set_position
 from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
 from cardlab.games.merchant import advice, hindsight
-from cardlab.games.merchant.bots import expert, simple
+from cardlab.games.merchant.bots import expert, master, simple
 from cardlab.games.merchant.encoding import MerchantEncoding
 from cardlab.games.merchant.scene import scene_of
 from cardlab.games.merchant.state import MerchantRules, MerchantState, next_offer
@@ -29,7 +29,15 @@ class Merchant(MerchantRules):
     blurb = "Serve twelve customers, each with three cards that match their offer to the dollar."
     credit = "Designed by Gregg Jewell."
     grades = tuple(hindsight.GRADES)
-    aids = Aids(scene_of, advice.shortlist, advice.exact, advice.why, advice.odds)
+    aids = Aids(
+        scene_of,
+        advice.shortlist,
+        advice.exact,
+        advice.why,
+        advice.odds,
+        advice.foresight,
+        seconds=0.4,
+    )
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -46,7 +54,7 @@ class Merchant(MerchantRules):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot, "simple": simple, "expert": expert}
+        return {"random": random_bot, "simple": simple, "expert": expert, "master": master}
 
     def setup(self, seed: int) -> MerchantState:
         items, line = shuffled(ITEMS, seed, "items"), tuple(shuffled(FACES, seed, "line"))

@@ -4,16 +4,30 @@ from collections import Counter
 from collections.abc import Sequence
 from math import comb, prod
 
+from cardlab.core.foresight import Foresight
 from cardlab.core.words import counted, listed
 from cardlab.games.trader.cards import TraderCard, worth
 from cardlab.games.trader.expert import ranked, results
 from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.moves import AIMS, Move
+from cardlab.games.trader.moves import AIMS, THROWS, Move
 from cardlab.games.trader.view import TraderView
 
 
 def shortlist(view: TraderView) -> list[Move]:
     return ranked(view)[:6] if view.legal else []
+
+
+def foresight(view: TraderView, seed: int) -> Foresight:
+    from cardlab.games.trader.foresight import TraderForesight
+
+    return TraderForesight(view, seed)
+
+
+def alike(view: TraderView, move: Move) -> Move:
+    """No throw can outguess a random one, and copies of a card play alike."""
+    if view.phase == "throw":
+        return THROWS[0]
+    return view.check(str(move._replace(exact=False))) if move.exact else move
 
 
 def why(view: TraderView, move: Move, versus: Move | None) -> str:

@@ -22,6 +22,13 @@ def expert(view: TraderView, rng: Random) -> Move:
     return ranked(view)[0]
 
 
+def master(view: TraderView, rng: Random) -> Move:
+    """The expert's method, with a learned chance to win for its judgement."""
+    from cardlab.games.trader.master import choose, learned
+
+    return choose(view, rng, learned(view.game))
+
+
 def ranked(view: TraderView) -> list[Move]:
     """The plausible moves, the expert's favourite first."""
     if view.phase == "throw":
@@ -37,7 +44,7 @@ def ranked(view: TraderView) -> list[Move]:
 def _plan(view: TraderView, prospects: Prospects) -> dict[Move, float]:
     """The value of each plausible play, with the best plays to follow it."""
     values, leads = {}, []
-    for move in _plausible(view):
+    for move in plausible(view):
         hand = less(view.hand, [move.card]) if move.card else view.hand
         tables = results(view, move)
         bonus = _bonus(view, move, prospects)
@@ -53,7 +60,7 @@ def _plan(view: TraderView, prospects: Prospects) -> dict[Move, float]:
     return values
 
 
-def _plausible(view: TraderView) -> list[Move]:
+def plausible(view: TraderView) -> list[Move]:
     uses: dict[tuple[str, str], list[Move]] = {}
     for move in legal_moves(view):
         uses.setdefault((move.verb, move.card.code if move.card else ""), []).append(move)

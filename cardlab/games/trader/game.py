@@ -14,7 +14,7 @@ from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
 from cardlab.games.trader.dealer import Dealer
 from cardlab.games.trader.deck import Deck
 from cardlab.games.trader.encoding import TraderEncoding
-from cardlab.games.trader.expert import expert
+from cardlab.games.trader.expert import expert, master
 from cardlab.games.trader.holdings import Holdings
 from cardlab.games.trader.rules import TraderRules
 from cardlab.games.trader.scene import scene_of
@@ -28,11 +28,18 @@ class Trader(TraderRules):
     credit = "One of the four games in the Trader box."
     playout_speed = 20_000
     dealer = Dealer
-    aids = Aids(scene_of, advice.shortlist, why=advice.why, odds=advice.odds)
+    aids = Aids(
+        scene_of,
+        advice.shortlist,
+        why=advice.why,
+        odds=advice.odds,
+        foresight=advice.foresight,
+        alike=advice.alike,
+    )
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot, "simple": simple, "expert": expert}
+        return {"random": random_bot, "simple": simple, "expert": expert, "master": master}
 
     @property
     def rules(self) -> tuple[str, ...]:

@@ -1,12 +1,16 @@
 // The hint, the explorer and the review.
 
-const FEW_SAMPLES = 30;
-
 const amount = (t, value) => (t.about.measure.is_chance ? `${Math.round(100 * value)}%` : value.toFixed(1));
 
+// Close moves differ by less than a whole point, so an option's own value takes one more figure.
+const finely = (t, value) => (t.about.measure.is_chance ? `${Number((100 * value).toFixed(1))}%` : value.toFixed(2));
+
+// As in the review's columns, plus is good in every game, even where a lower score is better.
 function change(t, value) {
-  const size = t.about.measure.is_chance ? `${Math.abs(100 * value).toFixed(0)} points`.replace(/^1 points/, "1 point") : Math.abs(value).toFixed(1);
-  return (parseFloat(size) ? (value < 0 ? "−" : "+") : "") + size;
+  const { is_chance: chance, name } = t.about.measure;
+  const tenths = Math.round(Math.abs(value) * (chance ? 1000 : 10)) / 10;
+  const size = chance && tenths >= 10 ? Math.round(tenths) : tenths;
+  return `${size ? (value < 0 ? "−" : "+") : ""}${size} ${name.endsWith("turns") ? "turn" : "point"}${size === 1 ? "" : "s"}`;
 }
 
 const sentence = (words) => (words ? `${words[0].toUpperCase()}${words.slice(1)}.` : "");
@@ -36,17 +40,16 @@ function range(t, values) {
 const working = (progress) => h(".progress", { role: "progressbar", "aria-label": "Working", "aria-valuenow": Math.round(100 * progress), class: progress >= 1 && "cl-done" },
   h("i", { style: `width:${100 * progress}%` }));
 
-const worth = (t, row) => (row.exact ? `${amount(t, row.value)}, exact` : `${amount(t, row.value)} (${amount(t, row.low)} to ${amount(t, row.high)})`);
+const worth = (t, row) => (row.exact ? `${finely(t, row.value)}, exact` : `${finely(t, row.value)} (${finely(t, row.low)} to ${finely(t, row.high)})`);
 
 const hinted = (t) => t.advice.moves?.find((row) => row.move === t.advice.hint);
 
 function hint(t) {
   const best = hinted(t);
   if (!best) return h(".hint", {}, "Thinking…");
-  const telling = best.value !== null && (best.exact || best.samples >= FEW_SAMPLES || t.advice.progress >= 1);
-  const value = telling ? ` ${sentence(`${t.about.measure.name}: ${worth(t, best)}`)}` : " Still thinking…";
-  const other = t.advice.moves.find((row) => row !== best);
-  const why = other && /against/.test(best.why) ? `Beside ${quoted(other.words)}: ${best.why}.` : sentence(best.why);
+  const settled = t.advice.progress >= 1;
+  const value = settled ? ` ${sentence(`${t.about.measure.name}: ${worth(t, best)}`)}` : " Still thinking…";
+  const why = sentence(best.why);
   return h(".hint", { role: "status", "aria-busy": String(t.advice.progress < 1) }, h("b", {}, `Hint: ${best.words}. `), why, value);
 }
 
@@ -67,13 +70,13 @@ function explorer(t) {
     h("button.choose", { type: "button", onfocus: point(option.cards), onblur: point(null), onclick: choose(option) },
       h("span.words", {}, suited(option.words)),
       h("span.value", {}, option.value === null ? "not valued" : worth(t, option)),
-      option.value !== null && h("span.bar", { class: place === 0 && "cl-best", title: option.exact ? null : `${option.samples} sampled games` },
+      option.value !== null && h("span.bar", { class: place === 0 && "cl-best", title: option.exact ? null : `${option.samples} imagined deals` },
         h("i.fill", { style: `width:${along(option.value)}` }),
         !option.exact && h("i.interval", { style: `left:${along(option.low)};right:calc(100% - ${along(option.high)})` })),
       option.why && (place === 0 || t.chosen === option.move) && h("span.soft.why", {}, sentence(option.why))),
     button("Try", once(() => t.play("try", { move: option.move })), { "aria-label": `Try ${option.words}` }));
   const counts = moves.filter((option) => option.samples && !option.exact).map((option) => option.samples);
-  const basis = counts.length ? `Lines are 95% intervals, from up to ${Math.max(...counts).toLocaleString("en")} sampled games a move. ` : "";
+  const basis = counts.length ? `Lines are 95% intervals, from up to ${Math.max(...counts).toLocaleString("en")} imagined deals a move. ` : "";
   return h(".box.explorer", {}, heading, working(progress),
     h("ol.options", {}, moves.map(row)),
     odds.length > 0 && h("details", { open: Boolean(t.frame.race) }, h("summary", {}, "The odds"),
@@ -87,11 +90,12 @@ function trialBanner(t) {
 }
 
 function reviewBox(t) {
-  const { decisions, hindsight, progress, seat, closer } = t.verdicts;
+  const { decisions, hindsight, progress, seat, summary } = t.verdicts;
+  const { strayed } = t.frame;
   const sampled = decisions.map((one) => one.samples).filter(Boolean).sort((a, b) => a - b);
   const whose = t.frame.names[seat] === "You" ? "your" : `${t.frame.names[seat]}'s`;
   const slips = decisions.filter((one) => one.verdict === "slip");
-  const here = decisions.find((one) => one.at === t.frame.at);
+  const here = !strayed && decisions.find((one) => one.at === t.frame.at);
   const sum = (part) => decisions.reduce((total, one) => total + part(one), 0);
   const go = (one) => () => {
     t.scrubbing = true;
@@ -101,18 +105,20 @@ function reviewBox(t) {
   const told = (one) => h("button.verdict", { key: one.at, type: "button", class: `cl-${one.verdict}`, "aria-current": String(one === here), onclick: go(one) },
     h("b", {}, `${decisions.indexOf(one) + 1}. ${quoted(one.words)}`), ` ${VERDICTS[one.verdict]} `,
     one.verdict === "slip" && `Better: ${quoted(one.better)}. ${sentence(one.why)}`,
-    h("span.soft", {}, `Choice ${change(t, one.after - one.before)}, luck ${change(t, one.next - one.after)}.`));
+    h("span.soft", {}, `Choice ${change(t, -one.cost)}, luck ${change(t, one.luck)}.`));
   return h(".box.review", {},
     h(".line.heading", {}, h("b", {}, `Review: ${whose} ${t.about.measure.name}`), button("Close", () => t.send("review"))),
+    strayed && h(".line.strayed", { role: "status" }, h("span", {}, "This review is of the earlier line. The table now shows another."),
+      button("Review this line", () => t.send("review", { seat }))),
     working(progress),
+    summary?.length > 0 && h("p.summary", {}, suited(summary.join(" "))),
     progress < 1 && h(".soft", { role: "status" }, "Going through the game, move by move…"),
     decisions.length > 0 && reviewChart(t, decisions, here, go),
-    decisions.length > 0 && h(".line.soft", {}, h("i.key.choice"), `Choices ${change(t, sum((one) => one.after - one.before))}`, h("i.key.luck"), `Luck ${change(t, sum((one) => one.next - one.after))}`),
+    decisions.length > 0 && h(".line.soft", {}, h("i.key.choice"), `Choices ${change(t, -sum((one) => one.cost))}`, h("i.key.luck"), `Luck ${change(t, sum((one) => one.luck))}`),
     h(".verdicts", {}, decisions.filter((one) => one === here || slips.includes(one)).map(told)),
-    progress >= 1 && h(".soft", {}, slips.length ? "" : "No move was clearly worse than the best. ", "Each move is judged on what you knew then. Pick a point to go there and try again."),
+    progress >= 1 && h(".soft", {}, "Plus is good. Each move is judged on what was known then. Pick a point to go there and try again."),
     progress >= 1 && sampled.length > 0 && h(".line.soft", {},
-      `The band is a 95% interval, from about ${sampled[sampled.length >> 1]} sampled games a point. Luck includes that noise.`,
-      !closer && button("Look closer", () => t.send("review", { seat, closer: true }))),
+      `The band is a 95% interval, from about ${sampled[sampled.length >> 1].toLocaleString("en")} imagined deals a point.`),
     hindsight && h(".hindsight", {}, hindsight));
 }
 

@@ -45,7 +45,7 @@ function resumedNote(t) {
 }
 
 function act(t, action) {
-  t.play("act", { move: action.move });
+  t.play(t.frame.puzzle ? "answer" : "act", { move: action.move });
   t.set({ warning: null, paused: false });
 }
 

@@ -85,7 +85,7 @@ function felt(t) {
       seats.map((seat) => panel(t, seat)), loose.filter((zone) => zone.band === number).map((zone) => zoneBox(t, zone)));
   };
   return h(".felt", { class: covered(t) && "cl-covered", key: "felt", "data-at": t.frame.at, onkeydown: arrowKeys },
-    t.frame.trial && trialBanner(t),
+    t.frame.puzzle ? puzzleBanner(t) : t.frame.trial ? trialBanner(t) : t.frame.practising && practiceNote(t),
     h(".status", {}, counters.map(counter), t.about.grade && h("span.counter", { key: "grade" }, `Winnable, ${t.about.grade}`), clocks(t)),
     bands.filter((number) => number <= under).map(band),
     desk(t),

@@ -21,7 +21,7 @@ function page(t) {
       h(".side", {},
         whole && toolbar(t),
         frame.asking === "explorer" && explorer(t),
-        t.verdicts.decisions && reviewBox(t),
+        t.verdicts.decisions ? !frame.puzzle && reviewBox(t) : frame.summary && frame.end && !frame.trial && summaryBox(t),
         lobby && friendsBox(t),
         frame.reactions.length > 0 && reactionChart(t),
         (!about.compact || frame.length > 0) && logBox(t),
@@ -58,7 +58,7 @@ function receive(t) {
   const frame = t.model.get("frame") ?? {};
   const moved = frame.version !== old.version;
   const dealt = frame.deal !== old.deal;
-  for (const name of ["lobby", "invitation", "shelf", "par", "offline"]) t[name] = t.model.get(name);
+  for (const name of ["lobby", "invitation", "shelf", "progress", "par", "offline"]) t[name] = t.model.get(name);
   if (frame !== t.latest) Object.assign(t, { latest: frame, heardAt: performance.now() });
   if (moved && !dealt && old.race && frame.at > old.at && t.holding !== frame.version) return holdResult(t, frame);
   if (t.result && t.holding === frame.version && moved) return;
@@ -167,7 +167,7 @@ function start({ model, root: shell, send }) {
   return { changed, stop };
 }
 
-const TRAITS = ["about", "frame", "advice", "verdicts", "answered", "par", "shelf", "lobby", "offline"];
+const TRAITS = ["about", "frame", "advice", "verdicts", "answered", "par", "shelf", "progress", "lobby", "offline"];
 const cardTable = mount("div", "cl cl-table", TRAITS, start);
 
 export default cardTable;

@@ -4,6 +4,7 @@
 /** @param {Json} t */
 function openShelf(t) {
   t.send("list", { pages: 1 });
+  t.send("progress");
   t.set({ dialog: "shelf", error: "", pages: 1, doomed: null });
 }
 
@@ -39,12 +40,16 @@ function gameRow(t, game) {
     t.root.querySelector("dialog")?.close();
     if (game.end && t.frame.end) t.send("review", { seat: game.seat ?? game.people[0] ?? 0 });
   };
-  const forget = once(() => t.send("forget", { key, pages: t.pages }));
+  const forget = once(() => {
+    t.send("forget", { key, pages: t.pages });
+    t.send("progress");
+  });
   const buttons =
     t.doomed === key
       ? [button("Delete for good", forget), button("Keep", () => t.set({ doomed: null }))]
       : [
           button(game.end ? "Review" : "Resume", open, { class: "cl-primary" }),
+          key in (t.progress?.slips ?? {}) && button("Practise", () => practise(t, key)),
           button("Delete", () => t.set({ doomed: key })),
         ];
   return shelfRow(key, title, gameFacts(game).filter(Boolean).join(" · "), buttons);
@@ -82,6 +87,7 @@ function shelfPage(t) {
       t.shelf?.games && !games.length && h("p", {}, "Every game that you begin is kept here."),
       section("With friends", base ? rooms.map(roomRow) : []),
       section("Unfinished", rows(false)),
+      progressSection(t),
       section("Finished", rows(true)),
       more > 0 && button(`Show more (${more} left)`, further),
       base && h("a", { href: `${base}room` }, "Join a room by its code"),

@@ -6,6 +6,7 @@ from typing import Any
 import traitlets
 
 from cardlab.coach.coaching import Coach
+from cardlab.coach.practice import Practice
 from cardlab.core.game import Bot
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.match import Match
@@ -18,7 +19,7 @@ from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
-    "fit", "main",
+    "practice", "fit", "main",
 )  # fmt: skip
 SCRIPT = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS))
 STYLE = static("theme.css", *(f"table/{x}.css" for x in ("felt", "panels", "lobby", "fit")))
@@ -40,6 +41,7 @@ class Table(Widget):
     now = traitlets.Float().tag(sync=True)  # when it was answered
     par = traitlets.Float(None, allow_none=True).tag(sync=True)
     shelf: Any = traitlets.Dict().tag(sync=True)
+    progress: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(
         self,
@@ -55,6 +57,7 @@ class Table(Widget):
         self.window = self._open(room, compact)
         if coach:
             Coach(self.window, explorer=explorer)
+            Practice(self.window)
         self.window.enter(room)
         super().__init__()  # last, so that the page never sees an empty table
 

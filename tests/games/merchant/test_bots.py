@@ -100,7 +100,8 @@ def test_the_expert_beats_the_simple_bot():
     "options", [{"shop_size": 8}, {"shop_size": 12}, {"customers": 5}, {"preview": 3}], ids=str
 )
 def test_both_bots_beat_random_play_at_other_options(options):
-    wins = {bot: batched(bot, range(600), **options)["won"].mean() for bot in Merchant().bots}
+    bots = "random", "simple", "expert"
+    wins = {bot: batched(bot, range(600), **options)["won"].mean() for bot in bots}
     assert min(wins["simple"], wins["expert"]) > wins["random"] + 0.04
 
 

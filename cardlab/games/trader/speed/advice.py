@@ -4,12 +4,24 @@ from collections import Counter
 from collections.abc import Iterable
 from math import comb
 
+from cardlab.core.foresight import Foresight
 from cardlab.core.words import counted
 from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
 
 
 def shortlist(view: SpeedView) -> list[str]:
     return view.moves()[:: 1 if view.seat in view.matching else -1]
+
+
+def foresight(view: SpeedView, seed: int) -> Foresight:
+    from cardlab.games.trader.speed.foresight import SpeedForesight
+
+    return SpeedForesight(view, seed)
+
+
+def alike(view: SpeedView, move: str) -> str:
+    """A false claim costs only a flip that could not be won."""
+    return move if view.seat in view.matching else WAIT
 
 
 def why(view: SpeedView, move: object, versus: object) -> str | None:

@@ -15,3 +15,15 @@ def simple(view: SpeedView, rng: Random) -> str:
 def expert(view: SpeedView, rng: Random) -> str:
     """Claim every match, and nothing else."""
     return CLAIM if view.seat in view.matching else WAIT
+
+
+def master(view: SpeedView, rng: Random) -> str:
+    """Claim every match, unless a count of the cards says that the pile can safely grow."""
+    if view.seat not in view.matching:
+        return WAIT
+    ours, theirs = view.outs
+    if len(view.matching) > 1 or not ours or theirs > ours:
+        return CLAIM
+    from cardlab.games.trader.speed.foresight import waiting_pays
+
+    return WAIT if waiting_pays(view, rng) else CLAIM

@@ -6,7 +6,7 @@ from cardlab.core.events import Event, Log
 from cardlab.core.game import Bot, random_bot
 from cardlab.core.hooks import Aids
 from cardlab.games.trader.speed import advice
-from cardlab.games.trader.speed.bots import expert, simple
+from cardlab.games.trader.speed.bots import expert, master, simple
 from cardlab.games.trader.speed.encoding import SpeedEncoding
 from cardlab.games.trader.speed.scene import scene_of
 from cardlab.games.trader.speed.state import SpeedState
@@ -22,7 +22,14 @@ class SpeedTrader(SpeedRules):
     credit = "One of the four games in the Trader box."
     later_play = "expert"
     playout_speed = 60_000
-    aids = Aids(scene_of, advice.shortlist, why=advice.why, odds=advice.odds)
+    aids = Aids(
+        scene_of,
+        advice.shortlist,
+        why=advice.why,
+        odds=advice.odds,
+        foresight=advice.foresight,
+        alike=advice.alike,
+    )
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -44,7 +51,7 @@ class SpeedTrader(SpeedRules):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot, "simple": simple, "expert": expert}
+        return {"random": random_bot, "simple": simple, "expert": expert, "master": master}
 
     def encoding(self) -> Encoding:
         return SpeedEncoding(self.certificates)

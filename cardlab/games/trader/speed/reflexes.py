@@ -1,6 +1,7 @@
 """Reaction times for claims that bring none of their own. Saved games depend on these figures."""
 
 from struct import unpack_from
+from typing import Any
 
 from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError, quote, unknown
@@ -11,12 +12,15 @@ MOST_PLAYERS = 8
 
 
 def reaction_time(level: str, seed: int, flip: int, seat: int) -> float:
-    """A shifted log-logistic draw: like a person's times, bunched early with a long, slow tail."""
     (word,) = unpack_from("<Q", digest(seat + 1, seed, "reflexes", flip), 8 * seat)
-    share = 0.005 + 0.99 * word / 2**64  # trimmed, so that even slow seats make a 3 s window
-    fixed, median = LEVELS[level]
-    seconds: float = fixed + (median - fixed) * (share / (1 - share)) ** 0.25
+    seconds: float = timed(*LEVELS[level], word / 2**64)
     return round(seconds, 3)
+
+
+def timed(fixed: float, median: float, lot: Any) -> Any:
+    """A shifted log-logistic draw: like a person's times, bunched early with a long, slow tail."""
+    share = 0.005 + 0.99 * lot  # trimmed, so that even slow seats make a 3 s window
+    return fixed + (median - fixed) * (share / (1 - share)) ** 0.25
 
 
 def read_reflexes(given: object) -> str | tuple[str, ...]:

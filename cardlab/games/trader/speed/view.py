@@ -92,6 +92,13 @@ class SpeedView(View):
         colour = self.centre[-1].colour
         return tuple([seat for seat, (card,) in enumerate(self.held) if card.colour == colour])
 
+    @property
+    def outs(self) -> tuple[int, int]:
+        """How many cards in Deck Out would match this seat's card, and how many a rival's."""
+        colours = [card.colour for (card,) in self.held]
+        mine, unseen = colours.pop(self.seat or 0), [card.colour for card in self.unseen]
+        return unseen.count(mine), sum(colour in colours for colour in unseen)
+
     def moves(self) -> list[str]:
         return [CLAIM, WAIT] if self.seat is not None and self.seat == self.to_move else []
 

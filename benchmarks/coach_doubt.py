@@ -1,0 +1,129 @@
+"""Whether the default valuation's intervals cover what a longer look finds.
+
+    python -m benchmarks.coach_doubt [GAME ...] [--positions N] [--first DEAL]
+
+Each position is from another game by the simple bot. Its best move and one other, picked at random,
+are played on in new deals: in Merchant and Speed to the end, and elsewhere for some more turns, by
+the master, before its network judges. That look has noise too, so the intervals are widened by it.
+"""
+
+import os
+from argparse import ArgumentParser
+from math import hypot, isnan
+from random import Random
+
+os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+import numpy as np
+
+import cardlab
+from cardlab.coach import Analysis
+from cardlab.core.chance import Stream
+from cardlab.experiments import mean_interval, rate_interval
+from cardlab.games.deckbuilder import features
+from cardlab.games.deckbuilder import master as builder
+from cardlab.games.deckbuilder.moves import DECLINE, END
+from cardlab.games.merchant import lookahead, network
+from cardlab.games.trader import master as trader
+from cardlab.games.trader.features import Survey
+from cardlab.search import playout
+from cardlab.stats.playouts import better
+
+TURNS = 2  # whole turns beyond the one in which the coach stops
+
+
+def merchant(view, move, deals=200):
+    weights = {name: part.astype(np.float32) for name, part in network.learned("master").items()}
+    futures = lookahead.Futures.imagined(view, Stream("longer"), deals)
+    return lookahead.play_on(view, move, futures, weights, view.to_come)
+
+
+def deckbuilder_deal(state, move, rng):
+    last, moves = state.view(0).turn + TURNS, [move]
+    while True:
+        for move in moves:
+            view = state.view(0)
+            if view.outcome:
+                return view.outcome.scores[0]
+            if move == END and view.turn == last:
+                ending = features.bits(view.lineup), features.bits(view.deck)
+                return last + builder.Turn(view, builder.learned()).turns([ending])[0]
+            if move != DECLINE or view.free_card:
+                state = state.play(move)
+        if state.outcome or not state.view(0).winnable:
+            return state.outcome.scores[0] if state.outcome else state.game.max_turns + 1
+        moves = builder.planned_moves(state.view(0), rng, builder.learned(), 6)
+
+
+def trader_deal(state, move, rng):
+    seat, turns, judge = state.to_move, 0, trader.learned(state.game)
+    while True:
+        after = state.resolve(move, None, draws=turns < TURNS)
+        turns, state = turns + (after.mover.turn != state.mover.turn), after
+        if state.outcome:
+            return state.outcome.payoffs[seat]
+        if turns > TURNS:
+            return float(judge([Survey.between_turns(state.view(seat))])[0])
+        move = trader.choose(state.mover, rng, judge, 2)
+
+
+def speed_deal(state, move, rng):
+    return state.to_move in playout(state.play(move), rng, "expert").winners
+
+
+def longer_look(view, move):
+    if view.game.name == "merchant":
+        return merchant(view, move)
+    play, deals = {"deckbuilder": (deckbuilder_deal, 40), "speed-trader": (speed_deal, 400)}.get(
+        view.game.name, (trader_deal, 60)
+    )
+    worlds = (view.sample(Stream("longer", deal)) for deal in range(deals))
+    return np.array([play(world, move, Stream(n)) for n, world in enumerate(worlds)], float)
+
+
+def positions(game, first):
+    for seed in range(first, 10**9):
+        match, rng = cardlab.Match(game, seed), Random(seed)
+        match.play_out("simple")
+        views = [state.view(state.to_move) for state in match.states[:-1]]
+        views = [v for v in views if len({game.aids.alike(v, move) for move in v.moves()}) > 1]
+        if views:
+            best, *rest = Analysis(view := rng.choice(views)).advance().values()
+            rest = [row for row in rest if not isnan(row.gap) and row.gap < 20]  # none that strands
+            if rest and not best.exact:
+                yield view, best, rng.choice(rest)
+
+
+def measure(game, count, first):
+    values, gaps = [], []
+    for _, (view, best, other) in zip(range(count), positions(game, first), strict=False):
+        ours, theirs = longer_look(view, best.move), longer_look(view, other.move)
+        values.append(_row(best.value, best.high - best.value, ours))
+        gap = better(game.measure) * (ours - theirs)
+        gaps.append(_row(other.gap, other.gap_high - other.gap, gap))
+    for label, rows in (("values", values), ("gaps", gaps)):
+        said, reach, found, noise = np.array(rows).T
+        covered = rate_interval([abs(s - f) <= hypot(r, n) + 1e-9 for s, r, f, n in rows])
+        error = max(0, np.mean((said - found) ** 2 - (noise / 1.96) ** 2)) ** 0.5
+        print(
+            f"{game.title}, {count} {label}: {covered:.0%} covered; the coach is high by "
+            f"{mean_interval(said - found):.3f} on a mean of {said.mean():.3f}; its standard error "
+            f"is {error:.3f}, where it claims {np.mean(reach**2) ** 0.5 / 1.96:.3f}",
+            flush=True,
+        )
+
+
+def _row(said, reach, results):
+    return said, reach, results.mean(), 1.96 * results.std(ddof=1) / len(results) ** 0.5
+
+
+if __name__ == "__main__":
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("games", nargs="*", default=list(cardlab.GAMES))
+    parser.add_argument("--positions", type=int, default=20)
+    parser.add_argument(
+        "--first", type=int, default=3_000_000, help="tuning used deals under 1,000"
+    )
+    given = parser.parse_args()
+    for name in given.games:
+        measure(cardlab.GAMES[name](), given.positions, given.first)

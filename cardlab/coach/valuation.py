@@ -1,0 +1,216 @@
+"""The one valuation of a view's moves, which the hint, the options and the review all read."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Generator, Iterator, Sequence
+from statistics import fmean
+
+from cardlab.coach.reasons import counted_reason, sampled_reason
+from cardlab.coach.trials import LaterPlay, Trials
+from cardlab.core.foresight import Foresight
+from cardlab.core.state import Exact, Move, View
+from cardlab.search.playouts import choices
+from cardlab.stats.estimate import LEVEL, Estimate, level_among
+from cardlab.stats.playouts import behind, better, learned_gap, learned_value
+
+CLEAR_LOSER = 0.99  # the confidence at which a move stops being tried
+SAME = 1e-9  # equal sums can differ in their last digits
+
+
+class Valuation(ABC):
+    """Moves are known by `alike`: those that the rules make equal share one value."""
+
+    exact = False
+    later_play: str
+    progress: float = 0.0
+
+    def __init__(self, view: View) -> None:
+        self.view, self.measure = view, view.game.measure
+
+    def alike(self, move: Move) -> Move:
+        return alike(self.view, move)
+
+    def work(self) -> Iterator[None]:
+        return iter(())
+
+    def include(self, move: Move) -> Iterator[None]:
+        """Value a move that the work left out. No other move's value changes."""
+        return iter(())
+
+    @abstractmethod
+    def ranked(self) -> list[Move]:
+        """The moves valued so far, best first."""
+
+    @abstractmethod
+    def value(self, move: Move) -> Estimate: ...
+
+    @abstractmethod
+    def gap(self, move: Move, decisions: int = 1) -> Estimate:
+        """How far a move trails the best, with an interval fit to be one of so many."""
+
+    @abstractmethod
+    def evidence(self, move: Move, versus: Move | None) -> str:
+        """A reason that is true in any game."""
+
+
+class Counted(Valuation):
+    """The game's own enumeration."""
+
+    exact = True
+
+    def __init__(self, view: View, found: Exact) -> None:
+        super().__init__(view)
+        self.found, self.later_play = found, found.later_play
+        moves = filter(found.values.__contains__, dict.fromkeys([*choices(view), *view.moves()]))
+        self._ranked = sorted(moves, key=lambda move: -better(self.measure) * found.values[move])
+
+    def ranked(self) -> list[Move]:
+        return self._ranked
+
+    def value(self, move: Move) -> Estimate:
+        return Estimate.exactly(float(self.found.values[move]))
+
+    def gap(self, move: Move, decisions: int = 1) -> Estimate:
+        gap = abs(self.value(self._ranked[0]).value - self.value(move).value)
+        return Estimate.exactly(gap if gap > SAME else 0.0)
+
+    def evidence(self, move: Move, versus: Move | None) -> str:
+        return counted_reason(self.view, self.found, move, versus)
+
+
+class PlayedOut(Valuation):
+    """Whole games, finished by the later play."""
+
+    def __init__(self, trials: Trials) -> None:
+        super().__init__(trials.view)
+        self._trials = trials
+
+    @property
+    def later_play(self) -> str:  # type: ignore[override]
+        return str(self._trials.later)
+
+    @property
+    def progress(self) -> float:  # type: ignore[override]
+        return self._trials.spent
+
+    def work(self) -> Iterator[None]:
+        return self._trials.race(self._trials.plausible(), CLEAR_LOSER)
+
+    def include(self, move: Move) -> Iterator[None]:
+        if move not in self._trials.results:
+            yield from self._trials.catch_up(move)
+
+    def ranked(self) -> list[Move]:
+        trials = self._trials
+        if not trials.live:
+            return []
+        best, sign = trials.ranked()[0], better(self.measure)
+        return sorted(trials.results, key=lambda m: (m != best, -sign * self.value(m).value))
+
+    def value(self, move: Move) -> Estimate:
+        trials = self._trials
+        if move in trials.live:
+            return trials.value(move)
+        # A dropped move met fewer deals, and maybe kinder ones, so it is measured from the best.
+        return behind(trials.value(trials.ranked()[0]), self.gap(move), self.measure)
+
+    def gap(self, move: Move, decisions: int = 1) -> Estimate:
+        trials = self._trials
+        if move == (best := trials.ranked()[0]):
+            return Estimate.exactly(0.0)
+        # The best of many is partly the luckiest, so its leads must clear a higher bar.
+        return trials.lead(best, move, level_among((len(trials.results) - 1) * decisions))
+
+    def evidence(self, move: Move, versus: Move | None) -> str:
+        return sampled_reason(self._trials.results, self.view, move, versus)
+
+
+class CutShort(Valuation):
+    """Short playouts that end in a learned value. Each look gives fewer moves more deals."""
+
+    def __init__(self, view: View, foresight: Foresight) -> None:
+        super().__init__(view)
+        self._foresight, self.later_play = foresight, foresight.later_play
+        self._looks: list[dict[Move, Sequence[float]]] = []
+        self._ranked: list[Move] = []
+
+    def work(self) -> Iterator[None]:
+        looks = self._foresight.looks
+        moves = list(dict.fromkeys(map(self.alike, self._foresight.moves())))
+        for done, look in enumerate(looks[: 1 + (len(looks) > 2) if len(moves) < 2 else None]):
+            results: dict[Move, Sequence[float]] = {}
+            for move in moves[: look.moves]:
+                results[move] = self._foresight.results(move, look.deals)
+                self.progress = (done + len(results) / len(moves[: look.moves])) / len(looks)
+                if not done:
+                    self._looks = [results]
+                    self._rank()
+                yield
+            self._looks[done:] = [results]
+            self._rank()
+            moves = self._contenders()
+
+    def include(self, move: Move) -> Iterator[None]:
+        if move not in self._ranked:
+            at = min(1, len(self._looks) - 1)
+            self._looks[at][move] = self._foresight.results(move, self._foresight.looks[at].deals)
+            yield
+
+    def ranked(self) -> list[Move]:
+        return self._ranked
+
+    def value(self, move: Move) -> Estimate:
+        best, doubt = self._looks[-1][self._ranked[0]], self._foresight.doubt
+        found, top = (
+            learned_value(self._last_look(move)[move], best, self.measure, doubt),
+            fmean(best),
+        )
+        ahead = better(self.measure) * (found.value - top) > 0  # by noise, in fewer deals
+        return found._replace(value=top) if ahead and move != self._ranked[0] else found
+
+    def gap(self, move: Move, decisions: int = 1) -> Estimate:
+        if move == self._ranked[0]:
+            return Estimate.exactly(0.0)
+        look, best = self._last_look(move), self._looks[-1][self._ranked[0]]
+        level = level_among(len(look) - 1) if look is self._looks[-1] else LEVEL
+        found = learned_gap(look[move], best, self.measure, self._foresight.doubt, level)
+        return found._replace(value=max(0.0, found.value))
+
+    def evidence(self, move: Move, versus: Move | None) -> str:
+        return sampled_reason(self._last_look(move), self.view, move, None)
+
+    def _last_look(self, move: Move) -> dict[Move, Sequence[float]]:
+        return next(look for look in reversed(self._looks) if move in look)
+
+    def _rank(self) -> None:
+        """Of equal moves, the more promising stays first."""
+        sign, last = better(self.measure), self._looks[-1]
+        self._ranked = [min(last, key=lambda move: round(-sign * fmean(last[move]), 9))]
+        rest = [move for move in self._looks[0] if move != self._ranked[0]]
+        self._ranked += sorted(rest, key=lambda move: round(self.gap(move).value, 9))
+
+    def _contenders(self) -> list[Move]:
+        """From the top down only, so that no move left out was ahead of one that stays."""
+        live = [move for move in self._ranked if move in self._looks[-1]]
+        while len(live) > 2 and (gap := self.gap(live[-1])).value > 1.5 * gap.reach:
+            live.pop()
+        return live
+
+
+def alike(view: View, move: Move) -> Move:
+    twin: Move = view.game.aids.alike(view, move)
+    return twin
+
+
+def chosen(
+    view: View, later: LaterPlay, budget: int | None, seed: int, needs: Move | None = None
+) -> Generator[None, None, tuple[Valuation, Foresight | None]]:
+    """The best way that the game has to value its moves, and its foresight if that may be used."""
+    foresight = later.foresight(view, budget, seed)
+    exact = later.exact(view)
+    if exact and (needs is None or needs in exact.values):
+        return Counted(view, exact), foresight
+    yield
+    if foresight:
+        return CutShort(view, foresight), foresight
+    allowed = later.budget(budget, view.game.aids.seconds)
+    return PlayedOut(Trials(view, later, allowed, seed, "explore")), None

@@ -1,0 +1,30 @@
+"""From a finished game to its summary, its puzzles and the error rate, in a browser."""
+
+from playwright.sync_api import expect
+
+from cardlab.coach import Review
+from tests.browser.conftest import faults
+from tests.browser.playing import QUIET, button, play_to_the_end
+
+
+def test_a_slip_is_summed_up_and_then_put_right(site, visit):
+    page = visit(site.page("play.ipynb?game=merchant&seed=5&customers=3"), **QUIET)
+    match = play_to_the_end(page, "random")
+    review = Review(match)
+    expect(page.locator(".cl-summary")).to_have_text(str(review.summary()))
+    slip = max(review.decisions(), key=lambda decision: decision.cost)
+
+    button(page, "My games").click()
+    expect(page.get_by_text("Merchant Solitaire, 1 game")).to_be_visible()
+    page.get_by_role("button", name="Practise (").click()
+    for move, told in (slip.move, "Not that one."), (slip.better, "Right."):
+        expect(button(page, "Show me")).to_be_enabled()
+        for card in move:
+            page.locator(f'button[data-id="{card}"]').click()
+            expect(page.locator(f'[data-id="{card}"]')).to_contain_class("cl-picked")
+        button(page, "Trade").click()
+        expect(page.locator(".cl-puzzle")).to_contain_text(told)
+    assert faults(page) == []
+    button(page, "Stop").click()
+    expect(page.locator("[data-ending]")).to_be_visible()
+    assert page.problems == []

@@ -1,0 +1,75 @@
+"""The masters play legally at any options, and their scripts make weights of the right shape."""
+
+from random import Random
+
+import numpy as np
+import pytest
+
+import cardlab
+from cardlab.games.deckbuilder import master as builder
+from cardlab.games.deckbuilder import selfplay
+from cardlab.games.merchant import network as merchant
+from cardlab.games.merchant import train as merchant_train
+from cardlab.games.trader import master as trader
+from cardlab.games.trader import train
+from cardlab.search import learning
+
+ODD = [
+    cardlab.Merchant(shop_size=15, preview=2),
+    cardlab.Merchant(shop_size=6, customers=9),
+    cardlab.DeckBuilder(hand_size=7),
+    cardlab.DeckBuilder(fours="HS"),
+    cardlab.SpeedTrader(players=8, window=None),
+    cardlab.StrategicTrader(players=8, deck=cardlab.Deck.stand_in().without("veto")),
+    cardlab.WealthTrader(players=3, minutes=1.1, pace=2.5, turn_seconds=6),
+    cardlab.PartnerTrader(players=6, deck=cardlab.Deck.stand_in().without("cash")),
+]
+
+
+def shapes(weights):
+    return {name: part.shape for name, part in weights.items()}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ODD, ids=repr)
+def test_a_master_and_the_coach_cope_with_other_options(game):
+    match = cardlab.Match(game, 5)
+    assert match.play_out("master").outcome
+    for state in match.states[:-1][-1:] + match.states[:-1][len(match.states) // 2 :][:1]:
+        best = cardlab.coach.Analysis(state.view(state.to_move)).advance().values()[0]
+        assert best.low <= best.value <= best.high
+
+
+def test_the_trader_master_takes_a_win_and_vetoes_a_loss():
+    game = cardlab.StrategicTrader()
+    state = game.position(hands="takeover 1 1 2 2 3 / veto", tables="red red sky sky / teal teal")
+    state = state.play("bank 1").play("bank 1")
+    move = game.bots["master"](state.view(0), Random(0))
+    assert move.verb == "takeover"
+    assert str(game.bots["master"](state.play(move).view(1), Random(0))) == "veto"
+
+
+@pytest.mark.slow
+def test_the_wealth_master_beats_the_simple_bot():
+    game = cardlab.WealthTrader(minutes=5)
+    ends = [cardlab.Match(game, seed).play_out(["simple", "master"]) for seed in range(30)]
+    assert sum(end.outcome.payoffs[1] for end in ends) >= 17
+
+
+@pytest.mark.parametrize("is_chance", [True, False])
+def test_learning_finds_the_values_of_a_chain(is_chance):
+    rng, steps = np.random.default_rng(0), np.hstack([np.ones((3, 1)), np.eye(3)])
+    results = (rng.random(2000) < 0.8) * 1.0
+    network = learning.untrained(4, 8, is_chance)
+    learning.fit(network, [learning.Episode(steps, won) for won in results], 120, 0.5, 0.0)
+    assert network(steps) == pytest.approx([0.8] * 3 if is_chance else [2.8, 1.8, 0.8], abs=0.05)
+
+
+@pytest.mark.slow
+def test_the_scripts_make_weights_like_those_shipped(monkeypatch):
+    monkeypatch.setattr(selfplay, "GAMES", 3)
+    assert shapes(selfplay.train(2).weights) == shapes(builder.learned().weights)
+    assert shapes(merchant_train.train(1, master=True)) == shapes(merchant.learned("master"))
+    made = train.train("strategic-trader", rounds=2, turns=1)
+    for game, *_ in train.TABLES.values():
+        assert shapes(made.weights) == shapes(trader.learned(game).weights)
