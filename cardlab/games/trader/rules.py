@@ -12,6 +12,7 @@ from cardlab.core.events import Event, Seat
 from cardlab.core.game import Game
 from cardlab.core.options import option
 from cardlab.core.state import Outcome
+from cardlab.core.words import won
 from cardlab.games.trader.cards import HAND, Pile, less, worth
 from cardlab.games.trader.deck import Deck, deck_option
 from cardlab.games.trader.holdings import Holdings
@@ -117,7 +118,8 @@ class TraderRules(Game):
 
     def ending(self, outcome: Outcome) -> Event:
         first, *others = outcome.winners
-        verb = "won" if len(outcome.winners) == len(self.team(first)) else "shared the win,"
+        verb = won(len(outcome.winners), self.players, len(self.team(first)))
+        verb += "," * (verb != "won")
         seats = [f"{{{n}:object}}" for n in range(1, len(outcome.winners))]
         who = ", ".join(["{who}", *seats[:-1]]) + "".join(f" and {last}" for last in seats[-1:])
         details = (self.score_text(outcome.scores[first]), *map(Seat, others))

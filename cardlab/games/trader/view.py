@@ -97,6 +97,10 @@ class TraderView(View):
         return less(self.game.pack, [*self.hand, *self.passed, *self.face_up])
 
     @property
+    def sealed(self) -> bool:
+        return self.phase == "throw" and not self.outcome
+
+    @property
     def clock(self) -> float:
         return self.elapsed
 

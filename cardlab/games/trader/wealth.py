@@ -104,7 +104,7 @@ class WealthTrader(Trader):
 
     minutes: float = option(15.0, "Minutes in the game", 0.01, 120)
     turn_seconds: float = option(30.0, "Seconds in a turn", 1, 600)
-    pace: float = option(5.0, "Seconds that a bot's move takes", 0.1, 600)
+    pace: float = option(5.0, "Seconds for a simulated move", 0.1, 600)
 
     @cached_property
     def seconds(self) -> float:
