@@ -14,7 +14,7 @@ class Upload:
     """Marks an option that a file can set. Both functions speak in the file's bytes."""
 
     filename: str
-    read: Callable[[bytes], Any]
+    read: Callable[..., Any]  # takes the bytes, and `encoding` or `sheet` if one is named
     write: Callable[[Any], bytes]
 
 

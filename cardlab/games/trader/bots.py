@@ -17,7 +17,7 @@ def simple(view: TraderView, rng: Random) -> Move:
     if moves[-1] == VETO:
         return VETO
     if view.phase == "pay":
-        return Move("pay", mine=view.mine.cheapest_payment(view.owed))
+        return Move("pay", mine=view.mine.usual_payment(view.owed))
     return moves[0]
 
 

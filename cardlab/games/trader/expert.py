@@ -112,7 +112,7 @@ def results(view: TraderView, move: Move) -> list[Tables]:
         return [tables]
     if move.verb in ("fee", "dividend"):
         for payer in view.game.rivals[seat] if rival is None else [rival]:
-            tables = exchanged(tables, seat, payer, (), tables[payer].cheapest_payment(card.value))
+            tables = exchanged(tables, seat, payer, (), tables[payer].usual_payment(card.value))
         return [tables]
     if rival is None:
         grown = tables[seat].plus(card, move.mine[0].colour if move.mine else "")

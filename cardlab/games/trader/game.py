@@ -12,7 +12,6 @@ from cardlab.games.trader import advice
 from cardlab.games.trader.bots import simple
 from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
 from cardlab.games.trader.dealer import Dealer
-from cardlab.games.trader.deck import Deck
 from cardlab.games.trader.encoding import TraderEncoding
 from cardlab.games.trader.expert import expert, master
 from cardlab.games.trader.holdings import Holdings
@@ -54,7 +53,7 @@ class Trader(TraderRules):
 
     @property
     def notice(self) -> str:
-        if not set(self.deck.rows) <= set(Deck.stand_in().rows) and self.deck != Deck.stand_in():
+        if not self.deck.is_ours:
             return ""
         return (
             "The cash, the card values and the action cards are our stand-in, not those of the "

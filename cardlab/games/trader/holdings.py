@@ -91,17 +91,27 @@ class Holdings(NamedTuple):
         return list(islice(_covers(cards, owed, self.wealth), MOST_PAYMENTS))
 
     def cheapest_payment(self, owed: int) -> Pile:
-        """The payment that breaks the fewest sets, then costs least, then spares certificates."""
+        """Of `payments`, that which breaks fewest sets, then costs least, then is most cash."""
+        return min(
+            self.payments(owed), key=lambda paid: (-len(self.losing(paid).sets), *_cost(paid))
+        )
+
+    def usual_payment(self, owed: int) -> Pile:
+        """The same, but it counts the colours whose sets it breaks into, and not the sets.
+
+        The bots and Wealth's clock pay this way, so seeded and saved games depend on it.
+        """
         paired = {card.index for pair in self.sets for card in pair}
 
         def cost(cards: Pile) -> tuple[int, int, int]:
-            broken = {card.colour for card in cards if card.index in paired}
-            return len(broken), worth(cards), sum([card.kind != "cash" for card in cards])
+            return len({card.colour for card in cards if card.index in paired}), *_cost(cards)
 
         return min(self.payments(owed), key=cost)
 
 
 _holdings = partial(tuple.__new__, Holdings)  # twice as fast as calling Holdings
+def _cost(cards: Pile) -> tuple[int, int]:
+    return worth(cards), sum([card.kind != "cash" for card in cards])
 
 
 def exchanged(

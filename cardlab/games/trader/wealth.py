@@ -69,7 +69,7 @@ class TimedDealer(Dealer):
 def _fallback(view: TraderView) -> Move:
     """What is done for someone who is out of time. A late throw is then drawn by lot."""
     if view.phase == "pay":
-        return Move("pay", mine=view.mine.cheapest_payment(view.owed))
+        return Move("pay", mine=view.mine.usual_payment(view.owed))
     return END if view.phase == "play" else view.legal[0]
 
 

@@ -1,0 +1,57 @@
+"""The cells of an .xlsx, .xls or .ods workbook, as text.
+
+A process of their own reads them, since a file of 1 kB can ask for gigabytes of cells.
+"""
+
+import io
+import json
+import subprocess
+import sys
+from contextlib import suppress
+
+MAX_CELLS = 2_000_000  # in a sheet
+SECONDS, MEMORY = 20, 2**30
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+
+
+def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
+    """The rows of each sheet that is not hidden, from cell A1."""
+    from cardlab.core.errors import CardlabError  # the reader's process needs none of cardlab
+
+    command = [sys.executable, "-P", __file__]
+    try:
+        read = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS, check=True)
+    except subprocess.SubprocessError:
+        raise CardlabError(
+            "This workbook cannot be read: it is damaged, has a password, is no spreadsheet, or "
+            f"has a sheet of over {MAX_CELLS:,} cells. Save the deck's sheet alone, or as CSV."
+        ) from None
+    return dict(json.loads(read.stdout))
+
+
+def _text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _main() -> None:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with suppress(ImportError, ValueError, OSError):  # not every system can limit memory
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
+    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), {}
+    for name in (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible):
+        sheet = book.get_sheet_by_name(name)
+        rows, columns = sheet.end or (0, 0)
+        if (rows + 1) * (columns + 1) > MAX_CELLS:
+            sys.exit(1)
+        sheets[name] = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+    json.dump(sheets, sys.stdout)
+
+
+if __name__ == "__main__":
+    _main()
