@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from cardlab.app import batch
+from cardlab.app import batch, design
 from cardlab.core.errors import CardlabError
 from cardlab.play.match import Match
 
@@ -76,7 +76,14 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
     print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(), "", match, sep="\n")
 
 
-for command in (batch.simulate, batch.tournament, batch.report):
+for command in (
+    batch.simulate,
+    batch.tournament,
+    design.report,
+    design.sweep,
+    design.cards,
+    design.deck,
+):
     app.command()(command)
 
 

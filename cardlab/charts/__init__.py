@@ -1,15 +1,19 @@
 """Plotly figures on one template. Each title states what its chart shows to be so."""
 
 from cardlab.charts.coaching import chances, move_values
+from cardlab.charts.decks import cards
 from cardlab.charts.marks import bars
+from cardlab.charts.printing import write_sheets
 from cardlab.charts.reports import report
 from cardlab.charts.simulations import endings, outcomes, settling, win_rates
+from cardlab.charts.students import write_pages
 from cardlab.charts.summaries import comparison, standings, sweep
 from cardlab.charts.template import COLOURS, styled
 
 __all__ = [
     "COLOURS",
     "bars",
+    "cards",
     "chances",
     "comparison",
     "endings",
@@ -21,4 +25,6 @@ __all__ = [
     "styled",
     "sweep",
     "win_rates",
+    "write_pages",
+    "write_sheets",
 ]

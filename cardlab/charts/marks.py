@@ -22,6 +22,7 @@ from cardlab.charts.template import (
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.words import counted
 from cardlab.stats.estimate import Estimate
+from cardlab.stats.samples import FEWEST
 
 Row = tuple[str, Estimate]
 
@@ -112,7 +113,8 @@ def games_range(sizes: Sequence[int]) -> str:
 
 
 def size_note(sizes: Sequence[int]) -> str:
-    return f"{games_range(sizes)}{' each' * (len(sizes) > 1)}, with 95% intervals."
+    few = " That is too few to give a mean its interval." * (min(sizes) < FEWEST)
+    return f"{games_range(sizes)}{' each' * (len(sizes) > 1)}, with 95% intervals.{few}"
 
 
 def bars(

@@ -3,25 +3,28 @@
 import os
 from collections.abc import Iterator, Sequence
 from html import escape
-from importlib.resources import files
+from importlib.metadata import version
 from math import inf, isfinite
 from pathlib import Path
-from string import Template
 from typing import Any
 
 import pandas as pd
 
 from cardlab.charts.marks import Row, number_format, ranked, size_note
+from cardlab.charts.pages import page
+from cardlab.charts.recipes import recipe_of
 from cardlab.charts.simulations import endings, outcomes, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart
 from cardlab.core.files import write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
-from cardlab.experiments.anatomy import SHARE, anatomy
+from cardlab.experiments.anatomy import LEAD, SHARE, anatomy
 from cardlab.experiments.results import Results, origin_of
+from cardlab.experiments.running import carry_out
 from cardlab.experiments.schedules import Player
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
 from cardlab.stats.estimate import Estimate, is_settled
+from cardlab.stats.samples import FEWEST
 
 
 def report(
@@ -39,7 +42,7 @@ def report(
     `bots` play `games` games. The expert and random play `skill_games` each, and 0 leaves them
     out. By default that is a tenth as many, unless the game has a fast path for its expert.
     """
-    figures = anatomy(game, bots, games, seed, jobs, skill_games, progress)
+    figures = carry_out(anatomy(game, bots, games, seed, skill_games), jobs, progress)
     return Report.of(figures, origin_of(figures))
 
 
@@ -52,21 +55,7 @@ class Report(Results):
 
     def save(self, path: str | os.PathLike[str]) -> Path:
         """Write the page as one HTML file, which needs no network."""
-        from plotly.offline import get_plotlyjs
-
-        drawn = (
-            chart.to_html(CONFIG, include_plotlyjs=False, full_html=False, div_id=f"chart-{n}")
-            for n, chart in enumerate(self.charts())
-        )
-        page = Template(files(__package__).joinpath("report.html").read_text("utf-8")).substitute(
-            title=escape(origin_of(self).matchups[0].game.title),
-            style=STYLE,
-            heading=_heading(self),
-            charts="".join(f"<section>{chart}</section>" for chart in drawn),
-            table=_table(self),
-            plotly=get_plotlyjs(),
-        )
-        return write_whole(path, page.encode(errors="replace"))
+        return write_whole(path, report_page(self))
 
     def _ipython_display_(self) -> None:
         from IPython.display import display
@@ -78,9 +67,45 @@ class Report(Results):
         show({"text/html": _table(self), "text/plain": repr(self)}, raw=True)
 
 
-def _text(tag: str, words: object) -> str:
+def report_page(figures: Report) -> bytes:
+    from plotly.offline import get_plotlyjs
+
+    return page(
+        "report",
+        title=origin_of(figures).matchups[0].game.title,
+        style=STYLE,
+        heading=_heading(figures),
+        charts=[
+            chart.to_html(CONFIG, include_plotlyjs=False, full_html=False, div_id=f"chart-{n}")
+            for n, chart in enumerate(figures.charts())
+        ],
+        table=_table(figures),
+        plotly=get_plotlyjs(),
+        version=version("cardlab"),
+        again=recipe_of(origin_of(figures)),
+    )
+
+
+def verdict(figures: Any) -> str:
+    """Whether the first seat has an advantage. A solitaire has no such thing to say."""
+    lead, matchup = dict(_rows(figures)).get(LEAD), origin_of(figures).matchups[0]
+    if lead is None:
+        return ""
+    if lead.n < FEWEST:
+        return "Too few games were played to tell whether the first seat has an advantage."
+    size = f"Its lead over the others' win rate is {lead.times(100):+.1f} points"
+    size += f", over {counted(lead.n, 'game')}."
+    if len(set(matchup.names)) > 1:
+        return f"The seats had different bots, so the first seat cannot be judged. {size}"
+    if not is_settled(lead):
+        return f"With these bots, the first seat has no clear advantage. {size}"
+    which = "an advantage" if lead.value > 0 else "a disadvantage"
+    return f"With these bots, the first seat has {which}. {size}"
+
+
+def _text(tag: str, words: object, kind: str = "") -> str:
     # The classes keep a notebook from reading mathematics between two dollar signs.
-    return f'<{tag} class="tex2jax_ignore mathjax_ignore">{escape(str(words))}</{tag}>'
+    return f'<{tag} class="tex2jax_ignore mathjax_ignore {kind}">{escape(str(words))}</{tag}>'
 
 
 def _heading(figures: Report) -> str:
@@ -95,7 +120,8 @@ def _heading(figures: Report) -> str:
     played += " The run was interrupted." * figures.interrupted
     lines = (f"{played} {options}{'.' * bool(options)}", game.notice, game.credit)
     paragraphs = "".join(_text("p", line) for line in lines if line)
-    return _text("h1", f"{game.title}: a designer's report") + paragraphs
+    found = _text("p", said, "verdict") if (said := verdict(figures)) else ""
+    return _text("h1", f"{game.title}: a designer's report") + found + paragraphs
 
 
 def readable(figures: Any) -> pd.DataFrame:
@@ -106,6 +132,7 @@ def readable(figures: Any) -> pd.DataFrame:
         spec = ".0%" if spec == ",.0f" and row.unit == SHARE else spec
         value, low, high = (f"{x:{spec}}" if isfinite(x) else "" for x in found[:3])
         interval = f"{low} to {high}" if low and high else low and f"{low} or more"
+        interval = interval or "too few games to tell" * (measure != "longest game")
         deal = "" if pd.isna(row.seed) else row.seed
         lines.append((measure, value or "–", interval, f"{found.n:,}", deal))
     return pd.DataFrame(
@@ -157,9 +184,9 @@ def _charts(figures: Report) -> Iterator[Chart]:
 def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
     seats = _rows(figures[figures["measure"].str.startswith("win rate of Player")])
     rows = [(label.removeprefix("win rate of "), rate) for label, rate in seats]
-    lead = found["first seat's lead over the others"]
+    lead = found[LEAD]
     title = "The first seat has no clear advantage"
-    if is_settled(lead):
+    if lead.n >= FEWEST and is_settled(lead):
         side = "more" if lead.value > 0 else "less"
         title = f"The first seat wins {abs(lead.value) * 100:.0f} points {side} often than others"
     even = sum(rate.value for _, rate in rows) / len(rows)

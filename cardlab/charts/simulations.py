@@ -22,7 +22,7 @@ from cardlab.experiments.summaries import (
     score_name,
     scored_on_wins,
 )
-from cardlab.stats.estimate import Estimate
+from cardlab.stats.estimate import Estimate, is_clear_of
 from cardlab.stats.samples import rate_interval
 
 By = str | Sequence[str] | None
@@ -44,9 +44,9 @@ def who_wins(rows: Sequence[Row]) -> str:
     if not others:
         return f"{best} wins {top.value:{spec}} of games"
     (second, close), (last, bottom) = others[0], others[-1]
-    if top.low <= bottom.high:
+    if not is_clear_of(top, bottom, len(rows)):
         return f"No clear leader: win rates run from {bottom.value:{spec}} to {top.value:{spec}}"
-    rival, theirs = (second, close) if top.low > close.high else (last, bottom)
+    rival, theirs = (second, close) if is_clear_of(top, close, len(rows)) else (last, bottom)
     return f"{best} wins {top.value:{spec}} of games, and {rival} {theirs.value:{spec}}"
 
 

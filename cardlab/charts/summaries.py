@@ -22,7 +22,9 @@ from cardlab.core.words import counted
 from cardlab.experiments.results import Results, game_of
 from cardlab.experiments.summaries import mean_score_name, scored_on_wins
 from cardlab.experiments.sweeps import NOTHING
-from cardlab.stats.estimate import Estimate, is_settled
+from cardlab.stats.estimate import Estimate, is_clear_of, is_settled_among
+
+_SHARES = ("win_rate", "lead")
 
 
 def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
@@ -46,6 +48,8 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
         title = f"No clear difference in {measure} between {first} and {second}"
         if not pd.isna(row["games_to_settle"]):
             title += f": about {float(f'{row.games_to_settle:.2g}'):,.0f} games would settle it"
+    if "first_lost" in row and not pd.isna(row["first_lost"]):
+        title += f". They lose {row['first_lost']:,} and {row['second_lost']:,} games"
     shown = number_format([Estimate(0, row["low"], row["high"], 0)], percent)
     note = f"{first}: {row['first_mean']:{shown}}. {second}: {row['second_mean']:{shown}}. "
     if measure != "win rate" and "win rate" in rows.index:
@@ -61,6 +65,7 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
 def standings(results: pd.DataFrame) -> Chart:
     """A tournament's bots in order, by the payoff that ranks them."""
     frame, game = needing(results, "tournament", "rank", "forfeits"), game_of(results)
+    absent, frame = (frame["games"] == 0).sum(), needing(frame[frame["games"] > 0], "tournament")
     percent = bool(((frame["payoff"] - frame["win_rate"]).abs() < 1e-9).all())
     rows, forfeits = list[Row](), frame["forfeits"].tolist()
     estimates = estimates_in(frame, "win_rate" if percent else "payoff")
@@ -74,12 +79,13 @@ def standings(results: pd.DataFrame) -> Chart:
         title += f", but is not clear of {frame.sort_values('rank')['bot'].iloc[1]}"
     colours = [RED if count else BLUE for count in forfeits]
     note, bars = size_note(frame["games"].tolist()), bool(frame["payoff"].min() >= 0)
+    note += f" Not drawn: {absent} that could not play." * bool(absent)
     x = "Games won" if percent else "Mean payoff (higher is better)"
     return ranked(rows, percent, title, x, note, from_zero=bars, colours=colours)
 
 
 def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
-    """One column of a sweep across its variants: "win_rate", "decisions" or the score."""
+    """One column of a sweep across its variants: "win_rate", "lead", "decisions" or the score."""
     frame, game = needing(results, "sweep", "games", "game", "win_rate"), game_of(results)
     frame = frame[frame["games"] > 0]
     axes = list(frame.columns[: list(frame.columns).index("games")])
@@ -90,29 +96,31 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
         "win_rate": "first seat's win rate" if several else "win rate",
         score: mean_score_name(game),
         "decisions": "mean decisions a game",
-    }
+    } | ({"lead": "first seat's lead"} if "lead" in frame.columns else {})
     column = score if column == "score" else column
     if column not in nouns:
         raise unknown("column to draw", column, nouns)
     if frame.empty or not axes:
         raise CardlabError("There are no variants to draw.")
     note = size_note(frame["games"].tolist()) + _refusals(results)
-    if axes == ["without"] and column != score and len(frame) > 1:
+    if axes == ["without"] and column in ("win_rate", "decisions") and len(frame) > 1:
         return _removals(frame, column, nouns[column], note)
     across, wins_only = frame[axes[0]], column == "score_if_won"
     as_lines = not wins_only and across.dtype.kind in "if" and len(frame) / across.nunique() <= 7
     # Where the axis names the only option, its values can stand alone.
     names = [f"{value:g}" for value in across] if as_lines and len(axes) == 1 else frame["game"]
     rows = list(zip(names, estimates_in(frame, column), strict=True))
-    percent, y = column == "win_rate", nouns[column].capitalize()
+    percent, y = column in _SHARES, nouns[column].capitalize()
     title = _range_of(rows, nouns[column], percent)
     if as_lines:
-        label = game.options[axes[0]].label if game else axes[0]
+        spec = game.options.get(axes[0]) if game else None
+        label = spec.label if spec else frame["game"].iloc[0].partition("=")[0].capitalize()
         return styled(_lines(frame, axes, column), title, label, y, note, 320)
     if wins_only:
-        rates = frame["win_rate"]
-        rows = [(f"{a}\nwins {rate:.0%}", e) for (a, e), rate in zip(rows, rates, strict=True)]
-    return ranked(rows, percent, title, y, note, from_zero=percent)
+        lost = (frame["games"] * (1 - frame["win_rate"])).round().astype(int)
+        rows = [(f"{a}\n{n:,} lost", e) for (a, e), n in zip(rows, lost, strict=True)]
+        title = _range_of([(a.replace("\n", " (") + ")", e) for a, e in rows], nouns[column], False)
+    return ranked(rows, percent, title, y, note, from_zero=column == "win_rate")
 
 
 def _refusals(results: pd.DataFrame) -> str:
@@ -128,7 +136,7 @@ def _range_of(rows: Sequence[Row], noun: str, percent: bool) -> str:
         return f"No game was won, so there is no {noun}"
     (first, low), (last, high) = known[0], known[-1]
     spec = number_format([low, high], percent)
-    if not high.low > low.high:
+    if not is_clear_of(high, low, len(known)):
         return f"No clear change in {noun}: {low.value:{spec}} to {high.value:{spec}}"
     return (
         f"{noun.capitalize()}: from {low.value:{spec}} at {first} to {high.value:{spec}} at {last}"
@@ -136,7 +144,7 @@ def _range_of(rows: Sequence[Row], noun: str, percent: bool) -> str:
 
 
 def _lines(frame: pd.DataFrame, axes: Sequence[str], column: str) -> go.Figure:
-    figure, percent = go.Figure(), column == "win_rate"
+    figure, percent = go.Figure(), column in _SHARES
     spec = number_format(estimates_in(frame, column), percent)
     labels = [", ".join(f"{axis}={row[axis]}" for axis in axes[1:]) for _, row in frame.iterrows()]
     for series, (label, part) in enumerate(frame.groupby(pd.Index(labels), sort=False)):
@@ -151,20 +159,32 @@ def _lines(frame: pd.DataFrame, axes: Sequence[str], column: str) -> go.Figure:
     return figure.update_layout(showlegend=len(axes) > 1, yaxis_tickformat="~%" if percent else "")
 
 
+def _size(change: Estimate) -> Estimate:
+    value, low, high, n = change
+    return change if value > 0 else Estimate(-value, -high, -low, n)
+
+
 def _removals(frame: pd.DataFrame, column: str, noun: str, note: str) -> Chart:
     percent, cut = column == "win_rate", frame[frame["without"] != NOTHING]
     changes = estimates_in(cut, "win_change" if percent else "decisions_change")
-    rows = sorted(zip(cut["without"], changes, strict=True), key=lambda row: -row[1].value)
-    clear = [row for row in rows if is_settled(row[1])]
-    spec = number_format(changes, percent)
+    for whole in frame[column][frame["without"] == NOTHING]:
+        note = f"The whole deck gives {whole:{number_format(changes, percent)}}. {note}"
+    return removals(list(zip(cut["without"], changes, strict=True)), noun, percent, note)
+
+
+def removals(rows: Sequence[Row], noun: str, percent: bool, note: str) -> Chart:
+    """What taking out each card changes. Those that clearly change it are blue."""
+    rows = sorted(rows, key=lambda row: -row[1].value)
+    clear = [row for row in rows if is_settled_among(row[1], len(rows))]
+    spec = number_format([change for _, change in rows], percent)
     title = f"No kind of card clearly changes {noun}"
     if clear:
         kind, most = max(clear, key=lambda row: abs(row[1].value))
         way = "up" if most.value > 0 else "down"
         size = f"{abs(most.value):{spec}}".replace("%", " points")
-        title = f"Removing {kind} cards matters most: {noun} {way} {size}"
-    for whole in frame[column][frame["without"] == NOTHING]:
-        note = f"The whole deck gives {whole:{spec}}. {note}"
+        rest = (_size(change) for other, change in rows if other != kind)
+        alone = all(is_clear_of(_size(most), other, len(rows)) for other in rest)
+        title = f"Removing {kind} cards matters{' most' * alone}: {noun} {way} {size}"
     colours = [BLUE if row in clear else GREY for row in rows]
     rows = [(f"no {kind}", change) for kind, change in rows]
     x, spec = f"Change in {noun}", f"+{spec}"

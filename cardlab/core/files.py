@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 
 from cardlab.core.errors import CardlabError, quote
 
@@ -38,9 +39,22 @@ def decoded(data: bytes, encoding: str | None = None) -> str:
     return (UnicodeDammit(data, user_encodings=usual).unicode_markup or "") if data else ""
 
 
+def check_writable(path: FilePath) -> None:
+    """Raise what `write_whole` would, as far as can be told beforehand."""
+    with _opened(path, "write") as target:
+        _check_replaceable(target)
+        TemporaryFile(dir=target.parent).close()
+
+
+def _check_replaceable(target: Path) -> None:
+    if (target.exists() and not target.is_file()) or not target.parent.is_dir():
+        raise OSError(0, "it must be a file in a folder that exists")
+
+
 def write_whole(path: FilePath, data: bytes) -> Path:
     """Write a file so that a failure leaves the old one as it was."""
     with _opened(path, "write") as target:
+        _check_replaceable(target)
         draft = target.parent / f".{secrets.token_hex(6)}.tmp"
         try:
             with draft.open("xb") as file:

@@ -1,3 +1,4 @@
+from .cards import each_card as each_card
 from .comparison import compare as compare
 from .intervals import Estimate as Estimate
 from .intervals import mean_interval as mean_interval

@@ -11,17 +11,24 @@ import pandas as pd
 from cardlab.core.errors import check_whole
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.experiments.comparison import compare
+from cardlab.experiments.comparison import comparison_study
 from cardlab.experiments.results import Results, origin_of, summarising
-from cardlab.experiments.running import Runner
+from cardlab.experiments.running import Runner, Study
 from cardlab.experiments.schedules import MAX_GAMES, Player, Schedule, deal_seeds, seated, sides
-from cardlab.experiments.summaries import estimate, mean_score_name, observed, scored_on_wins
+from cardlab.experiments.summaries import estimate, leads, mean_score_name, observed, scored_on_wins
 from cardlab.play.match import check_game
 from cardlab.play.seating import default_bot
 from cardlab.stats.estimate import Estimate
-from cardlab.stats.samples import mean_interval, quantile_interval, rate_interval, ratio_interval
+from cardlab.stats.samples import (
+    quantile_interval,
+    rate_difference,
+    rate_interval,
+    ratio_interval,
+    share_interval,
+)
 
 Line = tuple[str, str, Estimate, str, Any]  # section, measure, estimate, unit, a game that shows it
+LEAD = "first seat's lead over the others"
 SHARE, NUMBER = "share", "number"
 
 
@@ -30,32 +37,33 @@ def anatomy(
     bots: Player | Sequence[Player] | None,
     games: int,
     seed: int,
-    jobs: int,
     skill_games: int | None,
-    progress: bool | None,
-) -> Results:
+) -> Study:
     """A row per figure. Its `study` names the games that it comes from, and `seed` one of them."""
     schedule = Schedule([seated(check_game(game), bots)], deal_seeds(games, seed, None))
     if skill_games not in (0, None):
         check_whole("skill_games", skill_games, 1, MAX_GAMES)
-    played: Any = Runner(schedule, _watch).finish(jobs, progress)
+    played: Any = yield Runner(schedule, _watch)
     played = played.drop(columns="table").assign(study="play")
     rows = [(*line, "play") for line in (*_winning(game, played), *_course(game, played))]
     best = "expert" if "expert" in game.bots else default_bot(game)
+    asked = {"games": len(played) // game.players, "seed": int(seed), "skill_games": 0}
     if skill_games != 0 and best != "random" and not played.interrupted:
         fast = game.players == 1 and game.batch(game.bot(best), [0]) is not None
         each = skill_games or (games if fast else -(-games // 10))
         try:
-            gap = compare(game, best, "random", each, seed, jobs, progress=progress)
+            gap = yield from comparison_study(game, best, "random", each, seed)
         except KeyboardInterrupt:
             played = Results.of(played, replace(origin_of(played), interrupted=True))
         else:
             rows += [(*line, study) for study, line in _skill(game, gap)]
+            asked["skill_games"] = int(gap["games"].iloc[0])
             skill = gap.played.rename(columns={"contender": "study"})
             played = pd.concat([played, skill], ignore_index=True)
     names = ["section", "measure", "value", "low", "high", "games", "unit", "seed", "study"]
     flat = [(section, measure, *found, *rest) for section, measure, found, *rest in rows]
-    return summarising(pd.DataFrame(flat, columns=names).astype({"seed": "Int64"}), played, "study")
+    frame = pd.DataFrame(flat, columns=names).astype({"seed": "Int64"})
+    return summarising(frame, played, "study", **asked)
 
 
 def _watch(line: Sequence[State]) -> dict[str, Any]:
@@ -101,14 +109,16 @@ def _winning(game: Game, played: Results) -> Iterator[Line]:
     if game.players == 1:
         yield _share("winning", "win rate", played, played["won"])
         yield _mean("winning", mean_score_name(game), played, "score")
+        if scored_on_wins(game):
+            yield _share("winning", "lost, and left out of that mean", played, ~played["won"])
         return
     teams, games = sides(game), played[played["seat"] == 0]
     won = played["won"].to_numpy().reshape(-1, game.players)[:, [team[0] for team in teams]]
     for place, team in enumerate(teams):
         who = f"Player{'s' * (len(team) > 1)} {' and '.join(str(seat + 1) for seat in team)}"
         yield _share("winning", f"win rate of {who}", games, won[:, place])
-    lead = mean_interval(won[:, 0] - won[:, 1:].mean(axis=1))
-    yield "winning", "first seat's lead over the others", lead, SHARE, None
+    lead = rate_difference(leads(game, played))
+    yield "winning", LEAD, lead, SHARE, None
     yield _share("endings", "ties", games, won.sum(axis=1) > 1)
 
 
@@ -123,7 +133,7 @@ def _course(game: Game, played: Results) -> Iterator[Line]:
     most = float(games["decisions"].max())
     longest = Estimate(most, np.nan, np.nan, len(games))
     yield "length", "longest game", longest, NUMBER, _nearest(games, "decisions", most)
-    forced = ratio_interval(games["forced"], games["decisions"]).within(0, 1)
+    forced = share_interval(games["forced"], games["decisions"])
     yield "choices", "forced moves", forced, SHARE, _nearest(games, "forced", games["forced"].max())
     yield _mean("choices", "real choices a game", games, "choices")
     width = ratio_interval(games["moves_offered"], games["choices"])
@@ -140,6 +150,7 @@ def _skill(game: Game, gap: Results) -> Iterator[tuple[str, Line]]:
         yield name, ("skill", f"win rate of {name}", estimate(rows, "won"), SHARE, None)
         if scored_on_wins(game):
             yield name, _mean("skill", f"{mean_score_name(game)} by {name}", rows, "score")
+            yield name, _share("skill", f"lost by {name}, and left out of that", rows, ~rows["won"])
     found = Estimate(wins["difference"], wins["low"], wins["high"], wins["games"])
     measure = f"{wins['first']} minus {wins['second']}"
     yield wins["first"], ("skill", measure, found, SHARE, int(wins["seed"]))

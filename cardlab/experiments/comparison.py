@@ -8,8 +8,8 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
-from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Runner
+from cardlab.experiments.results import Results, game_of, summarising
+from cardlab.experiments.running import Runner, Study, carry_out
 from cardlab.experiments.schedules import (
     Matchup,
     Player,
@@ -21,11 +21,17 @@ from cardlab.experiments.schedules import (
     seated_by_side,
     sides,
 )
-from cardlab.experiments.summaries import is_rate, observed, score_name, scored_on_wins
+from cardlab.experiments.summaries import is_rate, limits_of, observed, score_name, scored_on_wins
 from cardlab.play.match import check_game
 from cardlab.play.seating import default_bot
-from cardlab.stats.estimate import Estimate, is_settled
-from cardlab.stats.samples import mean_interval, rate_difference, sample_to_settle
+from cardlab.stats.estimate import LEVEL, Estimate, is_settled
+from cardlab.stats.samples import (
+    FEWEST,
+    rate_difference,
+    sample_to_settle,
+    surprise_in,
+    wary_mean,
+)
 
 Watched = tuple[str, Matchup, int]  # a contender's name, a table, and the seat that is watched
 
@@ -49,6 +55,20 @@ def compare(
     named). Rule sets are compared as the first seat finds them. There is a row per measure, with
     the paired difference, first minus second, and its 95% interval.
     """
+    study = comparison_study(game, first, second, games, seed, others, bot, seeds)
+    return carry_out(study, jobs, progress)
+
+
+def comparison_study(
+    game: Game,
+    first: Player | Game,
+    second: Player | Sequence[Player] | None,
+    games: int,
+    seed: int,
+    others: Player | None = None,
+    bot: Player | Sequence[Player] | None = None,
+    seeds: Iterable[int] | None = None,
+) -> Study:
     check_game(game)
     if isinstance(first, Game) or (isinstance(first, type) and issubclass(first, Game)):
         if others is not None or not (second is None or bot is None):
@@ -64,7 +84,7 @@ def compare(
     schedule = Schedule(
         [matchup for _, matchup, _ in watched], deal_seeds(games, seed, seeds, turns)
     )
-    played = _watched(Runner(schedule).finish(jobs, progress), watched)
+    played = _watched((yield Runner(schedule)), watched)
     names = watched[0][0], watched[-1][0]
     lines = [_line(name, values, played, names) for name, values in _measures(game, played)]
     frame = pd.DataFrame(lines).astype({"games_to_settle": "Int64"})
@@ -126,13 +146,30 @@ def _measures(game: Game, played: Results) -> Iterator[tuple[str, "pd.Series[Any
 
 
 def paired(
-    values: "pd.Series[Any]", played: pd.DataFrame, label: str, names: Sequence[str]
+    values: "pd.Series[Any]",
+    played: pd.DataFrame,
+    label: str,
+    names: Sequence[str],
+    level: float = LEVEL,
 ) -> tuple[pd.DataFrame, Estimate]:
     """Each deal's mean for two values of the column `label`, and the first's lead."""
     means = values.astype(float).groupby([played["seed"], played[label]], sort=False).mean()
     pairs = means.unstack().reindex(columns=list(names)).dropna()
     gaps = pairs.iloc[:, 0] - pairs.iloc[:, 1]
-    return pairs, rate_difference(gaps) if is_rate(values) else mean_interval(gaps)
+    if is_rate(values):
+        return pairs, rate_difference(gaps, level)
+    stakes = limits_of(played, values.name)
+    limits = [stakes[0] - stakes[1], stakes[1] - stakes[0]] if stakes else []
+    return pairs, wary_mean(gaps, None, level, surprise_in(values), limits, FEWEST)
+
+
+def _losses(played: Results, names: tuple[str, str], values: "pd.Series[Any]") -> dict[str, Any]:
+    """Beside a mean of wins, the games that each contender lost."""
+    if not scored_on_wins(game_of(played)):
+        return {}
+    lost = (~played["won"]).groupby(played["contender"]).sum()
+    counts = [lost[name] if values.name == "score" else pd.NA for name in names]
+    return dict(zip(("first_lost", "second_lost"), counts, strict=True))
 
 
 def _line(
@@ -148,6 +185,7 @@ def _line(
         "second": names[1],
         "first_mean": pairs[names[0]].mean(),
         "second_mean": pairs[names[1]].mean(),
+        **_losses(played, names, values),
         "difference": gap.value,
         "low": gap.low,
         "high": gap.high,

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from cardlab.core.errors import CardlabError
+from cardlab.core.game import Game
 from cardlab.core.state import Outcome, State
 from cardlab.core.turn import bot_move
 from cardlab.experiments.faults import BotError, Fault, raised, refused
+from cardlab.experiments.global_chance import global_seed, seed_globals
 from cardlab.experiments.schedules import Matchup, Stint
 
 MAX_DECISIONS = 100_000
@@ -26,7 +28,7 @@ COLUMNS: dict[str, Any] = {
     "reason": object,
     "decisions": np.int64,
 }
-_KINDS = {**COLUMNS, "error": object, "moves": object}
+_KINDS = {**COLUMNS, "error": object, "moves": object, "cards": object}
 Block = dict[str, Any]  # an array for each column
 Watcher = Callable[[Sequence[State]], dict[str, Any]]  # more columns, from a game's states
 
@@ -90,9 +92,8 @@ class GlobalChance:
             self._swap()
 
 
-def seed_globals(seed: int) -> None:
-    random.seed(seed)
-    np.random.seed(seed % 2**32)
+def endless(game: Game, seed: int) -> CardlabError:
+    return CardlabError(f"Deal {seed} of {game.title} has not ended in {MAX_DECISIONS:,} moves.")
 
 
 def states(matchup: Matchup, seed: int) -> Iterator[Any]:
@@ -100,7 +101,7 @@ def states(matchup: Matchup, seed: int) -> Iterator[Any]:
     game = matchup.game
     bots = [game.bot(bot) for bot in matchup.bots]
     if not all(isinstance(bot, str) for bot in matchup.bots):
-        seed_globals(seed)
+        seed_globals(global_seed(seed))
 
     def blame(fault: Fault) -> BotError:
         return BotError(fault, matchup.names[seat], seed, decision, repr(state.seen_by(seat)))
@@ -121,7 +122,7 @@ def states(matchup: Matchup, seed: int) -> Iterator[Any]:
                 error.add_note(f"The rules failed on deal {seed}, at move {decision + 1}: {move}")
                 raise
             raise blame(refused(bots[seat], move, error)) from None
-    raise CardlabError(f"Deal {seed} of {game.title} has not ended in {MAX_DECISIONS:,} moves.")
+    raise endless(game, seed)
 
 
 def _is_legal(view: Any, move: object) -> bool:

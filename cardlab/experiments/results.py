@@ -28,6 +28,7 @@ class Origin:
     keys: tuple[str, ...] = ()
     moves: Mapping[tuple[str, str, int], str] = field(default_factory=dict)
     interrupted: bool = False
+    recipe: Mapping[str, Any] = field(default_factory=dict)  # what a page must say of the run
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (cloudpickle.dumps(vars(self)),)  # plain pickle refuses a lambda
@@ -111,21 +112,26 @@ def origin_of(results: object) -> Origin:
     )
 
 
-def game_of(results: pd.DataFrame) -> Game | None:
-    """The game that was played. Rows read back from a file have forgotten it."""
+def matchup_of(results: pd.DataFrame) -> Matchup | None:
+    """That of the first row. Rows read back from a file have forgotten it."""
     origin = results._origin if isinstance(results, Results) else None
     if origin is None:
         return None
     label = results["game"].iloc[0] if "game" in results.columns and len(results) else None
-    return next((s for s in origin.matchups if s.label == label), origin.matchups[0]).game
+    return next((one for one in origin.matchups if one.label == label), origin.matchups[0])
 
 
-def summarising(frame: pd.DataFrame, played: pd.DataFrame, *keys: str) -> Results:
+def game_of(results: pd.DataFrame) -> Game | None:
+    matchup = matchup_of(results)
+    return matchup.game if matchup else None
+
+
+def summarising(frame: pd.DataFrame, played: pd.DataFrame, *keys: str, **recipe: Any) -> Results:
     """`frame` as a summary of the rows `played`, a row for each value of `keys`."""
     if not isinstance(played, Results) or played._origin is None:
         return Results.of(frame, None)
     origin = played._origin
-    return Results.of(frame, Origin(origin.matchups, played, keys, {}, origin.interrupted))
+    return Results.of(frame, Origin(origin.matchups, played, keys, {}, origin.interrupted, recipe))
 
 
 def _defuse(value: Any) -> Any:

@@ -1,8 +1,9 @@
 """Carrying out a schedule: here in slices, or on workers."""
 
+import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from functools import partial
@@ -81,11 +82,7 @@ class Runner(Work):
         referee: Callable[[Sequence[Stint]], Played] | None = None,
     ) -> Results:
         """Play on to the end or to an interrupt. A referee plays in processes of its own."""
-        if not (is_whole(jobs, -1, MAX_JOBS) and jobs):
-            raise CardlabError(
-                f"jobs must be a whole number from 1 to {MAX_JOBS}, or -1 for every core, "
-                f"not {quote(jobs)}."
-            )
+        _check_jobs(jobs)
         with closing(Progress(len(self.schedule), progress)) as bar:
             try:
                 bar.show(0)
@@ -146,19 +143,69 @@ class Runner(Work):
                 for _ in states(matchup, seed):
                     pass
 
-    def results(self) -> Results:
+    def whole_deals(self) -> Block:
+        """The rows so far, less those of a deal that some matchup has yet to play."""
+        block = _in_order(self.tally.blocks())
+        numbers = block["number"][block["seat"] == 0]
+        done = np.count_nonzero(numbers == np.arange(len(numbers)))
+        kept = block["number"] < done - done % len(self.schedule.matchups)
+        return {name: column[kept] for name, column in block.items()}
+
+    def resume(self, block: Block) -> None:
+        """Before any play, take up from the `whole_deals` of an earlier runner."""
+        if len(block["number"]):
+            self.tally.add(block)
+        self._dealt = self.tally.games
+
+    def results(self, block: Block | None = None) -> Results:
         """The rows so far. Their column `table` is their matchup's place in the schedule."""
         matchups = self.schedule.matchups
         origin = Origin(tuple(matchups), interrupted=self.interrupted)
-        return Results.of(_frame(self.tally.blocks(), matchups), origin)
+        return Results.of(_frame(block or _in_order(self.tally.blocks()), matchups), origin)
 
 
-def _frame(blocks: Sequence[Block], matchups: Sequence[Matchup]) -> pd.DataFrame:
+# It yields each runner that it needs, is sent that runner's rows, and returns its findings.
+Study = Generator[Runner, Any, Results]
+
+
+def carry_out(study: Study, jobs: int, progress: bool | None) -> Results:
+    try:
+        runner = next(study)
+        while True:
+            try:
+                rows = runner.finish(jobs, progress)
+            except KeyboardInterrupt as interrupt:
+                runner = study.throw(interrupt)
+            else:
+                runner = study.send(rows)
+    except StopIteration as end:
+        found: Results = end.value
+        return found
+
+
+def _check_jobs(jobs: int) -> None:
+    if not (is_whole(jobs, -1, MAX_JOBS) and jobs):
+        raise CardlabError(
+            f"jobs must be a whole number from 1 to {MAX_JOBS}, or -1 for every core, "
+            f"not {quote(jobs)}."
+        )
+
+
+def workers_for(jobs: int) -> int:
+    """How many of this machine's cores `jobs` asks for."""
+    _check_jobs(jobs)
+    return (os.cpu_count() or 1) if jobs == -1 else int(jobs)
+
+
+def _in_order(blocks: Sequence[Block]) -> Block:
     blocks = blocks or [{name: np.empty(0, kind) for name, kind in COLUMNS.items()}]
     order = np.argsort(np.concatenate([block["number"] for block in blocks]), kind="stable")
     names = {**COLUMNS, **blocks[0]}
-    rows = {name: np.concatenate([block[name] for block in blocks])[order] for name in names}
-    del rows["number"]
+    return {name: np.concatenate([block[name] for block in blocks])[order] for name in names}
+
+
+def _frame(block: Block, matchups: Sequence[Matchup]) -> pd.DataFrame:
+    rows = {name: column for name, column in block.items() if name != "number"}
     table, seed, seat = rows["table"], rows.pop("seed"), rows.pop("seat")
     first_seat = np.cumsum([0, *(len(matchup.names) for matchup in matchups)])
     bots = np.array([name for matchup in matchups for name in matchup.names], object)

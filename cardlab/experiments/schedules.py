@@ -1,15 +1,18 @@
 """Who plays which deals, and where they sit."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, islice
 from typing import NamedTuple
 
 from cardlab.core.chance import check_seed, digest
 from cardlab.core.errors import CardlabError, check_whole, quote
-from cardlab.core.game import Bot, Game
-from cardlab.play.match import by_seat
+from cardlab.core.game import Bot, Game, random_bot
+from cardlab.play.match import Match, by_seat
 from cardlab.play.seating import default_bot
+from cardlab.search.playouts import LONGEST_GAME, endless
 
 MAX_GAMES = 20_000_000
 Player = str | Bot
@@ -27,6 +30,20 @@ class Matchup:
     @property
     def lineup(self) -> str:
         return ", ".join(self.names)
+
+    @cached_property
+    def stakes(self) -> tuple[float, ...]:
+        """The worst and the best payoff of random play, which shows how bad a game can be."""
+        payoffs: list[float] = []
+        with suppress(CardlabError):  # random play may never end
+            for seed in range(20):
+                match = Match(self.game, seed)
+                while match.state.outcome is None:
+                    if match.at == LONGEST_GAME:
+                        raise endless(self.game)
+                    match.play_bot(random_bot)
+                payoffs += match.state.outcome.payoffs
+        return (min(payoffs), max(payoffs)) if payoffs else ()
 
 
 class Stint(NamedTuple):

@@ -1,6 +1,7 @@
 """What a set of games shows, with intervals."""
 
 from collections.abc import Sequence
+from math import inf
 from typing import Any
 
 import numpy as np
@@ -8,10 +9,10 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError, check_whole, quote, unknown
 from cardlab.core.game import Game
-from cardlab.experiments.results import Results, game_of, summarising
-from cardlab.experiments.schedules import MAX_GAMES
+from cardlab.experiments.results import Results, game_of, matchup_of, summarising
+from cardlab.experiments.schedules import MAX_GAMES, sides
 from cardlab.stats.estimate import Estimate
-from cardlab.stats.samples import mean_interval, rate_interval
+from cardlab.stats.samples import FEWEST, rate_interval, wary_mean
 
 SAME_GAME = ("seed", "game", "lineup")
 
@@ -51,11 +52,20 @@ def observed(rows: pd.DataFrame, column: str) -> "pd.Series[Any]":
 
 
 def estimate(rows: pd.DataFrame, column: str) -> Estimate:
-    return _estimate(observed(rows, column), rows["seed"])
+    return _estimate(observed(rows, column), rows["seed"], limits_of(rows, column))
 
 
-def _estimate(values: Any, deals: Any) -> Estimate:
-    return (rate_interval if is_rate(values) else mean_interval)(values, deals=deals)
+def _estimate(values: Any, deals: Any, limits: Sequence[float]) -> Estimate:
+    if is_rate(values):
+        return rate_interval(values, deals=deals)
+    found = wary_mean(values, deals, limits=limits, fewest=FEWEST)
+    return found if values.name in ("score", "payoff") or values.min() < 0 else found.within(0, inf)
+
+
+def limits_of(rows: pd.DataFrame, column: object) -> Sequence[float]:
+    """A rare loss can outweigh many wins' payoffs, and a small run may hold none."""
+    wanted = column == "payoff" and not is_rate(rows["payoff"])
+    return matchup.stakes if wanted and (matchup := matchup_of(rows)) else ()
 
 
 def is_rate(values: "pd.Series[Any]") -> bool:
@@ -76,6 +86,12 @@ def each_game(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.drop_duplicates([name for name in SAME_GAME if name in rows.columns])
 
 
+def leads(game: Game, rows: pd.DataFrame) -> Any:
+    """For each game, the first side's win less the mean of the other sides'."""
+    won = rows["won"].to_numpy().reshape(-1, game.players)[:, [team[0] for team in sides(game)]]
+    return won[:, 0] - won[:, 1:].mean(axis=1)
+
+
 def groups_of(rows: pd.DataFrame, by: str | Sequence[str] | None) -> list[str]:
     """The columns to group by. Unless told, the bot, and the game and seat where they differ."""
     if by is None:
@@ -92,7 +108,8 @@ def summary(results: pd.DataFrame, by: str | Sequence[str] | None = None) -> Res
     """A row per bot and seat, or per value of the columns `by`, with 95% intervals.
 
     It gives the win rate, mean score and mean length, and counts the games by how they ended.
-    Where a lower score is better, as with turns, the mean is of wins only: `score_if_won`.
+    Where a lower score is better, as with turns, the mean is of wins only: `score_if_won`,
+    with the games that it leaves out, `lost`, beside it.
     """
     rows = games_of(results)
     keys = groups_of(rows, by)
@@ -108,6 +125,7 @@ def summary(results: pd.DataFrame, by: str | Sequence[str] | None = None) -> Res
                 "games": len(games),
                 **spread_out(estimate(group, "won"), "win_rate", "win"),
                 **spread_out(estimate(group, "score"), score, "score"),
+                **({"lost": int((~group["won"]).sum())} if score != "score" else {}),
                 **spread_out(estimate(games, "decisions"), "decisions"),
                 **{f"ended_{reason}": endings.get(reason, 0) for reason in reasons},
             }
@@ -126,7 +144,7 @@ def running_estimate(results: pd.DataFrame, column: str = "won", points: int = 8
     lines = [
         (
             np.searchsorted(counted, end),
-            *_estimate(values.iloc[:end], deals[:end] if shared else None),
+            *_estimate(values.iloc[:end], deals[:end] if shared else None, limits_of(rows, column)),
         )
         for end in (ends[stop - 1] for stop in np.unique(stops))
     ]

@@ -15,13 +15,23 @@ from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Runner
-from cardlab.experiments.schedules import Matchup, Player, Schedule, deal_seeds, numbered, seated
-from cardlab.experiments.summaries import spread_out, summary
+from cardlab.experiments.running import Runner, Study, carry_out
+from cardlab.experiments.schedules import (
+    Matchup,
+    Player,
+    Schedule,
+    deal_seeds,
+    numbered,
+    seated,
+    sides,
+)
+from cardlab.experiments.summaries import leads, spread_out, summary
 from cardlab.play.match import check_game
+from cardlab.stats.samples import rate_difference
 
 MAX_VARIANTS = 1000
 NOTHING = "nothing"
+_OF_A_CARD = {"count", "value"}
 Axis = list[tuple[Any, Any]]  # each value as a cell shows it, and as the game takes it
 
 
@@ -40,9 +50,26 @@ def sweep(
     """`sweep(game, "simple", shop_size=range(8, 13))`: a row per variant, on the same deals.
 
     Give an option a list of values, or a dict from labels to values. `without="each"` takes each
-    kind of card out of the deck in turn. Win rate and score are those of the first seat.
+    kind of card out of the deck in turn. `card="raid", count=range(9)` varies one card's count, or
+    with `value` its value. Win rate and score are those of the first seat.
     """
-    axes = {name: _axis(check_game(game), name, values) for name, values in grid.items()}
+    return carry_out(
+        sweep_study(game, bots, deal_seeds(games, seed, seeds), grid, without), jobs, progress
+    )
+
+
+def sweep_study(
+    game: Game,
+    bots: Player | Sequence[Player] | None,
+    seeds: Sequence[int],
+    grid: Mapping[str, Any],
+    without: str | Iterable[str] | None = None,
+) -> Study:
+    grid = dict(grid)
+    card = None if "card" in check_game(game).options else grid.pop("card", None)
+    if card is not None and not grid.keys() & _OF_A_CARD:
+        raise CardlabError("With card, give the values to try as count or as value.")
+    axes = {name: _axis(game, name, values, card) for name, values in grid.items()}
     if without is not None:
         axes["without"] = _kinds(check_game(game), without)
     if not axes:
@@ -50,13 +77,15 @@ def sweep(
         raise CardlabError(f"Give an option a list of values. {game.title} has: {options}.")
     if prod(map(len, axes.values())) > MAX_VARIANTS:
         raise CardlabError(f"A sweep takes {MAX_VARIANTS:,} variants at most.")
-    variants, matchups = _variants(game, bots, axes)
-    played = Runner(Schedule(matchups, deal_seeds(games, seed, seeds))).finish(jobs, progress)
+    variants, matchups = _variants(game, bots, axes, card)
+    played = yield Runner(Schedule(matchups, seeds))
     del played["table"]
     first_seat = played[played["seat"] == 0]
     frame = variants.merge(pd.DataFrame(summary(first_seat, "game")), "left", "game")
     counts = [name for name in frame.columns if name == "games" or name.startswith("ended_")]
     frame[counts] = frame[counts].fillna(0).astype(int)
+    if several := [one for one in matchups if len(sides(one.game)) > 1]:
+        frame = frame.merge(pd.DataFrame(_lead(one, played) for one in several), "left", "game")
     if without is not None:
         frame = frame.join(_changes(variants, first_seat, axes))
     refused = frame.pop("refused")
@@ -64,8 +93,25 @@ def sweep(
     return summarising(frame.join(refused) if refused.notna().any() else frame, played, "game")
 
 
-def _axis(game: Game, name: str, values: Any) -> Axis:
-    if name not in game.options:
+def stepped(first: float, last: float, step: float) -> list[float]:
+    """A range that includes its end."""
+    if not (step > 0 and 0 <= (steps := (last - first) / step) < MAX_VARIANTS):
+        raise CardlabError(
+            f"A range runs upwards, by a step above 0, through {MAX_VARIANTS:,} values at most."
+        )
+    return [round(first + n * step, 9) for n in range(int(steps + 1e-9) + 1)]
+
+
+def _lead(matchup: Matchup, played: pd.DataFrame) -> dict[str, Any]:
+    found = rate_difference(leads(matchup.game, played[played["game"] == matchup.label]))
+    return {"game": matchup.label, **spread_out(found, "lead")}
+
+
+def _axis(game: Game, name: str, values: Any, card: object) -> Axis:
+    of_a_card = name in _OF_A_CARD and name not in game.options
+    if of_a_card and card is None:
+        raise CardlabError(f"Say which card's {name} to vary, as in card='raid'.")
+    if not of_a_card and name not in game.options:
         raise unknown(f"option of {game.title}", name, game.options)
     if isinstance(values, Mapping):
         given = list(values.items())
@@ -75,6 +121,10 @@ def _axis(game: Game, name: str, values: Any) -> Axis:
         given = [(_cell(name, place, value), value) for place, value in enumerate(each, 1)]
     if not given:
         raise CardlabError(f"{name} has no values to try.")
+    if of_a_card:
+        for _, value in given:
+            game.settings[deck_option(game)].but(card, **{name: value})
+        return given
     return [(cell, game.options[name].check(name, value)) for cell, value in given]
 
 
@@ -88,15 +138,17 @@ def _cell(name: str, place: int, value: object) -> object:
     return value if isinstance(value, str | Real) else f"{name} {place}"
 
 
-def _deck_option(game: Game) -> str:
+def deck_option(game: Game) -> str:
     for name, value in game.settings.items():
         if hasattr(value, "kinds") and hasattr(value, "without"):
             return name
-    raise CardlabError(f"{game.title} has no deck option, so there are no cards to leave out.")
+    raise CardlabError(
+        f"{game.title} has no deck option, so there are no cards to change or leave out."
+    )
 
 
 def _kinds(game: Game, without: Any) -> Axis:
-    kinds = list(game.settings[_deck_option(game)].kinds)
+    kinds = list(game.settings[deck_option(game)].kinds)
     if isinstance(without, str):
         without = kinds if without == "each" else [without]
     if not isinstance(without, Iterable):
@@ -109,16 +161,19 @@ def _kinds(game: Game, without: Any) -> Axis:
 
 
 def _variants(
-    game: Game, bots: Player | Sequence[Player] | None, axes: Mapping[str, Axis]
+    game: Game, bots: Player | Sequence[Player] | None, axes: Mapping[str, Axis], card: object
 ) -> tuple[pd.DataFrame, list[Matchup]]:
     """A row for every point of the grid, and a matchup for each that the rules allow."""
     points = [dict(zip(axes, point, strict=True)) for point in product(*axes.values())]
-    labels = numbered(", ".join(f"{k}={cell}" for k, (cell, _) in p.items()) for p in points)
+    whose = {name: f"{card} " * (name in _OF_A_CARD - game.options.keys()) for name in axes}
+    labels = numbered(
+        ", ".join(f"{whose[k]}{k}={cell}" for k, (cell, _) in p.items()) for p in points
+    )
     lines, matchups = [], []
     for label, point in zip(labels, points, strict=True):
         line = {name: cell for name, (cell, _) in point.items()} | {"game": label, "refused": None}
         try:
-            variant = _varied(game, {name: value for name, (_, value) in point.items()})
+            variant = _varied(game, {name: value for name, (_, value) in point.items()}, card)
         except CardlabError as error:
             line["refused"] = str(error)
         else:
@@ -129,9 +184,14 @@ def _variants(
     return pd.DataFrame(lines), matchups
 
 
-def _varied(game: Game, options: dict[str, Any]) -> Game:
+def _varied(game: Game, options: dict[str, Any], card: object) -> Game:
+    if edits := {
+        name: options.pop(name) for name in _OF_A_CARD & options.keys() - game.options.keys()
+    }:
+        deck = deck_option(game)
+        options[deck] = options.get(deck, game.settings[deck]).but(card, **edits)
     if kind := options.pop("without", None):
-        deck = _deck_option(game)
+        deck = deck_option(game)
         options[deck] = options.get(deck, game.settings[deck]).without(kind)
     return game.but(**options)
 

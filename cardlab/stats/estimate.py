@@ -26,6 +26,10 @@ class Estimate(NamedTuple):
         """The distance to the further end."""
         return max(self.high - self.value, self.value - self.low)
 
+    def times(self, factor: float) -> Self:
+        """In other units, such as points for a share."""
+        return type(self)(self.value * factor, self.low * factor, self.high * factor, self.n)
+
     def within(self, floor: float, ceiling: float) -> Self:
         """Cut back to the values that are possible."""
         value, low, high = (min(max(end, floor), ceiling) for end in self[:3])
@@ -47,6 +51,27 @@ def is_settled(difference: Estimate) -> bool:
 def level_among(comparisons: int) -> float:
     """The level at which so many intervals all hold together (Bonferroni)."""
     return 1 - (1 - LEVEL) / max(1, comparisons)
+
+
+def is_settled_among(difference: Estimate, comparisons: int) -> bool:
+    """Whether it still leaves out zero, when it was picked from so many for its size."""
+    return is_settled(_widened(difference, comparisons))
+
+
+def is_clear_of(higher: Estimate, lower: Estimate, among: int) -> bool:
+    """Whether two of so many estimates differ, though they were picked for differing.
+
+    Their intervals must part, widened for every pair that could have been picked. That holds
+    however the two go together, as seats do when one's win is another's loss.
+    """
+    pairs = among * (among - 1) // 2
+    return bool(_widened(higher, pairs).low > _widened(lower, pairs).high)
+
+
+def _widened(found: Estimate, comparisons: int) -> Estimate:
+    by = z_quantile(level_among(comparisons)) / z_quantile(LEVEL)
+    low, high = (found.value + by * (end - found.value) for end in (found.low, found.high))
+    return found._replace(low=low, high=high)
 
 
 def z_quantile(level: float) -> float:

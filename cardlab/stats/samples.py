@@ -1,6 +1,7 @@
 """Intervals for what many games show."""
 
-from math import inf, nan, sqrt
+from collections.abc import Sequence
+from math import inf, isfinite, nan, sqrt
 from numbers import Real
 from statistics import NormalDist
 from typing import Any
@@ -10,6 +11,9 @@ from numpy.typing import ArrayLike
 
 from cardlab.core.errors import CardlabError, quote
 from cardlab.stats.estimate import LEVEL, Estimate, wilson, z_quantile
+
+FEWEST = 10  # deals, under which the shape of a spread cannot be seen
+_RARE = 20  # values that differ from a usual one, under which their spread is not to be trusted
 
 
 def rate_interval(
@@ -37,24 +41,80 @@ def rate_interval(
         if np.any((values < 0) | (values > 1)):
             raise CardlabError("A rate is made of True and False. For others, use mean_interval.")
         n = len(values)
-        rate, variance, count = _spread(values, groups)
-        worth = float(count)
-        if count < n and 0 < rate < 1:
+        rate, errors = _errors(values, groups)
+        worth = float(count := len(errors))
+        if 1 < count < n and 0 < rate < 1:
+            variance = float(errors.var(ddof=1)) / count
             worth = max(count, rate * (1 - rate) / max(variance, rate * (1 - rate) / n))
-    return wilson(rate, worth, level)._replace(n=n) if n else Estimate.exactly(nan)
+    if not n:
+        return Estimate.exactly(nan)
+    found = wilson(rate, worth, level)
+    low = min(found.low, _least_rate(rate * worth, worth, level))
+    return Estimate(
+        rate, low, max(found.high, 1 - _least_rate((1 - rate) * worth, worth, level)), n
+    )
+
+
+def _least_rate(seen: float, trials: float, level: float) -> float:
+    """In few trials, or for a rare event, Wilson's 95% can be 84%. This end keeps it above 92%."""
+    if level < LEVEL or not seen or (seen > 3.5 and trials > 50):
+        return 1.0
+    from scipy.special import betaincinv
+
+    return float(betaincinv(seen, trials - seen + 1, 0.7 * (1 - level)))
 
 
 def mean_interval(
     values: ArrayLike, *, deals: ArrayLike | None = None, level: float = LEVEL
 ) -> Estimate:
-    """Student's interval for a mean. Missing values are left out.
+    """Student's interval for a mean, widened for a long tail. Missing values are left out.
 
     Values that share a value of `deals` are treated as one draw.
     """
+    return wary_mean(values, deals, level)
+
+
+def wary_mean(
+    values: ArrayLike,
+    deals: ArrayLike | None = None,
+    level: float = LEVEL,
+    surprise: float = 0.0,
+    limits: Sequence[float] = (),
+    fewest: int = 2,
+) -> Estimate:
+    """Each end allows for a draw that has not come yet, on that side of the mean.
+
+    It is half of one as far out as any seen. Where nearly all are alike, it is a whole one, as far
+    out as their size, their range or `surprise`. With `limits` it is a whole one at the limit.
+    """
     numbers, groups = _observed(values, deals)
-    mean, variance, count = _spread(numbers, groups)
-    half = _t(level, count - 1) * sqrt(variance)
-    return Estimate(mean, mean - half, mean + half, len(numbers))
+    mean, errors = _errors(numbers, groups)
+    count = len(errors)
+    if count < fewest:
+        return Estimate(mean, nan, nan, len(numbers))
+    unseen = max(surprise_in(mean + errors), surprise) if _is_lopsided(errors) else 0.0
+    squares, t = float(np.square(errors).sum()), _t(level, count - 1)
+    weight = 1.0 if unseen or limits else 0.5 * (count >= FEWEST)
+
+    def reach(side: int) -> float:
+        far = max(unseen, (side * errors).max(), *(side * (limit - mean) for limit in limits))
+        size = count + weight
+        variance = (squares + weight * far**2 * count / size) / (size - 1)
+        student = t * sqrt(squares / (count - 1) / count)
+        return float(max(student, weight * far / size + t * sqrt(variance / size)))
+
+    return Estimate(mean, mean - reach(-1), mean + reach(1), len(numbers))
+
+
+def surprise_in(values: ArrayLike) -> float:
+    """How far from its like an unusual value might lie."""
+    known = _observed(values, None)[0]
+    return float(max(np.ptp(known), abs(np.median(known))) or 1.0) if len(known) else 1.0
+
+
+def _is_lopsided(errors: Any) -> bool:
+    unusual = np.count_nonzero(~np.isclose(errors, np.median(errors)))
+    return bool(unusual < _RARE and unusual <= len(errors) / 2)
 
 
 def ratio_interval(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
@@ -63,7 +123,19 @@ def ratio_interval(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
     if not whole.any():
         return Estimate(nan, nan, nan, len(whole))
     ratio = part.sum() / whole.sum()
-    return mean_interval(ratio + (part - ratio * whole) / whole.mean())._replace(value=ratio)
+    found = wary_mean(ratio + (part - ratio * whole) / whole.mean(), fewest=FEWEST)
+    return found._replace(value=ratio)
+
+
+def share_interval(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
+    """A ratio that lies from 0 to 1. It is never surer than if every count were a trial apart."""
+    found, total = ratio_interval(parts, wholes), int(np.sum(wholes))
+    if not isfinite(found.reach):
+        return found
+    apart = rate_interval(int(np.sum(parts)), total)
+    return found._replace(low=min(found.low, apart.low), high=max(found.high, apart.high)).within(
+        0, 1
+    )
 
 
 def quantile_interval(values: ArrayLike, share: float) -> Estimate:
@@ -77,7 +149,7 @@ def quantile_interval(values: ArrayLike, share: float) -> Estimate:
     return Estimate(value, ordered[low - 1] if low else -inf, ordered[high] if high < n else inf, n)
 
 
-def rate_difference(differences: ArrayLike) -> Estimate:
+def rate_difference(differences: ArrayLike, level: float = LEVEL) -> Estimate:
     """The mean of paired differences between rates, each from -1 to 1.
 
     The spread includes half a deal won by each side. Otherwise, a few deals that all came out
@@ -88,13 +160,13 @@ def rate_difference(differences: ArrayLike) -> Estimate:
     if n < 2:
         return mean_interval(values)
     mean = float(values.mean())
-    half = _t(LEVEL, n - 1) * sqrt((values.var() * n + 1 + mean**2) / (n * (n - 1)))
+    half = _t(level, n - 1) * sqrt((values.var() * n + 1 + mean**2) / (n * (n - 1)))
     return Estimate(mean, mean - half, mean + half, n).within(-1.0, 1.0)
 
 
 def sample_to_settle(difference: Estimate, power: float = 0.8) -> float:
     """The sample whose interval would leave out zero, with chance `power`, at this difference."""
-    if not difference.value or difference.n < 2:
+    if not (difference.value and isfinite(difference.reach)):
         return nan
     deviation = difference.reach / _t(LEVEL, difference.n - 1) * sqrt(difference.n)
     needed = ((z_quantile(LEVEL) + NormalDist().inv_cdf(power)) * deviation / difference.value) ** 2
@@ -116,18 +188,15 @@ def _observed(values: ArrayLike, deals: ArrayLike | None) -> tuple[Any, Any]:
     return numbers[known], np.asarray(deals)[known]
 
 
-def _spread(values: Any, groups: Any) -> tuple[float, float, int]:
-    """The mean, its variance when whole groups are drawn at random, and the number of groups."""
+def _errors(values: Any, groups: Any) -> tuple[float, Any]:
+    """The mean, and how far from it each independent draw pulls: a value, or a whole group."""
     if not len(values):
-        return nan, nan, 0
+        return nan, values
     mean = float(values.mean())
-    errors = values - mean
-    if groups is not None:
-        errors = np.bincount(np.unique(groups, return_inverse=True)[1], errors)
-    count = len(errors)
-    if count < 2:
-        return mean, inf, count
-    return mean, float(np.square(errors).sum()) * count / (count - 1) / len(values) ** 2, count
+    if groups is None:
+        return mean, values - mean
+    sums = np.bincount(np.unique(groups, return_inverse=True)[1], values - mean)
+    return mean, sums * len(sums) / len(values)
 
 
 def _t(level: float, freedom: int) -> float:

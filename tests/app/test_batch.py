@@ -1,6 +1,9 @@
 import os
+import re
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -110,3 +113,55 @@ def test_a_terminal_that_does_not_tell_its_size_gets_a_bar():
     subprocess.run(command, stdout=terminal, stderr=terminal, check=True)
     assert b"0 of 5 games" in os.read(screen, 4096)
     os.close(screen), os.close(terminal)
+
+
+@pytest.mark.parametrize(
+    ("command", "said"),
+    [
+        ("tournament merchant . --out a.csv --games-out ./A.csv", "given for two outputs"),
+        ("tournament merchant . --pages deck.csv", "Could not write in deck.csv"),
+        (f"simulate merchant --games 20000000 --out {'a' * 300}", "Could not write"),
+        ("report merchant --games 20000000 --out .", "must be a file"),
+        ("cards strategic-trader --option deck=deck.csv --out deck.csv", "is read by this command"),
+        ("sweep merchant --over shop_size=9..8", "runs upwards"),
+        ("sweep merchant --over games=1..2", "no option"),
+        ("sweep strategic-trader --over raid.size=1..2", "count or value"),
+        ("simulate merchant --encoding cp1250", "has no deck"),
+    ],
+)
+def test_a_long_command_is_refused_before_it_plays(run, tmp_path, command, said):
+    (tmp_path / "deck.csv").touch()
+    assert said in run(command)[0]
+
+
+def test_a_write_that_fails_late_loses_neither_the_figures_nor_the_rows(run, tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "a.py").write_text("import os; os.rmdir('out')\nbot = lambda v, r: v.moves()[0]")
+    error, out = run("simulate merchant --bot a.py --games 20 --out out/a.csv")
+    spare = Path(re.search(r"Could not write out.a.csv.* It is in (.*) instead", error)[1])
+    assert "win rate" in out and len(pd.read_csv(spare)) == 20
+    shutil.rmtree(spare.parent)
+
+
+@pytest.mark.slow
+def test_a_check_says_what_to_mend_and_fails_until_it_is_mended(run, tmp_path):
+    (tmp_path / "a.py").write_text("def bot(view, rng):\n    return view.move()[0]")
+    status, out = run("tournament merchant a.py --check")
+    assert status == 1 and "AttributeError" in out and "line 2 of a.py" in " ".join(out.split())
+    (tmp_path / "a.py").write_text("def bot(view, rng):\n    return view.moves()[0]")
+    status, out = run("tournament merchant a.py --check")
+    assert status == 0 and "a is ready" in out
+
+
+@pytest.mark.slow
+def test_a_designer_edits_sweeps_studies_and_prints_a_deck(run, tmp_path):
+    ours = cardlab.Deck.stand_in()
+    assert run("deck --edit raid.count=6 --edit fee.value=5 --out d.csv --print d.html")[0] == 0
+    assert cardlab.Deck.read("d.csv") == ours.but("raid", 6).but("fee", value=5)
+    assert "98 cards on 11 sheets" in (tmp_path / "d.html").read_text("utf-8")
+    run("sweep strategic-trader --option deck=d.csv --over raid.count=0..8:4 --games 3 --out s.csv")
+    game = cardlab.StrategicTrader(deck="d.csv")
+    wanted = cardlab.sweep(game, games=3, card="raid", count=[0, 4, 8])
+    assert list(pd.read_csv("s.csv").decisions) == pytest.approx(list(wanted.decisions))
+    status, out = run("cards strategic-trader --option veto.count=0 --games 2")
+    assert status == 0 and "Not causes" in out and "raid" in out and "\nveto" not in out

@@ -1,10 +1,12 @@
-from math import inf, isnan
+from math import comb, inf, isnan
 
 import numpy as np
 import pytest
 
 from cardlab import CardlabError, DeckBuilder, simulate
+from cardlab.charts.simulations import who_wins
 from cardlab.experiments import mean_interval, rate_interval, running_estimate, summary
+from cardlab.experiments.summaries import estimate
 from cardlab.stats.samples import (
     quantile_interval,
     rate_difference,
@@ -132,3 +134,44 @@ def test_a_running_estimate_needs_a_count_of_points(points):
 def test_trials_are_counted_whole(trials):
     with pytest.raises(CardlabError, match="There cannot be 2 successes"):
         rate_interval(2, trials)
+
+
+@pytest.mark.parametrize("lost", [0.01, 0.04, 0.12])
+def test_a_mean_covers_when_nearly_every_game_is_won(lost):
+    rng = np.random.default_rng(3)
+    samples = np.where(rng.random((300, 30)) < lost, rng.integers(0, 12, (300, 30)), 12)
+    found = [mean_interval(sample) for sample in samples]
+    assert np.mean([e.low <= 12 - 6.5 * lost <= e.high for e in found]) > 0.92
+    assert np.median([e.high - e.low for e in found]) < 4
+
+
+@pytest.mark.parametrize("n", [5, 10, 30, 100])
+def test_a_rate_covers_whatever_the_true_rate(n):
+    rates = np.linspace(0.0005, 0.9995, 1000)
+    covered = np.zeros(len(rates))
+    for wins in range(n + 1):
+        _, low, high, _ = rate_interval(wins, n)
+        chance = comb(n, wins) * rates**wins * (1 - rates) ** (n - wins)
+        covered += chance * ((low <= rates) & (rates <= high))
+    assert covered.min() > 0.92
+
+
+def test_a_payoff_allows_for_a_loss_that_the_run_has_not_met():
+    rows = simulate(DeckBuilder(), games=10)
+    assert rows.won.all() and estimate(rows, "payoff").low < rows.payoff.mean() - 0.2 * 89
+
+
+def test_a_summary_of_a_few_games_gives_no_interval_for_a_mean():
+    row = summary(simulate(Rolls(), games=9)).iloc[0]
+    assert isnan(row.score_low) and row.win_low < row.win_high
+
+
+def test_a_fair_table_of_eight_seldom_has_a_leader_and_an_unfair_one_has():
+    rng = np.random.default_rng(4)
+
+    def leaders(chances):
+        tables = rng.multinomial(200, chances, 200)
+        titles = (who_wins([("a", rate_interval(n, 200)) for n in wins]) for wins in tables)
+        return np.mean(["No clear leader" not in title for title in titles])
+
+    assert leaders([1 / 8] * 8) < 0.05 and leaders([0.3, *[0.1] * 7]) > 0.9

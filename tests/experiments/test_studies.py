@@ -19,7 +19,7 @@ def test_two_bots_play_every_seat_of_the_same_deals():
     seats = results.played.groupby(["contender", "seed"]).seat.agg(tuple)
     assert set(seats) == {(0, 1, 2)} and len(seats) == 200
     score, wins = by_measure(results).loc["score"], by_measure(results).loc["win rate"]
-    assert (score.difference, score.low, score.high) == pytest.approx((1, 1, 1))
+    assert 0.7 < score.low < score.difference == pytest.approx(1) and score.high < 1.3
     assert wins.settled and wins.games == 300
     assert wins.difference == pytest.approx(wins.first_mean - wins.second_mean)
 

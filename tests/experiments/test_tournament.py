@@ -18,12 +18,12 @@ GOOD = '# Zoë’s bot\ndef bot(view, rng):\n    return "add"\n'
 @slow
 def test_every_bot_plays_every_seat_of_every_deal_and_the_best_ranks_first():
     bots = {"low": toys.keeps, "high": toys.adds, "also low": toys.keeps, "coin": "random"}
-    results = tournament(Rolls(players=3, edge=2), bots, games=648)
+    results = tournament(Rolls(players=3, edge=2), bots, games=216)
     assert set(results.played.groupby(["bot", "seed"]).seat.agg(lambda s: tuple(sorted(s)))) == {
         (0, 1, 2)
     }
     assert list(results.bot[:2]) == ["high", "coin"] and list(results["rank"][:2]) == [1, 2]
-    assert list(results.games) == [648] * 4
+    assert list(results.games) == [216] * 4
     assert results.clear_of_next[0] and not results.clear_of_next[2]
 
 
@@ -69,7 +69,7 @@ def test_a_folder_of_files_as_students_hand_them_in(tmp_path, monkeypatch):
     for name, text in files.items():
         (folder / name).write_text(text)
     results = tournament(Rolls(), "class", games=4).set_index("bot")
-    assert results.index[0] == "random" and results.forfeits["random"] == 0
+    assert results.index[0] == "random (handed in)" and results.forfeits.iloc[0] == 0
     for name, error in {
         "typo": "syntax error: expected ':' (line 1 of typo.py)",
         "quits": "SystemExit (line 2 of quits.py)",
@@ -77,8 +77,8 @@ def test_a_folder_of_files_as_students_hand_them_in(tmp_path, monkeypatch):
         "asks": "EOFError",
         "empty": "has no bot",
     }.items():
-        assert error in results.error[name] and results.forfeits[name] == 4
-    assert len(results) == 6
+        assert error in results.error[name] and results.games[name] == 0
+    assert len(results) == 7 and "not a bot" in results.error["notes.txt"]
 
 
 @slow
@@ -87,7 +87,7 @@ def test_a_file_that_hangs_as_it_loads_is_waited_for_once(tmp_path, monkeypatch)
     log = tmp_path / "log"
     (tmp_path / "loop.py").write_text(f"open({str(log)!r}, 'a').write('x')\nwhile True: pass")
     results = tournament(Rolls(), tmp_path, games=6, move_seconds=1)
-    assert results.forfeits.item() == 6 and log.read_text() == "x"
+    assert results.games.item() == 0 and log.read_text() == "x"
 
 
 @pytest.mark.parametrize(

@@ -110,6 +110,8 @@ class Holdings(NamedTuple):
 
 
 _holdings = partial(tuple.__new__, Holdings)  # twice as fast as calling Holdings
+
+
 def _cost(cards: Pile) -> tuple[int, int]:
     return worth(cards), sum([card.kind != "cash" for card in cards])
 

@@ -126,7 +126,7 @@ def _check_quotes(lines: list[list[str]], separator: str, at: int) -> None:
     for number, cells in enumerate(lines, 1):
         for place, cell in enumerate(cells):
             taken = [line.split(separator) for line in cell.split("\n")[1:]]
-            rows = any(len(line) > 2 and any(map(_is_kind_or_count, line[1:])) for line in taken)
+            rows = any(map(_is_like_a_row, taken))
             if rows or (taken[-1:] == [[_END]] and place <= max(ours, default=place)):
                 raise CardlabError(
                     f"Row {number} opens a quote at {quote(cell.splitlines()[0])} and does not "
@@ -134,8 +134,9 @@ def _check_quotes(lines: list[list[str]], separator: str, at: int) -> None:
                 )
 
 
-def _is_kind_or_count(cell: str) -> bool:
-    return cell.strip().isdecimal() or kind_named(cell[:60]) is not None
+def _is_like_a_row(cells: list[str]) -> bool:
+    named = any(kind_named(cell[:60]) for cell in cells[:20])
+    return any(cell.strip().isdecimal() for cell in cells) and (named or len(cells) >= len(COLUMNS))
 
 
 def _check_commas(lines: list[list[str]], at: int) -> None:

@@ -1,8 +1,12 @@
 """The deck is data."""
 
+import csv
+import io
 import json
 import random
+import zipfile
 from collections import Counter
+from html import escape
 
 import pytest
 from hypothesis import given
@@ -216,3 +220,117 @@ def test_any_names_and_values_leave_moves_readable_and_stay_text():
         for move in random.Random(0).choices(view.moves(), k=5):
             assert view.check(str(move).upper().lower()) == move
     assert any("{1} same" in str(event) for event in states[-1].events)
+
+
+@pytest.mark.parametrize(
+    "header", ["Card,Type,Qty,Value,Color", "card_name,CardType,Copies,Points,Suit"]
+)
+def test_the_headings_of_card_tools_are_read(header):
+    assert deck(CLEAN.replace(HEADER, header)) == deck(CLEAN)
+
+
+def test_our_own_heading_wins_and_two_others_are_asked_about():
+    assert deck(CLEAN.replace("colour", "colour,type,cost")) == deck(CLEAN)
+    with pytest.raises(CardlabError, match="'qty' or 'copies'"):
+        deck(CLEAN.replace("count", "qty").replace("colour", "colour,copies"))
+
+
+def test_an_encoding_can_be_named():
+    polish = CLEAN.replace("Café Zoë", "Łódź")
+    assert Deck.read(polish.encode("cp1250"), "cp1250") == deck(polish)
+    for encoding, said in [
+        ("utf-8", "not in utf-8"),
+        ("polish", "no encoding"),
+        (3, "no encoding"),
+    ]:
+        with pytest.raises(CardlabError, match=said):
+            Deck.read(polish.encode("cp1250"), encoding)
+
+
+@pytest.mark.parametrize("notes", ["", ",notes"])
+@pytest.mark.parametrize("row", range(5))
+def test_a_quote_left_open_anywhere_never_gives_another_deck(row, notes):
+    lines = [f"{line}{notes}".split(",") for line in PLAIN.splitlines()]
+    for place in range(len(lines[0])):
+        for later in ("", '\nRaid,raid,0,,,6"'):
+            opened = [list(cells) for cells in lines]
+            opened[row + 1][place] = '"' + opened[row + 1][place]
+            try:
+                assert deck("\n".join(map(",".join, opened)) + later) == deck(PLAIN)
+            except CardlabError as error:
+                assert str(error).startswith(f"Row {row + 2} opens a quote")
+
+
+@pytest.mark.parametrize(
+    ("header", "row"),
+    [
+        (HEADER, "Gold,cash,2,1,000,"),
+        (HEADER, "Gold,cash,2,$1,500"),
+        (HEADER, "Gold,cash,2,2,5,"),
+        (HEADER, "Gold,raid,1,000,,"),
+        (HEADER, "Gold,certificate,2,12,500,red"),
+        ("name,kind,count,colour,value,notes", "Gold,cash,2,,1,500"),
+        ("name,kind,value,count,colour", "Gold,cash,1,200,2"),
+    ],
+)
+def test_a_comma_in_a_bare_number_is_refused(header, row):
+    fine = {
+        "name": "A",
+        "kind": "certificate",
+        "count": "4",
+        "value": "100",
+        "colour": "7",
+        "notes": "",
+    }
+    others = [",".join(fine[name] for name in header.split(","))] * 2
+    assert len(deck("\n".join([header, *others]))) == 8
+    with pytest.raises(CardlabError, match=r"Row 4: .* one number or two cells"):
+        deck("\n".join([header, *others, row]))
+
+
+def test_quoted_thousands_and_notes_of_several_lines_are_read():
+    found = deck(f'{HEADER},notes\nGold,cash,2,"1,000",,"was 3, then 4\nask, again, later"')
+    assert [card.value for card in found] == [1000, 1000]
+
+
+CELLS = [[int(c) if c.isdigit() else c for c in row] for row in csv.reader(CLEAN.splitlines())]
+
+
+def xlsx(**sheets):
+    from openpyxl import Workbook
+
+    book = Workbook()
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def ods(rows, repeated=1):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    line = f'<table:table-row table:number-rows-repeated="{repeated}">{{}}</table:table-row>'
+    table = "".join(line.format("".join(cell.format(escape(str(c))) for c in row)) for row in rows)
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Cards">{table}</table:table>')
+    return data.getvalue()
+
+
+@pytest.mark.slow
+def test_a_workbook_gives_the_deck_of_its_one_sheet_that_has_one():
+    assert Deck.read(xlsx(Notes=[["name"]], Cards=[[], *CELLS])) == deck(CLEAN)
+    assert Deck.read(ods(CELLS)) == deck(CLEAN)
+    two = xlsx(Old=CELLS[:3], New=CELLS)
+    assert Deck.read(two, sheet="New") == deck(CLEAN)
+    for book, more, said in [
+        (two, {}, "each of 'Old' and 'New'"),
+        (two, {"sheet": "new"}, "no sheet called 'new'"),
+        (xlsx(Notes=[["x"]]), {}, "No sheet"),
+        (xlsx(Cards=[[], *CELLS, ["x", "riad"]]), {}, "Sheet 'Cards': Row 8, column kind"),
+        (ods([range(500)], repeated=1_000_000), {}, "2,000,000 cells"),
+    ]:
+        with pytest.raises(CardlabError, match=said):
+            Deck.read(book, **more)

@@ -1,0 +1,65 @@
+"""The files that a command writes. They are checked first, and a failure loses no result."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import combinations
+from pathlib import Path
+
+import typer
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.files import check_writable
+
+Writers = Iterable[tuple[Path | None, Callable[[Path], object]]]
+
+
+def check(*outs: Path | None, folder: Path | None = None, read: Iterable[object] = ()) -> None:
+    """`folder` is made if need be. `read` are the names of any files that the command reads."""
+    for one, other in combinations(filter(None, (*outs, folder)), 2):
+        if _is_same(one, other):
+            raise CardlabError(f"{one} is given for two outputs. Give each a name of its own.")
+    for out in filter(None, outs):
+        check_writable(out)
+        if out.expanduser().exists() and any(_is_same(out, Path(str(name))) for name in read):
+            raise CardlabError(f"{out} is read by this command. Write to another file.")
+    if folder:
+        try:
+            folder.expanduser().mkdir(parents=True, exist_ok=True)
+            tempfile.TemporaryFile(dir=folder.expanduser()).close()
+        except OSError as error:
+            raise CardlabError(f"Could not write in {folder}: {error.strerror}.") from error
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    with suppress(OSError, ValueError):
+        return one.expanduser().samefile(other.expanduser())
+    # Windows and macOS take two spellings for one file.
+    first, second = (os.path.realpath(path.expanduser()).casefold() for path in (one, other))
+    return first == second
+
+
+@contextmanager
+def written(writers: Writers) -> Iterator[None]:
+    """Write the files, let the caller print its results, and then say how the writing went."""
+    wrote, failed = [], []
+    for path, write in writers:
+        if path:
+            try:
+                write(path)
+                wrote.append(path)
+            except CardlabError as error:
+                failed.append(f"{error} {_rescued(path, write)}".strip())
+    yield
+    for path in wrote:
+        typer.echo(f"\nWrote {path}")
+    if failed:
+        raise CardlabError("\n".join(failed))
+
+
+def _rescued(path: Path, write: Callable[[Path], object]) -> str:
+    with suppress(CardlabError, OSError):
+        write(spare := Path(tempfile.mkdtemp(prefix="cardlab-")) / path.name)
+        return f"It is in {spare} instead."
+    return ""

@@ -1,0 +1,56 @@
+"""Results on a terminal."""
+
+import sys
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+import typer
+
+from cardlab.core.game import Game
+
+INTERRUPTED = 130  # the status that shells give to Ctrl-C
+
+
+def heading(game: Game, sample: str) -> None:
+    options = repr(game).partition("(")[2][:-1]
+    title = game.title + f" ({options})" * bool(options)
+    line(f"{title}: {sample}. Intervals are 95%.")
+    if game.notice:
+        line(game.notice)
+
+
+def table(rows: list[dict[Any, Any]], left: int) -> None:
+    """The first `left` columns are words, and the rest figures."""
+    if not rows:
+        return
+    cells = [list(rows[0]), *([_printable(cell) for cell in row.values()] for row in rows)]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    line()
+    for row in cells:
+        sized = enumerate(zip(row, widths, strict=True))
+        line("  ".join(f"{c:{'<' if at < left else '>'}{w}}" for at, (c, w) in sized).rstrip())
+
+
+def paragraphs(texts: Iterable[str]) -> None:
+    for text in filter(None, texts):
+        typer.echo(
+            "\n"
+            + textwrap.fill(_printable(text), 100, subsequent_indent="  ", break_on_hyphens=False)
+        )
+
+
+def line(text: str = "") -> None:
+    typer.echo(_printable(text))
+
+
+def finish(results: Any) -> None:
+    if results.interrupted:
+        raise typer.Exit(INTERRUPTED)
+
+
+def _printable(text: object) -> str:
+    """A student's words, less anything that a terminal would obey or cannot show."""
+    plain = "".join(letter if letter.isprintable() else "?" for letter in str(text))
+    encoding = sys.stdout.encoding or "utf-8"
+    return plain.encode(encoding, "replace").decode(encoding)

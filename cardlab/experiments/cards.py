@@ -1,0 +1,140 @@
+"""What each card of a deck does: how it is used, and what taking it out changes."""
+
+import json
+from collections.abc import Sequence
+from functools import partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.game import Game
+from cardlab.experiments.comparison import paired
+from cardlab.experiments.results import Results, summarising
+from cardlab.experiments.running import Runner, Study, carry_out
+from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
+from cardlab.experiments.summaries import leads, spread_out
+from cardlab.experiments.sweeps import deck_option
+from cardlab.play.match import check_game
+from cardlab.stats.estimate import Estimate
+from cardlab.stats.samples import FEWEST, rate_difference, share_interval, wary_mean
+
+WHOLE = "the whole deck"
+FATES = ("used", "discarded", "dead")
+
+
+def each_card(
+    game: Game,
+    bots: Player | Sequence[Player] | None = None,
+    games: int = 200,
+    seed: int = 0,
+    jobs: int = 1,
+    *,
+    progress: bool | None = None,
+) -> Results:
+    """A row for each card of the game's deck. Cards that play alike share one.
+
+    The whole deck plays `games` games, and so does the deck without each card, on the same deal
+    numbers. The columns that end in `_change` are caused by the removal. `win_link` is no cause:
+    it says only whether drawing the card and winning go together.
+    """
+    return carry_out(card_study(game, bots, games, seed), jobs, progress)
+
+
+def card_study(game: Game, bots: Player | Sequence[Player] | None, games: int, seed: int) -> Study:
+    option = deck_option(check_game(game))
+    deck, refused = game.settings[option], {}
+    matchups = [seated(game, bots, WHOLE)]
+    for code in deck.alike:
+        try:
+            less = game.but(**{option: deck.but(code, count=0)})
+        except CardlabError as error:
+            refused[code] = str(error)
+        else:
+            matchups.append(seated(less, bots, f"no {code}"))
+    schedule = Schedule(matchups, deal_seeds(games, seed, None))
+    played = yield Runner(schedule, partial(_watch, game))
+    whole = played[played["game"] == WHOLE]
+    seen = [json.loads(text) for text in whole["cards"][whole["seat"] == 0]]
+    played = played.drop(columns=["table", "cards"])
+    frame = pd.DataFrame(
+        {
+            "card": code,
+            "kind": cards[0].kind,
+            "count": len(cards),
+            "in_play": sum(card.code == code for card in getattr(game, "pack", deck)),
+            "value": cards[0].value,
+            "games": len(seen),
+            **_use([one.get(code, {}) for one in seen], whole),
+            **_removal(game, played, f"no {code}"),
+            "game": WHOLE if code in refused else f"no {code}",
+            "refused": refused.get(code),
+        }
+        for code, cards in deck.alike.items()
+    )
+    return summarising(frame, played, "game")
+
+
+def _watch(whole: Game, line: Sequence[Any]) -> dict[str, str]:
+    """For each code, the seats that drew such a card and how many met each fate."""
+    seen: dict[str, dict[str, Any]] = {}
+
+    def note(card: Any, what: str, seat: int | None = None) -> None:
+        own = seen.setdefault(card.code, {"seats": []})
+        own[what] = own.get(what, 0) + 1
+        own["seats"] = sorted({*own["seats"], seat} - {None})
+
+    if line[0].game == whole:
+        for card, seat in _held(line[0]).items():
+            note(card, "drawn", seat)
+        for before, after in pairwise(line):
+            move, old, new = next(reversed(after.steps)).move, _held(before), _held(after)
+            # A card that has just been played can come straight back in a reshuffle.
+            back = (
+                _spent(before, move) & new.keys() if after.reshuffles > before.reshuffles else set()
+            )
+            for card in (old.keys() - new.keys()) | back:
+                note(card, "discarded" if move.verb == "discard" else "used")
+            for card in (new.keys() - old.keys()) | back:
+                note(card, "drawn", new[card])
+        for card in _held(line[-1]):
+            note(card, "dead")
+    return {"cards": json.dumps(seen, sort_keys=True)}
+
+
+def _held(state: Any) -> dict[Any, int]:
+    return {card: seat for seat, hand in enumerate(state.hands) for card in hand}
+
+
+def _spent(state: Any, move: Any) -> set[Any]:
+    if move.verb == "veto":
+        return {next(card for card in state.hands[state.to_move] if card.kind == "veto")}
+    return set() if move.verb == "pass" else {move.card}
+
+
+def _use(seen: list[dict[str, Any]], rows: pd.DataFrame) -> dict[str, float]:
+    drawn = [one.get("drawn", 0) for one in seen]
+    found = spread_out(wary_mean(drawn, fewest=FEWEST).within(0, np.inf), "drawn")
+    for fate in FATES:
+        found |= spread_out(share_interval([one.get(fate, 0) for one in seen], drawn), fate)
+    links = []
+    for one, won in zip(seen, rows["won"].to_numpy().reshape(len(seen), -1), strict=True):
+        drew = np.isin(range(len(won)), one.get("seats", []))
+        if 0 < drew.sum() < len(won):
+            links.append(won[drew].mean() - won[~drew].mean())
+    return found | spread_out(rate_difference(links), "win_link") | {"win_link_games": len(links)}
+
+
+def _removal(game: Game, played: pd.DataFrame, label: str) -> dict[str, float]:
+    both = played[played["game"].isin([label, WHOLE])]
+    first = both[both["seat"] == 0]
+    lead = length = Estimate.exactly(np.nan)
+    if first["game"].nunique() == 2:
+        by_deal = first.assign(lead=leads(game, both)).pivot(
+            index="seed", columns="game", values="lead"
+        )
+        lead = rate_difference((by_deal[label] - by_deal[WHOLE]).dropna() / 2).times(2)
+        length = paired(first["decisions"], first, "game", (label, WHOLE))[1]
+    return spread_out(lead, "lead_change") | spread_out(length, "decisions_change")
