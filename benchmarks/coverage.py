@@ -4,6 +4,7 @@ Each game is played many times, and that pool is taken for the truth. Small runs
 with replacement, and go through the functions that the summaries use.
 """
 
+import json
 from math import comb, isfinite
 
 import numpy as np
@@ -11,6 +12,7 @@ import pandas as pd
 
 import cardlab
 from cardlab.charts.simulations import who_wins
+from cardlab.experiments.cards import watch_cards
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.summaries import estimate, leads, observed
 from cardlab.stats import samples
@@ -88,6 +90,23 @@ def cases():
     yield (
         "Median length, Strategic",
         of_arrays(lambda x: samples.quantile_interval(x, 0.5), median, first.decisions),
+    )
+    crowd = cardlab.SpeedTrader(players=8)
+    lead = leads(crowd, play(crowd, "simple", 2000))
+    yield (
+        "First seat's lead, Speed for eight",
+        of_arrays(samples.rate_difference, lead.mean(), lead),
+    )
+    ends = (cardlab.Match(game, SEED + n) for n in range(1000))
+    seen = [
+        json.loads(watch_cards(game, m.play_out() and m.states)["cards"]).get("takeover", {})
+        for m in ends
+    ]
+    drawn, dead = (np.array([one.get(what, 0) for one in seen]) for what in ("drawn", "dead"))
+    yield "Takeovers drawn a game", of_arrays(samples.wary_mean, drawn.mean(), drawn)
+    yield (
+        "Share of them dead in hand",
+        of_arrays(samples.share_interval, dead.sum() / drawn.sum(), dead, drawn),
     )
 
 

@@ -87,9 +87,7 @@ async def main(rooms: int, seconds: float) -> bool:
             await asyncio.sleep(seconds)
             median, tail = (quantile_interval(waits, share) for share in (0.5, 0.95))
             print(f"{4 * rooms} players, {label}: median {median:.0f} ms, 95th percentile", end=" ")
-            print(
-                f"{tail:.0f} ms, n = {tail.n}; server and workers {megabytes(server):.0f} MB"
-            )
+            print(f"{tail:.0f} ms, n = {tail.n}; server and workers {megabytes(server):.0f} MB")
             tails.append(tail.value)
         errors += [repr(task.exception()) for task in tasks if task.done()]
         print(f"busy against alone: {tails[1] / tails[0]:.2f}; kernels: {len(server.kernels())}")

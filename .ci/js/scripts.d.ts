@@ -45,3 +45,16 @@ declare function timed(t: Json): boolean;
 declare function halted(t: Json): boolean;
 declare function claim(t: Json, seat: number, event: Event): void;
 declare const cardTable: ReturnType<typeof mount>;
+
+// dom.js and settings.js, and the dashboard's part.js and setup.js
+declare function filePicker(
+  label: string,
+  accept: string,
+  take: (file: File) => Promise<void>,
+): object;
+declare function readUpTo(file: File, mostBytes: number): Promise<ArrayBuffer>;
+declare function count(number: number): string;
+declare function labelled(label: string, input: object): object;
+declare function trouble(text: string): object;
+declare function send(part: Json, type: string, message?: object, buffers?: ArrayBuffer[]): void;
+declare function sendSizes(part: Json): void;

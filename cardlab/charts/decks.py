@@ -22,7 +22,8 @@ _SEEN = {
 NOTES = (
     "Causes: the two “Without it” figures come from playing again with the card taken out, so "
     "its removal is what changed them. The lead is the first seat's win rate less the others', in "
-    "points. A star marks a change that is clear even among so many cards.",
+    "points. All are set against the same games of the whole deck, so they share its luck. A star "
+    "marks a change that is clear even among so many cards.",
     "Not causes: the rest only describe what these bots did with the whole deck. “Goes with "
     "winning” is the win rate of seats that drew the card less that of seats that did not, in "
     "points. A seat that is winning may simply draw more cards.",
@@ -78,4 +79,7 @@ def card_table(frame: pd.DataFrame) -> pd.DataFrame:
 
 
 def _name(row: Any) -> str:
-    return f"${row.card} cash" if row.kind == "cash" else str(row.card)
+    if row.kind == "cash":
+        return f"${row.card} cash"
+    named = isinstance(row.name, str) and row.card not in row.name.casefold()
+    return f"{row.card} ({row.name})" if named else str(row.card)

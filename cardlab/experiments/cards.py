@@ -55,13 +55,14 @@ def card_study(game: Game, bots: Player | Sequence[Player] | None, games: int, s
         else:
             matchups.append(seated(less, bots, f"no {code}"))
     schedule = Schedule(matchups, deal_seeds(games, seed, None))
-    played = yield Runner(schedule, partial(_watch, game))
+    played = yield Runner(schedule, partial(watch_cards, game))
     whole = played[played["game"] == WHOLE]
     seen = [json.loads(text) for text in whole["cards"][whole["seat"] == 0]]
     played = played.drop(columns=["table", "cards"])
     frame = pd.DataFrame(
         {
             "card": code,
+            "name": cards[0].name if len({card.name for card in cards}) == 1 else None,
             "kind": cards[0].kind,
             "count": len(cards),
             "in_play": sum(card.code == code for card in getattr(game, "pack", deck)),
@@ -77,7 +78,7 @@ def card_study(game: Game, bots: Player | Sequence[Player] | None, games: int, s
     return summarising(frame, played, "game")
 
 
-def _watch(whole: Game, line: Sequence[Any]) -> dict[str, str]:
+def watch_cards(whole: Game, line: Sequence[Any]) -> dict[str, str]:
     """For each code, the seats that drew such a card and how many met each fate."""
     seen: dict[str, dict[str, Any]] = {}
 

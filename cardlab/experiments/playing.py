@@ -28,7 +28,7 @@ COLUMNS: dict[str, Any] = {
     "reason": object,
     "decisions": np.int64,
 }
-_KINDS = {**COLUMNS, "error": object, "moves": object, "cards": object}
+KINDS = {**COLUMNS, "error": object, "moves": object, "cards": object}
 Block = dict[str, Any]  # an array for each column
 Watcher = Callable[[Sequence[State]], dict[str, Any]]  # more columns, from a game's states
 
@@ -57,7 +57,7 @@ class Tally:
     def blocks(self) -> list[Block]:
         blocks, rows = self._kept
         if rows:
-            block = {name: np.array([r[name] for r in rows], _KINDS.get(name)) for name in rows[0]}
+            block = {name: np.array([r[name] for r in rows], KINDS.get(name)) for name in rows[0]}
             # One assignment, so that an interrupt neither loses a row nor keeps it twice.
             self._kept = ([*blocks, block], [])
         return self._kept[0]

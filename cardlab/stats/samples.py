@@ -92,7 +92,8 @@ def wary_mean(
     count = len(errors)
     if count < fewest:
         return Estimate(mean, nan, nan, len(numbers))
-    unseen = max(surprise_in(mean + errors), surprise) if _is_lopsided(errors) else 0.0
+    lopsided = not limits and _is_lopsided(errors)
+    unseen = max(surprise_in(mean + errors), surprise) if lopsided else 0.0
     squares, t = float(np.square(errors).sum()), _t(level, count - 1)
     weight = 1.0 if unseen or limits else 0.5 * (count >= FEWEST)
 
@@ -152,16 +153,10 @@ def quantile_interval(values: ArrayLike, share: float) -> Estimate:
 def rate_difference(differences: ArrayLike, level: float = LEVEL) -> Estimate:
     """The mean of paired differences between rates, each from -1 to 1.
 
-    The spread includes half a deal won by each side. Otherwise, a few deals that all came out
+    Each end allows for one more deal, won by that side. Otherwise, a few deals that all came out
     alike would pass for certainty.
     """
-    values = np.asarray(differences, float)
-    n = len(values)
-    if n < 2:
-        return mean_interval(values)
-    mean = float(values.mean())
-    half = _t(level, n - 1) * sqrt((values.var() * n + 1 + mean**2) / (n * (n - 1)))
-    return Estimate(mean, mean - half, mean + half, n).within(-1.0, 1.0)
+    return wary_mean(differences, None, level, limits=(-1.0, 1.0)).within(-1.0, 1.0)
 
 
 def sample_to_settle(difference: Estimate, power: float = 0.8) -> float:

@@ -66,6 +66,6 @@ function fileField(control, value, draft, set, saveFile, mostBytes) {
     h("span", {}, `${control.label}: `, h("b", {}, now)),
     h(".line", {},
       !value && button("Download it", () => saveFile(control.name)),
-      filePicker("Upload your own", ".csv,.tsv,.txt", take),
+      filePicker("Upload your own", ".csv,.tsv,.txt,.xlsx,.xls,.ods", take),
       custom && button("Use ours", () => set("default"))));
 }

@@ -1,11 +1,13 @@
 """The dashboard as its visitors use it."""
 
+import re
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import cardlab
-from tests.browser.conftest import PATIENCE, faults, run_all
+from tests.browser.conftest import PATIENCE, faults, ready, run_all
 
 
 def button(page, name):
@@ -75,19 +77,52 @@ def test_an_uploaded_deck_is_compared_on_a_dark_phone(visit, url):
     expect(second.get_by_role("alert")).to_contain_text("kind")
     upload(deck.without("veto").to_csv())
     expect(second.get_by_role("alert")).to_have_count(0)
-    expect(second).to_contain_text("<b>mine.csv")
+    expect(second.get_by_role("combobox", name="Deck")).to_contain_text("<b>mine.csv")
     second.get_by_label("Player 1").select_option(label="random")
     second.get_by_label("Sets to win").fill("4")
     run(page, 40)
     wait_for_results(page, charts=4)
     expect(page.locator(".cl-tally h3").last).to_contain_text(
-        "Player 1 random, against simple · Deck: your own · Sets to win: 4"
+        re.compile(r"Player 1 random, against simple · Deck: <b>mine.csv \(....\) · Sets to win: 4")
     )
     expect(page.locator(".cl-finding h3").first).to_have_text("In B, Player 1 wins less often")
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
-    assert page.locator(".cl-rows").evaluate("rows => rows.scrollWidth <= rows.clientWidth")
+    assert page.locator(".cl-listing .cl-rows").evaluate(
+        "rows => rows.scrollWidth <= rows.clientWidth"
+    )
     assert faults(page) == []
     assert page.problems == []
+
+
+def test_reload_and_back_keep_runs_and_the_report_downloads_and_opens(visit, url, tmp_path):
+    page = visit(url + "?game=strategic-trader&bots=random&max_rounds=5")
+    page.get_by_text("Edit or print its 96 cards").click()
+    page.get_by_label("Count of Raid").fill("9")
+    run(page, 12)
+    page.locator(".cl-listing").wait_for()
+    tally = page.locator(".cl-tally").inner_text()
+    assert "raid count 9" in tally and "count.raid=9" in page.url
+    assert "101 cards on 12 sheets of Letter" in downloaded(page, "Print on Letter").read_text()
+
+    button(page, "Design report").click()
+    expect(page.locator(".cl-notice")).to_contain_text("earlier setup")
+    run(page, 10)
+    expect(page.locator(".cl-study-figures h3")).to_contain_text("first seat")
+    verdict = page.locator(".cl-study-figures h3").inner_text()
+    page.reload()
+    ready(page)
+    expect(page.locator(".cl-study-figures h3")).to_have_text(verdict)
+    saved = downloaded(page, "Download the report").rename(tmp_path / "report.html")
+    page.go_back()
+    expect(page.locator(".cl-tally")).to_have_text(tally, use_inner_text=True)
+    page.get_by_text("Your runs (2)").click()
+    assert faults(page) == []
+    assert page.problems == []
+
+    sent = visit(saved.as_uri(), offline=True)
+    expect(sent.locator(".verdict")).to_have_text(verdict)
+    sent.locator(".js-plotly-plot .main-svg").first.wait_for()
+    assert sent.problems == [f"online: {saved.as_uri()}"]
 
 
 def test_it_works_in_jupyterlab(visit, lab):

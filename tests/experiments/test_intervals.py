@@ -41,10 +41,6 @@ def _seats_of_a_deal(rng):
     return rate_interval(wins.ravel(), deals=np.repeat(range(80), 4)), 0.5
 
 
-def _rare_differences(rng):
-    return rate_difference(rng.choice([1, 0, -1], 60, p=[0.04, 0.95, 0.01])), 0.03
-
-
 def _share_of_moves(rng):
     moves = rng.integers(1, 40, 100)
     return ratio_interval(rng.binomial(moves, rng.beta(1, 3, 100)), moves), 0.25
@@ -54,11 +50,18 @@ def _long_tail(rng):
     return quantile_interval(rng.exponential(size=200), 0.9), np.log(10)
 
 
-@pytest.mark.parametrize("draw", [_seats_of_a_deal, _rare_differences, _share_of_moves, _long_tail])
+@pytest.mark.parametrize("draw", [_seats_of_a_deal, _share_of_moves, _long_tail])
 def test_intervals_cover_the_truth_about_95_times_in_100(draw):
     rng = np.random.default_rng(1)
     covered = [found.low <= truth <= found.high for found, truth in (draw(rng) for _ in range(500))]
     assert 0.925 < np.mean(covered) < 1
+
+
+def test_a_rare_difference_is_covered_without_a_needless_width():
+    rng = np.random.default_rng(1)
+    found = [rate_difference(rng.choice([1, 0, -1], 60, p=[0.04, 0.95, 0.01])) for _ in range(300)]
+    assert np.mean([e.low <= 0.03 <= e.high for e in found]) > 0.925
+    assert np.median([e.high - e.low for e in found]) < 0.2
 
 
 def test_the_sample_to_settle_settles_four_times_in_five():
@@ -175,3 +178,10 @@ def test_a_fair_table_of_eight_seldom_has_a_leader_and_an_unfair_one_has():
         return np.mean(["No clear leader" not in title for title in titles])
 
     assert leaders([1 / 8] * 8) < 0.05 and leaders([0.3, *[0.1] * 7]) > 0.9
+
+
+def test_the_lead_of_a_seat_that_seldom_wins_is_covered():
+    found = [rate_difference([1] * wins + [-1 / 7] * (20 - wins)) for wins in range(21)]
+    for rate in np.linspace(0.01, 0.3, 30):
+        chances = [comb(20, wins) * rate**wins * (1 - rate) ** (20 - wins) for wins in range(21)]
+        assert np.dot(chances, [e.low <= rate - (1 - rate) / 7 <= e.high for e in found]) > 0.92

@@ -11,9 +11,11 @@ from ipywidgets.widgets.widget import _instances
 
 import cardlab
 from cardlab import Deck, DeckBuilder, Merchant, SpeedTrader, StrategicTrader
+from cardlab.charts.reports import report_page
 from cardlab.experiments import rate_interval
+from cardlab.experiments.results import csv_bytes
 from cardlab.widgets.dashboards import dashboard, findings, page
-from cardlab.widgets.dashboards.controls import MAX_GAMES
+from cardlab.widgets.dashboards.experiment import MAX_GAMES, Experiment
 from cardlab.widgets.dashboards.run import Run
 from cardlab.widgets.dashboards.scenario import Scenario, questions
 
@@ -28,6 +30,10 @@ def no_charts(monkeypatch):
 
 def send(widget, kind, upload=None, **message):
     widget.receive({"type": kind, **message}, [upload] * bool(upload))
+
+
+def upload(board, data, side=0, **how):
+    send(board.setup, "upload", data, side=side, option="deck", name="mine.csv", **how)
 
 
 def run(board, games=20, **more):
@@ -101,12 +107,14 @@ def test_every_game_is_compared_drawn_and_replayed(name):
     board = dashboard()
     send(board.setup, "game", name=name)
     game = cardlab.GAMES[name]()
-    assert [c["name"] for c in board.setup.shown["settings"][0]["controls"]] == list(game.options)
+    assert {
+        c["name"] for part in ("controls", "files") for c in board.setup.shown["settings"][0][part]
+    } == set(game.options)
     found = run(board, 2, question=board.setup.shown["questions"][1])
     assert "win rate" in found["sides"]["B"]["figures"][0]["name"].lower()
     assert (game.notice in board.report.shown["notices"]) == bool(game.notice)
-    for settings in (board.setup.settings, board.setup.settings[:1]):
-        trial = Run(settings, 2, 0)
+    for settings in (board.setup.scenarios, board.setup.scenarios[:1]):
+        trial = Run(Experiment(settings, games=2))
         while trial.finished < 2:
             trial.advance(1)
         titles = [chart.layout.title.text for chart in charts_of(trial)]
@@ -114,7 +122,7 @@ def test_every_game_is_compared_drawn_and_replayed(name):
     row = board.listing.shown["rows"][-1]
     send(board.listing, "watch", id=row["id"])
     match = board.replay.children[0].match
-    assert (match.at, match.seed, match.game) == (0, row["seed"], board.setup.settings[1].game)
+    assert (match.at, match.seed, match.game) == (0, row["seed"], board.setup.scenarios[1].game)
     assert (len(match.line) - 1, match.line[-1].outcome.reason) == (row["decisions"], row["reason"])
 
 
@@ -156,6 +164,7 @@ def test_turns_are_of_wins_only_and_capped_games_are_counted_apart():
     rate, turns = side["figures"]
     assert (rate["name"], turns["name"]) == ("Win rate", "Turns in a win")
     assert float(turns["value"]) == pytest.approx(rows.score[rows.won].mean(), abs=0.051)
+    assert turns["left_out"] == f"Leaves out {(~rows.won).sum()} lost"
     assert dict(side["endings"])["capped"] == (~rows.won).sum() > 0
     assert all((row["score"] == "–") != row["won"] for row in board.listing.shown["rows"])
 
@@ -191,30 +200,33 @@ def test_a_downloaded_deck_can_be_edited_and_played():
     board = compared(StrategicTrader())
     assert Deck.read(sent_file(board.setup, "save", side=1, option="deck")) == Deck.stand_in()
     deck = Deck.stand_in().without("veto")
-    send(board.setup, "options", deck.to_csv(), side=1, options={"deck": "upload"})
+    upload(board, deck.to_csv(), side=1)
     run(board, 2)
-    assert [setting.game.deck for setting in board.setup.settings] == [Deck.stand_in(), deck]
+    assert [setting.game.deck for setting in board.setup.scenarios] == [Deck.stand_in(), deck]
     described = board.report.shown["described"]
-    assert (described["A"][1:], described["B"][1:]) == (["Deck: ours"], ["Deck: your own"])
+    assert described["A"][1:] == ["Deck: ours"] and described["B"][1].startswith("Deck: mine.csv")
 
 
 @pytest.mark.parametrize(
-    ("options", "upload", "cause"),
+    ("options", "file", "cause"),
     [
         ({"players": 9}, None, "“Players” must be a whole number from 2 to 8"),
         ({"players": None}, None, "“Players” must be a whole number from 2 to 8."),
-        ({"deck": "upload"}, b"name,count\nx,1\n", "kind"),
+        ({}, b"name,count\nx,1\n", "kind"),
     ],
 )
-def test_a_refused_setting_is_named_and_never_run_as_the_old_one(options, upload, cause):
+def test_a_refused_setting_is_named_and_never_run_as_the_old_one(options, file, cause):
     board = dashboard(StrategicTrader())
-    send(board.setup, "options", upload, side=0, options=options)
+    send(board.setup, "options", side=0, options=options)
+    if file:
+        upload(board, file)
     assert cause in board.setup.shown["settings"][0]["refusal"]
     for more in ({}, {"question": "Does skill matter?"}):
         send(board.setup, "run", games=1, **more)
         assert "Nothing was run" in board.setup.error
     assert board.report.shown == {}
-    send(board.setup, "options", side=0, options={"players": 3, "deck": "default"})
+    send(board.setup, "options", side=0, options={"players": 3})
+    send(board.setup, "choose", side=0, option="deck", key="")
     assert run(board, 1)
 
 
@@ -236,6 +248,11 @@ def test_a_run_past_the_limit_is_refused(games):
         ("setup", "save", {"side": 0, "option": "customers"}),
         ("setup", "run", {"question": "Why?"}),
         ("setup", "run", {"batch": -1}),
+        ("setup", "upload", {"side": 0, "option": "customers", "name": "a"}),
+        ("setup", "edit", {"side": 0, "card": "raid", "count": 1}),
+        ("setup", "print", {"side": 0, "paper": "A4"}),
+        ("setup", "method", {"name": "cards"}),
+        ("setup", "open", {"key": "gone"}),
         ("listing", "watch", {"id": 2}),
         ("listing", "list", {"column": "payoff", "descending": True, "page": 0}),
         ("listing", "list", {"column": "score"}),
@@ -280,9 +297,9 @@ def test_a_run_goes_on_only_while_a_page_answers(small, monkeypatch):
     for name, value in {"MAX_UNSEEN": 3, "SLICE": 0.001, "FRAME": 0, "PLAY_FIRST": 0}.items():
         monkeypatch.setattr(page, name, value)
     board = dashboard(small)
-    shown = live(board, lambda: board.report.shown["drawing"] > 6 or send(board.report, "seen"))
+    shown = live(board, lambda: board.report.shown["update"] > 6 or send(board.report, "seen"))
     assert "the page was closed" in shown["status"]
-    assert 9 <= shown["drawing"] <= 12
+    assert 9 <= shown["update"] <= 12
 
 
 def test_a_failing_bot_is_named_and_the_games_before_it_are_kept():
@@ -339,3 +356,136 @@ def test_replays_that_are_put_away_are_freed(small):
     assert set(_instances) > before
     send(board.listing, "put_away")
     assert set(_instances) <= before
+
+
+def reloaded(board):
+    """A new page at the same address."""
+    new = dashboard()
+    send(new.setup, "address", query=board.setup.shown["address"]["link"])
+    assert (new.setup.error, new.report.error) == ("", "")
+    return new
+
+
+def at(link):
+    board = dashboard()
+    send(board.setup, "address", query=link)
+    return board
+
+
+def test_a_reload_brings_back_the_setup_the_deck_and_the_results_without_playing(monkeypatch):
+    board = at("?game=strategic-trader&players=3&bots=random,simple&b.target=4")
+    upload(board, Deck.stand_in().without("veto").to_csv(), side=1)
+    send(board.setup, "edit", side=1, card="fee", count=4, value=7)
+    found, rows = run(board, 3, batch=9), csv_of(board)
+    monkeypatch.setattr(Run, "advance", None)
+    again = reloaded(board)
+    assert again.setup.experiment == board.setup.experiment
+    assert again.setup.scenarios[1].game.deck == Deck.stand_in().without("veto").but("fee", value=7)
+    assert again.report.shown["found"] == found and csv_of(again).equals(rows)
+    assert (again.report.shown["status"], again.report.shown["stale"]) == ("Finished.", False)
+
+
+def test_runs_are_listed_and_results_left_behind_say_so():
+    board = at("?game=merchant&customers=2")
+    first = run(board, 4)
+    send(board.setup, "game", name="speed-trader")
+    assert board.report.shown["stale"] and reloaded(board).report.shown["stale"]
+    run(board, 2)
+    newer, older = dashboard().setup.runs
+    assert (newer["title"], older["finished"]) == ("Speed Trader", 4)
+    send(board.setup, "open", key=older["key"])
+    assert board.report.shown["found"] == first and board.setup.shown["game"] == "merchant"
+    send(board.setup, "bot", side=0, bot="random")
+    send(board.report, "bring_back")
+    assert board.setup.scenarios[0].bots == ("simple",) and not board.report.shown["stale"]
+    send(board.setup, "delete", key=older["key"])
+    assert board.report.shown == {} and board.setup.runs == [newer]
+
+
+def test_a_run_that_was_cut_off_is_carried_on_to_the_same_rows(monkeypatch):
+    board, pending = at("?game=merchant&customers=3&bots=random&b.customers=4&b.bots=random"), []
+    with monkeypatch.context() as patch:
+        for name, value in {"SLICE": 0, "FRAME": 0, "PLAY_FIRST": 0}.items():
+            patch.setattr(page, name, value)
+        patch.setattr(page, "in_slices", pending.append)
+        send(board.setup, "run", games=40)
+        for _ in range(7):  # and then its kernel is never heard of again
+            next(pending[0])
+    again = reloaded(board)
+    assert 0 < again.report.shown["finished"] == board.report.shown["finished"] < 40
+    assert "page was closed" in again.report.shown["status"]
+    send(again.report, "carry_on")
+    pending[0].close()
+    rows = csv_of(reloaded(again))
+    run(again, 40)
+    assert len(rows) == 80 and rows.equals(csv_of(again))
+
+
+def test_a_link_opens_for_a_colleague_who_cannot_delete_it(monkeypatch):
+    board = at("?game=strategic-trader")
+    upload(board, Deck.stand_in().without("veto").to_csv())
+    found = run(board, 2)
+    monkeypatch.setenv("HTTP_X_CARDLAB_VISITOR", "colleague")
+    theirs = reloaded(board)
+    assert theirs.report.shown["found"] == found and theirs.setup.runs == []
+    send(theirs.setup, "delete", key=board.setup.shown["run"])
+    assert reloaded(board).report.shown["found"] == found
+
+
+def test_an_upload_is_read_in_a_named_encoding_listed_and_taken_to_another_game():
+    board = dashboard(StrategicTrader())
+    text = Deck.stand_in().to_csv().decode("utf-8-sig").replace("Raid", "Łódź")
+    upload(board, text.encode("cp1250", "replace"), encoding="cp1250")
+    send(board.setup, "game", name="wealth-trader")
+    assert board.setup.scenarios[0].game.deck.alike["raid"][0].name == "Łódź"
+    _, (key, label) = dashboard(StrategicTrader()).setup.shown["settings"][0]["files"][0]["choices"]
+    assert label.startswith("mine.csv")
+    send(board.setup, "unlist", side=0, option="deck", key=key)
+    assert len(board.setup.shown["settings"][0]["files"][0]["choices"]) == 1
+    assert at(f"?game=wealth-trader&deck={key}").setup.error == ""
+
+
+@pytest.mark.parametrize(
+    ("link", "said"),
+    [
+        ("?game=chess", "no game called"),
+        ("?game=merchant&shop_size=1", "shop_size must be"),
+        ("?game=merchant&run=00", "not kept on this server"),
+        ("?game=strategic-trader&deck=/etc/passwd", "not kept on this server"),
+        ("?game=strategic-trader&count.riad=1", "does not hold"),
+        ("?game=strategic-trader&count.raid=[]", "count of raid must be"),
+        ("?ask=sweep&span=1,NaN,1", "must each be a number"),
+        ("?" + "x" * 9000, "8,000 characters"),
+    ],
+    ids=range(8),
+)
+def test_a_faulty_address_is_explained(link, said):
+    assert said in at(link).setup.error
+
+
+def test_a_store_that_fails_does_not_cost_the_results(small, monkeypatch, tmp_path):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("CARDLAB_DATA", str(tmp_path / "file"))
+    board = dashboard(small)
+    assert run(board, 3) and "not being kept" in board.report.shown["unkept"]
+
+
+@pytest.mark.slow
+def test_a_sweep_a_study_of_cards_and_a_report_are_those_of_the_library():
+    game = StrategicTrader(deck=Deck.stand_in().but("raid", 6))
+    for ask, wanted in [
+        (
+            "sweep&over=fee.value&span=1,5,2",
+            cardlab.sweep(game, games=2, card="fee", value=[1, 3, 5]),
+        ),
+        ("cards", cardlab.experiments.each_card(game, games=2)),
+    ]:
+        board = at(f"?game=strategic-trader&count.raid=6&ask={ask}")
+        run(board, 2)
+        assert sent_file(reloaded(board).report, "download") == csv_bytes(wanted)
+        assert len(board.report.shown["study"]["rows"]) == len(wanted) and board.charts.children
+    send(board.setup, "method", name="report")
+    run(board, 2)
+    assert sent_file(reloaded(board).report, "download") == report_page(
+        cardlab.report(game, games=2)
+    )

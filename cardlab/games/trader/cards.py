@@ -91,6 +91,10 @@ class TraderCard:
     pretty: str = field(compare=False)
     face: Face = field(compare=False)
 
+    @property
+    def has_value(self) -> bool:
+        return self.kind in VALUED
+
     def __str__(self) -> str:
         return self.face.label
 

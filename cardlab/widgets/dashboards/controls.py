@@ -1,145 +1,263 @@
-"""The dashboard's controls: the game, one or two settings, and Run."""
+"""The dashboard's controls: the game, one or two settings, what to ask, Run, and earlier runs."""
 
-import inspect
-import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Protocol
+from urllib.parse import parse_qsl
 
 import traitlets
 
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
-from cardlab.core.options import Option
 from cardlab.games import GAMES
 from cardlab.play import settings
 from cardlab.play.messages import Message, field
 from cardlab.play.record import MAX_BYTES
+from cardlab.play.store import StoreError
 from cardlab.widgets.base import SCRIPTS, Widget, static
-from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions
+from cardlab.widgets.dashboards import shelf
+from cardlab.widgets.dashboards.draft import Draft
+from cardlab.widgets.dashboards.experiment import (
+    BATCH_FIELD,
+    GAMES_FIELD,
+    METHODS,
+    Experiment,
+    checked_span,
+)
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions, unedited_deck
 
-MAX_GAMES = 100_000  # of each setting
 MAX_SECONDS = 120
-GAMES_FIELD = Option(1_000, "Games", 1, MAX_GAMES)
-BATCH_FIELD = Option(0, "Batch of deals", 0, 999_999)
+
+
+class Board(Protocol):
+    """What the controls set going."""
+
+    def start(self, experiment: Experiment) -> None: ...
+    def stop(self) -> None: ...
+    def open_run(self, key: str) -> None: ...
+    def mark(self, link: str) -> tuple[str, bool]: ...
 
 
 class Controls(Widget):
-    """`start(settings, games, batch)` and `stop()` are what its one button does."""
+    """With `addressed`, the page's address holds what is set here."""
 
-    _esm = static(*SCRIPTS, "settings.js", "dashboards/part.js", "dashboards/setup.js")
+    _esm = static(
+        *SCRIPTS,
+        "settings.js",
+        *(f"dashboards/{name}.js" for name in ("part", "deck", "study", "kept", "setup")),
+    )
     _css = static("theme.css", "dashboards/dashboard.css")
 
     shown: Any = traitlets.Dict().tag(sync=True)
+    runs: Any = traitlets.List().tag(sync=True)
     running = traitlets.Bool().tag(sync=True)
 
-    def __init__(
-        self,
-        game: Game,
-        start: Callable[[Sequence[Scenario], int, int], None],
-        stop: Callable[[], None],
-    ) -> None:
-        self._kinds = {**GAMES, game.name: type(game)}
-        self._start, self._stop, self._edition = start, stop, 0
-        self._refusals: dict[int, str] = {}
-        self._replace([Scenario.of(game)])
+    def __init__(self, game: Game, board: Board, addressed: bool) -> None:
         super().__init__()
+        self.kinds: Mapping[str, type[Game]] = {**GAMES, game.name: type(game)}
+        self._board, self._addressed = board, addressed
+        self._edition = self._opened = 0
+        self.take_up(Experiment((Scenario.of(game),)).but())
+        self.show()
+        self.attempt(self.list_runs)
 
-    def _replace(self, chosen: Sequence[Scenario]) -> None:
+    @property
+    def scenarios(self) -> tuple[Scenario, ...]:
+        return self.experiment.scenarios
+
+    def take_up(self, experiment: Experiment) -> None:
         """A new edition tells the page to forget what was typed."""
-        self.settings, self._refusals = list(chosen), {}
+        self.experiment, self._drafts = experiment, list(map(Draft, experiment.scenarios))
         self._edition += 1
-        self._show()
 
-    def _show(self) -> None:
-        game, self._questions = self.settings[0].game, questions(self.settings[0])
+    def handle(self, message: Message, upload: bytes | None) -> None:
+        super().handle(message, upload)
+        self.show()
+
+    def list_runs(self) -> None:
+        self.runs = [
+            {"key": key}
+            | {name: run[name] for name in ("title", "about", "began", "games", "finished")}
+            for key, run in shelf.runs().items()
+            if dict(parse_qsl(run["link"][1:]))["game"] in self.kinds
+        ]
+
+    def show(self) -> None:
+        scenarios = tuple(draft.scenario for draft in self._drafts)
+        now = self.experiment = self.experiment.but(scenarios=scenarios)
+        self._questions, link, kept = questions(scenarios[0]), now.link(), []
+        run, stale = self._board.mark(link)
+        with suppress(StoreError):  # whatever next needs the store will say so
+            kept = shelf.uploads()
         self.shown = {
             "edition": self._edition,
-            "games": [[name, kind.title] for name, kind in self._kinds.items()],
-            "game": game.name,
-            "blurb": game.blurb,
-            "notices": list(dict.fromkeys(s.game.notice for s in self.settings if s.game.notice)),
+            "games": [[name, kind.title] for name, kind in self.kinds.items()],
+            "game": now.game.name,
+            "blurb": now.game.blurb,
+            "notices": list(dict.fromkeys(s.game.notice for s in now.played if s.game.notice)),
             "questions": list(self._questions),
-            "settings": [self._side(side) for side in range(len(self.settings))],
-            "fields": {"games": vars(GAMES_FIELD), "batch": vars(BATCH_FIELD)},
-            "limits": {"seconds": MAX_SECONDS, "file": MAX_BYTES},
-        }
-
-    def _side(self, side: int) -> dict[str, Any]:
-        game, bots = self.settings[side]
-        return {
-            "letter": LETTERS[side],
-            "controls": settings.controls(game),
-            "seats": bots,
-            "bots": {
-                name: (inspect.getdoc(bot) or "").partition("\n")[0]
-                for name, bot in game.bots.items()
+            "settings": [
+                {"letter": letter, **draft.shown(kept)}
+                for letter, draft in zip(LETTERS, self._drafts[: len(now.played)], strict=False)
+            ],
+            "study": {
+                "methods": [[name, method.title] for name, method in now.methods.items()],
+                "method": now.method,
+                "about": METHODS[now.method].about,
+                "axes": [[name, axis.label] for name, axis in now.axes.items()],
+                "over": now.over,
+                "span": now.span if now.over and not now.axes[now.over].choices else None,
             },
-            "refusal": self._refusals.get(side, ""),
+            "fields": {
+                "games": vars(GAMES_FIELD) | {"default": now.games},
+                "batch": vars(BATCH_FIELD) | {"default": now.batch},
+            },
+            "limits": {"seconds": MAX_SECONDS, "file": MAX_BYTES},
+            "run": run,
+            # A new step is a new place in the browser's history.
+            "address": self._addressed
+            and {
+                "link": link + f"&run={run}" * bool(run),
+                "step": f"{now.game.name} {now.method} {run} {stale}",
+                "opened": self._opened,
+            },
         }
 
-    def _side_in(self, message: Message) -> int:
+    def _draft(self, message: Message) -> Draft:
         side = field(message, "side", int)
-        if side not in range(len(self.settings)):
+        if side not in range(len(self._drafts)):
             raise CardlabError(f"There is no setting number {quote(side)}.")
-        return side
+        return self._drafts[side]
+
+    def _replace(self, scenarios: Sequence[Scenario], **changes: Any) -> None:
+        self.take_up(self.experiment.but(scenarios=tuple(scenarios), **changes))
+
+    def _on_address(self, message: Message) -> None:
+        query = field(message, "query", str)
+        self._opened += 1
+        self.take_up(Experiment.from_link(query, self.kinds))
+        self._board.open_run(dict(parse_qsl(query.removeprefix("?"))).get("run", ""))
 
     def _on_game(self, message: Message) -> None:
-        name = field(message, "name", str)
-        if name not in self._kinds:
-            raise unknown("game", name, self._kinds)
-        self._replace([Scenario.of(self._kinds[name]())])
+        """A deck and its edits go along to another game that can play them."""
+        name, old = field(message, "name", str), self.scenarios[0]
+        if name not in self.kinds:
+            raise unknown("game", name, self.kinds)
+        kind = self.kinds[name]
+        scenario = Scenario.of(kind())
+        if old.uploads.keys() <= kind.options.keys():
+            with suppress(CardlabError):
+                scenario = Scenario.made(kind, {}, (), old.uploads, old.edits)
+        self._replace([scenario], over="")
+
+    def _on_method(self, message: Message) -> None:
+        if (name := field(message, "name", str)) not in self.experiment.methods:
+            raise unknown("thing to ask", name, self.experiment.methods)
+        self.experiment = self.experiment.but(method=name, games=METHODS[name].games)
+
+    def _on_over(self, message: Message) -> None:
+        if (name := field(message, "name", str)) not in self.experiment.axes:
+            raise unknown("thing to vary", name, self.experiment.axes)
+        self.experiment = self.experiment.but(over=name, span=())
+
+    def _on_sizes(self, message: Message) -> None:
+        """What the fields beside Run hold. A fault in them waits to be told until Run."""
+        with suppress(CardlabError):
+            self._take_sizes(message)
+
+    def _take_sizes(self, message: Message) -> None:
+        now = self.experiment
+        self.experiment = now.but(
+            games=GAMES_FIELD.check(GAMES_FIELD.label, message.get("games", now.games)),
+            batch=BATCH_FIELD.check(BATCH_FIELD.label, message.get("batch", now.batch)),
+            span=checked_span(field(message, "span", list)) if "span" in message else now.span,
+        )
 
     def _on_options(self, message: Message) -> None:
-        side, options = self._side_in(message), field(message, "options", dict)
-        game, bots = self.settings[side]
-        try:
-            game = settings.adjusted(game, options, message["upload"])
-        except CardlabError as error:
-            self._refusals[side] = _with_labels(str(error), game)
-        else:
-            self.settings[side] = Scenario.of(game, bots)
-            self._refusals.pop(side, None)
-        self._show()
+        self._draft(message).set_options(field(message, "options", dict))
+
+    def _on_upload(self, message: Message) -> None:
+        how = {
+            name: field(message, name, str) for name in ("encoding", "sheet") if message.get(name)
+        }
+        option, name = field(message, "option", str), field(message, "name", str)
+        self._draft(message).upload(option, name, message["upload"] or b"", **how)
+
+    def _on_choose(self, message: Message) -> None:
+        option, key = field(message, "option", str), field(message, "key", str)
+        if option not in self.experiment.game.options:
+            raise CardlabError("That option has no file.")
+        self._draft(message).choose(option, shelf.Upload.called(key, option) if key else None)
+
+    def _on_unlist(self, message: Message) -> None:
+        shelf.unlist(field(message, "key", str))
+        self._draft(message).choose(field(message, "option", str), None)
+
+    def _on_edit(self, message: Message) -> None:
+        count, value = (message.get(part) for part in ("count", "value"))
+        if not all(
+            type(number) in (int, float) and abs(number) < 1e15
+            for number in (count, value)
+            if number is not None
+        ):
+            raise CardlabError("A card's count and its value are numbers.")
+        self._draft(message).edit(field(message, "card", str), count, value)
+
+    def _on_undo_edits(self, message: Message) -> None:
+        self._draft(message).undo_edits()
 
     def _on_bot(self, message: Message) -> None:
         """A message without a seat is for every seat."""
-        side, bot = self._side_in(message), field(message, "bot", str)
-        old = self.settings[side]
+        draft, bot = self._draft(message), field(message, "bot", str)
         if "seat" in message:
-            self.settings[side] = old.with_bot(bot, field(message, "seat", int))
+            draft.scenario = draft.scenario.with_bot(bot, field(message, "seat", int))
         else:
-            self.settings[side] = Scenario.of(old.game, [bot])
-        self._show()
+            draft.scenario = draft.scenario.but(bots=[bot])
 
     def _on_compare(self, message: Message) -> None:
-        self._replace(self.settings[:1] * (2 if field(message, "on", bool) else 1))
+        self._replace(self.scenarios[:1] * (2 if field(message, "on", bool) else 1))
 
     def _on_save(self, message: Message) -> None:
-        game = self.settings[self._side_in(message)].game
-        name, data = settings.option_file(game, field(message, "option", str))
+        name, data = settings.option_file(self._sound(message), field(message, "option", str))
         self.send({"type": "file", "name": name}, [data])
+
+    def _on_print(self, message: Message) -> None:
+        from cardlab.charts.printing import sheets
+
+        game, paper = self._sound(message), field(message, "paper", str)
+        deck: Any = game.settings.get(unedited_deck(type(game), {})[0])
+        self.send({"type": "file", "name": f"deck-{paper.lower()}.html"}, [sheets(deck, paper)])
+
+    def _sound(self, message: Message) -> Game:
+        if self._draft(message).refusal:
+            raise CardlabError("Mend the setting that is marked above first.")
+        return self._draft(message).scenario.game
 
     def _on_run(self, message: Message) -> None:
         if self.running:
             raise CardlabError("One run at a time: stop this one, or let it finish.")
-        games = GAMES_FIELD.check(GAMES_FIELD.label, message.get("games", GAMES_FIELD.default))
-        batch = BATCH_FIELD.check(BATCH_FIELD.label, message.get("batch", BATCH_FIELD.default))
-        if self._refusals:
+        self._take_sizes(message)
+        if any(draft.refusal for draft in self._drafts[: len(self.experiment.played)]):
             raise CardlabError("Nothing was run. Mend the setting that is marked above.")
         if "question" in message:
             if (question := field(message, "question", str)) not in self._questions:
                 raise unknown("question", question, self._questions)
-            self._replace(self._questions[question])
-        self._start(tuple(self.settings), games, batch)
+            self._replace(self._questions[question], method="play")
+        self._board.start(self.experiment)
 
     def _on_stop(self, message: Message) -> None:
-        self._stop()
+        self._board.stop()
 
+    def _on_open(self, message: Message) -> None:
+        key = field(message, "key", str)
+        self.take_up(Experiment.from_link(shelf.kept_run(key)[0]["link"], self.kinds))
+        self._board.open_run(key)
 
-def _with_labels(refusal: str, game: Game) -> str:
-    """The page has shown an option's label, never its name in Python."""
-    name = re.split(r"\W", refusal)[0]
-    if name not in game.options:
-        return refusal
-    labelled = f"“{game.options[name].label}”{refusal.removeprefix(name)}"
-    return labelled.replace(", not None.", ".")
+    def _on_delete(self, message: Message) -> None:
+        if (key := field(message, "key", str)) == self.shown["run"]:
+            self._board.open_run("")
+        shelf.delete_run(key)
+        self.list_runs()
+
+    def _on_list(self, message: Message) -> None:
+        self.list_runs()

@@ -14,11 +14,9 @@ from cardlab.experiments import running_estimate
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.summaries import estimate, observed, score_name, scored_on_wins
 from cardlab.stats.estimate import Estimate, is_settled
-from cardlab.stats.samples import sample_to_settle
-from cardlab.widgets.dashboards.controls import MAX_GAMES
+from cardlab.stats.samples import FEWEST, sample_to_settle
+from cardlab.widgets.dashboards.experiment import MAX_GAMES
 from cardlab.widgets.dashboards.run import Run, first_seat
-
-FEWEST = 10  # deals, under which an interval says too little to draw or to judge by
 
 
 class Figure(NamedTuple):
@@ -50,7 +48,7 @@ def figures(game: Game) -> list[Figure]:
 
 def findings(run: Run) -> dict[str, Any]:
     """What static/dashboard/report.js draws."""
-    rows, summed = first_seat(run.rows()), figures(run.game)
+    rows, summed = first_seat(run.results()), figures(run.game)
     sides = dict(list(rows.groupby("setting")))
     costly = scored_on_wins(run.game) and all(s["won"].sum() > 1 for s in sides.values())
     followed = summed[1] if costly else summed[0]
@@ -61,7 +59,7 @@ def findings(run: Run) -> dict[str, Any]:
             letter: {
                 "figures": [_summed(own, figure) for figure in summed],
                 "endings": [[reason, int(n)] for reason, n in own["reason"].value_counts().items()],
-                "even": _even_share(run.settings[letter].game),
+                "even": _even_share(run.scenarios[letter].game),
                 "path": _path(own, followed.column),
             }
             for letter, own in sides.items()
@@ -78,14 +76,15 @@ def _even_share(game: Game) -> str:
 def _summed(rows: Any, figure: Figure) -> dict[str, str]:
     found = estimate(rows, figure.column)
     value, interval = _written(found, number_format([found], figure.column == "won"))
-    return {"name": figure.name, "value": value, "interval": interval}
+    left_out = f"Leaves out {len(rows) - found.n:,} lost" * (found.n < len(rows))
+    return {"name": figure.name, "value": value, "interval": interval, "left_out": left_out}
 
 
 def _written(found: Estimate, spec: str) -> tuple[str, str]:
     if not found.n:
         return "–", "no such game"
     value, low, high = (format(number, spec).replace("-", "−") for number in found[:3])
-    return value, f"{low} to {high}" if isfinite(found.reach) else "no interval yet"
+    return value, f"{low} to {high}" if isfinite(found.reach) else "too few games to tell"
 
 
 def _path(rows: Any, column: str) -> list[list[float]]:
@@ -98,12 +97,16 @@ def _path(rows: Any, column: str) -> list[list[float]]:
 def _difference(rows: Any, figure: Figure) -> dict[str, Any]:
     pairs, gap = paired(observed(rows, figure.column), rows, "setting", ("B", "A"))
     deals, scale = len(rows) // 2, 100 if figure.column == "won" else 1
-    shown = Estimate(gap.value * scale, gap.low * scale, gap.high * scale, gap.n)
+    shown = gap.times(scale)
     value, interval = _written(shown, "+" + number_format([shown], percent=False))
     sample = counted(gap.n, "deal") + " that both won" * (gap.n < deals)
     verdict, advice = _verdict(figure, gap, deals, alike=pairs["A"].equals(pairs["B"]))
+    lost = (~rows["won"]).groupby(rows["setting"]).sum()
+    if gap.n < deals and _is_settled(gap) and (lost["B"] - lost["A"]) * gap.value < 0:
+        verdict += f", but loses {'more' if lost['B'] > lost['A'] else 'less'} often"
     return {
         "name": figure.name,
+        "left_out": f"Left out: A lost {lost['A']:,} and B lost {lost['B']:,}." * (gap.n < deals),
         "told": f"{value}{figure.unit} ({interval}), over {sample}"
         if gap.n
         else "No deal to compare",
@@ -137,12 +140,12 @@ def _verdict(figure: Figure, gap: Estimate, deals: int, alike: bool) -> tuple[st
 
 
 def charts_of(run: Run) -> Iterator[Chart]:
-    rows, several, two = run.rows(), run.game.players > 1, len(run.settings) > 1
+    rows, several, two = run.results(), run.game.players > 1, len(run.scenarios) > 1
     own = first_seat(rows)
     by = "setting" if two else "seat" if several else "bot"
     games, each = (own, "setting") if two else (rows, None)
     if several:
-        for letter, colour in zip(run.settings, charts.COLOURS, strict=False):
+        for letter, colour in zip(run.scenarios, charts.COLOURS, strict=False):
             yield _by_seat(rows[rows["setting"] == letter], f"In {letter}: " * two, colour)
     if observed(own, "score").notna().any():
         yield charts.outcomes(own, by=by, x="Score of Player 1" * (several and two))

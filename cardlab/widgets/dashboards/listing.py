@@ -36,13 +36,13 @@ class Listing(Widget):
         from cardlab.experiments.summaries import observed, score_name
         from cardlab.widgets.dashboards.run import first_seat
 
-        rows = first_seat(run.rows())
+        rows = first_seat(run.results())
         rows = rows.assign(
             score=observed(rows, "score"), number=rows.groupby("setting").cumcount() + 1
         )
         self._columns = {
             "number": "Game",
-            **({"setting": "Setting"} if len(run.settings) > 1 else {}),
+            **({"setting": "Setting"} if len(run.scenarios) > 1 else {}),
             "seed": "Deal",
             "won": "Player 1" if run.game.players > 1 else "Result",
             "score": score_name(run.game).capitalize(),
@@ -95,8 +95,10 @@ class Listing(Widget):
         self._watch(None)
 
     def _on_download(self, message: Message) -> None:
-        run = self._ended()
-        self.send({"type": "file", "name": f"{run.game.name}-games.csv"}, [run.csv])
+        from cardlab.widgets.dashboards.studies import file_of
+
+        name, data = file_of(self._ended())
+        self.send({"type": "file", "name": name}, [data])
 
 
 def _notable(rows: Any) -> list[tuple[str, int | None]]:

@@ -1,6 +1,6 @@
 """The dashboard's parts put together, and the work that goes on between clicks."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -13,106 +13,192 @@ from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Work
 from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
-from cardlab.play.messages import explain
+from cardlab.play.messages import Message, explain
 from cardlab.play.record import MAX_MOVES
+from cardlab.play.store import StoreError
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
+from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
+from cardlab.widgets.dashboards.experiment import METHODS, Experiment
 from cardlab.widgets.dashboards.listing import Listing
-from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
+from cardlab.widgets.dashboards.scenario import LETTERS
 from cardlab.widgets.forms.prose import Shown
 from cardlab.widgets.table.widget import Table
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.run import Run
 
-FRAME = 0.25  # seconds between drawings, at least
-PLAY_FIRST = 8  # a slow drawing waits this many times its own cost
-MAX_UNSEEN = 100  # drawings that no page has answered, after which nobody is watching
+FRAME = 0.25  # seconds between updates, at least
+PLAY_FIRST = 8  # a slow update waits this many times its own cost
+MAX_UNSEEN = 100  # updates that no page has answered, after which nobody is watching
+CUT_OFF = "Stopped, because the page was closed or out of touch."
 
 
 class Readout(Widget):
-    """The estimates, live. The page answers each drawing, which shows that it is still open."""
+    """The estimates, live. The page answers each update, which shows that it is still open."""
 
-    _esm = static(*SCRIPTS, "dashboards/part.js", "dashboards/settling.js", "dashboards/report.js")
+    _esm = static(
+        *SCRIPTS, *(f"dashboards/{name}.js" for name in ("part", "settling", "figures", "report"))
+    )
 
     shown: Any = traitlets.Dict().tag(sync=True)
     unseen = 0
 
+    def __init__(self, buttons: dict[str, Callable[[], None]]) -> None:
+        super().__init__()
+        self._buttons = buttons
+
     def tell(self, **news: Any) -> None:
         self.unseen += 1
-        self.shown = {**self.shown, **news, "drawing": self.shown.get("drawing", 0) + 1}
+        self.shown = {**self.shown, **news, "update": self.shown.get("update", 0) + 1}
 
-    def receive(self, message: object, buffers: Sequence[Any] = ()) -> None:
+    def handle(self, message: Message, upload: bytes | None) -> None:
         self.unseen = 0
+        if pressed := self._buttons.get(str(message.get("type"))):
+            self.attempt(pressed)
 
 
 class Dashboard(Box):  # type: ignore[misc]
-    """Make one with `dashboard`."""
+    """Make one with `dashboard`. It shows one run at a time, and the store keeps them all."""
 
-    def __init__(self, game: Game) -> None:
-        self.setup, self.report = Controls(game, self._start, self._stop), Readout()
+    def __init__(self, game: Game, addressed: bool = False) -> None:
+        self._run: Run | None = None
+        self._key, self._kept = "", dict[str, Any]()
+        self._stopping, self._unkept = False, ""
+        self._cancel: Callable[[], object] = lambda: None
+        self._stop_replay: Callable[[], object] = lambda: None
+        buttons = {
+            "carry_on": self._carry_on,
+            "bring_back": self._bring_back,
+            "download": self._download,
+        }
+        self.report = Readout(buttons)
         self.charts, self.listing, self.replay = Box(), Listing(self._watch), Box()
+        self.setup = Controls(game, self, addressed)
         super().__init__([self.setup, self.report, self.charts, self.listing, self.replay])
         self.add_class("cl-dashboard")
         self.charts.add_class("cl-dashboard-charts")
-        self._scenarios: dict[str, Scenario] = {}
-        self._stopping = False
-        self._stop_replay: Callable[[], object] = lambda: None
 
-    def _start(self, settings: Sequence[Scenario], games: int, batch: int) -> None:
-        self._scenarios = dict(zip(LETTERS, settings, strict=False))
-        self._stopping, self.setup.running = False, True
-        self.listing.clear()
-        _empty(self.charts)
-        others = [scenario.game for scenario in reversed(settings)]
-        self.report.error, self.report.unseen = "", 0
-        self.report.tell(
-            title=settings[0].game.title,
-            described=dict(zip(LETTERS, map(Scenario.described, settings, others), strict=False)),
-            notices=self.setup.shown["notices"],
-            games=games, finished=0, running=True, status="Shuffling…", found=None,
-        )  # fmt: skip
-        in_slices(self._run(settings, games, batch))
+    def start(self, experiment: Experiment) -> None:
+        from cardlab.widgets.dashboards.run import Run  # pandas, which the page opens without
 
-    def _stop(self) -> None:
+        run, about = Run(experiment), " | ".join(map(" · ".join, experiment.about()))
+        title = experiment.game.title + f": {METHODS[experiment.method].title.lower()}" * (
+            experiment.method != "play"
+        )
+        self._show(run, *shelf.new_run(experiment.link(), title, about, experiment.games))
+        self._set_going(run, play=True)
+
+    def stop(self) -> None:
         self._stopping = True
 
-    def _run(self, settings: Sequence[Scenario], games: int, batch: int) -> Iterator[None]:
-        try:
-            # These bring pandas and plotly, which the page opens without.
-            from cardlab.widgets.dashboards.findings import charts_of
+    def open_run(self, key: str) -> None:
+        """Show a kept run, or with no key none. One that is being played stops, and is kept."""
+        if not key:
+            self._show(None, "", {})
+        elif key != self._key:
             from cardlab.widgets.dashboards.run import Run
 
-            run = Run(settings, games, batch)
-            yield from self._play(run)
-            if run.finished:
-                self.listing.fill(run)
-                drawn = []
-                for chart in charts_of(run):
-                    drawn.append(Shown(chart))
-                    yield
-                self.charts.children = drawn
+            kept, games = shelf.kept_run(key)
+            run = Run(Experiment.from_link(kept["link"], self.setup.kinds), games)
+            self._show(run, key, kept)
+            self._set_going(run, play=False)
+
+    def mark(self, link: str) -> tuple[str, bool]:
+        """The run that is shown, and whether the controls, at `link`, have since left it behind."""
+        stale = self._run is not None and link != self._run.experiment.link()
+        if self._run and stale != self.report.shown["stale"]:
+            self.report.tell(stale=stale)
+        return self._key, stale
+
+    def _show(self, run: "Run | None", key: str, kept: dict[str, Any]) -> None:
+        self._cancel()
+        self._run, self._key, self._kept = run, key, kept
+        self.report.error, self.report.shown = "", {}
+        self._clear()
+        if run:
+            played = run.experiment.played
+            self.report.tell(
+                title=kept["title"], method=run.experiment.method, games=kept["games"],
+                described=dict(zip(LETTERS, run.experiment.about(), strict=False)),
+                notices=list(dict.fromkeys(s.game.notice for s in played if s.game.notice)),
+                finished=kept["finished"], running=False, done=True, stale=False, status="Opening…",
+                found=None, study=None,
+            )  # fmt: skip
+
+    def _clear(self) -> None:
+        self.listing.clear()
+        _empty(self.charts)
+
+    def _carry_on(self) -> None:
+        if self._run and not (self._run.done or self.setup.running):
+            if not shelf.is_own(self._kept):
+                parts = (self._kept[name] for name in ("link", "title", "about", "games"))
+                self._key, self._kept = shelf.new_run(*parts)
+            self._clear()
+            self._set_going(self._run, play=True)
+            self.setup.show()
+
+    def _bring_back(self) -> None:
+        if self._run:
+            self.setup.take_up(self._run.experiment)
+            self.setup.show()
+
+    def _download(self) -> None:
+        from cardlab.widgets.dashboards.studies import file_of
+
+        if self._run:
+            name, data = file_of(self._run)
+            self.report.send({"type": "file", "name": name}, [data])
+
+    def _set_going(self, run: "Run", play: bool) -> None:
+        self._cancel()
+        self._stopping, self.setup.running, self.report.unseen = False, play, 0
+        if play:
+            self.report.tell(running=True, status="Shuffling…", study=None)
+        work = self._work(run, play)
+        next(work, None)  # a run is kept before the page hears of it
+        cancel = in_slices(work)
+
+        def end() -> None:
+            cancel()
+            work.close()
+
+        self._cancel = end
+
+    def _work(self, run: "Run", play: bool) -> Generator[None, None, None]:
+        try:
+            if play:
+                self._keep(run, CUT_OFF, announce=True)
+            yield
+            status = (yield from self._play(run)) if play else self._kept["status"]
+            yield from self._conclude(run, status)
         except Exception as error:
             self.report.error = explain(error)
         finally:
             self.report.tell(running=False)
             self.setup.running = False
 
-    def _play(self, run: "Run") -> Iterator[None]:
+    def _play(self, run: "Run") -> Generator[None, None, str]:
         began = due = monotonic()
-        while not (ending := self._ending(run, monotonic() - began)):
-            try:
-                run.advance(SLICE)
-            except Exception as error:
-                self.report.error = explain(error)
-            if (now := monotonic()) >= due:
-                self._tell_findings(run, "Playing…")
-                due = now + max(FRAME, PLAY_FIRST * (monotonic() - now))
-            yield
-        self._tell_findings(run, ending, running=False)
+        ending = "Stopped."
+        try:
+            while not (ending := self._ending(run, monotonic() - began)):
+                try:
+                    run.advance(SLICE)
+                except Exception as error:
+                    self.report.error = explain(error)
+                if (now := monotonic()) >= due:
+                    self._keep(run, CUT_OFF)  # before the page is told
+                    self._tell(run, status="Playing…")
+                    due = now + max(FRAME, PLAY_FIRST * (monotonic() - now))
+                yield
+        finally:
+            self._keep(run, ending or "Stopped.", announce=True)
+        return ending
 
     def _ending(self, run: "Run", seconds: float) -> str:
-        if run.finished == run.games:
+        if run.done:
             return "Finished."
         if self.report.error:
             return "Stopped by an error."
@@ -120,15 +206,46 @@ class Dashboard(Box):  # type: ignore[misc]
             return "Stopped."
         if seconds >= MAX_SECONDS:
             return f"Stopped at the limit of {counted(MAX_SECONDS, 'second')}."
-        if self.report.unseen >= MAX_UNSEEN:
-            return "Stopped, because the page was closed or out of touch."
-        return ""
+        return CUT_OFF if self.report.unseen >= MAX_UNSEEN else ""
 
-    def _tell_findings(self, run: "Run", status: str, running: bool = True) -> None:
+    def _keep(self, run: "Run", status: str, announce: bool = False) -> None:
+        """A store that fails does not stop the run, whose results can still be downloaded."""
+        self._kept |= {"status": status, "finished": run.finished, "played": run.played}
+        try:
+            shelf.keep_run(self._key, self._kept, run.packed())
+            if announce:
+                for upload in (one for s in run.scenarios.values() for one in s.uploads.values()):
+                    upload.keep_if_new()
+                self.setup.list_runs()
+            self._unkept = ""
+        except StoreError as error:
+            self._unkept = f"This run is not being kept, so download what you need. {error}"
+
+    def _tell(self, run: "Run", **news: Any) -> None:
         from cardlab.widgets.dashboards.findings import findings
 
-        found = findings(run) if run.finished else None
-        self.report.tell(finished=run.finished, found=found, status=status, running=running)
+        finished, live = run.finished, run.experiment.method == "play"
+        found = findings(run) if finished and live else None
+        self.report.tell(finished=finished, found=found, done=run.done, unkept=self._unkept, **news)
+
+    def _conclude(self, run: "Run", status: str) -> Iterator[None]:
+        from cardlab.widgets.dashboards.findings import charts_of
+        from cardlab.widgets.dashboards.studies import study_charts, study_of
+
+        self._tell(run, status=status, running=False)
+        if not run.finished:
+            return
+        if run.experiment.method == "play":
+            self.listing.fill(run)
+            charts = charts_of(run)
+        else:
+            self.report.tell(study=study_of(run, found := run.results()))
+            charts = study_charts(run, found)
+        self.setup.running, shown = False, []
+        for chart in charts:
+            shown.append(Shown(chart))
+            yield
+        self.charts.children = shown
 
     def _watch(self, row: dict[str, Any] | None) -> None:
         if row and row["decisions"] > MAX_MOVES:
@@ -144,7 +261,9 @@ class Dashboard(Box):  # type: ignore[misc]
         from cardlab.experiments.playing import states
         from cardlab.experiments.schedules import seated
 
-        game, bots = self._scenarios[row["setting"]]
+        assert self._run
+        scenario = self._run.scenarios[row["setting"]]
+        game, bots = scenario.game, scenario.bots
         try:
             line: list[Any] = []
             yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()
@@ -166,4 +285,6 @@ def _empty(box: Box) -> None:
 
 def dashboard(game: Game | None = None) -> Dashboard:
     """Run, compare and replay simulations without code. It opens on `game`, which may be yours."""
-    return Dashboard(next(iter(GAMES.values()))() if game is None else check_game(game))
+    if game is None:
+        return Dashboard(next(iter(GAMES.values()))(), addressed=True)
+    return Dashboard(check_game(game))

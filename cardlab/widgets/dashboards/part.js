@@ -10,11 +10,12 @@ const mountPart = (traits, draw, drawn) => mount("div", "cl cl-dash", traits, ({
   let width = 0;
   const resized = new ResizeObserver(() => width !== (width = root.clientWidth) && requestAnimationFrame(part.paint));
   resized.observe(root);
-  return { changed: part.paint, stop: () => resized.disconnect() };
+  return { changed: part.paint, stop: () => (resized.disconnect(), part.stop?.()) };
 });
 
 const count = (number) => number.toLocaleString("en");
 const letterOf = (letter) => h("span.letter", { "data-letter": letter }, letter);
+const labelled = (label, input) => h("label.field", { key: label }, h("span", {}, label), input);
 const trouble = (text) => text && h("p.error", { role: "alert" }, text);
 
 function bringUp(element) {

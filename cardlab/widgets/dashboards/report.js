@@ -3,11 +3,11 @@
 const SIDE_BY_SIDE = 820; // pixels, as in dashboard.css
 
 function report(part) {
-  const { title, described, notices, games, finished, running, status, found } = part.shown;
+  const { title, described, notices, games, finished, running, status, found, study, method } = part.shown;
   if (!title) return [];
   const letters = Object.keys(described);
   const two = letters.length > 1;
-  const played = `${finished < games ? `${count(finished)} of ` : ""}${count(games)} game${games === 1 ? "" : "s"}${two ? " each, on the same deals" : ""}`;
+  const played = `${finished < games ? `${count(finished)} of ` : ""}${count(games)} game${games === 1 ? "" : "s"}${two || method === "sweep" || method === "cards" ? " each, on the same deals" : ""}`;
   const room = part.root.clientWidth || SIDE_BY_SIDE;
   const width = Math.max(260, (room >= SIDE_BY_SIDE ? (room - 14) / 2 : room) - 34);
   return [
@@ -15,21 +15,24 @@ function report(part) {
       h(".head", {}, h("h2", {}, title), h("p.played", {}, h("b", { role: "status" }, status), ` ${played}.`)),
       h("progress", { max: games, value: finished, "aria-label": "Games played" }),
       trouble(part.error),
+      runNotices(part),
+      method !== "play" && h("p", {}, described.A.join(" · ")),
+      study && studyFigures(part, study),
       found?.differences.length > 0 && verdicts(found.differences, running, finished < games),
-      (found || running) && h(".pair", {},
+      method === "play" && (found || running) && h(".pair", {},
         h(".sides", {}, letters.map((letter) => sideCard(two && letter, described[letter], found?.sides[letter]))),
         h(".tile.live", {},
           h("h3", {}, found ? `${found.followed}, as games are added` : "The estimate, as games are added"),
           found ? settling(found, running ? games : finished, Math.round(width)) : h("p.soft.waiting", {}, "Waiting for the first games."))),
-      found && h("p.soft", {}, "Ranges and bands are 95% intervals: about 19 runs in 20 catch the true value. ", notices.join(" "))),
+      (found || study) && h("p.soft", {}, "Ranges and bands are 95% intervals: about 19 runs in 20 catch the true value. ", notices.join(" "))),
   ];
 }
 
 function sideCard(letter, described, side) {
   return h(".tile.tally", { key: letter || "only" },
     h("h3", {}, letter && letterOf(letter), h("span", {}, described.join(" · "))),
-    side && h("dl.figures", {}, side.figures.map(({ name, value, interval }, place) =>
-      h("div", {}, h("dt", {}, name), h("dd.big", {}, value), h("dd.soft", {}, interval), !place && side.even && h("dd.soft", {}, side.even)))),
+    side && h("dl.figures", {}, side.figures.map(({ name, value, interval, left_out }, place) =>
+      h("div", {}, h("dt", {}, name), h("dd.big", {}, value), h("dd.soft", {}, interval), left_out && h("dd.left-out", {}, left_out), !place && side.even && h("dd.soft", {}, side.even)))),
     side && h("p.endings", {}, h("span.soft", {}, "Endings"), side.endings.map(([reason, games]) =>
       h("span.chip", {}, `${reason.replaceAll("_", " ")} `, h("b", {}, count(games))))));
 }
@@ -37,12 +40,13 @@ function sideCard(letter, described, side) {
 // No verdict is given while games are still coming: an interval that is watched will stray at times.
 function verdicts(differences, running, short) {
   return h(".findings", {},
-    h(".tiles", {}, differences.map(({ name, told, gap, settled, verdict, advice }) =>
+    h(".tiles", {}, differences.map(({ name, told, gap, settled, verdict, advice, left_out }) =>
       h(".tile.finding", { key: name, "data-settled": settled && !running },
         h("p.soft", {}, `${name}, B minus A`),
         h("h3", {}, running ? "Still counting…" : verdict),
         gap && gapLine(gap),
         h("p", {}, told),
+        left_out && h("p.left-out", {}, left_out),
         !running && advice && h("p.soft", {}, advice)))),
     short && !running && h("p.soft", {}, "This run ended early. If you stopped it because a gap looked clear, check on another batch."));
 }
@@ -59,9 +63,9 @@ function gapLine([value, low, high]) {
 }
 
 function answer(part) {
-  const { running, drawing } = part.shown;
-  if (running && part.answered !== drawing) part.send("seen");
-  part.answered = drawing;
+  const { running, update } = part.shown;
+  if (running && part.answered !== update) part.send("seen");
+  part.answered = update;
 }
 
 export default mountPart(["shown"], report, answer);

@@ -1,45 +1,131 @@
-"""One run of the dashboard: every setting on the same deals."""
+"""One run of the dashboard: an experiment's games, which can be put away and taken up again."""
 
+import json
+import zlib
+from base64 import b64decode, b64encode
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
-import pandas as pd
+import numpy as np
 
-from cardlab.experiments.results import csv_bytes
-from cardlab.experiments.simulation import Simulation
-from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
+from cardlab.core.errors import CardlabError
+from cardlab.experiments.anatomy import anatomy
+from cardlab.experiments.cards import card_study
+from cardlab.experiments.playing import KINDS, Block
+from cardlab.experiments.results import Results
+from cardlab.experiments.running import Runner, Study
+from cardlab.experiments.schedules import Schedule, deal_seeds, seated
+from cardlab.experiments.sweeps import stepped, sweep_study
+from cardlab.widgets.dashboards.experiment import Experiment
+from cardlab.widgets.dashboards.scenario import LETTERS
+
+MAX_VALUES = 25  # of a sweep
 
 
 class Run:
-    def __init__(self, settings: Sequence[Scenario], games: int, batch: int) -> None:
-        self.settings = dict(zip(LETTERS, settings, strict=False))
-        self.game, self.games = settings[0].game, games
-        self._simulations = [Simulation(game, bots, games, batch) for game, bots in settings]
+    def __init__(self, experiment: Experiment, kept: Sequence[str] = ()) -> None:
+        self.experiment, self.game = experiment, experiment.game
+        self.scenarios = dict(zip(LETTERS, experiment.played, strict=False))
+        self._study = _study(experiment)
+        self._runners = [next(self._study)]
+        self._results: Results | None = None
+        for text in kept:
+            self._runners[-1].resume(_unpacked(text))
+            self._go_on()
+
+    @property
+    def done(self) -> bool:
+        return self._results is not None
 
     @property
     def finished(self) -> int:
-        """The deals that every setting has played."""
-        return min(simulation.finished for simulation in self._simulations)
+        """The deals that every matchup has played, leaving aside a report's games of skill."""
+        first = self._runners[0]
+        return int(np.count_nonzero(first.whole_deals()["seat"] == 0)) // len(
+            first.schedule.matchups
+        )
+
+    @property
+    def played(self) -> int:
+        return sum(runner.tally.games for runner in self._runners)
 
     def advance(self, seconds: float) -> None:
-        min(self._simulations, key=lambda simulation: simulation.finished).advance(seconds)
+        self._runners[-1].advance(seconds)
+        self._go_on()
 
-    def rows(self) -> Any:
-        """A row per game and seat, of the finished deals, with its setting's letter."""
-        parts = []
-        for (letter, scenario), simulation in zip(
-            self.settings.items(), self._simulations, strict=True
-        ):
-            part = simulation.results().iloc[: self.finished * scenario.game.players].copy()
-            part.insert(0, "setting", letter)
-            parts.append(part)
-        return pd.concat(parts, ignore_index=True)
+    def _go_on(self) -> None:
+        if self._runners[-1].complete:
+            try:
+                self._runners.append(self._study.send(self._runners[-1].results()))
+            except StopIteration as end:
+                self._results = end.value
 
-    @cached_property
-    def csv(self) -> bytes:
-        """For a run that has ended."""
-        return csv_bytes(self.rows())
+    def results(self) -> Any:
+        """What the study finds from the whole deals so far. There must be one at least."""
+        if self._results is not None:
+            return self._results
+        study = _study(self.experiment)
+        try:
+            fresh = next(study)
+            for runner in self._runners:
+                block, fresh.interrupted = runner.whole_deals(), not runner.complete
+                rows = fresh.results(block)
+                fresh = study.send(rows) if len(rows) else study.throw(KeyboardInterrupt)
+        except StopIteration as end:
+            return end.value
+        except KeyboardInterrupt:
+            pass
+        raise CardlabError("No game has been finished yet.")
+
+    def packed(self) -> list[str]:
+        return [_packed(runner.whole_deals()) for runner in self._runners]
+
+
+def _packed(block: Block) -> str:
+    text = json.dumps({name: column.tolist() for name, column in block.items()})
+    return b64encode(zlib.compress(text.encode(), 1)).decode()
+
+
+def _unpacked(text: str) -> Block:
+    columns = json.loads(zlib.decompress(b64decode(text)))
+    return {name: np.array(column, KINDS.get(name)) for name, column in columns.items()}
+
+
+def _study(experiment: Experiment) -> Study:
+    game, bots = experiment.game, experiment.scenarios[0].bots
+    games, batch = experiment.games, experiment.batch
+    match experiment.method:
+        case "sweep":
+            return sweep_study(
+                game,
+                bots[0] if len(set(bots)) == 1 else bots,
+                deal_seeds(games, batch, None),
+                _grid(experiment),
+            )
+        case "cards":
+            return card_study(game, bots, games, batch)
+        case "report":
+            return anatomy(game, bots, games, batch, None)
+    return _play(experiment)
+
+
+def _grid(experiment: Experiment) -> dict[str, Any]:
+    values = experiment.axes[experiment.over].choices or stepped(*experiment.span)
+    if len(values) > MAX_VALUES:
+        raise CardlabError(f"A sweep here takes {MAX_VALUES} values at most. Take larger steps.")
+    if experiment.over == "players" and len(set(experiment.scenarios[0].bots)) > 1:
+        raise CardlabError("To vary the number of players, give every seat the same bot.")
+    card, _, name = experiment.over.rpartition(".")
+    return {name: values} | ({"card": card} if card else {})
+
+
+def _play(experiment: Experiment) -> Study:
+    """A row per game and seat, with its scenario's letter."""
+    matchups = [seated(scenario.game, scenario.bots) for scenario in experiment.played]
+    rows = yield Runner(Schedule(matchups, deal_seeds(experiment.games, experiment.batch, None)))
+    rows.insert(0, "setting", np.array(LETTERS, object)[rows.pop("table")])
+    in_order: Results = rows.sort_values("setting", kind="stable", ignore_index=True)
+    return in_order
 
 
 def first_seat(rows: Any) -> Any:

@@ -1,31 +1,73 @@
 """A scenario is a game's options with a bot in each seat. The page calls it setting A or B."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import NamedTuple, Self
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.words import seat_names
+from cardlab.games import Deck
 from cardlab.play.seating import default_bot
+from cardlab.widgets.dashboards.shelf import Upload
 
 LETTERS = ("A", "B")
+Edits = Mapping[str, tuple[int | None, int | None]]  # a count and a value, by a card's code
 
 
-class Scenario(NamedTuple):
+@dataclass(frozen=True)
+class Scenario:
+    """`game` has the `uploads` for its file options, and the `edits` made to its deck."""
+
     game: Game
     bots: tuple[str, ...]
+    uploads: Mapping[str, Upload] = field(default_factory=dict)
+    edits: Edits = field(default_factory=dict)
 
     @classmethod
     def of(cls, game: Game, bots: Sequence[str] = ()) -> Self:
-        """Seats that `bots` does not reach get the last of them."""
-        bots = bots or [default_bot(game)]
-        for bot in bots:
-            game.bot(bot)
-        return cls(game, (*bots, *[bots[-1]] * game.players)[: game.players])
+        uploads = {
+            name: Upload.of("your own", name, spec.to_data(game.settings[name]))
+            for name, spec in game.options.items()
+            if spec.upload and spec.is_changed(name, game.settings[name])
+        }
+        return cls(game, _seated(game, bots), uploads)
+
+    @classmethod
+    def made(
+        cls,
+        kind: type[Game],
+        options: Mapping[str, Any],
+        bots: Sequence[str],
+        uploads: Mapping[str, Upload],
+        edits: Edits,
+    ) -> Self:
+        """From options as a page or a link holds them."""
+        values = {name: kind.options[name].from_data(data) for name, data in options.items()}
+        values |= {name: _file_value(kind, name, uploads) for name in uploads}
+        if edits:
+            name, deck = unedited_deck(kind, uploads)
+            if deck is None or not edits.keys() <= deck.alike.keys():
+                raise CardlabError("An edit names a card that this deck does not hold.")
+            values[name] = deck.edited(edits)
+        game = kind(**values)
+        return cls(game, _seated(game, bots), dict(uploads), dict(edits))
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that are not files, as data."""
+        specs = self.game.options
+        return {
+            k: specs[k].to_data(v) for k, v in self.game.settings.items() if not specs[k].upload
+        }
+
+    def but(self, game: Game | None = None, bots: Sequence[str] = ()) -> Self:
+        game = game or self.game
+        return replace(self, game=game, bots=_seated(game, bots or self.bots))
 
     def with_bot(self, bot: str, seat: int) -> Self:
-        return self.of(self.game, [bot if at == seat else old for at, old in enumerate(self.bots)])
+        return self.but(bots=[bot if at == seat else old for at, old in enumerate(self.bots)])
 
     def described(self, other: Game) -> list[str]:
         """Who plays, and each option that is not as usual or not as in `other`."""
@@ -35,7 +77,7 @@ class Scenario(NamedTuple):
             for name, value in game.settings.items()
             if value != other.settings[name] or game.options[name].is_changed(name, value)
         ]
-        return [self._players(), *(_option(game, name) for name in changed)]
+        return [self._players(), *map(self._option, changed)]
 
     def _players(self) -> str:
         first, *rest = self.bots
@@ -45,14 +87,45 @@ class Scenario(NamedTuple):
             return f"{seat_names(1)[0]} {first}, against {rest[0]}"
         return "By seat: " + ", ".join(self.bots)
 
+    def _option(self, name: str) -> str:
+        spec, value = self.game.options[name], self.game.settings[name]
+        if spec.upload:
+            edits = [f"{card} {part} {n}" for card, part, n in each_edit(self.edits)]
+            value = ", ".join(
+                [self.uploads[name].label if name in self.uploads else "ours", *edits]
+            )
+        elif isinstance(value, float):
+            value = f"{value:g}"
+        return f"{spec.label}: {spec.none if value is None else value}"
 
-def _option(game: Game, name: str) -> str:
-    spec, value = game.options[name], game.settings[name]
-    if spec.upload:
-        value = "your own" if spec.is_changed(name, value) else "ours"
-    elif isinstance(value, float):
-        value = f"{value:g}"
-    return f"{spec.label}: {spec.none if value is None else value}"
+
+def each_edit(edits: Edits) -> Iterator[tuple[str, str, int]]:
+    for card, pair in sorted(edits.items()):
+        parts = zip(("count", "value"), pair, strict=True)
+        yield from ((card, part, number) for part, number in parts if number is not None)
+
+
+def unedited_deck(kind: type[Game], uploads: Mapping[str, Upload]) -> tuple[str, Deck | None]:
+    """The name of a game's deck option and its deck, if it has one."""
+    files = (
+        (name, _file_value(kind, name, uploads))
+        for name, spec in kind.options.items()
+        if spec.upload
+    )
+    return next((pair for pair in files if isinstance(pair[1], Deck)), ("", None))
+
+
+def _file_value(kind: type[Game], name: str, uploads: Mapping[str, Upload]) -> Any:
+    spec = kind.options[name]
+    return spec.check(name, spec.from_data(uploads[name].data) if name in uploads else spec.default)
+
+
+def _seated(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
+    """Seats that `bots` does not reach get the last of them."""
+    bots = bots or [default_bot(game)]
+    for bot in bots:
+        game.bot(bot)
+    return (*bots, *[bots[-1]] * game.players)[: game.players]
 
 
 def questions(usual: Scenario) -> dict[str, list[Scenario]]:
@@ -60,8 +133,9 @@ def questions(usual: Scenario) -> dict[str, list[Scenario]]:
     found = {}
     if usual.bots[0] != "random" and "random" in usual.game.bots:
         found["Does skill matter?"] = [usual.with_bot("random", 0), usual]
-    for name, other in _neighbours(usual.game):
-        found[f"{_option(other, name)}?"] = [usual, Scenario.of(other, usual.bots)]
+    for name, game in _neighbours(usual.game):
+        other = usual.but(game)
+        found[f"{other._option(name)}?"] = [usual, other]
     return dict(list(found.items())[:3])
 
 

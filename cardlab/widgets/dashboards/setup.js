@@ -3,12 +3,13 @@
 const TYPING_PAUSE = 350;
 
 function setup(part) {
-  const { edition, games, game, blurb, notices, settings, questions } = part.shown;
+  const { edition, games, game, blurb, notices, settings, questions, study } = part.shown;
   if (part.edition !== edition) {
     part.drafts?.forEach((draft) => clearTimeout(draft.timer));
-    part.drafts = settings.map(({ controls }) => ({ controls, options: {} }));
+    part.drafts = [];
     part.edition = edition;
   }
+  settings.forEach(({ controls }, side) => (part.drafts[side] ??= { controls, options: {} }));
   const onsubmit = (event) => {
     event.preventDefault();
     if (!part.running) run(part);
@@ -17,11 +18,13 @@ function setup(part) {
     h(".picker", { role: "group", "aria-label": "Games" }, games.map(([name, title]) =>
       button(title, () => name === game || part.send("game", { name }), { "aria-pressed": String(name === game) }))),
     h("p.blurb", {}, blurb),
+    methodPicker(part),
     h("form", { onsubmit, novalidate: true },
-      h(".settings", {}, settings.map((_, side) => settingBox(part, side)), settings.length < 2 && invitation(part, questions)),
+      h(".settings", {}, settings.map((_, side) => settingBox(part, side)), study.method === "play" ? settings.length < 2 && invitation(part, questions) : studyBox(part)),
       notices.map((notice) => h("p.soft.caveat", {}, notice)),
       runBar(part)),
     trouble(part.error),
+    keptRuns(part),
   ];
 }
 
@@ -29,43 +32,46 @@ function sendOptions(part, side) {
   const draft = part.drafts[side];
   if (!draft.timer) return;
   draft.timer = clearTimeout(draft.timer);
-  const uploading = Object.values(draft.options).includes("upload");
-  part.send("options", { side, options: draft.options }, uploading ? [draft.file.bytes] : []);
+  part.send("options", { side, options: draft.options });
 }
 
-function send(part, type, message) {
+function send(part, type, message, buffers) {
   part.drafts.forEach((_, side) => sendOptions(part, side));
-  part.send(type, message);
+  part.send(type, message, buffers);
 }
+
+function sizes(part) {
+  const numbers = (name) => [...part.root.querySelectorAll(`[name="run-${name}"]`)].map(({ value }) => (value === "" ? "" : Number(value)));
+  return { games: numbers("games")[0], batch: numbers("batch")[0], ...(numbers("span").length > 0 && { span: numbers("span") }) };
+}
+
+const sendSizes = (part) => part.send("sizes", sizes(part));
 
 function run(part, more = {}) {
-  const { elements } = part.root.querySelector("form");
-  const number = (name) => (elements[name].value === "" ? "" : Number(elements[name].value));
-  send(part, "run", { games: number("run-games"), batch: number("run-batch"), ...more });
+  send(part, "run", { ...sizes(part), ...more });
   const bar = part.root.querySelector(".cl-run");
   if (bar.getBoundingClientRect().bottom > innerHeight - 330) part.raise = bar;
 }
 
 function settingBox(part, side) {
-  const { settings, limits } = part.shown;
-  const { letter, refusal } = settings[side];
+  const { settings } = part.shown;
+  const { letter, refusal, files } = settings[side];
   const draft = part.drafts[side];
   const two = settings.length > 1;
   const changed = () => {
     clearTimeout(draft.timer);
     draft.timer = setTimeout(() => (sendOptions(part, side), part.paint()), TYPING_PAUSE);
   };
-  const saveFile = (option) => send(part, "save", { side, option });
-  const fields = optionFields(draft.controls, draft, { changed, saveFile, mostBytes: limits.file });
+  const fields = optionFields(draft.controls, draft, { changed });
   const differs = (place) => side > 0 && String(settings[0].controls[place].value) !== String(settings[1].controls[place].value);
   fields.forEach((field, place) => (field.props["data-differs"] = differs(place)));
-  fields.sort((a, b) => a.props.class.includes("wide") - b.props.class.includes("wide"));
   return h(".tile", { key: `${side} ${part.edition}`, role: "group", "aria-label": `Setting ${letter}` },
     h(".head", {},
       h("h2", {}, two ? ["Setting ", letterOf(letter)] : "Rules and players"),
       side > 0 && button("Remove", () => send(part, "compare", { on: false }), { class: "cl-quiet", "aria-label": "Remove setting B" })),
     h(".fields", {}, fields),
     trouble(refusal),
+    files.map((file) => fileBox(part, side, file)),
     botFields(part, side));
 }
 
@@ -97,7 +103,7 @@ function invitation(part, questions) {
 function runBar(part) {
   const { fields, limits, settings } = part.shown;
   const field = (name, { label, low, high, default: value }) =>
-    h("label.field", {}, h("span", {}, label), h("input.input", { type: "number", name, min: low, max: high, value }));
+    h("label.field", {}, h("span", {}, label), h("input.input", { key: `${part.edition} ${part.shown.study.method}`, type: "number", name, min: low, max: high, value, onchange: () => sendSizes(part) }));
   const press = (event) => {
     event.preventDefault();
     if (event.detail > 1) return;
@@ -109,7 +115,7 @@ function runBar(part) {
     field("run-batch", fields.batch),
     // Enter in a field presses a form's submit button, which must never mean Stop.
     h("button.button.go", { key: "go", type: part.running ? "button" : "submit", class: !part.running && "cl-primary", onclick: press }, part.running ? "Stop" : "Run"),
-    h("p.soft", {}, `The same batch always deals the same cards. A run ends at ${count(fields.games.high)} games${settings.length > 1 ? " of each setting" : ""} or ${limits.seconds} seconds, and keeps what it has played.`));
+    h("p.soft", {}, `The same batch always deals the same cards. A run ends at ${count(fields.games.high)} games${settings.length > 1 ? " of each setting" : ""} or ${limits.seconds} seconds, and can be carried on.`));
 }
 
 // The results open under the Run button, which may be at the foot of the screen.
@@ -117,6 +123,7 @@ function raise(part) {
   const bar = part.running && part.raise;
   if (bar) setTimeout(() => bringUp(bar), 100);
   if (bar || part.error) part.raise = null;
+  followAddress(part);
 }
 
-export default mountPart(["shown", "running"], setup, raise);
+export default mountPart(["shown", "running", "runs"], setup, raise);

@@ -1,0 +1,202 @@
+"""Everything that the controls set, which is also what the page's address holds."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+from urllib.parse import parse_qsl, urlencode
+
+from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.game import Game
+from cardlab.core.options import Option
+from cardlab.games import Deck
+from cardlab.widgets.dashboards.scenario import Scenario, each_edit
+from cardlab.widgets.dashboards.shelf import Upload
+
+MAX_GAMES = 100_000  # of each setting
+MAX_LINK = 8_000
+GAMES_FIELD = Option(1_000, "Games", 1, MAX_GAMES)
+BATCH_FIELD = Option(0, "Batch of deals", 0, 999_999)
+
+
+class Method(NamedTuple):
+    title: str
+    games: int  # unless others are asked for
+    about: str
+
+
+METHODS = {
+    "play": Method("Play and compare", 1_000, ""),
+    "sweep": Method("Sweep a range", 300, "Play the same deals at each value of one thing."),
+    "cards": Method(
+        "Each card",
+        200,
+        "See how often each card is drawn, played and left dead in a hand. Then the same games are "
+        "played without each card in turn, to see what that does to the balance and the length.",
+    ),
+    "report": Method(
+        "Design report",
+        400,
+        "Who wins, whether going first helps, how long a game takes and what skill earns, as one "
+        "file that you can send on.",
+    ),
+}
+
+
+class Axis(NamedTuple):
+    """Something that a sweep can vary: over `choices`, or from a first to a last by a step."""
+
+    label: str
+    span: tuple[Any, ...]
+    choices: tuple[Any, ...] = ()
+
+
+@dataclass(frozen=True)
+class Experiment:
+    scenarios: tuple[Scenario, ...]
+    method: str = "play"
+    games: int = GAMES_FIELD.default
+    batch: int = BATCH_FIELD.default
+    over: str = ""  # what a sweep varies: an option, or a card's count or value as raid.count
+    span: tuple[Any, ...] = ()
+
+    @property
+    def game(self) -> Game:
+        return self.scenarios[0].game
+
+    @property
+    def played(self) -> tuple[Scenario, ...]:
+        """Only "play" has a second scenario."""
+        return self.scenarios if self.method == "play" else self.scenarios[:1]
+
+    @property
+    def methods(self) -> dict[str, Method]:
+        lacking = {"cards": _deck_of(self.game) is None, "sweep": not self.axes}
+        return {name: method for name, method in METHODS.items() if not lacking.get(name)}
+
+    @property
+    def axes(self) -> dict[str, Axis]:
+        game, deck = self.game, _deck_of(self.game)
+        found = {name: _axis(spec, game.settings[name]) for name, spec in game.options.items()}
+        for code, cards in deck.alike.items() if deck else ():
+            card = f"${code} cash" if cards[0].kind == "cash" else code
+            found[f"{code}.count"] = Axis(
+                f"Count of {card}", (0, 2 * len(cards), -(-len(cards) // 2))
+            )
+            if cards[0].has_value:
+                value = cards[0].value
+                found[f"{code}.value"] = Axis(f"Value of {card}", (max(1, value - 2), value + 2, 1))
+        return {name: axis for name, axis in found.items() if axis}
+
+    def but(self, **changes: Any) -> Self:
+        """With some changes, and whatever else must change for it to make sense."""
+        new = replace(self, **changes)
+        new = new if new.method in new.methods else replace(new, method="play")
+        if new.over not in new.axes:
+            new = replace(new, over=next(iter(new.axes), ""), span=())
+        return new if new.span or not new.over else replace(new, span=new.axes[new.over].span)
+
+    def about(self) -> list[list[str]]:
+        """Each scenario in words."""
+        others = [scenario.game for scenario in reversed(self.played)]
+        told = list(map(Scenario.described, self.played, others))
+        if self.method == "sweep":
+            axis = self.axes[self.over]
+            span = "each choice" if axis.choices else "{} to {}".format(*self.span)
+            told[0].append(f"Varying “{axis.label}”: {span}")
+        return told
+
+    def link(self) -> str:
+        given: dict[str, Any] = {"game": self.game.name}
+        for prefix, scenario in zip(("", "b."), self.played, strict=False):
+            given |= {prefix + name: value for name, value in _parts(scenario).items()}
+        if self.method != "play":
+            given["ask"] = self.method
+        if self.method == "sweep":
+            given |= {"over": self.over, "span": ",".join(map(str, self.span))}
+        return "?" + urlencode(given | {"games": self.games, "batch": self.batch}, safe=",")
+
+    @classmethod
+    def from_link(cls, query: str, kinds: Mapping[str, type[Game]]) -> Self:
+        """Parameters that mean nothing here are not ours to judge."""
+        if len(query) > MAX_LINK:
+            raise CardlabError(f"A link to the dashboard has {MAX_LINK:,} characters at most.")
+        given = dict(parse_qsl(query.removeprefix("?")))
+        name, method = given.get("game", next(iter(kinds))), given.get("ask", "play")
+        for what, word, known in (("game", name, kinds), ("thing to ask", method, METHODS)):
+            if word not in known:
+                raise unknown(what, word, known)
+        second = {key[2:]: text for key, text in given.items() if key.startswith("b.")}
+        return cls(
+            tuple(_scenario(kinds[name], parts) for parts in (given, second)[: 1 + bool(second)]),
+            method,
+            GAMES_FIELD.check("games", _typed(given.get("games", str(METHODS[method].games)))),
+            BATCH_FIELD.check("batch", _typed(given.get("batch", "0"))),
+            given.get("over", ""),
+            checked_span(list(map(_typed, given["span"].split(",")))) if "span" in given else (),
+        ).but()
+
+
+def checked_span(span: Any) -> tuple[Any, ...]:
+    if len(span) != 3 or not all(type(end) in (int, float) and abs(end) < 1e9 for end in span):
+        raise CardlabError(f"From, To and Step must each be a number, not {quote(span)}.")
+    return tuple(span)
+
+
+def _deck_of(game: Game) -> Deck | None:
+    return next((value for value in game.settings.values() if isinstance(value, Deck)), None)
+
+
+def _axis(spec: Option, value: Any) -> Any:
+    if spec.choices:
+        return Axis(spec.label, (0, 0, 1), tuple(spec.choices))
+    if spec.upload or spec.low is None or spec.high is None:
+        return None
+    value = spec.low if value is None else value
+    step = max(1, int(value // 5) if value > 12 else 1)
+    first, last = max(spec.low, value - 2 * step), min(spec.high, value + 2 * step)
+    return Axis(spec.label, tuple(int(end) if end % 1 == 0 else end for end in (first, last, step)))
+
+
+def _parts(scenario: Scenario) -> dict[str, str]:
+    game, bots = scenario.game, scenario.bots
+    parts = {
+        _key(name): data if isinstance(data, str) and _typed(data) == data else json.dumps(data)
+        for name, data in scenario.options.items()
+        if game.options[name].is_changed(name, game.settings[name])
+    }
+    parts |= {_key(name): upload.key for name, upload in scenario.uploads.items()}
+    parts |= {f"{part}.{card}": str(n) for card, part, n in each_edit(scenario.edits)}
+    return parts | {"bots": ",".join(bots[:1] if len(set(bots)) == 1 else bots)}
+
+
+def _key(option: str) -> str:
+    """An option of someone's own game may be called what one of our parameters is."""
+    ours = ("game", "games", "batch", "bots", "ask", "over", "span", "run", "token")
+    return f"option.{option}" if option in ours else option
+
+
+def _scenario(kind: type[Game], parts: Mapping[str, str]) -> Scenario:
+    given = {name: parts[_key(name)] for name in kind.options if _key(name) in parts}
+    files = {name: given.pop(name) for name in list(given) if kind.options[name].upload}
+    cards = {key[6:] for key in parts if key.startswith(("count.", "value."))}
+    return Scenario.made(
+        kind,
+        {name: _typed(text) for name, text in given.items()},
+        parts["bots"].split(",") if "bots" in parts else (),
+        {name: Upload.called(key, name) for name, key in files.items()},
+        {
+            card: (
+                _typed(parts.get(f"count.{card}", "null")),
+                _typed(parts.get(f"value.{card}", "null")),
+            )
+            for card in cards
+        },
+    )
+
+
+def _typed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
