@@ -4,19 +4,23 @@ import io
 import json
 import os
 import re
+import sys
 import zipfile
 from random import Random
 
+import cloudpickle
 import psutil
 import pytest
 
 import cardlab
 from cardlab import CardlabError, Merchant, charts, simulate, tournament
+from cardlab.core.turn import bot_move
 from cardlab.experiments.tournaments import downloads
 from cardlab.experiments.tournaments.botfiles import BotFile
 from cardlab.experiments.tournaments.handins import HandIn, hand_ins
 from tests.experiments import toys
 from tests.experiments.toys import Rolls
+from tests.servers import eventually
 
 slow = pytest.mark.slow
 forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
@@ -80,11 +84,22 @@ def moves_of(results):
             {"a.py": ADDS + "open('w.json')", "w.json": "", "b.pdf": ""},
             {"a": "a.py", "b.pdf": "not a bot"},
         ),
-        ({"A/bot.py": ADDS, "A/old/v1.py": ADDS}, {"A": "bot.py", "A/old/v1.py": "bot.py is its"}),
-        ({"A/bot.py": ADDS, "A/bot (2).py": ADDS}, {"A": "bot (2).py", "A/bot.py": "not entered"}),
+        (
+            {"A/bot.py": ADDS, "A/old/v1.py": ADDS, "z.py": ADDS},
+            {"A": "bot.py", "A/old/v1.py": "bot.py is its", "z": "z.py"},
+        ),
+        (
+            {"A/bot.py": ADDS, "A/bot (2).py": ADDS, "z.py": ADDS},
+            {"A": "bot (2).py", "A/bot.py": "not entered", "z": "z.py"},
+        ),
         (
             {"1/A/bot.py": ADDS, "1/B/bot.py": ADDS, "c.py": ADDS},
             {"1/A": "bot.py", "1/B": "bot.py", "c": "c.py"},
+        ),
+        ({"all/bot.py": ADDS, "all/b.py": ADDS}, {"bot": "bot.py", "b": "b.py"}),
+        (
+            {"A/a.py": ADDS, "A/a.ipynb": notebook(ADDS), "z.py": ADDS},
+            {"A": "a.py", "A/a.ipynb": "not entered", "z": "z.py"},
         ),
         ({"A/essay.docx": "", "b.zip": "?"}, {"A/essay.docx": "not a bot", "b.zip": "damaged"}),
         ({"d/" * 13 + "a.py": ADDS, "b.py": ADDS}, {"b": "b.py", "d/": "12 folders deep"}),
@@ -192,7 +207,7 @@ def test_no_bot_spoils_another_whatever_it_patches_prints_or_leaves_running(tmp_
         "prints": "import os\ndef bot(view, rng):\n    os.write(1, b'x' * 10**6)\n    return 'add'",
         "writes": "open('helpers.py', 'w').write('1 / 0')\n" + ADDS,
         "spawns": "import subprocess\ndef bot(view, rng):\n"
-        f"    child = subprocess.Popen(['sleep', '60'])\n"
+        f"    child = subprocess.Popen(['sleep', '60'], start_new_session=rng.random() < 0.5)\n"
         f"    print(child.pid, file=open({str(tmp_path / 'pids')!r}, 'a'))\n    return 'add'",
         "threads": "import threading, time\n"
         "threading.Thread(target=time.sleep, args=[60]).start()\n" + ADDS,
@@ -262,3 +277,38 @@ def test_a_bot_that_uses_its_rng_plays_as_in_a_simulation(game):
     assert set(zip(rows.seed, rows.decisions, strict=True)) == set(
         zip(same.seed, same.decisions, strict=True)
     )
+
+
+def test_a_student_checks_their_own_folder_as_the_tournament_will_see_it(tmp_path):
+    folder = folder_of(tmp_path, {"bot.py": ADDS, "train.py": "1 / 0", "notes.md": ""})
+    (own,) = hand_ins(folder, maybe_own=True)
+    assert (own.name, str(own.main), len(own.files)) == ("class", "bot.py", 3)
+
+
+@pytest.mark.parametrize("kind", cardlab.GAMES.values())
+def test_what_is_sent_to_a_bot_does_not_hold_the_deal_number(kind):
+    seed, sent = 61_705_039_033, []
+    state = kind().deal(seed)
+    for _ in range(3):
+        bot_move(lambda *given: sent.append(cloudpickle.dumps(given)), state)
+        state = state.play(state.moves()[0])
+    number = seed.to_bytes(5, "little")
+    assert number in cloudpickle.dumps(state)
+    assert not any(number in data or str(seed).encode() in data for data in sent)
+
+
+@slow
+@forks
+def test_no_bot_outlives_a_referee_that_is_killed(tmp_path):
+    thinking = tmp_path / "thinking"
+    waits = f"def bot(view, rng):\n    open({str(thinking)!r}, 'a').write('x')\n    return 'add'"
+    folder = folder_of(tmp_path, {"a.py": waits, "b.py": ADDS, "c.py": ADDS})
+    code = "import cardlab, sys, tests.experiments.toys as t; "
+    code += "cardlab.tournament(t.Rolls(), sys.argv[1], 10**4)"
+    scratch = os.environ | {"TMPDIR": str(tmp_path)}
+    with psutil.Popen([sys.executable, "-c", code, folder], env=scratch) as referee:
+        eventually(lambda: thinking.exists() and thinking.stat().st_size > 3)
+        bots = referee.children(recursive=True)
+        referee.kill()
+    assert len(bots) >= 3
+    assert all(bot.status() == psutil.STATUS_ZOMBIE for bot in psutil.wait_procs(bots, 3)[1])

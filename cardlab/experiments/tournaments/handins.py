@@ -58,8 +58,8 @@ class Listed(NamedTuple):
     used: tuple[str, ...] = ()
 
 
-def hand_ins(path: Path) -> list[HandIn | Listed]:
-    """Everything in a folder or a zip, entered or listed."""
+def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn | Listed]:
+    """Everything in a folder or a zip, entered or listed. `maybe_own`: it may be one student's."""
     download = Download(path)
     files, unread = download.files, download.unread
     if not files and not unread:
@@ -67,7 +67,10 @@ def hand_ins(path: Path) -> list[HandIn | Listed]:
     code = {place: _code_of(place, data) for place, data in files.items()}
     sorter = _Sorter(files, {place: text for place, text in code.items() if text is not None})
     top = _wrapper([*files, *unread], sorter)
-    found = list(sorter.sort(top))
+    if maybe_own and (main := sorter.sole_bot()) and main.parent == top:
+        found = [sorter.own(stem_of(PurePosixPath(path.absolute().name or "bot")), top, main)]
+    else:
+        found = list(sorter.sort(top))
     used = {name for hand_in in found for name in hand_in.used}
     left = {place: sorter.why_not(place) for place in files if str(place) not in used} | unread
     return [
@@ -84,7 +87,7 @@ def _wrapper(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath:
     top = PurePosixPath()
     while len(inner := {top / place.relative_to(top).parts[0] for place in places}) == 1:
         (folder,) = inner
-        if folder in places or len(sorter.bots_under(folder)) < 2:
+        if folder in places or _SITE.search(folder.name) or not sorter.holds_several(folder):
             break
         top = folder
     return top
@@ -140,14 +143,24 @@ class _Sorter:
         for folder in theirs:
             name = _label(folder, top)
             if len(bots := self.bots_under(folder)) == 1:
-                yield self._own(name, folder, bots[0])
+                yield self.own(name, folder, bots[0])
             else:
                 yield from (one._replace(name=f"{name}/{one.name}") for one in self.sort(folder))
+
+    def holds_several(self, folder: PurePosixPath) -> bool:
+        bots = [place for place in self._botlike if place.is_relative_to(folder)]
+        return len(bots) > 1 or len(self.bots_under(folder)) > 1
+
+    def sole_bot(self) -> PurePosixPath | None:
+        """bot.py, if no other file looks like a bot."""
+        return next((p for p in self._botlike if len(self._botlike) == 1 and _is_named(p)), None)
 
     def bots_under(self, folder: PurePosixPath) -> list[PurePosixPath]:
         """The files that could be a folder's bot. One called bot.py outranks those around it."""
         code = [place for place in self._code if place.is_relative_to(folder)]
-        named = [p for p in code if _module(p).lower().replace(" ", "_") in ("bot", "my_bot")]
+        scripts = {p.with_name(stem_of(p)) for p in code if p.suffix == ".py"}
+        code = [p for p in code if p.suffix != ".ipynb" or p.with_suffix("") not in scripts]
+        named = list(filter(_is_named, code))
         named = [p for p in named if p in self._botlike or not self._botlike.intersection(code)]
         if named:
             chief = min(named, key=lambda p: (len(p.parts), _module(p) != "bot", _age(p)))
@@ -168,7 +181,7 @@ class _Sorter:
     def _under(self, folder: PurePosixPath) -> list[PurePosixPath]:
         return [place for place in self._files if place.is_relative_to(folder)]
 
-    def _own(self, name: str, folder: PurePosixPath, main: PurePosixPath) -> HandIn:
+    def own(self, name: str, folder: PurePosixPath, main: PurePosixPath) -> HandIn:
         places = self._under(folder)
         spare = self._botlike.intersection(places) - self._needed(main, main.parent)
         self._instead |= dict.fromkeys(spare, main.name)
@@ -209,6 +222,10 @@ class _Sorter:
 def _module(place: PurePosixPath, part: int = -1) -> str:
     """The name that imports a file, or with part 0 its package."""
     return _COPY.sub("", place.parts[part]).partition(".")[0]
+
+
+def _is_named(place: PurePosixPath) -> bool:
+    return _module(place).lower().replace(" ", "_") in ("bot", "my_bot")
 
 
 def _age(place: PurePosixPath) -> tuple[bool, int]:

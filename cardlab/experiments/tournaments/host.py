@@ -83,6 +83,9 @@ class Host:
             try:
                 os.setpgid(0, 0)
                 self._play(bot, seed)
+                with suppress(ChildProcessError):  # as a rule it has started nothing
+                    os.waitpid(-1, os.WNOHANG)
+                    end_descendants(os.getpid())
                 os._exit(_LEFT)
             finally:
                 os._exit(1)
@@ -119,6 +122,16 @@ def _answer(bot: Bot, view: Any, rng: Any) -> tuple[str, str]:
         return "move", str(view.check(move))
     except Exception as error:
         return "fault", str(refused(bot, move, error))
+
+
+def end_descendants(pid: int) -> None:
+    """These may have left the process's group, which a signal to the group would then miss."""
+    import psutil
+
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()
 
 
 def _end_after(seconds: float | None) -> None:

@@ -20,6 +20,7 @@ import cloudpickle
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import View
 from cardlab.experiments.tournaments.handins import HandIn
+from cardlab.experiments.tournaments.host import end_descendants
 
 Entry = str | bytes | HandIn  # one of the game's own bots, a pickled function, or files
 PATIENCE = 120.0  # seconds for what is our own work, such as starting Python
@@ -163,6 +164,8 @@ def _signal(groups: list[int], number: int) -> None:
 
 
 def _kill(child: "subprocess.Popen[bytes]", groups: list[int]) -> None:
+    if child.returncode is None:
+        end_descendants(child.pid)
     if _HAS_GROUPS:
         _signal(groups, signal.SIGKILL)
     else:

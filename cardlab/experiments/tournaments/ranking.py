@@ -73,7 +73,7 @@ def tournament(
         raise CardlabError(
             f"move_seconds must be above 0 and {MAX_MOVE_SECONDS} at most, not {quote(limit)}."
         )
-    *given, filler = _everyone(check_game(game), bots, others)
+    *given, filler = _everyone(check_game(game), bots, others, check)
     deals = deal_seeds(CHECKED_GAMES if check else games, seed, seeds, len(sides(game)))
     check_size(len(deals) * sum(one.entry is not None for one in given))
     entries = {one.name: one.entry for one in [*given, filler] if one.entry is not None}
@@ -101,9 +101,9 @@ def _told(why: str, entrant: Entrant) -> str:
     return why if named or not why or entrant.entry is None else f"It {why}"
 
 
-def _everyone(game: Game, bots: Any, others: Player | None) -> list[Entrant]:
+def _everyone(game: Game, bots: Any, others: Player | None, check: bool) -> list[Entrant]:
     """Those given and then the filler, each with a name of its own. Ours keep theirs."""
-    given = list(_entrants(game, bots))
+    given = list(_entrants(game, bots, check))
     if not given:
         raise CardlabError("A tournament needs at least one bot.")
     extra = list(_entrants(game, default_bot(game) if others is None else others))
@@ -116,20 +116,21 @@ def _everyone(game: Game, bots: Any, others: Player | None) -> list[Entrant]:
     return everyone
 
 
-def _entrants(game: Game, bots: Any) -> Iterator[Entrant]:
+def _entrants(game: Game, bots: Any, check: bool = False) -> Iterator[Entrant]:
     if isinstance(bots, Mapping):
         for name, bot in bots.items():
-            yield from (one._replace(name=str(name)) for one in _entrants(game, bot))
+            yield from (one._replace(name=str(name)) for one in _entrants(game, bot, check))
     elif _is_path(game, bots):
         path = Path(bots)
         is_file = not path.expanduser().is_dir() and path.suffix.lower() != ".zip"
         is_file = is_file and (is_code(path) or path.expanduser().is_file())
         yield from (
-            _handed_in(game, one) for one in ([HandIn.of_file(path)] if is_file else hand_ins(path))
+            _handed_in(game, one)
+            for one in ([HandIn.of_file(path)] if is_file else hand_ins(path, check))
         )
     elif isinstance(bots, Iterable) and not isinstance(bots, str):
         for bot in bots:
-            yield from _entrants(game, bot)
+            yield from _entrants(game, bot, check)
     elif isinstance(bots, str) and bots not in game.bots:
         raise unknown(f"folder here, and no bot for {game.title},", bots, game.bots)
     else:
