@@ -13,7 +13,7 @@ from cardlab.experiments.schedules import MAX_GAMES
 from cardlab.stats.estimate import Estimate
 
 
-def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
+def move_values(explored: pd.DataFrame, most: int = 10, decimals: int | None = None) -> Chart:
     """The best moves that `cardlab.explore` found. Those clearly behind the best are grey."""
     frame = needing(explored, "explore", "move", "value", "gap_low").dropna(subset="value")
     measure, percent = _measure(explored)
@@ -26,7 +26,8 @@ def move_values(explored: pd.DataFrame, most: int = 10) -> Chart:
     behind = (frame["gap_low"] > 1e-12).tolist()
     colours = [GREY if worse else BLUE for worse in behind[: len(rows)]]
     (move, best), level = rows[0], behind.count(False)
-    spec = number_format([best], percent)  # a hopeless move's narrow interval would add digits
+    # A hopeless move's narrow interval would add digits.
+    spec = number_format([best], percent, decimals)
     value = f"{best.value:{spec}} {measure}"
     if level > 1:
         title = f"{level} moves are too close to call. The top one has {value}"

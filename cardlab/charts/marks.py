@@ -19,7 +19,7 @@ from cardlab.charts.template import (
     styled,
     wrapped,
 )
-from cardlab.core.errors import CardlabError, quote
+from cardlab.core.errors import CardlabError, check_whole, quote
 from cardlab.core.words import counted
 from cardlab.stats.estimate import Estimate
 from cardlab.stats.samples import FEWEST
@@ -27,8 +27,11 @@ from cardlab.stats.samples import FEWEST
 Row = tuple[str, Estimate]
 
 
-def number_format(estimates: Iterable[Estimate], percent: bool) -> str:
-    """As many decimals as the narrowest interval deserves."""
+def number_format(estimates: Iterable[Estimate], percent: bool, decimals: int | None = None) -> str:
+    """Unless told, as many decimals as the narrowest interval deserves."""
+    if decimals is not None:
+        decimals = check_whole("decimals", decimals, 0, 10)
+        return f".{decimals}%" if percent else f",.{decimals}f"
     widths = [(e.high - e.low) * (100 if percent else 1) for e in estimates]
     widths = [width for width in widths if isfinite(width) and width > 1e-9]
     decimals = min(3, max(0, -floor(log10(min(widths) / 5)))) if widths else 1
@@ -123,6 +126,7 @@ def bars(
     x: str = "",
     note: str = "",
     percent: bool = False,
+    decimals: int | None = None,
 ) -> Chart:
     """A bar for each label. Its value is an Estimate, a (value, low, high) or an exact number."""
     try:
@@ -132,8 +136,9 @@ def bars(
     rows = [(str(label), _estimate(found)) for label, found in labelled.items()]
     if rows and not title:
         label, top = max(rows, key=lambda row: np.nan_to_num(row[1].value, nan=-np.inf))
-        title = f"The highest is {label}, at {top.value:{number_format([top], percent)}}"
-    return ranked(rows, percent, title, x or ("Chance" if percent else "Value"), note)
+        title = f"The highest is {label}, at {top.value:{number_format([top], percent, decimals)}}"
+    spec = number_format((found for _, found in rows), percent, decimals)
+    return ranked(rows, percent, title, x or ("Chance" if percent else "Value"), note, spec=spec)
 
 
 def _estimate(found: Any) -> Estimate:
