@@ -8,6 +8,7 @@ import typer
 from typer import Argument, Option
 
 from cardlab.app import batch, design
+from cardlab.app.assignments import assignments
 from cardlab.core.errors import CardlabError
 from cardlab.play.match import Match
 
@@ -83,6 +84,7 @@ for command in (
     design.sweep,
     design.cards,
     design.deck,
+    assignments,
 ):
     app.command()(command)
 

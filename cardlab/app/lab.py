@@ -1,34 +1,30 @@
 """The lessons in JupyterLab, in a folder of the learner's own."""
 
+import os
 from pathlib import Path
 
 from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
 from cardlab.app import site
+from cardlab.app.copying import copy_new
 from cardlab.app.server import listen
-from cardlab.core.errors import CardlabError
-from cardlab.core.files import write_whole
+from cardlab.play.store import FOLDER_VARIABLE
 
 
 def copy_lessons(folder: Path) -> list[Path]:
     """Copy the files that `folder` lacks, and return them. What is there is never touched."""
-    copied = []
-    for source in sorted(site.NOTEBOOKS.rglob("*")):
-        within = source.relative_to(site.NOTEBOOKS)
-        target = folder / within
-        unwanted = any(part.startswith((".", "__")) for part in within.parts)
-        if unwanted or source.is_dir() or target.exists() or target.is_symlink():
-            continue
-        try:
-            target.parent.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise CardlabError(f"Could not make {target.parent}: {error.strerror}.") from error
-        copied.append(write_whole(target, source.read_bytes()))
-    return copied
+    wanted = {
+        folder / within: source
+        for source in sorted(site.NOTEBOOKS.rglob("*"))
+        for within in [source.relative_to(site.NOTEBOOKS)]
+        if source.is_file() and not any(part.startswith((".", "__")) for part in within.parts)
+    }
+    return copy_new(wanted)
 
 
 def open_lab(folder: Path, port: int | None, browser: bool) -> None:
+    os.environ[FOLDER_VARIABLE] = os.environ.get(FOLDER_VARIABLE) or str(folder / ".cardlab")
     config = Config()
     site.configure(config)
     config.ServerApp.root_dir = str(folder)

@@ -1,0 +1,103 @@
+"""The problem sets, through nbgrader's own commands."""
+
+import csv
+import json
+import os
+import shutil
+import subprocess
+import sys
+from getpass import getuser
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from cardlab.app.cli import app
+
+WEEKS = [f"week{number}" for number in range(1, 7)]
+
+
+def write(folder):
+    return CliRunner().invoke(app, ["assignments", str(folder)])
+
+
+@pytest.fixture
+def course(tmp_path):
+    assert write(tmp_path / "my course").exit_code == 0
+    return tmp_path / "my course"
+
+
+def cells(folder, week):
+    return json.loads((folder / week / f"{week}.ipynb").read_text("utf-8"))["cells"]
+
+
+def marks(course, week, kind):
+    graded = [cell for cell in cells(course / "source", week) if cell["cell_type"] == kind]
+    return sum(cell["metadata"]["nbgrader"].get("points", 0) for cell in graded)
+
+
+@pytest.mark.parametrize("week", WEEKS)
+def test_most_marks_are_automatic_and_none_comes_from_visible_tests_alone(course, week):
+    assert (marks(course, week, "code"), marks(course, week, "markdown")) == (16, 4)
+    for cell in cells(course / "source", week):
+        if cell["cell_type"] == "code" and cell["metadata"]["nbgrader"]["grade"]:
+            assert "assert" in "".join(cell["source"]).partition("### BEGIN HIDDEN TESTS")[2]
+
+
+def test_a_teachers_edits_are_never_written_over(course):
+    source = course / "source"
+    (source / "week1/week1.ipynb").write_text("edited")
+    (course / "nbgrader_config.py").write_text("# mine")
+    (source / "week2/week2.ipynb").rename(source / "week2/samples.ipynb")
+    shutil.rmtree(source / "week3")
+    assert "1 new files, 6 left" in write(course).output
+    assert (source / "week1/week1.ipynb").read_text() == "edited"
+    assert (course / "nbgrader_config.py").read_text() == "# mine"
+    assert [path.name for path in (source / "week2").iterdir()] == ["samples.ipynb"]
+
+
+def test_a_folder_that_cannot_be_made_is_named(tmp_path):
+    (tmp_path / "taken").touch()
+    assert "Could not make" in str(write(tmp_path / "taken").exception)
+
+
+@pytest.mark.slow
+def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_none(course, tmp_path):
+    desk, student = tmp_path / "student", getuser()
+    desk.mkdir()
+    shutil.copy(course / "nbgrader_config.py", desk)
+    own = {name: str(tmp_path / name) for name in ("JUPYTER_DATA_DIR", "JUPYTER_CONFIG_DIR")}
+    own["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+
+    def nbgrader(*words, cwd=course):
+        command = ["nbgrader", *words]
+        done = subprocess.run(
+            command, cwd=cwd, env=os.environ | own, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+
+    nbgrader("generate_assignment", "week*")
+    for week in WEEKS:
+        released = "".join("".join(cell["source"]) for cell in cells(course / "release", week))
+        assert "YOUR CODE HERE" in released
+        assert not any(secret in released for secret in ("HIDDEN", "SOLUTION", "truth", "Marking:"))
+        shutil.copytree(course / "source" / week, course / "submitted/worked" / week)
+        if week != "week1":
+            shutil.copytree(course / "release" / week, course / "submitted" / student / week)
+
+    # One set goes the long way round, through the exchange.
+    nbgrader("release_assignment", "week1")
+    for step in ("fetch_assignment", "submit"):
+        nbgrader(step, "week1", f"--Exchange.root={course / 'exchange'}", cwd=desk)
+    nbgrader("collect", "week1")
+
+    nbgrader("autograde", "week*")
+    nbgrader("export")
+    with (course / "grades.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    found = {(row["student_id"], row["assignment"]): float(row["score"]) for row in rows}
+    assert found == {
+        (who, week): 16 * (who == "worked") for who in ("worked", student) for week in WEEKS
+    }
+    assert {float(row["max_score"]) for row in rows} == {20}
+    assert len(list(course.glob("autograded/*/*/*.ipynb"))) == 12
