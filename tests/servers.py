@@ -110,8 +110,8 @@ def serve(*options, folder=None, **how):
     return running([*command, *([f"--folder={folder}"] if folder else []), *options], folder, **how)
 
 
-def jupyter_lab(folder):
+def jupyter_lab(folder, **env):
     command = [sys.executable, "-m", "cardlab", "lab", str(folder), "--no-browser"]
     command.append(f"--port={free_port()}")
     route = "/lab/tree/{}?reset&token=for-the-tests"
-    return running(command, folder, route, env={"JUPYTER_TOKEN": "for-the-tests"})
+    return running(command, folder, route, env={"JUPYTER_TOKEN": "for-the-tests", **env})

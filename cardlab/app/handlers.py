@@ -18,7 +18,7 @@ from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
-from cardlab.app import rooms
+from cardlab.app import classroom, rooms
 from cardlab.app.door import Door, visitor_of
 from cardlab.app.site import HOME, NOTEBOOKS
 
@@ -41,6 +41,7 @@ def routes(app: Any) -> list[tuple[Any, ...]]:
         (r"/voila/static/(.+)", MultiStaticFileHandler, {"paths": app.static_paths}),
         (r"/voila/labextensions/(.+)", FileFindHandler, {"path": app.labextensions_path}),
         *rooms.routes(voila),
+        *classroom.routes(voila),
         (r".*", Missing, voila),
     ]
 

@@ -36,7 +36,9 @@ def _prepare(request: Any, notebook: Any, cwd: str) -> None:
     # Reading this sets the cookie without which a closing tab may not end its kernel.
     request.xsrf_token  # noqa: B018
     notebook.cells = [c for c in notebook.cells if "lab-only" not in c.metadata.get("tags", ())]
-    notebook.metadata["cardlab"] = _describe(request.path_args[0].rpartition("/")[2])
+    page = notebook.metadata["cardlab"] = _describe(request.path_args[0].rpartition("/")[2])
+    # Only `cardlab serve` knows its visitors, and has a page for their work.
+    page["keeps"] = "place" in page and "X-Cardlab-Visitor" in request.request.headers
 
 
 def _describe(file: str) -> dict[str, Any]:

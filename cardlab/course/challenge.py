@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from random import Random
+from typing import Any
 
-from cardlab.core.errors import CardlabError
+from cardlab.core.errors import CardlabError, IllegalMove
+from cardlab.course.exercise import Exercise
+from cardlab.play.frame import ending
 from cardlab.play.match import Match
-from cardlab.widgets.forms.form import Exercise
 from cardlab.widgets.table.widget import Table
 
 _WRONG_TRIES = 50
@@ -19,7 +22,7 @@ class Challenge(Exercise):
     that solve it, other seats' included.
     """
 
-    kind = "challenge"
+    kind, heading = "challenge", "Your move"
 
     def __init__(
         self,
@@ -37,11 +40,34 @@ class Challenge(Exercise):
         self._match, self._fresh = table.match, table.match.branch()
         self._start, self._opening = self._match.at, self._match.state
         self._one_way = self._prove(solution)
-        super().__init__(question, hint, explanation, table)
+        seen = self._opening.view(self._opening.to_move)
+        cards = [face.label for zone in seen.scene().zones for face in zone.faces]
+        identity = sorted(cards), sorted(map(str, seen.moves()))
+        super().__init__(question, identity, hint, explanation, table)
+        table.window.facts["opening"] = ""  # its moves are kept with the answer, not as a game
+        table.window.aids.append(_Ending(self))
+        table.show(about=table.window.about())
+        self.form.attempt(self._resume)
         table.observe(lambda _: self._offer_retry(), "match")
         self._match.watch(lambda: self.form.attempt(self._moved))
 
-    def _judge(self, answer: str) -> None:
+    def still(self) -> str:
+        return super().still() + self.table.still()
+
+    def is_failed(self) -> bool:
+        settled = self._result(self.table.match)
+        return bool(settled and not settled[0])
+
+    def _resume(self) -> None:
+        line = self._fresh.branch()
+        with suppress(IllegalMove):  # after an edit, which only hidden cards show
+            for move, seconds in self._kept.record.get("line", ()):
+                line.play(move, seconds)
+        if line.at > self._start:
+            self._match.follow(line)
+        self._show()
+
+    def _judge(self, button: str, value: str) -> None:
         self._match.follow(self._fresh)
         self.table.match = self._match
 
@@ -54,17 +80,24 @@ class Challenge(Exercise):
         self.form.buttons = [*self._own, *helps]
 
     def _moved(self) -> None:
-        self._offer_retry()
-        result = self._result(self._match)
-        if result:
-            self._right("Done.")
-        elif result is None:
-            self.form.tell("")
-        else:
-            self._wrong("That did not do it.")
+        steps = self._match.steps[self._start :]
+        self._kept.note(line=[[str(step.move), step.seconds] for step in steps])
+        if (settled := self._result(self._match)) is not None:
+            right, at = settled
+            said = self._told(self._match, at)
+            verdict = "Done." if right else "That did not do it."
+            self._kept.note(typed=said, read=said, right=right, verdict=verdict)
+        self._show()
 
-    def _result(self, match: Match) -> bool | None:
-        """True or False from the move that settles it, and None before that."""
+    def _show(self) -> None:
+        super()._show()
+        self._offer_retry()
+        if not self._result(self._match):
+            was_done = self.solved and self._match.state == self._opening
+            self.form.tell("You have done this one." * was_done)
+
+    def _result(self, match: Match) -> tuple[bool, int] | None:
+        """Whether it was done, and after how many moves that was settled. None before then."""
         if match.at <= self._start or match.states[self._start] != self._opening:
             return None
         trial, made, seat = match.branch(), 0, self._opening.to_move
@@ -72,32 +105,57 @@ class Challenge(Exercise):
             made += step.seat == seat
             state = trial.go_to(at)
             if self._goal(trial):
-                return True
+                return True, at
             # A rival may still have to answer the last move.
             spent = made == self._most and state.to_move == seat
             if state.to_move is None or spent or self._missed(trial):
-                return False
+                return False, at
         return None
 
     def _prove(self, solution: Sequence[object]) -> str:
         """Play the solution and find a way to fail. Returns the solution in a player's words."""
-        seat, trial, words = self._opening.to_move, self._match.branch(), []
-        if seat is None:
+        if self._opening.to_move is None:
             raise CardlabError("This challenge is over before the first move.")
+        trial = self._match.branch()
         for move in solution:
-            before = trial.state
             trial.play(move)
-            if before.to_move == seat:
-                said = before.view(seat).describe(trial.moves[-1], self.table.frame["names"])
-                words.append(re.sub("^[A-Z](?=[a-z])", lambda capital: capital[0].lower(), said))
-        if not self._result(trial):
+        if not (self._result(trial) or [False])[0]:
             raise CardlabError("The challenge's solution does not reach its goal.")
         if not any(self._fails(attempt) for attempt in range(_WRONG_TRIES)):
             raise CardlabError("Careless play solves this challenge too. Limit its `moves`.")
-        return "; then ".join(words)
+        return self._told(trial, trial.at)
+
+    def _told(self, match: Match, end: int) -> str:
+        """The reader's moves, in a player's words."""
+        seat, names = self._opening.to_move, self.table.frame["names"]
+        played = list(zip(match.states, match.steps, strict=False))[self._start : end]
+        said = (
+            at.view(seat).describe(step.move, names) for at, step in played if step.seat == seat
+        )
+        return "; then ".join(re.sub("^[A-Z](?=[a-z])", lambda c: c[0].lower(), s) for s in said)
 
     def _fails(self, attempt: int) -> bool:
         trial, rng = self._match.branch(), Random(attempt)
         while (result := self._result(trial)) is None:
             trial.play(rng.choice(trial.state.moves()))
-        return not result
+        return not result[0]
+
+
+class _Ending:
+    """A game can be won while its challenge is failed. The table must not cheer for that."""
+
+    def __init__(self, challenge: Challenge) -> None:
+        self._challenge = challenge
+
+    def entered(self) -> None:
+        pass
+
+    def refresh(self) -> dict[str, Any]:
+        window = self._challenge.table.window
+        if not (window.shown.match.state.outcome and self._challenge.is_failed()):
+            return {}
+        end = ending(window.shown, window.room.seating.people)
+        if not end["won"]:
+            return {}
+        prompt = "The rules allow that, but it is not what was asked."
+        return {"end": end | {"headline": "Not quite", "won": False}, "prompt": prompt}

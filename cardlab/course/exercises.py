@@ -7,60 +7,90 @@ exercises that can be solved and can be failed.
 import inspect
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from fractions import Fraction
 from html import escape
-from re import fullmatch
 from textwrap import dedent
+from tokenize import TokenError
 from typing import Any
 
-from IPython.display import HTML
-from ipywidgets import VBox
+from IPython.display import HTML, display
 
-from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.errors import CardlabError, unknown
 from cardlab.course.challenge import Challenge
-from cardlab.widgets.forms.form import Exercise, Form, frame
+from cardlab.course.exercise import Asking, Exercise
+from cardlab.course.handout import prepare_handout
+from cardlab.course.numbers import amount, read_number, whole_in
+from cardlab.course.veil import hold_back_for
 from cardlab.widgets.forms.long_run import LongRun
 from cardlab.widgets.forms.prose import Shown, say
+from cardlab.widgets.still import in_a_handout
 
 __all__ = ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
+_LONGEST_CODE = 4000  # characters that are kept of a reader's function
+
+if in_a_handout():
+    prepare_handout()
 
 
-class Prediction(VBox):  # type: ignore[misc]
+class Prediction(Asking):
     """Asks for a guess, among `choices` or else as a number of `unit`. No guess is marked wrong."""
+
+    kind, heading = "prediction", "Predict, before you read on"
 
     def __init__(self, question: str, choices: Sequence[str] = (), *, unit: str = "") -> None:
         self.said: str | float | None = None
-        self._waiting: list[tuple[Shown, tuple[object, ...]]] = []
-        self.form = Form(
-            self._press,
+        self.is_made = False
+        self._waiting: list[Callable[[], object]] = []
+        super().__init__(
+            question,
+            None,
             choices=list(choices),
             unit=None if choices else unit,
             buttons=["Just show me"] if choices else ["Predict", "Just show me"],
             predicted=False,
         )
-        super().__init__([Shown(question), self.form])
-        frame(self, "prediction")
+        hold_back_for(self)
 
     def reveal(self, *things: object) -> Shown:
         """A widget that is empty until the guess is made, and then shows text, charts or cards."""
         place = Shown()
-        if self.form.predicted:
-            place.show(*things)
-        else:
-            self._waiting.append((place, things))
+        self.when_made(lambda: place.show(*things))
+        if in_a_handout():
+            for thing in things:
+                say(thing) if isinstance(thing, str) else display(thing)  # type: ignore[no-untyped-call]
         return place
 
+    def when_made(self, act: Callable[[], object]) -> None:
+        if self.is_made:
+            act()
+        else:
+            self._waiting.append(act)
+
     def _press(self, button: str, value: str) -> None:
-        form = self.form
-        if button == "Predict":
-            self.said = read_number(value, form.unit or "")
-            form.tell(f"You said {_amount(self.said, form.unit or '')}.")
-        elif button == "":
-            self.said = form.chosen = value
-            form.tell("Your prediction is in.")
+        unit = self.form.unit
+        if button == "Just show me":
+            self._note(shown=True)
+        elif unit is None:
+            self._note(typed=value, read=value, said=value, verdict="Your prediction is in.")
+        elif (number := self._number(button, value)) is not None:
+            read, whole = amount(number, unit), whole_in(self.question)
+            if whole and unit not in ("", "$", "%") and not 0 <= number <= whole:
+                raise CardlabError(f"That is {read}. Give a number from 0 to {whole:,}.")
+            self._note(typed=value, read=read, said=number, verdict=f"You said {read}.")
+
+    def _show(self) -> None:
+        if not self._kept.record:
+            return
+        form, last = self.form, self._kept.last_try
+        self.said, self.is_made = last.get("said"), True
+        form.chosen = last.get("typed", "") if form.unit is None or not last else _bare(self.said)
+        form.tell(last.get("verdict", ""))
         form.buttons, form.locked, form.predicted = [], True, True
-        for place, things in self._waiting:
-            place.show(*things)
+        while self._waiting:
+            self._waiting.pop(0)()
+
+
+def _bare(number: Any) -> str:
+    return amount(number, "")
 
 
 class Choice(Exercise):
@@ -81,15 +111,12 @@ class Choice(Exercise):
             raise CardlabError("Give two or more choices, all different.")
         self.answer = answer
         self._remarks = choices if isinstance(choices, Mapping) else {}
-        super().__init__(question, hint, explanation, choices=list(choices))
+        super().__init__(question, answer, hint, explanation, choices=list(choices))
 
-    def _judge(self, answer: str) -> None:
-        self.form.chosen = answer
-        remark = self._remarks.get(answer, "")
-        if answer == self.answer:
-            self._right(f"Right. {remark}".strip())
-        else:
-            self._wrong(f"Not that one. {remark}".strip())
+    def _judge(self, button: str, value: str) -> None:
+        right = value == self.answer
+        verdict = f"{'Right.' if right else 'Not that one.'} {self._remarks.get(value, '')}"
+        self._note(typed=value, read=value, right=right, verdict=verdict.strip())
 
     def _solution(self) -> str:
         return f"**Answer: {self.answer}**"
@@ -109,22 +136,28 @@ class Estimation(Exercise):
         explanation: str,
     ) -> None:
         self.answer, self.within, self.unit = float(answer), float(within), unit
-        if not self._accepts(read_number(_amount(self.answer, ""), "")):
+        if not self._accepts(read_number(_bare(self.answer), "")):
             raise CardlabError(f"Nobody would type {answer!r} exactly. Allow for that in `within`.")
         if unit == "%" and self._accepts(0) and self._accepts(100):
             raise CardlabError(f"Every percentage is within {within} of {answer}.")
-        super().__init__(question, hint, explanation, unit=unit, buttons=["Check"])
+        identity = _bare(self.answer)
+        super().__init__(question, identity, hint, explanation, unit=unit, buttons=["Check"])
 
-    def _judge(self, answer: str) -> None:
-        number = read_number(answer, self.unit)
-        if self._accepts(number):
-            self._right("Close enough." if self.within and number != self.answer else "Right.")
+    def _judge(self, button: str, value: str) -> None:
+        if (number := self._number(button, value, near=self.answer)) is None:
+            return
+        read, right = amount(number, self.unit), self._accepts(number)
+        if not right:
+            verdict = f"{read} is too {'low' if number < self.answer else 'high'}."
+        elif read != amount(self.answer, self.unit):
+            verdict = f"Right: {read} is close enough."
         else:
-            side = "low" if number < self.answer else "high"
-            self._wrong(f"{_amount(number, self.unit)} is too {side}.")
+            as_typed = value.strip() in (read, _bare(number))
+            verdict = "Right." if as_typed else f"Right. That is {read}."
+        self._note(typed=value, read=read, right=right, verdict=verdict)
 
     def _solution(self) -> str:
-        return f"**Answer: {_amount(self.answer, self.unit)}**"
+        return f"**Answer: {amount(self.answer, self.unit)}**"
 
     def _accepts(self, number: float) -> bool:
         return abs(number - self.answer) <= self.within + 1e-9
@@ -137,7 +170,8 @@ class Coding(Exercise):
     whose source is the worked answer, and turn down `wrong`, a plausible mistake.
     """
 
-    kind = "coding"
+    kind, heading = "coding", "Write some code"
+    offers_hint = False
 
     def __init__(
         self,
@@ -154,24 +188,24 @@ class Coding(Exercise):
             raise CardlabError(f"The exercise's test turns down its own solution: {fault}")
         if not self._fault(wrong):
             raise CardlabError("The exercise's test accepts the wrong answer.")
-        super().__init__(question, hint, explanation)
+        super().__init__(question, None, hint, explanation)
 
     def check(self, answer: Any) -> HTML:
         """Say whether an answer is right. It never raises, so an unsolved lesson still runs."""
-        fault = self._fault(answer)
+        fault, code = self._fault(answer), _source(answer)[:_LONGEST_CODE]
+        # Running a whole lesson checks every stub, and that is no try.
+        if not code.endswith(("...", "Ellipsis")):
+            step = {"typed": code, "read": fault, "verdict": "" if fault else "Solved."}
+            self.form.attempt(lambda: self._note(**step, right=not fault))
+        self.solved = not fault
         if fault:
-            self.solved = False
             self.form.tell("")
-        else:
-            self._right("Solved.")
         mood, words = ("bad", f"Not yet. {fault}") if fault else ("good", "Right.")
         verdict = f'<p class="cl cl-outcome" data-mood="{mood}">{escape(words)}</p>'
         return HTML(verdict)  # type: ignore[no-untyped-call]
 
     def _solution(self) -> str:
-        solution = self.solution
-        source = dedent(inspect.getsource(solution)) if callable(solution) else repr(solution)
-        return f"```python\n{source.strip()}\n```"
+        return f"```python\n{_source(self.solution)}\n```"
 
     def _fault(self, answer: Any) -> str:
         if answer is ...:
@@ -188,18 +222,8 @@ class Coding(Exercise):
         return "" if passed is None or passed else "That is not the answer."
 
 
-def read_number(text: str, unit: str) -> float:
-    """A number as someone types it: 1,200 or 12.5% or 12,5 or $14 or 1/8."""
-    typed = "".join(text.lower().replace(unit.lower(), "").split()).replace("−", "-")
-    if fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", typed):
-        typed = typed.replace(",", "")
-    typed = typed.replace(",", ".")
-    if fullmatch(r"[-+]?(\d{1,30}\.?\d{0,30}|\.\d{1,30}|\d{1,30}/0*[1-9]\d{0,30})", typed):
-        return float(Fraction(typed) * (100 if "/" in typed and unit == "%" else 1))
-    raise CardlabError(f"{quote(text)} is not a number." if typed else "Type a number first.")
-
-
-def _amount(number: float, unit: str) -> str:
-    digits = f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
-    digits = f"{number:.10f}".rstrip("0") if "e" in digits else digits
-    return {"$": f"${digits}", "%": f"{digits}%"}.get(unit, f"{digits} {unit}".strip())
+def _source(answer: Any) -> str:
+    try:
+        return dedent(inspect.getsource(answer)).strip()
+    except (OSError, TypeError, SyntaxError, TokenError):
+        return repr(answer)

@@ -86,6 +86,11 @@ class Store:
         where, *values = _among(kind, owner)
         return int(self._run(f"SELECT count(*) FROM documents WHERE {where}", *values)[0][0])
 
+    def kinds(self, owner: str) -> list[str]:
+        """Those of which this owner has any."""
+        found = self._run("SELECT DISTINCT kind FROM documents WHERE owner = ? ORDER BY 1", owner)
+        return [kind for (kind,) in found]
+
     def idle(self, kind: str, seconds: float) -> dict[str, Any]:
         """The documents that have not been written for so long."""
         return self._bodies("kind = ? AND written < ?", kind, time.time() - seconds)

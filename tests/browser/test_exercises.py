@@ -105,7 +105,7 @@ def test_a_lesson_in_jupyterlab(visit, lab):
     expect(task).to_contain_text("return 2 * n")
     page.get_by_label("Your answer, in %").fill("13")
     page.keyboard.press("Enter")
-    expect(page.get_by_text("Close enough.")).to_be_visible()
+    expect(page.get_by_text("Right: 13% is close enough.")).to_be_visible()
     click(page, "Run for ever")
     expect(page.locator(".cl-task-run .gtitle")).to_have_text("So far")
     click(page, "Stop")

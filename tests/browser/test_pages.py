@@ -42,7 +42,7 @@ def test_a_page_is_drawn_whole(visit, site, name):
     )
     for link in page.eval_on_selector_all("a[href]", "links => links.map(link => link.href)"):
         if link.startswith(site.url):
-            assert urlsplit(link).path.removeprefix("/voila/render/") in PAGES
+            assert urlsplit(link).path.removeprefix("/voila/render/") in {*PAGES, "/me", "/class"}
     assert page.problems == []
     if folder := os.environ.get("CARDLAB_SCREENSHOTS"):
         page.screenshot(path=Path(folder, name).with_suffix(".png"), full_page=True)

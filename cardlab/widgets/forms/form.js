@@ -1,5 +1,5 @@
 // An exercise's form. It sends a button and a value; a choice is a value with the button "".
-const QUIET = ["Hint", "Show the answer", "Just show me", "Stop"];
+const QUIET = ["Hint", "Show the answer", "Just show me", "Stop", "Start it afresh", "Delete my work", "Cancel"];
 
 function make(tag, className, properties = {}) {
   return Object.assign(document.createElement(tag), { className, ...properties });
@@ -18,10 +18,6 @@ function start({ model, root: form, send }) {
     ariaLabel: unit ? `Your answer, in ${unit}` : "Your answer",
   });
 
-  for (const value of model.get("choices")) {
-    const onclick = () => send("press", { button: "", value });
-    choices.append(make("button", "", { type: "button", textContent: value, onclick }));
-  }
   if (unit !== null) {
     const field = make("label", "cl-form-field");
     field.append(...(unit === "$" ? [unit, input] : [input, unit]));
@@ -29,7 +25,7 @@ function start({ model, root: form, send }) {
   }
   row.append(buttons, progress);
   form.append(choices, verdict, row);
-  if (unit !== null) form.append(verdict);
+  if (unit !== null) form.append(verdict, choices); // its choices are readings of what was typed
   form.onsubmit = (event) => event.preventDefault();
   form.onkeydown = (event) => event.key === "Enter" && event.stopPropagation(); // from JupyterLab
 
@@ -41,16 +37,21 @@ function start({ model, root: form, send }) {
       const button = buttons.children[index] ?? buttons.appendChild(make("button", ""));
       button.textContent = label;
       button.type = QUIET.includes(label) ? "button" : "submit";
-      button.onclick = () => send("press", { button: label, value: input.value });
+      button.onclick = (event) => void once(() => send("press", { button: label, value: input.value }))(event);
     });
   }
 
+  let chosen = "";
   function show() {
     showButtons();
-    for (const choice of choices.children) {
-      choice.ariaPressed = choice.textContent === model.get("chosen");
-      choice.disabled = model.get("locked");
-    }
+    patch(choices, model.get("choices").map((value) => h("button", {
+      type: "button",
+      key: value,
+      "aria-pressed": String(value === model.get("chosen")),
+      disabled: model.get("locked"),
+      onclick: () => send("press", { button: "", value }),
+    }, value)));
+    if (chosen !== (chosen = model.get("chosen")) && chosen) input.value = chosen;
     input.disabled = model.get("locked");
     verdict.textContent = model.get("error") || model.get("verdict");
     form.dataset.mood = verdict.dataset.mood = model.get("error") ? "bad" : model.get("mood");
@@ -65,4 +66,4 @@ function start({ model, root: form, send }) {
   return { changed: show };
 }
 
-export default mount("form", "cl-form", ["buttons", "verdict", "mood", "chosen", "locked", "predicted", "progress"], start);
+export default mount("form", "cl-form", ["choices", "buttons", "verdict", "mood", "chosen", "locked", "predicted", "progress"], start);

@@ -1,16 +1,14 @@
-"""What every exercise is made of: a box, a question, a form, a hint and a worked answer."""
+"""A form of choices or a field, with its buttons, and the box that it stands in."""
 
-from collections.abc import Callable
-from inspect import cleandoc
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import traitlets
 from ipywidgets import DOMWidget, VBox
 
-from cardlab.core.errors import CardlabError
 from cardlab.play.messages import Message, field
 from cardlab.widgets.base import SCRIPTS, Widget, static
-from cardlab.widgets.forms.prose import Shown
+from cardlab.widgets.still import Still
 
 
 class Form(Widget):
@@ -24,7 +22,7 @@ class Form(Widget):
     buttons = traitlets.List(traitlets.Unicode()).tag(sync=True)
     verdict = traitlets.Unicode().tag(sync=True)
     mood = traitlets.Unicode().tag(sync=True)  # "", "good" or "bad"
-    chosen = traitlets.Unicode().tag(sync=True)
+    chosen = traitlets.Unicode().tag(sync=True)  # the choice made, or what the field holds
     locked = traitlets.Bool().tag(sync=True)
     predicted = traitlets.Bool(None, allow_none=True).tag(sync=True)  # None: not a prediction
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
@@ -42,56 +40,11 @@ class Form(Widget):
             self._press(button, value)
 
 
-class Exercise(VBox):  # type: ignore[misc]
-    """A question that gives a hint, and then a worked answer."""
+class Task(Still, VBox):  # type: ignore[misc]
+    """A box that is headed by its kind."""
 
-    kind = "exercise"
+    kind: str
 
-    def __init__(
-        self, question: str, hint: str, explanation: str, *middle: DOMWidget, **form: Any
-    ) -> None:
-        if not (hint.strip() and explanation.strip()):
-            raise CardlabError("An exercise needs both a hint and an explanation.")
-        self.hint, self.explanation = cleandoc(hint), cleandoc(explanation)
-        self.solved = False
-        self._own = form.pop("buttons", [])
-        self.form = Form(self._press, buttons=[*self._own, "Hint"], **form)
-        self.help = Shown()
-        super().__init__([Shown(question), *middle, self.form, self.help])
-        frame(self, self.kind)
-
-    def _judge(self, answer: str) -> None:
-        """Hears a choice, or a click on one of the exercise's own buttons."""
-
-    def _solution(self) -> str:
-        raise NotImplementedError
-
-    def _press(self, button: str, value: str) -> None:
-        if button == "Hint":
-            self._help(f"**Hint.** {self.hint}", "Show the answer")
-        elif button == "Show the answer":
-            self._show_answer()
-        else:
-            self._judge(value)
-
-    def _show_answer(self) -> None:
-        self._help(f"{self._solution()}\n\n{self.explanation}")
-
-    def _help(self, text: str, *buttons: str) -> None:
-        self.help.show(text)
-        self.form.buttons = [*self._own, *buttons]
-
-    def _right(self, verdict: str) -> None:
-        self.solved = True
-        self.form.tell(verdict, "good")
-        self._show_answer()
-
-    def _wrong(self, verdict: str) -> None:
-        self.solved = False
-        self.form.tell(verdict, "bad")
-        if "Hint" in self.form.buttons:
-            self._press("Hint", "")
-
-
-def frame(box: VBox, kind: str) -> None:
-    box.add_class("cl").add_class("cl-task").add_class(f"cl-task-{kind}")
+    def __init__(self, children: Sequence[DOMWidget]) -> None:
+        super().__init__(list(children))
+        self.add_class("cl").add_class("cl-task").add_class(f"cl-task-{self.kind}")

@@ -1,28 +1,34 @@
 """Work that is too long for a page to wait for, behind a button."""
 
 from collections.abc import Callable, Iterator
+from html import escape
 from typing import Any
 
-from ipywidgets import VBox
+from ipywidgets import DOMWidget
 
 from cardlab.play.messages import explain
 from cardlab.widgets.base import in_slices
-from cardlab.widgets.forms.form import Form, frame
+from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
 
 
-class LongRun(VBox):  # type: ignore[misc]
+class LongRun(Task):
     """`work` is a generator function. It yields the share done, or that and things to show.
 
     Clicks are answered between yields, so each step should take under a tenth of a second.
+    `controls`, such as sliders, stand above the button.
     """
 
-    def __init__(self, label: str, work: Callable[[], Iterator[Any]]) -> None:
+    kind = "run"
+
+    def __init__(self, label: str, work: Callable[[], Iterator[Any]], *controls: DOMWidget) -> None:
         self._label, self._work = label, work
         self._stop: Callable[[], object] = lambda: None
         self.form, self.shown = Form(self._press, buttons=[label]), Shown()
-        super().__init__([self.form, self.shown])
-        frame(self, "run")
+        super().__init__([*controls, self.form, self.shown])
+
+    def still(self) -> str:
+        return f"<p><b>A longer run</b>, for the live lesson: {escape(self._label)}.</p>"
 
     def _press(self, button: str, value: str) -> None:
         if button == "Stop":

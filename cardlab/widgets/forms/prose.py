@@ -8,6 +8,8 @@ from IPython.display import display
 from IPython.utils.capture import capture_output
 from ipywidgets import Output
 
+from cardlab.widgets.still import Still
+
 # Code, then mathematics, then an escaped or bare dollar sign. As in Pandoc, mathematics has no
 # space just inside its dollar signs and no digit just after them, so "$5 and $10" is money.
 _DOLLARS = re.compile(
@@ -27,12 +29,18 @@ def protect_money(text: str) -> str:
     return _DOLLARS.sub(lambda found: "<span>&#36;</span>" if found.lastgroup else found[0], text)
 
 
+def as_html(text: str) -> str:
+    import mistune
+
+    return str(mistune.html(_markdown(text)["text/markdown"]))
+
+
 def _markdown(text: str) -> dict[str, str]:
     text = inspect.cleandoc(text)
     return {"text/markdown": protect_money(text), "text/plain": text}
 
 
-class Shown(Output):  # type: ignore[misc]
+class Shown(Still, Output):  # type: ignore[misc]
     """Shows Markdown, charts, DataFrames and cards. Unlike `with output:`, it works in a task."""
 
     def __init__(self, *things: object) -> None:

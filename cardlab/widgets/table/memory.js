@@ -26,11 +26,19 @@ function keepAddress(t) {
 
 const visit = (t, link, key) => request(t, "visit", { link, key });
 
+// In JupyterLab, the link that was last clicked on the home page. It is granted once.
+function wish() {
+  const link = recall(tabStore, "wish");
+  remember(tabStore, "wish", null);
+  return link;
+}
+
 async function arrive(t) {
   if (t.about.games) {
     t.waiting = true;
     const trouble = await carry(t);
-    await (t.site ? visit(t, location.search, history.state?.game) : visit(t, t.about.link.replace(/&seed=\d+/, "")));
+    await (t.site ? visit(t, location.search, history.state?.game) : visit(t, wish() ?? t.about.link.replace(/&seed=\d+/, "")));
+    addEventListener("cardlab-wish", () => !t.gone && recall(tabStore, "wish") && visit(t, wish()));
     if (trouble) t.set({ trouble });
   } else if (t.site && t.about.opening) {
     // A lesson's table is known by how it opens, and by its place among tables that open alike.

@@ -15,7 +15,9 @@ from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
 from cardlab.play.store import open_store, visitor
+from cardlab.render import svg
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
+from cardlab.widgets.still import Still, picture
 
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
@@ -25,7 +27,7 @@ SCRIPT = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS
 STYLE = static("theme.css", *(f"table/{x}.css" for x in ("felt", "panels", "lobby", "fit")))
 
 
-class Table(Widget):
+class Table(Still, Widget):
     """Make one with `cardlab.table`. `match` is live: play on it and the cards move."""
 
     _esm, _css = SCRIPT, STYLE
@@ -68,6 +70,9 @@ class Table(Widget):
         with self.hold_sync():
             for name, part in {**parts, "match": self.window.room.match}.items():
                 setattr(self, name, part)
+
+    def still(self) -> str:
+        return picture(svg(self.window.scene), self.match.game.title)
 
     def give(self, name: str, data: bytes) -> None:
         self.send({"type": "file", "name": name}, [data])

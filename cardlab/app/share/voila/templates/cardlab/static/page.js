@@ -73,17 +73,23 @@
     else await drawAll();
   }
 
-  // A cell tagged "reveal" waits for the nearest prediction above it.
+  function unhide(cell) {
+    if (cell.dataset.reveal === "all") cell.previousElementSibling.hidden = true;
+    cell.hidden = false;
+    held.get(cell)?.();
+  }
+
+  // A cell tagged "reveal" waits for the nearest prediction above it, and "reveal-all" for them all.
   function reveal() {
     let made = false;
+    let all = true;
     for (const cell of document.querySelectorAll(".site-cell")) {
-      if (cell.hidden && made) {
-        cell.hidden = false;
-        held.get(cell)?.();
-      }
+      if (cell.hidden && (cell.dataset.reveal === "all" ? all && made : made)) unhide(cell);
       const prediction = cell.querySelector("[data-predicted]");
-      if (prediction) made = prediction.dataset.predicted === "true";
-      else if (!cell.hidden && cell.querySelector("[aria-busy]") && !("reveal" in cell.dataset)) {
+      if (prediction || "asks" in cell.dataset) {
+        made = prediction?.dataset.predicted === "true";
+        all &&= made;
+      } else if (!("reveal" in cell.dataset) && cell.querySelector("[aria-busy]")) {
         made = false; // this cell may yet turn out to hold a prediction
       }
     }
@@ -152,6 +158,9 @@
   }
 
   notice.querySelector("button").addEventListener("click", () => location.reload());
+  for (const note of document.querySelectorAll(".site-held")) {
+    note.querySelector("button").addEventListener("click", () => unhide(note.nextElementSibling));
+  }
   addEventListener("cardlab-predicted", reveal);
   addEventListener("click", stayInTab);
   addEventListener("resize", holdChartHeights);

@@ -80,7 +80,7 @@ def test_an_estimate_is_judged_by_its_margin():
     assert press(exercise, "Check", "6.6") == "6.6% is too low."
     assert press(exercise, "Check", "9") == "9% is too high."
     assert press(exercise, "Check", "lots") == "'lots' is not a number."
-    assert press(exercise, "Check", "6.7") == "Close enough."
+    assert press(exercise, "Check", "6.7") == "Right: 6.7% is close enough."
 
 
 def test_a_large_count_is_shown_whole():
@@ -254,3 +254,15 @@ def test_a_long_run_that_fails_says_so():
 )
 def test_money_is_told_from_mathematics(written, meant):
     assert protect_money(written).replace("<span>&#36;</span>", "¤") == meant
+
+
+def test_a_failed_challenge_is_not_shown_as_a_win():
+    start = cardlab.Merchant(customers=1).position(shop="4H 5C 7D 9D 3C", customer="KS", item="3S")
+    keep = {"goal": lambda match: "9D" not in match.moves[-1], "solution": ["4H 5C 7D"]}
+    table = cardlab.table(start)
+    exercise = Challenge("Keep it.", table, **keep, **HELP)
+    table.match.play("9D 4H 3C")
+    assert (table.frame["end"]["headline"], table.frame["end"]["won"]) == ("Not quite", False)
+    press(exercise, "Try again")
+    table.match.play("4H 5C 7D")
+    assert table.frame["end"]["won"]

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date, timedelta
+from statistics import median
 
 import nbformat
 import pytest
@@ -36,7 +37,7 @@ def test_a_notebook_is_stored_clean(path):
     assert notebook.metadata.kernelspec.name == "python3"
     assert "widgets" not in notebook.metadata
     for cell in notebook.cells:
-        assert set(tags(cell)) <= {"lab-only", "show-code", "reveal"}
+        assert set(tags(cell)) <= {"lab-only", "show-code", "reveal", "reveal-all"}
     for cell in cells(path, "code"):
         assert (cell.outputs, cell.execution_count) == ([], None)
         assert "FigureWidget" not in cell.source
@@ -76,3 +77,23 @@ def test_home_links_carry_a_query_only_on_the_web(monkeypatch):
     monkeypatch.setenv("VOILA_REQUEST_URL", "http://127.0.0.1/")
     game, seed = deal_of_the_day(date(2030, 1, 1))
     assert f'"play.ipynb?game={game.name}&amp;seed={seed}"' in home_page(date(2030, 1, 1)).data
+
+
+def is_folded(cell):
+    return cell.metadata.get("jupyter", {}).get("source_hidden", False)
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
+def test_a_lesson_shows_its_ideas_and_folds_its_plumbing_and_its_answers(lesson):
+    code = cells(NOTEBOOKS / lesson.file, "code")
+    assert median(len(cell.source.splitlines()) for cell in code if not is_folded(cell)) <= 3
+    for cell in code:
+        if is_folded(cell):
+            assert cell.source.startswith("# "), "A folded cell's first line shows."
+            assert cell.metadata.transient.remove_source, "A handout would print it."
+        else:
+            assert not re.search(r"^(assert |say\(|charts\.|import |from )", cell.source, re.M)
+    for cell in cells(NOTEBOOKS / lesson.file, "markdown"):
+        assert ("## Summary" in cell.source) == ("reveal-all" in tags(cell))
+        if {"reveal", "reveal-all"} & set(tags(cell)):
+            assert is_folded(cell) and cell.source.startswith("<!--")

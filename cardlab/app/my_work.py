@@ -1,0 +1,91 @@
+"""A learner's own page: how far they have got, their key, and what they may do with their work."""
+
+import asyncio
+import secrets
+
+from cardlab.app.desk import Desk
+from cardlab.app.door import COOKIE
+from cardlab.core.errors import CardlabError
+from cardlab.course import classes, learner, work
+from cardlab.course.outline import outlines
+
+
+class MyWork(Desk):
+    _left = ""  # the learner whose open lessons no longer show what is so
+
+    def get(self, *parts: str) -> None:
+        me = self.visitor()
+        self.show(
+            "me",
+            "My work",
+            lessons=outlines(self.folder),
+            work=work.work_of(me),
+            key=(key := learner.key_of(me)),
+            invitation=self.invitation(f"me/{key}"),
+            joined=[(each, each.name_of(me)) for each in classes.joined_by(me)],
+            done=self.get_query_argument("done", ""),
+        )
+
+    def do_afresh(self, *_: str) -> str:
+        self._left = self.visitor()
+        learner.start_afresh(self._left, self.typed("lesson") or "?")
+        return "me?done=afresh"
+
+    def do_key(self, *_: str) -> str:
+        if not learner.with_key(self.typed("key")):
+            raise CardlabError(_UNKNOWN)
+        if learner.has_anything(self.visitor()):
+            return f"me/{classes.as_code(self.typed('key'))}"
+        return self.do_carry_on(self.typed("key"))
+
+    def do_carry_on(self, key: str = "") -> str:
+        if not (owner := learner.with_key(key)):
+            raise CardlabError(_UNKNOWN)
+        self._become(owner)
+        return "me?done=carry_on"
+
+    def do_hand_over(self, *_: str) -> str:
+        self._become(secrets.token_hex(16))
+        return "me?done=hand_over"
+
+    def do_delete(self, *_: str) -> str:
+        self._left = self.visitor()
+        learner.delete(self._left)
+        return "me?done=delete"
+
+    def _become(self, other: str) -> None:
+        if other != self.visitor():
+            self._left = self.visitor()
+            self.set_cookie(COOKIE, other, expires_days=365, httponly=True, samesite="Lax")
+
+    async def settle(self) -> None:
+        """A tab that was left open would go on writing as before, so its kernel ends."""
+        for socket in list(self.settings["rooms"].sockets):
+            if socket.visitor == self._left:
+                socket.hang_up("This browser has changed hands")
+        kernels = self.kernel_manager
+        theirs = [name for name, visit in kernels.visits.items() if visit.visitor == self._left]
+        await asyncio.gather(*map(kernels.end, theirs))
+
+
+class CarryOn(MyWork):
+    """Where a key's link leads. Following a link alone changes nobody's browser."""
+
+    def get(self, *parts: str) -> None:
+        me, owner = self.visitor(), learner.with_key(parts[0])
+        if owner is None:
+            self.tell(404, "That key opens nothing", _UNKNOWN)
+        elif owner == me:
+            self.redirect(f"{self.base_url}me")
+        else:
+            old_key = learner.key_of(me) if learner.has_anything(me) else ""
+            names = [each.name_of(owner) for each in classes.joined_by(owner)]
+            self.show("carry_on", "Carry on here", old_key=old_key, names=names)
+
+
+class MyFile(Desk):
+    def get(self, *_: str) -> None:
+        self.give("cardlab-work.json", "application/json", learner.copy_for(self.visitor()))
+
+
+_UNKNOWN = "No work has that key. It has twelve letters and digits, and is shown under My work."

@@ -1,0 +1,70 @@
+// Keeps the parts marked data-live up to date, by fetching this page again.
+const PAUSE = 2000;
+const notice = /** @type {HTMLElement} */ (document.querySelector(".site-lost"));
+const parts = [...document.querySelectorAll("[data-live]")];
+const shown = new Map(parts.map((part) => [part, part.innerHTML]));
+/** @type {Map<string, boolean>} The folds that the reader has opened or shut. */
+const folds = new Map();
+let isPressed = false; // a click would be lost if its link were replaced under it
+
+/** @param {Element} part @param {string} html */
+function refill(part, html) {
+  /** @param {string} selector */
+  const all = (selector) => [...part.querySelectorAll(selector)];
+  const scrolled = all(".desk-scroll").map(({ id, scrollLeft, scrollTop }) => ({
+    id,
+    scrollLeft,
+    scrollTop,
+  }));
+  const stops = "a, button, summary, [tabindex]";
+  /** @param {Element} stop */
+  const nameOf = (stop) => stop.id || stop.getAttribute("href") || stop.outerHTML;
+  const focused = all(stops).find((stop) => stop === document.activeElement);
+  for (const fold of part.querySelectorAll("details[open]")) folds.set(fold.id, true);
+  part.innerHTML = html;
+  for (const fold of part.querySelectorAll("details")) fold.open = folds.get(fold.id) ?? fold.open;
+  for (const { id, scrollLeft, scrollTop } of scrolled)
+    document.getElementById(id)?.scrollTo(scrollLeft, scrollTop);
+  const again = focused && all(stops).find((stop) => nameOf(stop) === nameOf(focused));
+  if (again instanceof HTMLElement) again.focus({ preventScroll: true });
+}
+
+async function refresh() {
+  const reply = await fetch(location.pathname, { signal: AbortSignal.timeout(15_000) });
+  if (reply.status >= 500) throw new Error(reply.statusText);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
+  for (const part of parts) {
+    const html = page.getElementById(part.id)?.innerHTML;
+    if (html === undefined) return location.replace(location.pathname); // it is no longer ours
+    if (html !== shown.get(part) && !isPressed) {
+      shown.set(part, html);
+      refill(part, html);
+    }
+  }
+}
+
+async function keepUp() {
+  const began = performance.now();
+  if (!document.hidden) {
+    notice.hidden = await refresh().then(
+      () => true,
+      () => false,
+    );
+  }
+  // A large class on a slow server asks less often.
+  setTimeout(keepUp, Math.min(10_000, Math.max(PAUSE, 8 * (performance.now() - began))));
+}
+
+addEventListener("click", ({ target }) => {
+  const fold = target instanceof Element && target.closest("summary")?.closest("details");
+  if (fold) folds.set(fold.id, !fold.open);
+});
+for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
+  addEventListener(type, () => {
+    isPressed = type === "pointerdown";
+  });
+}
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+if (parts.length) setTimeout(keepUp, PAUSE);
+
+export {};

@@ -1,0 +1,65 @@
+"""All that is one learner's: the key that finds it from another device, a copy, and its end."""
+
+import json
+from typing import Any
+
+from cardlab.course import classes, work
+from cardlab.play.shelf import Shelf
+from cardlab.play.store import open_store
+
+_KEY_LENGTH = 12  # 59 bits
+_SHARED = {"class", "party"}  # kinds that have an owner, and other people in them
+
+
+def key_of(learner: str) -> str:
+    """Whoever types this is that learner."""
+    store = open_store()
+    with store.transaction():
+        if not (key := next(iter(store.all("key", learner)), "")):
+            store.put("key", key := classes.drawn_code(_KEY_LENGTH), learner, learner)
+    return "-".join(key[at : at + 4] for at in range(0, len(key), 4))
+
+
+def with_key(typed: str) -> str | None:
+    learner: str | None = open_store().get("key", classes.as_code(typed))
+    return learner
+
+
+def has_anything(learner: str) -> bool:
+    kept = set(open_store().kinds(learner)) - {"key"}
+    return bool(kept or classes.joined_by(learner) or classes.taught_from(learner))
+
+
+def copy_for(learner: str) -> bytes:
+    """Their file. It holds neither their key nor a teacher's link."""
+    store, joined = open_store(), classes.joined_by(learner)
+    others = [k for k in store.kinds(learner) if k not in {*_SHARED, "key", "work", "game", "room"}]
+    whole: dict[str, Any] = {
+        "format": "cardlab work",
+        "version": 1,
+        "lessons": dict(sorted(work.work_of(learner).items())),
+        "classes": [{"class": each.name, "name": each.name_of(learner)} for each in joined],
+        "games": list(store.all("room", learner).values()),
+        "other": {kind: list(store.all(kind, learner).values()) for kind in others},
+    }
+    return json.dumps(whole, ensure_ascii=False, indent=1).encode(errors="replace")
+
+
+def start_afresh(learner: str, lesson: str) -> None:
+    """Forget a lesson's answers, and where its tables stand."""
+    shelf = Shelf(open_store(), learner)
+    with shelf.store.transaction():
+        work.forget(learner, lesson)
+        for game in shelf.games():
+            if game.get("place", "").startswith(f"{lesson}.ipynb "):
+                shelf.forget(game["key"])
+
+
+def delete(learner: str) -> None:
+    store = open_store()
+    with store.transaction():
+        for each in classes.joined_by(learner):
+            each.remove(learner)
+        for kind in set(store.kinds(learner)) - _SHARED:
+            for key in store.all(kind, learner):
+                store.delete(kind, key)

@@ -1,0 +1,83 @@
+"""What the lessons in a folder ask today, and how far someone has got with that.
+
+A question's words may be computed, so only a kernel knows them. It notes them under a digest of
+the cell's code, and the notebook's file then says which cells there are, and in what order.
+"""
+
+import json
+import re
+from collections.abc import Iterator
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from cardlab.course.lessons import LESSONS
+from cardlab.course.work import DONE, Question, Record
+from cardlab.play.store import open_store
+
+_ASKS = re.compile(r"^[^#\n]*\b(Prediction|Choice|Estimation|Challenge|Coding)\(", re.M)
+_NOT_YET_RUN = Question("", "", "", [], "")
+
+
+class Cell(NamedTuple):
+    id: str
+    is_code: bool
+    source: str
+    tags: list[str]
+
+
+class Outline(NamedTuple):
+    name: str
+    title: str
+    questions: list[Question]
+
+    def states(self, records: dict[str, Record]) -> list[str]:
+        return [records.get(question.id, {}).get("state", "") for question in self.questions]
+
+    def done(self, records: dict[str, Record]) -> int:
+        return sum(state in DONE for state in self.states(records))
+
+    def is_finished(self, records: dict[str, Record]) -> bool:
+        return self.done(records) == len(self.questions)
+
+
+def digest(*parts: object) -> str:
+    return sha256(json.dumps(parts).encode()).hexdigest()[:16]
+
+
+def cells_of(path: Path) -> list[Cell]:
+    """Empty for a file that is no notebook. nbformat would take a second to load."""
+    try:
+        return [_cell(cell) for cell in json.loads(path.read_bytes())["cells"]]
+    except (OSError, ValueError, LookupError, TypeError):
+        return []
+
+
+def _cell(cell: Any) -> Cell:
+    source, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
+    return Cell(cell.get("id", ""), cell["cell_type"] == "code", source, tags)
+
+
+def note_questions(lesson: str, code: str, questions: list[Question]) -> None:
+    key, body = f"{lesson}/{digest(code.strip())}", [list(question) for question in questions]
+    if open_store().get("cell", key) != body:
+        open_store().put("cell", key, body)
+
+
+def outlines(folder: Path, *, web: bool = True) -> list[Outline]:
+    """Every notebook there that asks something. The web leaves out what is `lab-only`."""
+    noted, titles = open_store().all("cell"), {lesson.name: lesson.title for lesson in LESSONS}
+    found = []
+    for path in sorted(folder.glob("*.ipynb")):
+        cells = [cell for cell in cells_of(path) if not (web and "lab-only" in cell.tags)]
+        if questions := list(_questions(path.stem, cells, noted)):
+            found.append(Outline(path.stem, titles.get(path.stem, path.stem), questions))
+    return found
+
+
+def _questions(lesson: str, cells: list[Cell], noted: dict[str, Any]) -> Iterator[Question]:
+    for cell in cells:
+        if known := noted.get(f"{lesson}/{digest(cell.source.strip())}"):
+            yield from (Question(*question) for question in known)
+        elif cell.is_code and _ASKS.search(cell.source):
+            yield _NOT_YET_RUN

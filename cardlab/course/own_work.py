@@ -1,0 +1,47 @@
+"""In JupyterLab, what `cardlab serve` offers under My work."""
+
+from ipywidgets import Dropdown
+
+from cardlab.course import learner, work
+from cardlab.play.store import open_store, visitor
+from cardlab.widgets.forms.form import Form, Task
+from cardlab.widgets.forms.prose import Shown
+
+_DOWNLOAD, _AFRESH, _DELETE = "Download my work", "Start it afresh", "Delete my work"
+_YES, _NO = "Yes, delete", "Cancel"
+
+
+class MyWork(Task):
+    kind = "work"
+
+    def __init__(self) -> None:
+        self.lessons = Dropdown(description="Lesson")
+        self.form = Form(self._press)
+        self._doomed: str | None = None  # None is every lesson
+        place = Shown(f"Your answers are kept as you give them, in `{open_store().path}`.")
+        super().__init__([place, self.lessons, self.form])
+        self._offer("")
+
+    def _offer(self, news: str) -> None:
+        self.lessons.options = names = sorted(work.work_of(visitor()))
+        self.lessons.value = self.lessons.value or next(iter(names), None)
+        self.lessons.layout.display = None if names else "none"
+        self.form.buttons = [_DOWNLOAD, *[_AFRESH] * bool(names), _DELETE]
+        self.form.tell(news)
+
+    def _press(self, button: str, value: str) -> None:
+        if button == _DOWNLOAD:
+            self.form.send({"name": "cardlab-work.json"}, [learner.copy_for(visitor())])
+        elif button in (_AFRESH, _DELETE):
+            self._doomed = self.lessons.value if button == _AFRESH else None
+            what = f"answers to {self._doomed}" if self._doomed else "answers and games"
+            self.form.buttons = [_NO, _YES]
+            self.form.tell(f"Delete all your {what}, for good? Your notebooks are not touched.")
+        elif button == _YES and self._doomed:
+            learner.start_afresh(visitor(), self._doomed)
+            self._offer("Deleted. Run the lesson again to see it blank.")
+        elif button == _YES:
+            learner.delete(visitor())
+            self._offer("Deleted.")
+        else:
+            self._offer("")

@@ -1,0 +1,112 @@
+"""A lesson in JupyterLab, saved and opened again, and as a handout."""
+
+import subprocess
+import sys
+from datetime import date
+
+import pytest
+from nbformat.v4 import new_code_cell
+from playwright.sync_api import expect
+
+from cardlab.app.site import NOTEBOOKS
+from cardlab.course.deals import deal_of_the_day
+from tests.browser.conftest import run_all
+from tests.browser.test_exercises import LESSON, click, trade
+from tests.servers import jupyter_lab
+
+TALL = {"viewport": {"width": 1280, "height": 2600}}
+SECRET = new_code_cell(
+    'say("Chart " + "secret")\ncardlab.charts.bars({"a": 1}, "Bars")', metadata={"tags": ["reveal"]}
+)
+CELLS = [*LESSON[:4], SECRET, LESSON[10]]
+
+
+def test_work_in_jupyterlab_outlives_its_server_and_the_saved_lesson_has_pictures(visit, tmp_path):
+    # As on one person's machine: the work is in the folder, and Jupyter trusts what it saved.
+    home = {"CARDLAB_DATA": "", "JUPYTER_DATA_DIR": str(tmp_path / ".jupyter")}
+    with jupyter_lab(tmp_path, **home) as lab:
+        page = visit(lab.notebook(*CELLS, name="small.ipynb"), **TALL)
+        run_all(page)
+        expect(page.get_by_text("This appears once you have made the prediction")).to_be_visible()
+        expect(page.get_by_text("Chart secret")).to_have_count(0)
+        expect(page.locator(".main-svg")).to_have_count(0)
+        click(page, "Often")
+        expect(page.get_by_text("Chart secret")).to_be_visible()
+        expect(page.locator(".js-plotly-plot .gtitle")).to_have_text("Bars")
+        expect(page.locator(".cl-still:visible")).to_have_count(0)
+        trade(page, "4H 5C 7D")
+        page.get_by_label("Your answer, in %").fill("1 in 8")
+        page.keyboard.press("Enter")
+        expect(page.get_by_text("Right. That is 12.5%.")).to_be_visible()
+        with page.expect_response(
+            lambda reply: reply.request.method == "PUT" and "small" in reply.url
+        ):
+            page.get_by_role("menuitem", name="File", exact=True).click()
+            page.locator(".lm-Menu").get_by_text("Save Notebook", exact=True).click()
+    assert (tmp_path / ".cardlab/cardlab.sqlite").exists()
+
+    with jupyter_lab(tmp_path, **home) as lab:
+        page = visit(lab.page("small.ipynb"), **TALL)
+        page.get_by_text("Python 3 (cardlab) | Idle").wait_for()
+        expect(page.locator(".cl-still:visible")).to_have_count(3)
+        expect(page.locator(".cl-still img")).to_be_visible()
+        expect(page.locator(".cl-still").first).to_contain_text("Run All Cells")
+        expect(page.get_by_text("model not found").locator("visible=true")).to_have_count(0)
+        run_all(page)
+        expect(page.get_by_text("Right. That is 12.5%.")).to_be_visible()
+        expect(page.get_by_label("Your answer, in %")).to_have_value("1 in 8")
+        expect(page.locator(".cl-task-challenge")).to_contain_text("Done.")
+        expect(page.get_by_text("Chart secret")).to_be_visible()
+
+
+def test_jupyterlabs_home_page_opens_the_game_that_it_names(visit, lab):
+    page = visit(lab.page("index.ipynb"), **TALL)
+    run_all(page)
+    with page.expect_download() as file:
+        click(page, "Download my work")
+    assert file.value.suggested_filename == "cardlab-work.json"
+    page.get_by_role("link", name="Speed Trader", exact=True).click()
+    expect(page.get_by_role("tab", name="play.ipynb")).to_have_attribute("aria-selected", "true")
+    expect(
+        page.locator(".jp-NotebookPanel:visible").get_by_text("Python 3 (cardlab)")
+    ).to_be_visible()
+    run_all(page)
+    expect(page.locator('.cl-table [data-zone="centre"]')).to_be_visible()
+    page.get_by_role("tab", name="index.ipynb").click()  # and again, now that the table is there
+    game, seed = deal_of_the_day(date.today())
+    page.get_by_role("link", name="Play today’s deal").click()
+    for zone in game.deal(seed).scene().zones:
+        for face in zone.faces if zone.name in ("hand", "shop") else ():
+            expect(page.locator(f'.cl-table [data-card="{face.id}"]').first).to_be_visible()
+
+
+def test_jupyterlab_folds_the_answer_under_a_prediction(visit, lab):
+    page = visit(lab.page("08-speed-or-luck.ipynb"), **TALL)
+    expect(
+        page.get_by_text("This gives the answer away").locator("visible=true").first
+    ).to_be_visible()
+    assert "Imagine dealing the centre card" not in page.inner_text(".jp-Notebook")
+    page.locator(".jp-Placeholder").get_by_text("This gives the answer away").first.click()
+    expect(page.locator("p", has_text="Imagine dealing the centre card")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_a_handout_reads_offline_and_keeps_the_answers_out(visit, tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "nbconvert",
+        "--to=html",
+        "--execute",
+        f"--output-dir={tmp_path}",
+    ]
+    subprocess.run([*command, NOTEBOOKS / "01-merchant-rules.ipynb"], check=True)
+    page = visit((tmp_path / "01-merchant-rules.html").as_uri())
+    expect(page.locator(".js-plotly-plot .gtitle")).to_have_count(3)
+    expect(page.locator(".cl-still svg")).to_have_count(5)
+    expect(page.locator("math mfrac").first).to_be_visible()
+    text = page.inner_text("body")
+    assert "Which customer leaves you stuck?" in text and "☐ J♠ with the 2♦" in text
+    for unwanted in ("answer=", "solution=", "= 220", "\\binom", "\\$", "Run All Cells"):
+        assert unwanted not in text
+    assert page.locator(".jupyter-widgets").count() == 0

@@ -1,0 +1,102 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cardlab import CardlabError
+from cardlab.course.exercises import Estimation, Prediction
+from cardlab.course.numbers import Ambiguous, amount, read_number
+from tests.course.test_exercises import HELP, press
+
+A_FIFTH = """\
+20|20%|20 %|%20|20.0|20,0|0.2|.2|,2|0,20|0.200|0,200|2e-1|1/5|1 / 5|5/25|⅕|1⁄5|1÷5|1 over 5
+1 in 5|1in5|one in five|One in Five.|1 out of 5|5 of 25|1 chance in 5|a 1 in 5 chance|1 in every 5
+a fifth|one fifth|one-fifth|1/5th|20 percent|20 per cent|twenty percent|20pct|200‰|２０％|20\u00a0%
+about 20%|~0.2|≈ 20 %|p = 0.2|P(18)=1/5|5/25 = 20%|20% of the time|4 to 1 against|4:1 against
+20 in a hundred|two hundred in a thousand|I think 20|a 20% chance|1 game in 5|1-in-5|two tenths"""
+
+
+@pytest.mark.parametrize("typed", A_FIFTH.replace("\n", "|").split("|"))
+def test_a_chance_is_right_in_every_ordinary_spelling(typed):
+    exercise = Estimation("What chance?", answer=20, within=0.5, unit="%", **HELP)
+    verdict = press(exercise, "Check", typed)
+    assert verdict == ("Right." if typed in ("20", "20%") else "Right. That is 20%.")
+
+
+@pytest.mark.parametrize(
+    ("typed", "unit", "number"),
+    [
+        ("half", "%", 50),
+        ("50-50", "%", 50),
+        ("1:1", "%", 50),
+        ("33⅓%", "%", 33.333333333333),
+        ("0.5%", "%", 0.5),
+        ("1%", "%", 1),
+        ("1 in 1,000", "%", 0.1),
+        ("12,500", "%", 12.5),
+        ("0", "%", 0),
+        ("twenty-five", "picks", 25),
+        ("two hundred and twenty picks", "picks", 220),
+        ("1 pick", "picks", 1),
+        ("9’600", "deals", 9600),
+        ("9.6k", "deals", 9600),
+        ("1.234,5", "", 1234.5),
+        ("1,234.5", "", 1234.5),
+        ("-$3", "$", -3),
+        ("3 dollars", "$", 3),
+    ],
+)
+def test_other_numbers(typed, unit, number):
+    assert read_number(typed, unit) == pytest.approx(number)
+
+
+@pytest.mark.parametrize(
+    ("typed", "unit", "answer", "readings"),
+    [
+        ("1", "%", 20, ["1%", "100%"]),
+        ("1:4", "%", 20, ["20%", "25%"]),
+        ("4 to 1", "%", 20, ["20%", "80%"]),
+        ("0.5", "%", 0.7, ["0.5%", "50%"]),
+        ("9.600", "deals", 9600, ["9.6 deals", "9,600 deals"]),
+        ("2,500", "", 2.5, ["2.5", "2,500"]),
+    ],
+)
+def test_what_is_ambiguous_is_asked_about_and_is_no_try(typed, unit, answer, readings):
+    exercise = Estimation("How much?", answer=answer, within=answer / 3, unit=unit, **HELP)
+    assert press(exercise, "Check", typed).endswith(f"do you mean {' or '.join(readings)}?")
+    assert (exercise.form.choices, exercise.form.mood) == (readings, "")
+    assert "Hint" in exercise.form.buttons  # a wrong try would have brought it up
+    verdict = press(exercise, "", readings[0])
+    assert verdict.startswith(("Right", readings[0]))
+    assert exercise.form.choices == []
+
+
+@pytest.mark.parametrize("typed", ["40", "40%", "0.4", "2 in 5", "2/5", "40 out of 100 games"])
+def test_a_count_out_of_so_many_may_be_given_as_a_chance(typed):
+    guess = Prediction("Out of 100 games, how many does it win?", unit="games")
+    assert press(guess, "Predict", "140") == "That is 140 games. Give a number from 0 to 100."
+    assert press(guess, "Predict", typed) == "You said 40 games."
+
+
+def test_a_chance_is_no_answer_to_a_plain_count():
+    with pytest.raises(CardlabError, match="number of picks"):
+        read_number("20%", "picks")
+
+
+@pytest.mark.parametrize(
+    "typed", ["two three", "1 2", "20 or 30", "1 in 0", "0:0", "e", ".", "%", "a"]
+)
+def test_nonsense_is_not_guessed_at(typed):
+    with pytest.raises(CardlabError, match="not a number"):
+        read_number(typed, "%")
+
+
+@given(
+    st.text("0123456789.,/:%- einaofhlt½", max_size=12), st.sampled_from(["", "%", "$", "games"])
+)
+def test_anything_typed_is_read_or_refused_plainly(typed, unit):
+    try:
+        assert amount(read_number(typed, unit, near=3), unit)
+    except Ambiguous as doubt:
+        assert len(doubt.readings) > 1
+    except CardlabError as refusal:
+        assert "number" in str(refusal)
