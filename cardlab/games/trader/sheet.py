@@ -32,11 +32,12 @@ def from_bytes(data: bytes, encoding: str | None = None, sheet: str | None = Non
     if len(data) > MAX_BYTES:
         raise CardlabError(f"A deck file is {MAX_BYTES // 1000} kB at most, and this is larger.")
     try:
-        return from_text(decoded(data) if encoding is None else data.decode(encoding))
-    except (LookupError, TypeError):
-        raise CardlabError(f"{quote(encoding)} is no encoding. One is 'cp1250'.") from None
-    except UnicodeError as error:
+        text = decoded(data) if encoding is None else data.decode(encoding)
+    except UnicodeDecodeError as error:
         raise CardlabError(f"The deck file is not in {encoding}: {error}.") from None
+    except (LookupError, TypeError, ValueError):
+        raise CardlabError(f"{quote(encoding)} is no encoding. One is 'cp1250'.") from None
+    return from_text(text)
 
 
 def from_text(text: str) -> list[Row]:
