@@ -18,12 +18,12 @@ GOOD = '# Zoë’s bot\ndef bot(view, rng):\n    return "add"\n'
 @slow
 def test_every_bot_plays_every_seat_of_every_deal_and_the_best_ranks_first():
     bots = {"low": toys.keeps, "high": toys.adds, "also low": toys.keeps, "coin": "random"}
-    results = tournament(Rolls(players=3, edge=2), bots, games=216)
+    results = tournament(Rolls(players=3, edge=2), bots, games=648)
     assert set(results.played.groupby(["bot", "seed"]).seat.agg(lambda s: tuple(sorted(s)))) == {
         (0, 1, 2)
     }
     assert list(results.bot[:2]) == ["high", "coin"] and list(results["rank"][:2]) == [1, 2]
-    assert list(results.games) == [216] * 4
+    assert list(results.games) == [648] * 4
     assert results.clear_of_next[0] and not results.clear_of_next[2]
 
 
