@@ -40,7 +40,7 @@ class Asking(Task):
         unit, blank = self.form.unit, "…" * 8
         field = "" if unit is None else f"<p>{escape(amount(0, unit).replace('0', blank, 1))}</p>"
         return (
-            f"<p><b>{self.heading}</b></p>{as_html(self.question)}"
+            f'<p class="cl-asked"><b>{self.heading}</b></p>{as_html(self.question)}'
             f'<ul style="list-style: none; padding: 0">{choices}</ul>{field}'
         )
 

@@ -15,6 +15,7 @@ def table(register: Register, deals: list[SetDeal]) -> list[Row]:
 
 def _headings(register: Register, deals: list[SetDeal]) -> Iterator[str]:
     yield from ("Name", "Number", "Lessons finished", "Questions done", "Exercises right")
+    yield "Right at once"
     for lesson in register.lessons:
         exercises = sum(question.kind != "prediction" for question in lesson.questions)
         yield f"Lesson {lesson.name}: done of {len(lesson.questions)}"
@@ -29,6 +30,7 @@ def _rows(register: Register, deals: list[SetDeal]) -> Iterator[Row]:
         row: Row = [student.name, student.number]
         row.append(sum(score.done == score.asked for score in scores))
         row += sum(score.done for score in scores), sum(score.right for score in scores)
+        row.append(sum(score.at_once for score in scores))
         row += [count for score in scores for count in (score.done, score.right)]
         for deal in deals:
             mark = deal.marks.get(student, {})

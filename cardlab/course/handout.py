@@ -5,6 +5,9 @@ from typing import Any
 from cardlab.widgets.base import static
 from cardlab.widgets.still import show_raw
 
+# For a lesson whose cells do not ask nbconvert to leave their code out.
+_NO_ANSWERS = "<style>.jp-Cell:has(.cl-asked) .jp-Cell-inputWrapper { display: none; }</style>"
+
 
 def prepare_handout() -> None:
     import plotly.io
@@ -20,4 +23,4 @@ def prepare_handout() -> None:
 
     plotly.io.renderers["handout"] = Drawn()
     plotly.io.renderers.default = "handout"
-    show_raw({"text/html": f"<script>{static('../course/formulas.js')}</script>"})
+    show_raw({"text/html": f"{_NO_ANSWERS}<script>{static('../course/formulas.js')}</script>"})

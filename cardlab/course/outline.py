@@ -16,7 +16,6 @@ from cardlab.course.work import DONE, Question, Record
 from cardlab.play.store import open_store
 
 _ASKS = re.compile(r"^[^#\n]*\b(Prediction|Choice|Estimation|Challenge|Coding)\(", re.M)
-_NOT_YET_RUN = Question("", "", "", [], "")
 
 
 class Cell(NamedTuple):
@@ -79,5 +78,7 @@ def _questions(lesson: str, cells: list[Cell], noted: dict[str, Any]) -> Iterato
     for cell in cells:
         if known := noted.get(f"{lesson}/{digest(cell.source.strip())}"):
             yield from (Question(*question) for question in known)
-        elif cell.is_code and _ASKS.search(cell.source):
-            yield _NOT_YET_RUN
+        elif cell.is_code:  # nobody has run it yet, so its questions have neither ids nor words
+            yield from (
+                Question("", kind.lower(), "", [], "") for kind in _ASKS.findall(cell.source)
+            )

@@ -20,6 +20,7 @@ class Score(NamedTuple):
     asked: int
     right: int  # exercises solved before the answer was shown
     is_stuck: bool
+    at_once: int  # those right with no wrong try and no hint
 
 
 class Stuck(NamedTuple):
@@ -55,7 +56,9 @@ class Register:
     def _score(self, student: Student, lesson: Outline) -> Score:
         records = self.records(student, lesson)
         states = lesson.states(records)
-        return Score(lesson.done(records), len(states), states.count(RIGHT), STUCK in states)
+        right = [records[q.id] for q, s in zip(lesson.questions, states, strict=True) if s == RIGHT]
+        at_once = sum(not (record["wrong"] or "hint" in record) for record in right)
+        return Score(lesson.done(records), len(states), len(right), STUCK in states, at_once)
 
     def finished(self) -> list[int]:
         """How many students have finished each lesson."""

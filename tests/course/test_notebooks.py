@@ -10,6 +10,7 @@ import pytest
 from cardlab.app.site import NOTEBOOKS
 from cardlab.course.home import deal_of_the_day, home_page
 from cardlab.course.lessons import LESSONS
+from cardlab.course.outline import outlines
 from cardlab.widgets.forms.prose import protect_money
 
 STORED = sorted(NOTEBOOKS.glob("*.ipynb"))
@@ -97,3 +98,10 @@ def test_a_lesson_shows_its_ideas_and_folds_its_plumbing_and_its_answers(lesson)
         assert ("## Summary" in cell.source) == ("reveal-all" in tags(cell))
         if {"reveal", "reveal-all"} & set(tags(cell)):
             assert is_folded(cell) and cell.source.startswith("<!--")
+
+
+def test_a_lesson_that_nobody_has_opened_already_has_its_outline():
+    found = {outline.name: outline.questions for outline in outlines(NOTEBOOKS)}
+    assert list(found) == [lesson.name for lesson in LESSONS]
+    kinds = [question.kind for question in found["01-merchant-rules"]]
+    assert (len(kinds), kinds.count("prediction"), "coding" in kinds) == (7, 3, False)

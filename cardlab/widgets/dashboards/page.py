@@ -23,6 +23,7 @@ from cardlab.widgets.dashboards.experiment import METHODS, Experiment
 from cardlab.widgets.dashboards.listing import Listing
 from cardlab.widgets.dashboards.scenario import LETTERS
 from cardlab.widgets.forms.prose import Shown
+from cardlab.widgets.still import Still
 from cardlab.widgets.table.widget import Table
 
 if TYPE_CHECKING:
@@ -58,7 +59,7 @@ class Readout(Widget):
             self.attempt(pressed)
 
 
-class Dashboard(Box):  # type: ignore[misc]
+class Dashboard(Still, Box):  # type: ignore[misc]
     """Make one with `dashboard`. It shows one run at a time, and the store keeps them all."""
 
     def __init__(self, game: Game, addressed: bool = False) -> None:

@@ -1,0 +1,164 @@
+"""Work is kept, and stays with its question."""
+
+import json
+from itertools import count
+
+import pytest
+
+import cardlab
+from cardlab.course import learner, page, work
+from cardlab.course.exercises import Challenge, Choice, Coding, Estimation, Prediction
+from cardlab.course.outline import outlines
+from cardlab.course.progress import next_lesson
+from cardlab.play.store import Store, StoreError, open_store
+from tests.course.test_exercises import HELP, challenge, coding, double, press, text
+
+ODDS = 'Estimation("**1.** What chance?", answer=20, unit="%", **HELP)'
+SUIT = 'Choice("**2.** Which suit?", ["red", "black"], answer="red", **HELP)'
+GUESS = 'Prediction("Will it win?", ["Yes", "No"])'
+NAMES = {each.__name__: each for each in (Challenge, Choice, Coding, Estimation, Prediction)}
+NAMES |= {"HELP": HELP, "challenge": challenge, "coding": coding, "cardlab": cardlab}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """`run(*cells)` writes a lesson and opens it in a new tab. Prose begins with #."""
+    messages = count()
+
+    def run(*cells, name="lesson"):
+        file, made = tmp_path / f"{name}.ipynb", []
+        kinds = ["markdown" if cell[0] == "#" else "code" for cell in cells]
+        stored = [
+            {"cell_type": k, "source": c, "metadata": {}} for k, c in zip(kinds, cells, strict=True)
+        ]
+        file.write_text(json.dumps({"cells": stored}))
+        page._page.cache_clear()
+        monkeypatch.setattr(page, "notebook_file", lambda: file)
+        for code in (cell for cell in cells if cell[0] != "#"):
+            request = {"header": {"msg_id": str(next(messages))}, "content": {"code": code}}
+            monkeypatch.setattr(page, "_request", lambda request=request: request)
+            made.append(eval(code, NAMES))
+        return made
+
+    return run
+
+
+def test_answers_hints_and_predictions_are_there_in_a_new_tab(run):
+    odds, suit, guess = run(ODDS, SUIT, GUESS)
+    press(odds, "Check", "1 in 4")
+    press(suit, "Hint")
+    press(guess, "", "No")
+    odds, suit, guess = run(ODDS, SUIT, GUESS)
+    assert (odds.form.chosen, odds.form.verdict) == ("1 in 4", "25% is too high.")
+    assert (text(suit.help), suit.form.verdict) == ("**Hint.** Think of suits.", "")
+    assert (guess.said, guess.form.locked, text(guess.reveal("So."))) == ("No", True, "So.")
+
+
+def test_two_tabs_lose_nothing_and_the_first_prediction_stands(run):
+    here, there = run(ODDS, SUIT, GUESS), run(ODDS, SUIT, GUESS)
+    press(here[0], "Check", "20")
+    press(there[1], "", "red")
+    press(here[2], "", "Yes")
+    press(there[2], "", "No")
+    assert there[2].said == "Yes"
+    assert [each.solved for each in run(ODDS, SUIT)] == [True, True]
+
+
+def test_an_answer_follows_its_question_when_a_lesson_is_rearranged(run):
+    press(run(ODDS, SUIT)[1], "", "red")
+    moved = SUIT.replace("**2.**", "**1.**").replace('"red", "black"', '"black", "red"')
+    assert [each.solved for each in run(moved, "# New prose", ODDS)] == [True, False]
+
+
+@pytest.mark.parametrize(("old", "new"), [("What", "Which"), ("20", "25"), ('"%"', '"deals"')])
+def test_an_edited_question_is_a_new_one(run, tmp_path, old, new):
+    press(run(ODDS)[0], "Check", "20")
+    assert run(ODDS.replace(old, new))[0].form.verdict == ""
+    assert outlines(tmp_path)[0].done(work.records("local", "lesson")) == 0
+    assert run(ODDS)[0].solved
+
+
+def test_questions_in_the_same_words_are_not_mixed_up(run):
+    first, second = ("# Merchant", GUESS), ("# Trader", GUESS)
+    press(run(*first, *second)[0], "", "Yes")
+    assert [each.said for each in run(*first, *second)] == ["Yes", None]
+    assert [each.said for each in run(*second, *first)] == [None, "Yes"]
+    assert run(*first, name="another")[0].said is None
+
+
+def test_a_challenge_comes_back_as_it_was_left(run):
+    run("challenge()")[0].table.match.play("9D 4H 3C")
+    (again,) = run("challenge()")
+    assert (again.table.match.at, again.form.verdict) == (1, "That did not do it.")
+    press(again, "Try again")
+    (again,) = run("challenge()")
+    assert (again.table.match.at, again.form.verdict) == (0, "")
+    again.table.match.play("4H 5C 7D")
+    (record,) = work.records("local", "lesson").values()
+    assert (record["state"], record["wrong"], len(record["tries"])) == ("right", 1, 2)
+
+
+def test_a_stub_is_no_try_and_solved_code_is_kept(run):
+    def stub(number): ...
+
+    (task,) = run("coding()")
+    task.check(stub)
+    assert work.work_of("local") == {}
+    task.check(double)
+    assert run("coding()")[0].solved
+    assert "return 2 * number" in learner.copy_for("local").decode()
+
+
+def test_pressing_twice_is_one_try_and_a_shown_answer_is_never_right(run):
+    (odds,) = run(ODDS)
+    for button, typed in [("Check", "3"), ("Check", "3"), ("Show the answer", ""), ("Check", "20")]:
+        press(odds, button, typed)
+    (record,) = work.records("local", "lesson").values()
+    assert (record["wrong"], record["state"]) == (1, "shown")
+
+
+def test_only_the_latest_tries_are_kept(run):
+    (odds,) = run(ODDS)
+    for typed in range(30, 60):
+        press(odds, "Check", str(typed))
+    (record,) = work.records("local", "lesson").values()
+    assert (record["wrong"], len(record["tries"])) == (30, work.MOST_TRIES)
+
+
+def test_what_could_not_be_kept_is_not_called_right(run, monkeypatch):
+    def full(*_):
+        raise StoreError("The disk is full.")
+
+    (odds,) = run(ODDS)
+    monkeypatch.setattr(Store, "put", full)
+    assert press(odds, "Check", "20") == "The disk is full."
+    assert (odds.solved, text(odds.help)) == (False, "")
+
+
+def test_the_way_on_is_the_lesson_in_hand_and_then_the_next(run, tmp_path):
+    def way_on():
+        lessons, kept = outlines(tmp_path), work.work_of("local")
+        found = next_lesson(lessons, [each for each in lessons if each.name in kept], kept)
+        return found and found.name
+
+    _, (odds, suit), _ = (run(ODDS, SUIT, name=name) for name in "abc")
+    assert way_on() == "a"
+    press(odds, "Check", "20")
+    assert way_on() == "b"
+    press(suit, "", "red")
+    assert way_on() == "c"
+
+
+def test_starting_afresh_and_deleting_touch_only_what_they_name(run):
+    for name in "ab":
+        press(run(ODDS, name=name)[0], "Check", "20")
+    store, key = open_store(), learner.key_of("local")
+    store.put("work", "other/a", {"kept": {}}, "other")
+    store.put("game", "local/1", {"key": "1", "place": "a.ipynb f00 1", "played": 0}, "local")
+    store.put("dashboard run", "2", {}, "local")
+    learner.start_afresh("local", "a")
+    assert (list(work.work_of("local")), store.count("game")) == (["b"], 0)
+    assert key.replace("-", "") not in learner.copy_for("local").decode()
+    learner.delete("local")
+    assert (store.kinds("local"), learner.with_key(key)) == ([], None)
+    assert work.work_of("other") == {"a": {"kept": {}}}
