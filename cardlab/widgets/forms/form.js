@@ -14,7 +14,7 @@ function start({ model, root: form, send }) {
   const unit = model.get("unit");
   const input = make("input", "", {
     autocomplete: "off",
-    maxLength: 40,
+    maxLength: 60,
     ariaLabel: unit ? `Your answer, in ${unit}` : "Your answer",
   });
 
