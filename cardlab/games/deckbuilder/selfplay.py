@@ -21,18 +21,20 @@ from cardlab.search.network import Network, save
 
 GAME = DeckBuilder()
 FIRST_SEED = 2**40  # far from the deals that people play and that the bots are measured on
-ROUNDS, GAMES, REMEMBERED = 11, 1_200, 10
+ROUNDS, GAMES, REMEMBERED = 7, 1_200, 10
 HIDDEN, TRACE, DECAY = 64, 0.3, 1e-4
 SAMPLES, SLIPS = 4, 0.04
 
 
-def episode(seed: int, network: Network | None) -> Episode:
+def episode(
+    seed: int, network: Network | None, slips: float = SLIPS, samples: int = SAMPLES
+) -> Episode:
     """A game's turn ends. Now and then a move is random, so that the network meets mistakes too."""
     state, rng, seen = GAME.deal(seed), Stream(seed, "train"), []
     while state.outcome is None:
         view = state.view(0)
-        moves = planned_moves(view, rng, network, SAMPLES) if network else iter([simple(view, rng)])
-        if rng.random() < SLIPS / (1 if network else 3):
+        moves = planned_moves(view, rng, network, samples) if network else iter([simple(view, rng)])
+        if rng.random() < slips / (1 if network else 3):
             moves = iter([rng.choice([move for move in view.moves() if not view.strands(move)])])
         for move in moves:
             view = state.view(0)
@@ -55,7 +57,20 @@ def train(rounds: int = ROUNDS) -> Network:
         network = network or untrained(played[0].rows.shape[1], HIDDEN, is_chance=False)
         fit(network, list(chain(*memory)), sweeps, TRACE, DECAY)
     assert network
-    return network
+    return corrected(network)
+
+
+def corrected(network: Network) -> Network:
+    """The pupil's slips made every game longer, so fit a line to games played in earnest."""
+    seeds = range(2 * FIRST_SEED, 2 * FIRST_SEED + GAMES // 3)
+    games = [episode(seed, network, 0.0, 3 * SAMPLES).rows for seed in seeds]
+    turns = np.concatenate([np.arange(len(game), 0, -1) for game in games])
+    slope, shift = np.polyfit(network(np.concatenate(games)), turns, 1)
+    weights = {name: part.copy() for name, part in network.weights.items()}
+    weights["out"] *= slope
+    weights["direct"] *= slope
+    weights["direct"][-1] += shift  # the last feature is always 1
+    return Network(weights, is_chance=False)
 
 
 if __name__ == "__main__":
