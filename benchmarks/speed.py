@@ -10,7 +10,7 @@ import argparse
 import os
 import random
 from itertools import count
-from time import process_time
+from time import perf_counter, process_time
 
 os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
@@ -91,10 +91,11 @@ def bare_rummy():
 
 
 def rate(playout, seconds):
-    began, decisions = process_time(), 0
-    while (spent := process_time() - began) < seconds:
+    # The CPU clock is a system call, which would weigh on short games if it were read after each.
+    began, until, decisions = process_time(), perf_counter() + seconds, 0
+    while perf_counter() < until:
         decisions += playout()
-    return decisions / spent
+    return decisions / (process_time() - began)
 
 
 def main():

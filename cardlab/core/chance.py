@@ -8,6 +8,7 @@ import secrets
 from collections.abc import Iterable, MutableSequence, Sequence
 from functools import lru_cache
 from hashlib import shake_128
+from operator import methodcaller
 from struct import unpack
 from typing import Any, TypeVar
 
@@ -56,8 +57,8 @@ def digest(words: int, *key: object) -> bytes:
 
 def digests(words: int, seeds: Iterable[int], which: str) -> bytes:
     """`digest(words, seed, which)` for each seed, end to end, and quicker."""
-    name, size = which.encode(), 8 * words
-    return b"".join([shake_128(b"%d/%b" % (seed, name)).digest(size) for seed in seeds])
+    key = b"%d/" + which.encode().replace(b"%", b"%%")
+    return b"".join(map(methodcaller("digest", 8 * words), map(shake_128, map(key.__mod__, seeds))))
 
 
 def shuffled(cards: Iterable[P], seed: int, which: object) -> list[P]:
@@ -65,11 +66,12 @@ def shuffled(cards: Iterable[P], seed: int, which: object) -> list[P]:
 
     The order that they came in makes no difference, so two bots on one deal have the same luck.
     """
-    pile = sorted(cards, key=by_index)
-    size = pile[-1].index + 1 if pile else 0
+    pile = list(cards)
+    indexes = list(map(by_index, pile))
+    size = max(indexes, default=-1) + 1
     ranks = unpack(f"<{size}Q", digest(size, seed, which))
-    pile.sort(key=lambda card: ranks[card.index])
-    return pile
+    keys = list(map(ranks.__getitem__, indexes))
+    return list(map(pile.__getitem__, sorted(range(len(pile)), key=keys.__getitem__)))
 
 
 class Stream(random.Random):

@@ -16,7 +16,7 @@ from cardlab.core.chance import MAX_SEED, check_seed, digests
 from cardlab.games.merchant.prospects import HIGH, LOW, PRICES, Array, Prospects
 from cardlab.games.merchant.state import MerchantRules
 
-_TRIPLES_AT_ONCE = 250_000  # bounds the memory, whatever the number of deals
+_TRIPLES_AT_ONCE = 500_000  # bounds the memory, whatever the number of deals
 _MARKED = (LOW + 64 * (HIGH > LOW)).astype(np.uint8).ravel()  # a sum also counts its aces
 
 
@@ -74,7 +74,7 @@ def _served(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> Array:
     shop, pile = items[: game.shop_size], items[game.shop_size :]
     deals, scores, reshuffles = np.arange(len(seeds)), np.zeros(len(seeds), np.int64), 0
     for served in range(game.customers):
-        shop = sorted_shops(shop)
+        shop = _sorted(shop, len(shop) - 3 if served else 1)
         legal = legal_triples(shop, pile[0], line[0])
         playing = np.flatnonzero(legal.any(0))
         if not len(playing):
@@ -116,9 +116,9 @@ def reshuffled(ranks: Array, held: Array) -> Array:
     return _ordered(ranks)[: len(ranks) - len(held)]
 
 
-def sorted_shops(shop: Array) -> Array:
-    """Sorted in place. With few rows and many columns, insertion beats `np.sort`."""
-    for last in range(1, len(shop)):
+def _sorted(shop: Array, ready: int) -> Array:
+    """In place, given so many rows in order. With so few rows, insertion beats `np.sort`."""
+    for last in range(ready, len(shop)):
         for at in range(last, 0, -1):
             lower = np.minimum(shop[at - 1], shop[at])
             np.maximum(shop[at - 1], shop[at], out=shop[at])

@@ -139,9 +139,18 @@ class MerchantState(State):
             events.append(Event("shuffle", None, told, (len(traded),)))
             items, traded = (*items, *shuffled(traded, self.seed, f"items {reshuffles}")), Cards()
         events.append(event(("restock", None, "The shop was restocked with {0}.", (items[:3],))))
-        shop, log = in_order(kept + items[:3]), seen.events.plus(*events)
+        shop, log = in_order(kept + items[:3]), seen.events
         return next_offer(
-            seen.game, shop, served, traded, self.line, items[3:], self.seed, reshuffles, log
+            seen.game,
+            shop,
+            served,
+            traded,
+            self.line,
+            items[3:],
+            self.seed,
+            reshuffles,
+            log,
+            *events,
         )
 
 
@@ -155,12 +164,15 @@ def next_offer(
     seed: int,
     reshuffles: int,
     log: Log[Event],
+    *events: Event,
 ) -> MerchantState:
     """The next customer steps up and turns their item. With no trade, the game is lost."""
     customer, item = line[0], items[0]
     offer = offer_of(customer, item)
     found = trades(shop, item.suit, offer)
-    log = log.plus(event(("offer", None, "{0} offered {1}: ${2} in all.", (customer, item, offer))))
+    log = log.plus(
+        *events, event(("offer", None, "{0} offered {1}: ${2} in all.", (customer, item, offer)))
+    )
     lost = None
     if not found:
         log = log.plus(Event("stuck", None, "No three cards in the shop make ${0}.", (offer,)))

@@ -1,10 +1,9 @@
 """What cards are worth, and which three make a trade."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
-from math import comb
-from operator import itemgetter, mul
+from operator import getitem, itemgetter
 
 from cardlab.core.cards import ACE, DECK, SUITS, Card, Cards
 from cardlab.core.words import listed
@@ -40,10 +39,10 @@ def worths(card: Card, suit: str) -> tuple[int, ...]:
 def trades(shop: Sequence[Card], suit: str, offer: int) -> tuple[Cards, ...]:
     """Every three cards of the shop that can match the offer, in the shop's order."""
     # One long integer adds up all the triples at once, each in a byte of its own.
-    size = len(shop)
-    sums = sum(map(mul, map(_MARKED[suit].__getitem__, shop), _triples_with(size)))
-    fits = sums.to_bytes(comb(size, 3)).translate(_fitting(offer))
-    found, places, at = [], _triples(size), fits.find(1)
+    places = _triples(size := len(shop))
+    sums = sum(map(getitem, _parts(size, suit), shop))
+    fits = sums.to_bytes(len(places)).translate(_fitting(offer))
+    found, at = [], fits.find(1)
     while at >= 0:
         found.append(Cards(places[at](shop)))
         at = fits.find(1, at + 1)
@@ -53,6 +52,14 @@ def trades(shop: Sequence[Card], suit: str, offer: int) -> tuple[Cards, ...]:
 @cache
 def _triples(size: int) -> list[Callable[[Sequence[Card]], tuple[Card, ...]]]:
     return [itemgetter(*triple) for triple in combinations(range(size), 3)]
+
+
+@lru_cache(maxsize=16)
+def _parts(size: int, suit: str) -> list[dict[Card, int]]:
+    """What each card would add to the long sum, from each place."""
+    worths = set(_MARKED[suit].values())
+    parts = [{worth: worth * place for worth in worths} for place in _triples_with(size)]
+    return [{card: part[worth] for card, worth in _MARKED[suit].items()} for part in parts]
 
 
 @cache

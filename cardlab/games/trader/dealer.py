@@ -1,5 +1,6 @@
 """The rules of play. A dealer takes up a state, carries out one decision and sets it down."""
 
+from functools import cache, partial
 from typing import Any
 
 from cardlab.core.chance import Stream, shuffled
@@ -15,6 +16,7 @@ from cardlab.games.trader.view import Phase, TraderView
 MOST_TIES = 10
 MOST_DECISIONS = 19_900  # no turn begins after so many, so that any game can be saved
 _SHAPES = [throw.verb for throw in THROWS]
+_cards = cache(partial(counted, noun="card"))
 
 
 class Dealer:
@@ -32,6 +34,7 @@ class Dealer:
     ) -> None:
         self.seen, self.game = seen, seen.game
         self.hands, self.deck_out, self.passed = list(hands), deck_out, passed
+        self._passed = passed  # as the view knows it
         self.throw, self.seed, self.reshuffles = throw, seed, reshuffles
         self.holdings, self.locked, self.deck_in = list(seen.holdings), seen.locked, seen.deck_in
         self.round, self.turn, self.plays_left = seen.round, seen.turn, seen.plays_left
@@ -58,9 +61,10 @@ class Dealer:
         view["elapsed"], view["turn_elapsed"] = self.elapsed, self.turn_elapsed
         view["outcome"], view["to_move"], view["seat"] = self.outcome, seat, seat
         view["hand"] = () if seat is None else hands[seat]
-        view["passed"] = passed and passed_within(
-            () if seat is None else game.team(seat), hands, passed
-        )
+        if passed or view["passed"]:
+            same = passed is self._passed and seat == self.seen.seat
+            team = () if seat is None else game.team(seat)
+            view["passed"] = view["passed"] if same else passed_within(team, hands, passed)
         view["throw"] = self.throw if seat == self.turn else ""
         state = {
             "mover": built(TraderView, view),
@@ -156,7 +160,7 @@ class Dealer:
             if not self.deck_out:
                 self.reshuffle()
             drawn, self.deck_out = self.deck_out[:wanted], self.deck_out[wanted:]
-            self.tell("draw", self.turn, "{who} drew {0}.", counted(len(drawn), "card"), len(drawn))
+            self.tell("draw", self.turn, "{who} drew {0}.", _cards(len(drawn)), len(drawn))
             self.hands[self.turn] += drawn
             wanted, self.idle = wanted - len(drawn), False
 
@@ -248,8 +252,9 @@ class Dealer:
             if held.index == index:
                 self.hands[seat] = hand[:at] + hand[at + 1 :]
                 break
-        if self.passed:
-            self.passed = less(self.passed, [card])
+        for other in self.passed:
+            if other.index == index:
+                self.passed = less(self.passed, [card])
 
     def lock(self, seat: int, locked: bool) -> None:
         self.locked = (*self.locked[:seat], locked, *self.locked[seat + 1 :])
@@ -267,8 +272,11 @@ class Dealer:
 
     def judge(self, *seats: int) -> None:
         """The first of these seats to have reached the target wins."""
+        target = self.game.sets_to_win
+        if target is None or max(scores := self.game.scores(self.holdings)) < target:
+            return
         for seat in seats:
-            if not self.outcome and self.game.has_won(self.holdings, seat):
+            if not self.outcome and scores[seat] >= target:
                 self.finish("target", self.game.team(seat))
 
     def finish(self, reason: str, winners: tuple[int, ...] = ()) -> None:
