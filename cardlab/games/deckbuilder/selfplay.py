@@ -23,6 +23,7 @@ GAME = DeckBuilder()
 FIRST_SEED = 2**40  # far from the deals that people play and that the bots are measured on
 ROUNDS, GAMES, REMEMBERED = 7, 1_200, 10
 HIDDEN, TRACE, DECAY = 64, 0.3, 1e-4
+FINAL_DECAY = 4e-4
 SAMPLES, SLIPS = 4, 0.04
 
 
@@ -56,8 +57,10 @@ def train(rounds: int = ROUNDS) -> Network:
         sweeps = 20 if network else 200
         network = network or untrained(played[0].rows.shape[1], HIDDEN, is_chance=False)
         fit(network, list(chain(*memory)), sweeps, TRACE, DECAY)
-    assert network
-    return corrected(network)
+    # A network that has been fitted again and again knows its games too well. A new one does not.
+    final = untrained(played[0].rows.shape[1], HIDDEN, is_chance=False)
+    fit(final, list(chain(*memory)), 100, 0.5, FINAL_DECAY)
+    return corrected(final)
 
 
 def corrected(network: Network) -> Network:
