@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cardlab.charts import report
     from cardlab.coach import explore, review
     from cardlab.experiments import compare, simulate, sweep, tournament
+    from cardlab.search.solving import solve
     from cardlab.widgets.table.kinds import table
 
 __all__ = [
@@ -49,6 +50,7 @@ __all__ = [
     "report",
     "review",
     "simulate",
+    "solve",
     "sweep",
     "table",
     "tournament",
@@ -57,11 +59,12 @@ __all__ = [
 # These need pandas, plotly or ipywidgets, which are slow to load.
 __getattr__, *_ = lazy_loader.attach(
     __name__,
-    ["charts", "coach", "envs", "experiments", "search", "widgets"],
+    ["charts", "classics", "coach", "envs", "experiments", "search", "testing", "widgets"],
     {
         "charts": ["report"],
         "coach": ["explore", "review"],
         "experiments": ["compare", "simulate", "sweep", "tournament"],
+        "search.solving": ["solve"],
         "widgets.table.kinds": ["table"],
     },
 )

@@ -22,9 +22,9 @@ from cardlab.coach.coaching import Coach
 from cardlab.core.cards import DECK
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.settings import controls, from_link
+from cardlab.testing.walks import moments
 from cardlab.widgets.table.kinds import PlayPage
 from tests.games.pile_games import Tricks
-from tests.games.walk import moments
 
 pytestmark = pytest.mark.slow
 EXAMPLES = int(os.environ.get("CARDLAB_EXAMPLES", 25))

@@ -58,3 +58,6 @@ declare function labelled(label: string, input: object): object;
 declare function trouble(text: string): object;
 declare function send(part: Json, type: string, message?: object, buffers?: ArrayBuffer[]): void;
 declare function sendSizes(part: Json): void;
+declare function covered(t: Json): boolean;
+declare function working(progress: number): object;
+declare function amount(t: Json, value: number): string;

@@ -1,6 +1,7 @@
 """The `cardlab` command."""
 
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,13 @@ from typer import Argument, Option
 
 from cardlab.app import batch, design
 from cardlab.app.assignments import assignments
+from cardlab.app.own_games import naming_the_game, with_own_games
 from cardlab.core.errors import CardlabError
+from cardlab.core.files import read_up_to
+from cardlab.play import record
 from cardlab.play.match import Match
+from cardlab.play.seating import Seating
+from cardlab.render import text
 
 app = typer.Typer(
     help="Learn probability and game AI by playing cards.",
@@ -22,7 +28,6 @@ app = typer.Typer(
 Browser = Annotated[bool, Option(help="Open a browser.")]
 
 
-@app.command()
 def serve(
     port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8866,
     browser: Browser = True,
@@ -55,7 +60,6 @@ def serve(
     server.serve(hosting, browser=browser)
 
 
-@app.command()
 def lab(
     folder: Annotated[Path, Argument(help="Where your copies live.")] = Path("cardlab-lessons"),
     port: Annotated[int | None, Option(min=1, max=65535, help="By default, a free one.")] = None,
@@ -70,27 +74,29 @@ def lab(
     open_lab(folder, port, browser)
 
 
-@app.command()
 def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
     """Tell the story of a saved game."""
-    match = Match.load(file)
-    print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(), "", match, sep="\n")
+    saved = record.loads(read_up_to(file, record.MAX_BYTES))
+    match = Match.from_record(saved)
+    names = Seating.saved(match.game, saved).names if "seats" in saved else None
+    mover = 0 if match.game.players == 1 else match.state.to_move
+    table = text(match.state.view(mover).scene(names=names))
+    print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(names), "", table, sep="\n")
 
 
-for command in (
-    batch.simulate,
-    batch.tournament,
-    design.report,
-    design.sweep,
-    design.cards,
-    design.deck,
-    assignments,
-):
-    app.command()(command)
+COMMANDS: dict[str, Callable[..., None]] = {
+    command.__name__: command
+    for command in (
+        *(serve, lab, replay, batch.simulate, batch.tournament),
+        *(design.report, design.sweep, design.cards, design.deck, assignments),
+    )
+}
+for command in COMMANDS.values():
+    app.command()(with_own_games(command))
 
 
 def main() -> None:
     try:
-        app(prog_name="cardlab")
+        app(naming_the_game(sys.argv[1:], COMMANDS), prog_name="cardlab")
     except CardlabError as error:
         sys.exit(str(error))

@@ -19,6 +19,7 @@ from cardlab.app.kernels import Visit
 from cardlab.app.workers import Workers
 from cardlab.coach.coaching import Coach
 from cardlab.coach.practice import Practice
+from cardlab.coach.thinking import Thinking
 from cardlab.core.errors import CardlabError
 from cardlab.games import GAMES
 from cardlab.play.codes import Codes, TooManyGuesses
@@ -216,6 +217,7 @@ class PlaySocket(Socket):
         window.facts["friends"] = True
         Coach(window)
         Practice(window)
+        Thinking(window)
         self.show(about=window.about())
         return window
 
@@ -244,7 +246,7 @@ class RoomSocket(Socket):
             raise CardlabError(f"A room takes {MAX_DEVICES} devices at most.")
         link = f"{self.request.protocol}://{self.request.host}{self.base_url}room/{code}"
         self.show(invitation=_invitation(link, self.identity_provider.token))
-        return Guest(lobby, self.visitor, self, Coach)
+        return Guest(lobby, self.visitor, self, lambda window: (Coach(window), Thinking(window)))
 
 
 def _invitation(link: str, token: str) -> dict[str, str]:

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from cardlab.course.lessons import LESSONS
+from cardlab.course.lessons import lessons_in
 
 _HERE = Path(__file__).parent
 _PACKED = _HERE / "notebooks"
@@ -36,23 +36,23 @@ def _prepare(request: Any, notebook: Any, cwd: str) -> None:
     # Reading this sets the cookie without which a closing tab may not end its kernel.
     request.xsrf_token  # noqa: B018
     notebook.cells = [c for c in notebook.cells if "lab-only" not in c.metadata.get("tags", ())]
-    page = notebook.metadata["cardlab"] = _describe(request.path_args[0].rpartition("/")[2])
+    within, _, file = request.path_args[0].rpartition("/")
+    folder = Path(request.contents_manager.root_dir, within)
+    page = notebook.metadata["cardlab"] = _describe(file, folder)
     # Only `cardlab serve` knows its visitors, and has a page for their work.
     page["keeps"] = "place" in page and "X-Cardlab-Visitor" in request.request.headers
 
 
-def _describe(file: str) -> dict[str, Any]:
+def _describe(file: str, folder: Path) -> dict[str, Any]:
     """What the template needs to know of a page."""
     name = file.removesuffix(".ipynb")
     if name in ("index", "play", "dashboard"):
         title = _TITLES.get(file, name.capitalize())
         return {"kind": name, "title": title, "charts": file not in LIGHT_PAGES}
     page: dict[str, Any] = {"kind": "lesson", "title": name, "charts": True}
-    links = {x.number: {"file": x.file, "title": x.title} for x in LESSONS}
-    for lesson in LESSONS:
-        if lesson.file == file:
-            page["title"] = lesson.title
-            page["place"] = f"Lesson {lesson.number} of {len(LESSONS)}"
-            page["previous"] = links.get(lesson.number - 1)
-            page["next"] = links.get(lesson.number + 1)
+    links = dict(enumerate((vars(x) | {"file": x.file} for x in lessons_in(folder)), 1))
+    for number, lesson in links.items():
+        if lesson["file"] == file:
+            page["title"], page["place"] = lesson["title"], f"Lesson {number} of {len(links)}"
+            page["previous"], page["next"] = links.get(number - 1), links.get(number + 1)
     return page

@@ -9,12 +9,15 @@ from typing import Annotated, Any
 
 import typer
 
+from cardlab.catalogue import game_named
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
 from cardlab.experiments.tournaments.botfiles import BotFile, is_code, stem_of
-from cardlab.games import GAMES, Deck, game_named
+from cardlab.games import GAMES, Deck
 
-GameName = Annotated[str, typer.Argument(metavar="GAME", help=f"One of: {', '.join(GAMES)}.")]
+GameName = Annotated[
+    str, typer.Argument(metavar="GAME", help=f"{', '.join(GAMES)}, a classic or your own.")
+]
 Bots = Annotated[
     list[str] | None,
     typer.Option(

@@ -48,7 +48,7 @@ class Analysis(Work):
     ) -> None:
         choices(view)
         self.view = view
-        self._later = LaterPlay(view.game, later_play)
+        self._later = LaterPlay(view.game, later_play, budget)
         self._valuation: Valuation | None = None
         self._final: list[MoveValue] = []
         budget = None if budget is None else check_count("budget", budget)

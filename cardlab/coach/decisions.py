@@ -46,7 +46,7 @@ class Review(Work):
         ]
         # With many decisions, one would fall outside a 95% interval by chance alone.
         self._choices = max(1, sum(view.moves() != [move] for _, view, move in self._made))
-        self._seed, self._later = check_seed(seed), LaterPlay(match.game, later_play)
+        self._seed, self._later = check_seed(seed), LaterPlay(match.game, later_play, budget)
         self._budget = self._later.budget(budget, USUAL_SECONDS / max(3, len(self._made)))
         self._usual = self._later.is_usual(budget)
         self._judged: list[Decision] = []

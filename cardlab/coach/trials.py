@@ -34,7 +34,7 @@ class Budget(NamedTuple):
 class LaterPlay:
     """The bot that finishes imagined games, in every seat."""
 
-    def __init__(self, game: Game, bot: str | Bot | None) -> None:
+    def __init__(self, game: Game, bot: str | Bot | None, budget: int | None = 1) -> None:
         self._chosen = bot is not None
         if bot is None:
             bot = game.later_play if game.later_play in game.bots else "random"
@@ -43,7 +43,10 @@ class LaterPlay:
         self.stalled = False
         # Another bot's speed is unknown, so it gets the cautious default.
         usual = self.bot in (game.bots.get(game.later_play), random_bot)
-        self.speed = (game if usual else Game).playout_speed
+        self.speed: float = (game if usual else Game).playout_speed
+        if self.is_usual(budget) and (found := game.aids.affordable(game)):
+            self.name, self.bot, cost = found
+            self.speed = game.playout_speed / cost
 
     def is_usual(self, budget: int | None) -> bool:
         """Whether the caller left it to the coach how moves are valued."""

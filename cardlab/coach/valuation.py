@@ -5,6 +5,7 @@ from collections.abc import Generator, Iterator, Sequence
 from statistics import fmean
 
 from cardlab.coach.reasons import counted_reason, sampled_reason
+from cardlab.coach.solved import mixed_reason, solved_values, solver_of
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.core.foresight import Foresight
 from cardlab.core.state import Exact, Move, View
@@ -75,6 +76,18 @@ class Counted(Valuation):
 
     def evidence(self, move: Move, versus: Move | None) -> str:
         return counted_reason(self.view, self.found, move, versus)
+
+
+class Solved(Counted):
+    """A small game's solution. Of equal moves, the one that it plays most comes first."""
+
+    def __init__(self, view: View, found: Exact, mix: dict[Move, float]) -> None:
+        super().__init__(view, found)
+        self._mix = mix
+        self._ranked = [*mix, *(move for move in self._ranked if move not in mix)]
+
+    def evidence(self, move: Move, versus: Move | None) -> str:
+        return mixed_reason(self.view, self._mix, move) or super().evidence(move, versus)
 
 
 class PlayedOut(Valuation):
@@ -212,5 +225,9 @@ def chosen(
     yield
     if foresight:
         return CutShort(view, foresight), foresight
+    if later.is_usual(budget) and not view.game.aids.foresight and view.game.players <= 2:
+        yield from (solver := solver_of(view.game)).work()
+        if found := solver.solution and solved_values(solver.solution, view):
+            return Solved(view, *found), None
     allowed = later.budget(budget, view.game.aids.seconds)
     return PlayedOut(Trials(view, later, allowed, seed, "explore")), None

@@ -5,9 +5,11 @@ Saved games and deal numbers depend on every detail here. Nothing may change wha
 
 import random
 import secrets
-from collections.abc import Iterable, MutableSequence, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableSequence, Sequence
+from contextvars import ContextVar
 from functools import lru_cache
 from hashlib import shake_128
+from math import log, prod
 from operator import methodcaller
 from struct import unpack
 from typing import Any, TypeVar
@@ -61,11 +63,56 @@ def digests(words: int, seeds: Iterable[int], which: str) -> bytes:
     return b"".join(map(methodcaller("digest", 8 * words), map(shake_128, map(key.__mod__, seeds))))
 
 
+class Oracle(int):
+    """A seed that is asked for each card of a shuffle, so that every deal can be tried in turn."""
+
+    def choose(self, count: int) -> int:
+        """One of so many equal chances."""
+        return _CHOOSE.get()(count) if count > 1 else 0
+
+    def order(self, cards: list[T]) -> list[T]:
+        return [cards.pop(self.choose(len(cards))) for _ in range(len(cards))]
+
+    def one_way(self, happen: Callable[["Oracle"], T], rng: random.Random) -> tuple[float, T]:
+        """What happens with random answers, and the log of how many ways there were."""
+        counts: list[int] = []
+
+        def choose(count: int) -> int:
+            counts.append(count)
+            return rng.choice(range(count))
+
+        _CHOOSE.set(choose)
+        result = happen(self)
+        return sum(map(log, counts)), result
+
+    def every_way(self, happen: Callable[["Oracle"], T]) -> Iterator[tuple[float, T]]:
+        """What happens with each run of answers, and its chance."""
+        scripts: list[list[int]] = [[]]
+        while scripts:
+            script, counts = scripts.pop(), list[int]()
+
+            def choose(count: int, script: list[int] = script, counts: list[int] = counts) -> int:
+                if len(script) == len(counts):
+                    scripts.extend([*script, other] for other in range(count - 1, 0, -1))
+                    script.append(0)
+                counts.append(count)
+                return script[len(counts) - 1]
+
+            _CHOOSE.set(choose)
+            result = happen(self)
+            yield 1 / prod(counts), result
+
+
+_CHOOSE: ContextVar[Callable[[int], int]] = ContextVar("choose")
+
+
 def shuffled(cards: Iterable[P], seed: int, which: object) -> list[P]:
     """The cards ranked by a hash of the seed, the shuffle's name and the card. Deal from the front.
 
     The order that they came in makes no difference, so two bots on one deal have the same luck.
     """
+    if type(seed) is Oracle:
+        return seed.order(sorted(cards, key=by_index))
     pile = list(cards)
     indexes = list(map(by_index, pile))
     size = max(indexes, default=-1) + 1

@@ -54,6 +54,8 @@ class Aids:
     odds: Callable[[Any], Mapping[str, float]] = lambda view: {}
     foresight: Callable[[Any, int], Foresight | None] | None = None  # of a view and a seed
     alike: Callable[[Any, Any], Any] = lambda view, move: move  # one name for moves of equal worth
+    # The later play that a game can afford: its name, the bot, and its cost beside random play.
+    affordable: Callable[[Any], tuple[str, Any, float] | None] = lambda game: None
     seconds: float = 1.0  # of whole playouts for a decision, where there is no foresight
 
 

@@ -3,16 +3,18 @@
 from dataclasses import replace
 from datetime import date
 from html import escape
+from itertools import count
+from pathlib import Path
 from urllib.parse import urlencode
 
 from IPython.display import HTML
 
+from cardlab.catalogue import catalogue
 from cardlab.core.game import Game
 from cardlab.core.scene import Scene, Zone
 from cardlab.course.deals import deal_of_the_day
-from cardlab.course.lessons import PARTS, Lesson
+from cardlab.course.lessons import Lesson, parts_in
 from cardlab.course.progress import progress
-from cardlab.games import GAMES
 from cardlab.render import svg
 from cardlab.widgets.base import static
 from cardlab.widgets.still import on_the_web
@@ -25,11 +27,11 @@ _WISH = (
 
 def home_page(today: date | None = None) -> HTML:
     banner, marks = progress()
-    games = "".join(_game(kind(), seed) for seed, kind in enumerate(GAMES.values(), 1))
-    parts = "".join(
-        f"<div><h3>{escape(title)}</h3><ol>{''.join(_lesson(x, marks) for x in lessons)}</ol></div>"
-        for title, lessons in PARTS.items()
-    )
+    games = "".join(_game(kind(), seed) for seed, kind in enumerate(catalogue().values(), 1))
+    numbers, parts = count(1), ""
+    for title, lessons in parts_in(Path.cwd()).items():
+        listed = "".join(_lesson(lesson, next(numbers), marks) for lesson in lessons)
+        parts += f"<div><h3>{escape(title)}</h3><ol>{listed}</ol></div>"
     page = f"""<style>{static("theme.css", "../course/home.css")}</style>
         <div class="cl cl-home">
         {banner}{_daily(today or date.today())}
@@ -79,8 +81,8 @@ def _picture(scene: Scene) -> str:
     return f'<div class="cl-picture" aria-hidden="true">{svg(scene, felt=False)}</div>'
 
 
-def _lesson(lesson: Lesson, marks: dict[str, str]) -> str:
-    return f"""<li><span>{lesson.number}</span><div>
+def _lesson(lesson: Lesson, number: int, marks: dict[str, str]) -> str:
+    return f"""<li><span>{number}</span><div>
         <a href="{lesson.file}">{escape(lesson.title)}</a>
         <p>{escape(lesson.teaches)}</p></div>{marks.get(lesson.name, "")}</li>"""
 

@@ -1,6 +1,10 @@
 """The lessons, in order. Navigation and the home page are made from this list."""
 
+import json
+import re
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 
 
 @dataclass(frozen=True)
@@ -8,10 +12,6 @@ class Lesson:
     name: str
     title: str
     teaches: str
-
-    @property
-    def number(self) -> int:
-        return int(self.name[:2])
 
     @property
     def file(self) -> str:
@@ -79,5 +79,38 @@ PARTS = {
             "Sweeps, design reports and a new game in a few cells",
         ),
     ),
+    "Game AI": (
+        Lesson(
+            "13-thinking-ahead",
+            "How does a bot think ahead?",
+            "Expectimax, and tree search checked against it",
+        ),
+        Lesson(
+            "14-when-to-bluff",
+            "When should you bluff?",
+            "Best responses, regret and equilibrium",
+        ),
+    ),
 }
 LESSONS = tuple(lesson for part in PARTS.values() for lesson in part)
+
+
+def parts_in(folder: Path) -> dict[str, tuple[Lesson, ...]]:
+    """The course, and after it the folder's own notebooks that open with a title, by name."""
+    taken = {"index", "play", "dashboard", *(lesson.name for lesson in LESSONS)}
+    paths = [x for x in sorted(folder.glob("*.ipynb")) if x.stem not in taken]
+    own = [Lesson(x.stem, _title(x), "") for x in paths if re.fullmatch(r"[\w-]+", x.stem)]
+    own = [lesson for lesson in own if lesson.title]
+    return PARTS | ({"More lessons": tuple(own)} if own else {})
+
+
+def lessons_in(folder: Path) -> list[Lesson]:
+    return [lesson for part in parts_in(folder).values() for lesson in part]
+
+
+def _title(path: Path) -> str:
+    with suppress(OSError, ValueError, LookupError, TypeError, StopIteration):
+        cells = json.loads(path.read_bytes())["cells"]
+        prose = next("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
+        return str(re.findall(r"\A\s*# +(.+)", prose)[0]).strip()
+    return ""

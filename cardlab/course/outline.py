@@ -11,7 +11,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.course.lessons import LESSONS
+from cardlab.course.lessons import lessons_in
 from cardlab.course.work import DONE, Question, Record
 from cardlab.play.store import open_store
 
@@ -65,7 +65,7 @@ def note_questions(lesson: str, code: str, questions: list[Question]) -> None:
 
 def outlines(folder: Path, *, web: bool = True) -> list[Outline]:
     """Every notebook there that asks something. The web leaves out what is `lab-only`."""
-    noted, titles = open_store().all("cell"), {lesson.name: lesson.title for lesson in LESSONS}
+    noted, titles = open_store().all("cell"), {x.name: x.title for x in lessons_in(folder)}
     found = []
     for path in sorted(folder.glob("*.ipynb")):
         cells = [cell for cell in cells_of(path) if not (web and "lab-only" in cell.tags)]

@@ -1,4 +1,4 @@
-"""Gymnasium and PettingZoo environments. Importing this registers an id for each solitaire."""
+"""Gymnasium and PettingZoo environments. Importing this registers an id for each of the six."""
 
 try:
     import gymnasium
@@ -11,14 +11,14 @@ except ModuleNotFoundError as error:
     ) from None
 
 from cardlab.envs.policies import as_bot
-from cardlab.envs.solitaire import SolitaireEnv
+from cardlab.envs.seat import SeatEnv, SolitaireEnv
 from cardlab.envs.turns import aec
 from cardlab.games import GAMES
 
-__all__ = ["SolitaireEnv", "aec", "as_bot"]
+__all__ = ["SeatEnv", "SolitaireEnv", "aec", "as_bot"]
 
 for _kind in GAMES.values():
-    if _kind.players == 1:
-        gymnasium.register(
-            f"cardlab/{_kind.__name__}-v0", "cardlab.envs:SolitaireEnv", kwargs={"game": _kind.name}
-        )
+    _class = "SolitaireEnv" if _kind().players == 1 else "SeatEnv"
+    gymnasium.register(
+        f"cardlab/{_kind.__name__}-v0", f"cardlab.envs:{_class}", kwargs={"game": _kind.name}
+    )

@@ -1,13 +1,16 @@
 """What both kinds of environment share: deals, actions, rewards and pictures."""
 
 import secrets
+from collections.abc import Mapping
 from typing import Any
 
 from cardlab.core.chance import Stream, check_seed
-from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
+from cardlab.core.words import listed
 from cardlab.envs.decision import Decision, Observation, layout_of
 from cardlab.play.match import Match, check_game
+from cardlab.play.record import opening
 
 RENDER_MODES = ["ansi", "human", "svg"]
 PATIENCE = 1_000  # illegal actions in a row, after which an episode is truncated
@@ -22,7 +25,7 @@ class MatchEnv:
         if render_mode not in [None, *RENDER_MODES]:
             raise unknown("render mode", render_mode, RENDER_MODES)
         self.game, self.render_mode = check_game(game), render_mode
-        self._layout = layout_of(game)
+        self._layout = self._usual_layout = layout_of(game)
         self.actions, self.features = self._layout.actions, dict(self._layout.features)
         self._deals = Stream(secrets.randbits(64))
         self._match: Match | None = None
@@ -34,24 +37,54 @@ class MatchEnv:
         return self._match
 
     def render(self) -> Any:
-        """The table as the seat to move sees it."""
+        """The table as the learner, or else the seat to move, sees it."""
         if self.render_mode == "human":
-            print(self.match)
+            print(self._picture())
         elif self.render_mode:
-            return self.match._repr_svg_() if self.render_mode == "svg" else repr(self.match)
+            shown = self._picture()
+            return shown._repr_svg_() if self.render_mode == "svg" else repr(shown)
         return None
 
     def close(self) -> None:
         """There is nothing to release."""
 
-    def _deal(self, seed: int | None) -> None:
+    def _picture(self) -> Any:
+        return self.match
+
+    def _let_others_move(self) -> None:
+        """Where bots play some seats."""
+
+    @staticmethod
+    def _checked(options: object) -> dict[str, Any]:
+        if not isinstance(options, Mapping | None):
+            raise CardlabError(f"options is a dict, not {quote(options)}.")
+        # PettingZoo's own test resets with this one, and expects no error.
+        return {name: x for name, x in (options or {}).items() if name != "options"}
+
+    def _episode(self, options: Mapping[str, Any]) -> Game:
+        """The game with some options changed, as long as its actions and observations stay."""
+        game = self.game.but(**options)
+        ours, layout = self._usual_layout, layout_of(game)
+        same = (layout.actions, layout.features) == (ours.actions, ours.features)
+        if not same or game.players != self.game.players:
+            raise CardlabError(
+                f"A reset cannot change {listed(options)}, for the spaces would change too. "
+                "Make another environment for that."
+            )
+        self._layout = layout
+        return game
+
+    def _deal(self, seed: int | None, options: dict[str, Any]) -> None:
+        position = options.pop("position", None)
+        game = self._episode(options)
         # Later deals are not seed + 1, seed + 2, ..., which a vector's other copies are playing.
         if seed is None:
             seed = self._deals.getrandbits(48)
         else:
             self._deals = Stream(check_seed(seed), "episodes")
-        self._match, self._state = Match(self.game, seed), None
+        self._match, self._state = Match(opening(game, seed, position)), None
         self._ended, self._refusals = False, 0
+        self._let_others_move()
         self._show()
 
     def _decision(self) -> Decision:
@@ -82,6 +115,7 @@ class MatchEnv:
         decision.take(number)
         if decision.move is not None:
             self.match.play(decision.move)
+            self._let_others_move()
             self._state = None
             self._show()
         self._ended = self.match.state.outcome is not None

@@ -32,7 +32,7 @@ class TurnsEnv(MatchEnv, AECEnv):  # type: ignore[misc]  # PettingZoo has no typ
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """Deal number `seed`, which also fixes the deals of later resets that give none."""
-        self._deal(seed)
+        self._deal(seed, self._checked(options))
         self.agents = list(self.possible_agents)
         self._report()
 

@@ -1,9 +1,10 @@
 """Moves the cards, tells everyone what they saw, and keeps track of what each seat remembers."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from cardlab.core.cards import Card, Cards, repeated
-from cardlab.core.chance import shuffled
+from cardlab.core.chance import Oracle, shuffled
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Seat
 from cardlab.core.words import counted
@@ -17,8 +18,21 @@ def bits(cards: Iterable[Card]) -> int:
     return sum(1 << card.index for card in cards)
 
 
+class Flow(NamedTuple):
+    """Cards going from one pile to another, by their places, as an onlooker saw it."""
+
+    source: int
+    target: int
+    cards: tuple[Card, ...]
+    unseen: int
+
+
 class Dealer:
-    """`memories` has each seat's, then an onlooker's: the hidden cards whose pile they know."""
+    """`memories` has each seat's, then an onlooker's: the hidden cards whose pile they know.
+
+    For a solver, a shuffle leaves its cards `loose`: their order is decided only when the rules
+    look, so that a deck of 52 from which two are drawn makes thousands of deals, and not 52!.
+    """
 
     def __init__(
         self,
@@ -27,11 +41,15 @@ class Dealer:
         memories: Iterable[int],
         seed: int,
         shuffles: int,
+        loose: int = 0,
     ) -> None:
         self.piles = [Pile(*pile, self) for pile in zip(outline.places, piles, strict=True)]
+        self._places = outline.places
         self.watchers = [*range(outline.players), None]
         self.memories, self.seed, self.shuffles = list(memories), seed, shuffles
         self.events: list[Event] = []
+        self.flows: list[Flow] = []
+        self.loose = loose
 
     def move(self, cards: Cards, target: Pile, under: bool) -> None:
         if twice := repeated(cards):
@@ -39,19 +57,38 @@ class Dealer:
         sources = [self._pile_of(card) for card in cards]
         for source in self.piles:
             if leaving := [c for c, pile in zip(cards, sources, strict=True) if pile is source]:
+                if self.loose & bits(leaving):  # taken by name, from among undecided cards
+                    self.settle(source, len(source))
                 self._witness(leaving, source, target)
-                source._held = tuple([card for card in source if card not in leaving])
-        target._held = (*cards, *target) if under else (*target, *cards)
+                source._held = tuple([card for card in source._contents if card not in leaving])
+        target._held = (*cards, *target._contents) if under else (*target._contents, *cards)
+
+    def mix(self, pile: Pile, which: int) -> None:
+        if type(self.seed) is Oracle and pile._place.seen_by == "nobody":
+            self.loose |= bits(pile._contents)
+        else:
+            pile._held = tuple(shuffled(pile._contents, self.seed, which))
+
+    def settle(self, pile: Pile, count: int) -> None:
+        """Have the oracle decide which of a pile's loose cards are among its top ones."""
+        assert isinstance(self.seed, Oracle)
+        cards = list(pile._contents)
+        spots = [at for at, card in enumerate(cards) if self.loose >> card.index & 1]
+        while spots and spots[-1] >= len(cards) - count:
+            chosen, top = spots[self.seed.choose(len(spots))], spots.pop()
+            cards[chosen], cards[top] = cards[top], cards[chosen]
+            self.loose &= ~(1 << cards[top].index)
+        pile._held = tuple(cards)
 
     def shuffle(self, pile: Pile) -> None:
         self.shuffles += 1
-        pile._held = tuple(shuffled(pile, self.seed, self.shuffles))
+        self.mix(pile, self.shuffles)
         whose, owner = _the(pile._place, 0)
         self.events.append(Event("shuffle", None, f"The dealer shuffled {whose}.", (owner,)))
 
     def _pile_of(self, card: Card) -> Pile:
         for pile in self.piles:
-            if card in pile._cards:
+            if card in pile._contents:
                 return pile
         raise CardlabError(f"{card.pretty} is not in this game's deck.")
 
@@ -64,8 +101,11 @@ class Dealer:
                 self.memories[number] |= moved
             elif self.memories[number] and source is not target and len(cards) < len(source):
                 # Any card of the source may be one that left, so none can be placed any more.
-                self.memories[number] &= ~bits(source)
+                self.memories[number] &= ~bits(source._contents)
         self.events.append(_told(cards, source._place, target._place))
+        seen = tuple(cards) if source._place.shows(None) or target._place.shows(None) else ()
+        ends = map(self._places.index, (source._place, target._place))
+        self.flows.append(Flow(next(ends), next(ends), seen, len(cards) - len(seen)))
 
 
 def _told(cards: list[Card], source: Place, target: Place) -> Event:

@@ -21,6 +21,7 @@ class PileEncoding(Encoding):
         words = {word for view in views for move in view.moves() for word in str(move).split()}
         cards = list(map(str, game._outline.deck))
         self.actions = (*cards, *sorted(words.difference(cards)))
+        self._size = max(len(DECK), *(card.index + 1 for card in game._outline.deck))
         self._labels = [
             sorted({str(value) for value in values if not isinstance(value, Real)})
             for values in zip(*[view._counts for view in views], strict=True)
@@ -35,9 +36,9 @@ class PileEncoding(Encoding):
         return {
             "seat": one_hot(view.seat, seats),
             "to move": one_hot(view.to_move, seats),
-            "piles": [flag for pile in view._known for flag in flags(pile, len(DECK))],
-            "last cards": [flag for pile in view._known for flag in flags(pile[-1:], len(DECK))],
-            "pile sizes": [size / len(DECK) for size in view._sizes],
+            "piles": [flag for pile in view._known for flag in flags(pile, self._size)],
+            "last cards": [flag for pile in view._known for flag in flags(pile[-1:], self._size)],
+            "pile sizes": [size / self._size for size in view._sizes],
             "counters": [x for value, labels in counters for x in _counter(value, labels)],
         }
 

@@ -1,6 +1,7 @@
 """The class that a new game extends: its author's rules, with bots, a scene and an encoding."""
 
 import inspect
+from functools import lru_cache
 from random import Random
 from typing import Any, NoReturn
 
@@ -9,8 +10,10 @@ from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Bot, Game, Measure, random_bot
 from cardlab.core.hooks import Aids
 from cardlab.core.state import Move, Outcome, View
+from cardlab.kit.effort import strongest_affordable
 from cardlab.kit.encoding import PileEncoding
 from cardlab.kit.pile import Misuse
+from cardlab.kit.positions import position
 from cardlab.kit.rules import PileRules, outline_of
 from cardlab.kit.scene import scene_of
 from cardlab.kit.state import PileState, PileView, opening
@@ -36,17 +39,30 @@ def expert(view: View, rng: Random) -> Move:
     return ismcts(view, rng, playouts=500)
 
 
+def _glance(view: View, rng: Random) -> Move:
+    return flat_monte_carlo(view, rng, playouts=1)
+
+
+@lru_cache(maxsize=32)
+def _affordable(game: Game) -> tuple[str, Bot, float] | None:
+    """Unless its author has named a later play, the strongest that is quick enough."""
+    if game.later_play != PileGame.later_play:
+        return None
+    bots = [(name, game.bots[name]) for name in ("master", "expert", "simple") if name in game.bots]
+    return strongest_affordable(game, [*bots, ("a search of one playout a move", _glance)])
+
+
 class PileGame(PileRules):
-    """A game of standard cards in named piles. Declare the piles, and write three methods.
+    """A game of playing cards in named piles. Declare the piles, and write three methods.
 
     `piles` and `seat_piles` say who may see each: "everyone", "nobody" or, for a seat's pile,
     "owner". The shuffled `deck` begins in the first of `piles`. `counters` and `seat_counters`
     are public, and give their first values. Your class's docstring is its rules panel.
     """
 
-    later_play = "random"  # the other bots search, which is too slow inside a search
+    later_play = "random"  # for a given budget, and where no other bot is quick enough
     playout_speed = 6_000
-    aids = Aids(scene_of)
+    aids = Aids(scene_of, affordable=_affordable, seconds=2.0)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -76,8 +92,19 @@ class PileGame(PileRules):
         written = (kind.__doc__ for kind in type(self).__mro__ if kind not in PileGame.__mro__)
         return _paragraphs(next(filter(None, written), ""))
 
+    def position(self, *, seed: int = 0, **parts: Any) -> PileState:
+        """A set position: piles and counters by name, and the `seat` to move.
+
+        A seat's pile is given for each seat, as in `hand="KS / QS"`, with `?` for one as it was
+        dealt. The seed deals whatever is not named.
+        """
+        return position(self, seed, parts)
+
     def worth(self, outcome: Outcome, seat: int) -> float:
-        return super().worth(outcome, seat) if self.measure.is_chance else outcome.scores[seat]
+        """A win that is shared beyond one's own team is worth its share."""
+        if not self.measure.is_chance:
+            return outcome.scores[seat]
+        return min(1.0, len(self.team(seat)) * outcome.payoffs[seat])
 
     def __setattr__(self, name: str, value: object) -> NoReturn:
         raise Misuse(

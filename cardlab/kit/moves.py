@@ -1,5 +1,6 @@
 """Moves as a game's author lists them: a card, a word, a number, or a tuple of those."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
@@ -8,6 +9,7 @@ from itertools import islice
 from cardlab.core.cards import DECK, Card, separated
 from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.state import Move
+from cardlab.kit.cards import read
 from cardlab.kit.pile import BySeat
 
 MAX_LISTED = 10_000
@@ -48,7 +50,8 @@ def tidy(listed: object) -> tuple[Move, ...]:
 
 def parts(move: Move) -> list[Card | str]:
     """A move's cards and other words, in order."""
-    return [_BY_TEXT.get(word, word) for word in str(move).split()]
+    own = {str(x): x for x in (move if isinstance(move, tuple) else [move]) if isinstance(x, Card)}
+    return [own.get(word) or _BY_TEXT.get(word, word) for word in str(move).split()]
 
 
 def find(given: object, moves: tuple[Move, ...]) -> Move | None:
@@ -56,6 +59,8 @@ def find(given: object, moves: tuple[Move, ...]) -> Move | None:
     if isinstance(given, list | tuple):
         given = Phrase(given)
     spelled = {spelling(str(move)): move for move in moves}
+    for move in moves:  # any copy of a card will do for its plain name
+        spelled.setdefault(spelling(re.sub(r"#\d", "", str(move))), move)
     # A game may have "+" or "and" among its own words, so they part cards only at the second try.
     for text in as_text(given), " ".join(separated(as_text(given))):
         if (words := spelling(text)) in spelled:
@@ -74,7 +79,7 @@ def spelling(text: str) -> tuple[str, ...]:
 
 def _word(word: str) -> str:
     with suppress(CardlabError):
-        return str(Card(word))
+        return str(read([word])[0])
     return word.casefold()
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 from cardlab.core.cards import Card, Cards
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.state import check_seat
+from cardlab.kit.cards import first_copy, read
 from cardlab.kit.rules import Place
 
 if TYPE_CHECKING:
@@ -32,13 +33,13 @@ class Pile(Sequence[Card]):
     def top(self) -> Card:
         if not self:
             raise CardlabError(f"{self._place.name} is empty, so it has no top card.")
-        return self._cards[-1]
+        return self._top(1)[0]
 
     def take(self, cards: object, under: bool = False) -> None:
         """Move a card, several cards or a whole pile here, from wherever they lie."""
         if isinstance(cards, BySeat):
             cards._refuse()
-        self._changer.move(Cards.parse(cards), self, under)
+        self._changer.move(read(cards), self, under)
 
     def draw(self, source: "Pile", count: int = 1) -> Cards:
         """Move cards here from the top of `source`, as many as it has at most, and return them."""
@@ -46,20 +47,37 @@ class Pile(Sequence[Card]):
             source._refuse()
         if not (isinstance(source, Pile) and isinstance(count, Integral) and count >= 0):
             raise CardlabError("draw takes a pile and a count, as in hand.draw(table.stock, 5).")
-        dealer, drawn = self._changer, Cards(source._cards[::-1][:count])
+        dealer, drawn = self._changer, source._top(count)
         dealer.move(drawn, self, under=False)
         return drawn
 
-    def index(self, card: Any, start: int = 0, stop: int = 52) -> int:
+    def index(self, card: Any, start: int = 0, stop: int = 999) -> int:
         if card not in self:
             raise CardlabError(f"{quote(card)} is not in {self._place.name}.")
-        return self._cards.index(Card(card), start, stop)
+        return self._like(card, self._cards).index(read([card])[0], start, stop)
 
     def shuffle(self) -> None:
         self._changer.shuffle(self)
 
+    def _top(self, count: int) -> Cards:
+        """The top cards, first to be drawn first. Looking at them leaves the rest undecided."""
+        if self._dealer and self._dealer.loose:
+            self._dealer.settle(self, count)
+        return Cards(self._contents[::-1][:count])
+
+    @staticmethod
+    def _like(card: object, cards: tuple[Card, ...]) -> Sequence[Card]:
+        """Text such as "7S" stands for any copy of that card."""
+        return list(map(first_copy, cards)) if isinstance(card, str) and "#" not in card else cards
+
     @property
     def _cards(self) -> tuple[Card, ...]:
+        if self._dealer and self._dealer.loose:
+            self._dealer.settle(self, len(self))
+        return self._contents
+
+    @property
+    def _contents(self) -> tuple[Card, ...]:
         if not isinstance(self._held, int):
             return self._held
         if self._held:
@@ -82,7 +100,9 @@ class Pile(Sequence[Card]):
         return iter(self._cards)
 
     def __contains__(self, card: object) -> bool:
-        return card in Cards(self._cards)
+        return (read([card])[0] if isinstance(card, str) else card) in self._like(
+            card, self._contents
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, list | tuple | Pile) and tuple(self) == tuple(other)

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import Any, ClassVar, NamedTuple
 
-from cardlab.core.cards import DECK, Card, Cards, in_order, repeated
+from cardlab.core.cards import DECK, Card, Cards, in_order
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
 from cardlab.core.words import listed
+from cardlab.kit.cards import read, told_apart
 
 MAX_PLAYERS = 8
 
@@ -46,6 +47,7 @@ class PileRules(Game):
     seat_counters: ClassVar[Mapping[str, Any]] = {}
     deck: ClassVar[object] = DECK
     goal: ClassVar[str] = "win"
+    aces_high: ClassVar[bool] = False  # in how a hand is laid out
     _outline: Outline
 
     def start(self, table: Any) -> object:
@@ -70,9 +72,7 @@ def outline_of(game: PileRules, reserved: Collection[str]) -> Outline:
     if not isinstance(players, int) or not 1 <= players <= MAX_PLAYERS:
         raise CardlabError(f"players must be from 1 to {MAX_PLAYERS}, not {quote(players)}.")
     _check_names(game, reserved)
-    deck = Cards.parse(game.deck)
-    if twice := repeated(deck):
-        raise CardlabError(f"{twice.pretty} is in the deck twice. A game has one of each card.")
+    deck = told_apart(read(game.deck))
     places = [Place(name, None, who) for name, who in game.piles.items()]
     places += [Place(name, s, who) for name, who in game.seat_piles.items() for s in range(players)]
     for place in places:

@@ -13,6 +13,7 @@ from cardlab.kit.state import PileView
 
 RIVALS, MIDDLE, OWN = range(3)
 LONGEST_SPREAD = 13  # more face-up cards than this are stacked, unless one can be picked
+LONGEST_FAN = 5  # the same, for cards that lie aside
 
 
 def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
@@ -56,7 +57,8 @@ def _zone(
     alone, band = view.game.players == 1, _band(view, place.owner)
     first = view.game._outline.places[0]
     if place.seen_by == "owner":
-        cards = sorted(cards, key=lambda card: ("CDSH".index(card.suit), card.rank))
+        ace = 14 if view.game.aces_high else 1
+        cards = sorted(cards, key=lambda x: ("CDSH".index(x.suit), ace if x.rank == 1 else x.rank))
     shown = faces(cards)
     in_use = any(face.id in usable for face in shown)
     if in_use:
@@ -65,7 +67,9 @@ def _zone(
         )
     aside = not in_use and (band == RIVALS or (band == OWN and place.shows(None) and not alone))
     return Zone(
-        name=place.name if place.owner is None or alone else f"{place.name}-{place.owner}",
+        name=place.name
+        if place.owner in (None, view.seat) or alone
+        else f"{place.name}-{place.owner}",
         label=place.words.capitalize(),
         faces=shown,
         layout="row" if in_use else _layout(place, size, aside),
@@ -73,13 +77,14 @@ def _zone(
         down=place.seen_by == "nobody",
         band=band,
         seat=None if alone else place.owner,
-        size="small" if aside else "normal",
+        size="small" if aside or (place.seen_by == "nobody" and not size) else "normal",
         source=first.name if place != first else "",
     )
 
 
 def _layout(place: Place, size: int, aside: bool) -> Literal["row", "fan", "pile"]:
-    if place.seen_by == "nobody" or (place.seen_by == "everyone" and size > LONGEST_SPREAD):
+    most = LONGEST_FAN if aside else LONGEST_SPREAD if place.seen_by == "everyone" else size
+    if place.seen_by == "nobody" or size > most:
         return "pile"
     return "fan" if aside else "row"
 

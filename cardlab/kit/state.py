@@ -11,7 +11,10 @@ from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, Log, Seat
 from cardlab.core.state import Move, Outcome, State, View
+from cardlab.core.words import won
 from cardlab.kit.dealer import Dealer, bits
+from cardlab.kit.effort import count_a_move
+from cardlab.kit.inference import Turn, clues, fitted
 from cardlab.kit.moves import find, parts, tidy
 from cardlab.kit.pile import Pile
 from cardlab.kit.rules import PileRules
@@ -35,6 +38,7 @@ class PileView(View):
     _sizes: tuple[int, ...]
     _counts: tuple[Any, ...]
     _common_memory: int
+    _turns: Log[Turn] = field(compare=False)  # the events tell the same
     _moves: tuple[Move, ...] = field(default=(), compare=False)
 
     def moves(self) -> list[Move]:
@@ -55,12 +59,14 @@ class PileView(View):
                 remembered |= bits(cards)
                 cards = tuple(shuffled([*cards, *islice(unseen, size - len(cards))], seed, "pile"))
             piles.append(cards)
+        if found := list(clues(reversed(self._turns), self.seat)):
+            piles = fitted(piles, self._known, found, seed)
         memories = tuple(
             remembered if seat == self.seat else self._common_memory
             for seat in (*range(outline.players), None)
         )
         public = self.game, self.to_move, self.outcome, self.events, self.moves_made
-        return PileState(*public, tuple(piles), self._counts, memories, seed, 0)
+        return PileState(*public, tuple(piles), self._counts, memories, seed, 0, self._turns)
 
     def picks(self, move: Move) -> tuple[str, ...]:
         places = zip(self.game._outline.places, self._known, strict=True)
@@ -97,6 +103,8 @@ class PileState(State):
     memories: tuple[int, ...]
     seed: int
     shuffles: int
+    turns: Log[Turn] = field(compare=False, default=Log())
+    loose: int = 0
     mover: PileView | None = field(init=False, compare=False, default=None)
 
     def __post_init__(self) -> None:
@@ -123,15 +131,25 @@ class PileState(State):
         public = self.to_move, self.outcome, self.events, self.moves_made
         sizes = tuple(map(len, self.piles))
         return PileView(
-            self.game, seat, *public, tuple(known), sizes, self.counts, self.memories[-1]
+            self.game,
+            seat,
+            *public,
+            tuple(known),
+            sizes,
+            self.counts,
+            self.memories[-1],
+            self.turns,
         )
 
     def cards(self) -> list[Card]:
         return list(chain(*self.piles))
 
     def resolve(self, move: Move, seconds: float | None) -> "PileState":
+        count_a_move()
         game = self.game
-        dealer = Dealer(game._outline, self.piles, self.memories, self.seed, self.shuffles)
+        dealer = Dealer(
+            game._outline, self.piles, self.memories, self.seed, self.shuffles, self.loose
+        )
         table = Tabletop(game, dealer.piles, self.counts, self.to_move, self.moves_made, dealer)
         _check_silent("play", game.play(table, move), table)
         if self.moves_made >= LONGEST_GAME and not table._outcome:
@@ -139,41 +157,59 @@ class PileState(State):
                 f"A game of {game.title} has gone past {LONGEST_GAME:,} moves. Give it a limit: "
                 "call table.end(...) once table.moves_made is large."
             )
-        log = self.events.plus(*self._announce(move, dealer))
-        return _settle(table, dealer, log, self.moves_made + 1)
+        secret = self._secret(move, dealer)
+        log = self.events.plus(*self._announce(move, secret))
+        piles = zip(game._outline.places, self.piles, strict=True)
+        seen = tuple(
+            [cards if place.seen_by == "everyone" else len(cards) for place, cards in piles]
+        )
+        made = table.seat, None if secret else move, seen, self.counts, self.moves_made
+        turns = self.turns.plus(Turn(game, *made, tuple(dealer.flows)))
+        return _settle(table, dealer, log, self.moves_made + 1, turns)
 
-    def _announce(self, move: Move, dealer: Dealer) -> list[Event]:
-        """A move's words are said aloud, but not the cards that only the mover saw."""
-        words = parts(move)
-        if all(isinstance(word, Card) for word in words):
-            return []
-        secret = {
+    def _secret(self, move: Move, dealer: Dealer) -> set[Card]:
+        """The cards of a move that only the mover saw."""
+        named = {word for word in parts(move) if isinstance(word, Card)}
+        own = {
             card
             for pile, before in zip(dealer.piles, self.piles, strict=True)
             if pile._place.shows(self.to_move) and not pile._place.shows(None)
-            for card in before
-        }.difference(*(pile for pile in dealer.piles if pile._place.shows(None)))
+            for card in named.intersection(before)
+        }
+        return own.difference(*(x._contents for x in dealer.piles if x._place.shows(None)))
+
+    def _announce(self, move: Move, secret: set[Card]) -> list[Event]:
+        """A move's words are said aloud, but not its secret cards."""
+        words = parts(move)
+        if all(isinstance(word, Card) for word in words):
+            return []
         said = ["a card" if word in secret else getattr(word, "pretty", word) for word in words]
         return [Event("move", self.to_move, "{who} chose “{0}”.", (" ".join(map(str, said)),))]
 
 
 def opening(game: PileRules, seed: int) -> PileState:
     outline = game._outline
-    piles = [tuple(shuffled(outline.deck, seed, 0)), *[()] * (len(outline.places) - 1)]
+    piles = [tuple(outline.deck), *[()] * (len(outline.places) - 1)]
     dealer = Dealer(outline, piles, [0] * (outline.players + 1), seed, 0)
+    dealer.mix(dealer.piles[0], 0)
     table = Tabletop(game, dealer.piles, outline.opening_counts, None, 0, dealer)
     _check_silent("start", game.start(table), table)
-    return _settle(table, dealer, Log(), 0)
+    return _settle(table, dealer, Log(), 0, Log())
 
 
-def _settle(table: Tabletop, dealer: Dealer, log: Log[Event], moves_made: int) -> PileState:
+def _settle(
+    table: Tabletop, dealer: Dealer, log: Log[Event], moves_made: int, turns: Log[Turn]
+) -> PileState:
     outcome, log = table._outcome, log.plus(*dealer.events)
     if outcome:
-        won = tuple(map(Seat, outcome.winners))
-        log = log.plus(Event("end", None, "{0} won." if won else "The game ended.", (won,)))
+        winners, game = tuple(map(Seat, outcome.winners)), table._game
+        verb = winners and won(len(winners), game.players, len(game.team(winners[0])))
+        log = log.plus(
+            Event("end", None, f"{{0}} {verb}." if verb else "The game ended.", (winners,))
+        )
     public = table._game, None if outcome else table.next_seat, outcome, log, moves_made
-    piles = tuple([pile._cards for pile in dealer.piles])
-    chance = dealer.seed, dealer.shuffles
+    piles = tuple([pile._contents for pile in dealer.piles])
+    chance = dealer.seed, dealer.shuffles, turns, dealer.loose
     return PileState(*public, piles, table._counts(), tuple(dealer.memories), *chance)
 
 

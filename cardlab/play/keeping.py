@@ -4,9 +4,9 @@ from collections.abc import Callable
 from hashlib import blake2b
 from typing import Any
 
+from cardlab.catalogue import catalogue
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
-from cardlab.games import GAMES
 from cardlab.play import record, settings
 from cardlab.play.dealing import OwnWindow, playable_seed
 from cardlab.play.match import Match
@@ -35,7 +35,7 @@ class KeptWindow(OwnWindow):
         self.facts["opening"] = _name_of(self._opening)
 
     def offer_games(self) -> None:
-        self.facts["games"] = [[name, kind.title] for name, kind in GAMES.items()]
+        self.facts["games"] = [[name, kind.title] for name, kind in catalogue().items()]
 
     def _begin(self, room: Room, *, in_place: bool = False) -> None:
         old, listed = self.room, not self.facts["compact"]
@@ -140,7 +140,8 @@ class KeptWindow(OwnWindow):
     def _on_list(self, message: Message) -> None:
         if self.shelf:
             games = [one for one in self.shelf.games() if one["listed"] and one["moves"]]
-            games = [one for one in games if one["name"] in GAMES]
+            known = catalogue()
+            games = [one for one in games if one["name"] in known]
             games.sort(key=lambda one: bool(one["end"]))
             most = _PAGE * max(1, field(message, "pages", int))
             rooms = self.shelf.store.all("invitation", self.shelf.owner)

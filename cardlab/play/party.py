@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from cardlab.catalogue import game_named
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
-from cardlab.games import game_named
 from cardlab.play.record import game_from_data, options_data
 from cardlab.play.room import Room
 from cardlab.play.seating import PERSON, Seating, tidy_name

@@ -4,13 +4,13 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
+from cardlab.catalogue import game_named
 from cardlab.core.cards import MAX_TEXT
 from cardlab.core.chance import check_seed, read_seed
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.files import decoded
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.games import game_named
 
 FORMAT, VERSION = "cardlab game", 1
 MAX_BYTES = 2_000_000

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
+from cardlab.catalogue import game_named
 from cardlab.core.chance import read_seed
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.options import Option
-from cardlab.games import GAMES, game_named
+from cardlab.games import GAMES
 from cardlab.play.record import game_from_data, options_data
 
 MAX_QUERY = 2_000

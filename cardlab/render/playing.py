@@ -39,8 +39,19 @@ _HEADWEAR = {
     '<path d="M37.5 27h25v2h-25z" fill="ROBE"/>',
 }
 
+_JOKER = (
+    f'<path d="M31 84L17 56q17 0 26 13l7-31 7 31q9-13 26-13L69 84z" fill="{RED}"/>'
+    '<path d="M43 69l7-31 7 31-2 15H45z" fill="#24406e"/>'
+    f'<g fill="{GOLD}"><circle cx="17" cy="54" r="5"/><circle cx="50" cy="35" r="5"/>'
+    '<circle cx="83" cy="54" r="5"/><rect x="29" y="83" width="42" height="8" rx="3"/></g>'
+    f'<text x="50" y="120" font-size="21" font-weight="700" fill="{BLACK}">Joker</text>'
+    f'<text x="13" y="22" font-size="20" fill="{RED}">★</text>'
+)
+
 
 def playing_face(rank: str, suit: str) -> str:
+    if not suit:
+        return _JOKER
     ink = RED if suit in "DH" else BLACK
     narrow = ' textLength="19" lengthAdjust="spacingAndGlyphs"' if rank == "10" else ""
     corner = (

@@ -4,13 +4,18 @@ Each playout is in a fresh imagined deal. Statistics are kept for each view, so 
 answer what it sees, and never to answer a card that is hidden from it.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from math import inf, log, sqrt
 from random import Random
+from typing import NamedTuple
 
 from cardlab.core.game import Bot
-from cardlab.core.state import Move, State, View
+from cardlab.core.state import Move, Outcome, State, View
 from cardlab.search.playouts import check_count, choices, playout
+
+PHASES = "select", "expand", "play out", "back up"
 
 
 @dataclass
@@ -51,36 +56,66 @@ def grow_tree(
     exploration: float = 0.7,
 ) -> dict[View, Node]:
     """The tally of every move, for `view` and each later view that the search reached."""
-    tree = {view: _new_node(view)}
-    bot = view.game.bot(later_play)
-    lowest, highest = inf, -inf
-    for _ in range(check_count("playouts", playouts)):
-        # Payoffs come in any size, so curiosity is scaled to those seen so far.
-        curiosity = exploration * (highest - lowest if highest > lowest else 1)
-        leaf, path = _descend(tree, view.sample(rng), curiosity, rng)
-        payoffs = playout(leaf, rng, bot).payoffs
-        lowest, highest = min(lowest, *payoffs), max(highest, *payoffs)
-        for seat, tally in path:
-            tally.visits += 1
-            tally.total += payoffs[seat]
-    return tree
+    search = Search(view, rng, later_play, exploration)
+    for _ in islice(search.stages(), len(PHASES) * check_count("playouts", playouts)):
+        pass
+    return search.tree
 
 
-def _descend(
-    tree: dict[View, Node], state: State, curiosity: float, rng: Random
-) -> tuple[State, list[tuple[int, Tally]]]:
-    """Follow the most promising moves, until one is tried for the first time."""
-    path = []
-    while state.to_move is not None:
-        view = state.seen_by(state.to_move)
-        node = tree.get(view) or tree.setdefault(view, _new_node(view))
-        untried = [move for move, tally in node.items() if not tally.visits]
-        move = rng.choice(untried) if untried else _most_promising(node, curiosity)
-        path.append((state.to_move, node[move]))
-        state = state.play(move)
-        if untried:
-            break
-    return state, path
+class Stage(NamedTuple):
+    """One phase of a playout, just done."""
+
+    phase: str
+    path: list[tuple[View, Move]]
+    added: bool = False
+    outcome: Outcome | None = None
+
+
+class Search:
+    def __init__(
+        self, view: View, rng: Random, later_play: str | Bot = "random", exploration: float = 0.7
+    ) -> None:
+        self.view, self.rng, self.exploration = view, rng, exploration
+        self.tree = {view: _new_node(view)}
+        self.bot = view.game.bot(later_play)
+
+    def stages(self) -> Iterator[Stage]:
+        """Playout after playout, pausing after each phase."""
+        lowest, highest = inf, -inf
+        while True:
+            # Payoffs come in any size, so curiosity is scaled to those seen so far.
+            curiosity = self.exploration * (highest - lowest if highest > lowest else 1)
+            state, path = self._select(self.view.sample(self.rng), curiosity)
+            yield Stage("select", path)
+            if added := state.to_move is not None:
+                view = state.seen_by(state.to_move)
+                move = self.rng.choice(_untried(self.tree[view]))
+                state, path = state.play(move), [*path, (view, move)]
+            yield Stage("expand", path, added)
+            outcome = playout(state, self.rng, self.bot)
+            yield Stage("play out", path, added, outcome)
+            lowest, highest = min(lowest, *outcome.payoffs), max(highest, *outcome.payoffs)
+            for view, move in path:
+                tally = self.tree[view][move]
+                tally.visits += 1
+                tally.total += outcome.payoffs[view.seat or 0]
+            yield Stage("back up", path, added, outcome)
+
+    def _select(self, state: State, curiosity: float) -> tuple[State, list[tuple[View, Move]]]:
+        """Follow the most promising moves, to a view with one that has never been tried."""
+        path = []
+        while state.to_move is not None:
+            view = state.seen_by(state.to_move)
+            node = self.tree.get(view) or self.tree.setdefault(view, _new_node(view))
+            if _untried(node):
+                break
+            path.append((view, move := _most_promising(node, curiosity)))
+            state = state.play(move)
+        return state, path
+
+
+def _untried(node: Node) -> list[Move]:
+    return [move for move, tally in node.items() if not tally.visits]
 
 
 def _new_node(view: View) -> Node:

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from cardlab import DeckBuilder, Match, StrategicTrader
+from tests.browser.conftest import faults
 from tests.browser.playing import (
     QUIET,
     button,
@@ -196,3 +197,22 @@ def test_untimed_speed_waits_for_the_player(site, visit):
     page.locator(".cl-claim").click()
     wait_for_move(page, 2)
     assert json.loads(kept_match(page).to_json())["moves"][0] == "claim"
+
+
+def test_a_classic_is_played_with_its_search_tree_and_its_beliefs_on_a_phone(site, visit):
+    page = visit(site.page("play.ipynb?game=merchant"), viewport={"width": 390, "height": 664})
+    page.get_by_label("Game", exact=True).select_option(label="Kuhn Poker")
+    page.wait_for_url("**kuhn-poker**")
+    button(page, "Search tree").click()
+    for phase in ("select", "expand", "play out", "back up"):
+        button(page, "Step").click()
+        expect(page.locator(".cl-phases [aria-current]")).to_have_text(phase)
+    button(page, "100 playouts").click()
+    expect(page.locator(".cl-thoughts")).to_contain_text("Playouts: 101")
+    assert faults(page) == []
+    button(page, "Who holds what").click()
+    expect(page.locator(".cl-chip")).to_have_count(2)
+    assert faults(page) == []
+    assert play_to_the_end(page).state.outcome
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.problems == []

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 import cardlab
 from cardlab import Match
+from cardlab.classics import Hearts
 from tests.browser.conftest import faults, run_all
 from tests.browser.playing import button, kept_match, make_move, set_up, wait_for_move
 from tests.network import wire_to
@@ -148,7 +149,8 @@ def crowded(game):
 def test_ones_cards_and_the_main_button_are_on_the_screen_in_every_game(site, visit, size):
     page = visit(site.page(DEAL), viewport=dict(zip(("width", "height"), size, strict=True)))
     games = [kind() for kind in cardlab.GAMES.values()]
-    for game in [*games, *(game.but(players=8) for game in games if game.players > 1)]:
+    eights = [game.but(players=8) for game in games if game.players > 1]
+    for game in [*games, *eights, Hearts()]:
         for match in crowded(game):
             before = page.evaluate("history.state.game")
             file = {"name": "a.json", "mimeType": "text/plain", "buffer": match.to_json().encode()}

@@ -14,9 +14,9 @@ from cardlab.core.state import Exact
 from cardlab.kit import PileGame
 from cardlab.kit.state import PileView
 from cardlab.stats import playouts as estimates
+from cardlab.testing.walks import random_walk
 from tests.coach.truth import Guess, GuessToWin, endgames, true_values
 from tests.games.pile_games import Stick, Swaps, Tricks
-from tests.games.walk import random_walk
 
 # ruff: noqa: RUF012
 

@@ -6,10 +6,10 @@ import cardlab
 from cardlab.coach import Review, hindsight, review
 from cardlab.core.state import Exact
 from cardlab.kit.state import PileView
+from cardlab.testing.walks import random_walk
 from tests.coach.test_analysis import Toll
 from tests.coach.truth import GuessToWin
 from tests.games.pile_games import Stick, Swaps, Tricks
-from tests.games.walk import random_walk
 
 
 def played(game, seed, *moves):

@@ -12,9 +12,9 @@ from cardlab.coach.reasons import NO_SIMPLE_REASON
 from cardlab.core.words import seat_names
 from cardlab.games.merchant.foresight import MerchantForesight
 from cardlab.games.trader.speed.foresight import SpeedForesight
+from cardlab.testing.walks import random_walk
 from tests.coach.test_analysis import Toll
 from tests.coach.truth import endgames
-from tests.games.walk import random_walk
 
 
 def options(state, **settings):

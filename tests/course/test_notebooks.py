@@ -7,7 +7,7 @@ from statistics import median
 import nbformat
 import pytest
 
-from cardlab.app.site import NOTEBOOKS
+from cardlab.app.site import NOTEBOOKS, _describe
 from cardlab.course.home import deal_of_the_day, home_page
 from cardlab.course.lessons import LESSONS
 from cardlab.course.outline import outlines
@@ -28,7 +28,7 @@ def tags(cell):
 def test_every_notebook_is_in_the_course_or_the_menu():
     known = {"index", "play", "dashboard", *(lesson.name for lesson in LESSONS)}
     assert {path.stem for path in STORED} == known
-    assert [lesson.number for lesson in LESSONS] == list(range(1, len(LESSONS) + 1))
+    assert [int(lesson.name[:2]) for lesson in LESSONS] == list(range(1, len(LESSONS) + 1))
 
 
 @pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
@@ -78,6 +78,18 @@ def test_home_links_carry_a_query_only_on_the_web(monkeypatch):
     monkeypatch.setenv("VOILA_REQUEST_URL", "http://127.0.0.1/")
     game, seed = deal_of_the_day(date(2030, 1, 1))
     assert f'"play.ipynb?game={game.name}&amp;seed={seed}"' in home_page(date(2030, 1, 1)).data
+
+
+def test_a_teachers_own_lesson_joins_the_course(tmp_path, monkeypatch):
+    for name, text in {"extra": "# Dice & <cards>\n\nProse.", "Untitled": "Notes"}.items():
+        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)])
+        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
+    (tmp_path / "broken.ipynb").write_text("{")
+    own, last = (_describe(file, tmp_path) for file in ("extra.ipynb", LESSONS[-1].file))
+    assert (own["place"], own["next"]) == (f"Lesson {len(LESSONS) + 1} of {len(LESSONS) + 1}", None)
+    assert last["next"]["title"] == own["title"] == "Dice & <cards>"
+    monkeypatch.chdir(tmp_path)
+    assert '<a href="extra.ipynb">Dice &amp; &lt;cards&gt;</a>' in home_page().data
 
 
 def is_folded(cell):

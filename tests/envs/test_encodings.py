@@ -11,9 +11,9 @@ import cardlab
 from cardlab.core.encoding import Encoding
 from cardlab.envs import aec
 from cardlab.envs.decision import DONE, Decision, layout_of
+from cardlab.testing.walks import moments, random_walk, variants
 from tests.envs.games import OWN_DECK
 from tests.games.pile_games import Swaps, Tricks
-from tests.games.walk import moments, random_walk, variants
 
 SIX = [kind() for kind in cardlab.GAMES.values()]
 OTHERS = [

@@ -7,7 +7,8 @@ import sys
 from pathlib import Path
 
 import cardlab
-from tests.games.walk import playthrough, random_walk
+from cardlab.testing.walks import random_walk
+from tests.games.walk import playthrough
 
 if __name__ == "__main__":
     tests = Path(__file__).parents[1]

@@ -8,15 +8,12 @@ from pathlib import Path
 import pytest
 
 import cardlab
-from tests.games import promises
-from tests.games.walk import playthrough, random_walk, variants
+from cardlab.testing import promises
+from tests.games.walk import playthrough
 
 TESTS = Path(__file__).parents[1]
 KINDS = list(cardlab.GAMES.values())
 every_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
-every_variant = pytest.mark.parametrize(
-    "game", [game for kind in KINDS for game in variants(kind)], ids=repr
-)
 SLOW = [
     promises.every_listed_move_applies_and_keeps_every_card,
     promises.a_seat_cannot_place_a_card_that_it_was_never_shown,
@@ -38,14 +35,6 @@ def test_moving_hidden_cards_does_not_change_a_stronger_bot(kind):
     stronger = kind().bots.keys() - {"random", "simple"}
     assert "expert" in stronger
     promises.moving_hidden_cards_does_not_change_a_seeded_bot(kind(), 7, stronger)
-
-
-@every_variant
-def test_records_read_back(game):
-    match = cardlab.Match(random_walk(game, 4, most=100)[-1])
-    opened = cardlab.Match.from_json(match.to_json())
-    assert opened.game == game
-    assert opened.states == match.states
 
 
 @pytest.mark.slow

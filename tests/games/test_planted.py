@@ -3,8 +3,9 @@
 import pytest
 
 from cardlab import IllegalMove
-from tests.games import planted, promises
-from tests.games.promises import PROMISES, BrokenPromise, hold
+from cardlab.testing import promises
+from cardlab.testing.promises import PROMISES, BrokenPromise, hold
+from tests.games import planted
 
 FAULTS = {
     promises.moving_hidden_cards_changes_neither_view_nor_scene: [

@@ -10,9 +10,9 @@ import pytest
 import cardlab
 from cardlab.core.cards import Cards
 from cardlab.kit import PileGame, state
+from cardlab.testing.promises import PROMISES, hold
+from cardlab.testing.walks import random_walk
 from tests.games.pile_games import Elevens, Swaps, Tricks
-from tests.games.promises import PROMISES, hold
-from tests.games.walk import random_walk
 
 
 @pytest.mark.slow
@@ -240,7 +240,7 @@ def test_a_slip_in_play_gets_advice(code, advice):
         ({"piles": {"draw pile": "nobody"}}, "cannot name"),
         ({"piles": {"draw": "nobody"}}, "taken"),
         ({"counters": {"hand": 0}}, "taken"),
-        ({"deck": "7S 7S"}, "twice"),
+        ({"deck": "7S " * 9}, "8 times at most"),
         ({"players": 9}, "from 1 to 8"),
         ({"goal": "low"}, "low score"),
         ({"deal": lambda self, table: None}, "Rename"),

@@ -7,9 +7,9 @@ from urllib.parse import parse_qsl
 
 import traitlets
 
+from cardlab.catalogue import catalogue
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
-from cardlab.games import GAMES
 from cardlab.play import settings
 from cardlab.play.messages import Message, field
 from cardlab.play.record import MAX_BYTES
@@ -54,7 +54,7 @@ class Controls(Widget):
 
     def __init__(self, game: Game, board: Board, addressed: bool) -> None:
         super().__init__()
-        self.kinds: Mapping[str, type[Game]] = {**GAMES, game.name: type(game)}
+        self.kinds: Mapping[str, type[Game]] = {**catalogue(), game.name: type(game)}
         self._board, self._addressed = board, addressed
         self._edition = self._opened = 0
         self.take_up(Experiment((Scenario.of(game),)).but())

@@ -122,9 +122,10 @@ function toolbar(t) {
 function gamePicker(t) {
   const choose = (name) => name === t.about.name || visit(t, `?game=${name}`);
   return h(".top", {},
-    h(".games", { role: "group", "aria-label": "Games" }, t.about.games.map(([name, title]) =>
+    h(".games", { role: "group", "aria-label": "Games" }, t.about.games.slice(0, 6).map(([name, title]) =>
       h("button.game", { key: name, type: "button", "aria-pressed": String(name === t.about.name), onclick: () => choose(name) }, title))),
     select(t.about.games, t.about.name, choose, { "aria-label": "Game" }),
+    select([["", "More"], ...t.about.games.slice(6)], t.about.games.slice(6).some(([name]) => name === t.about.name) ? t.about.name : "", (name) => name && choose(name), { "aria-label": "More games", class: "cl-more" }),
     button("My games", () => openShelf(t)),
     t.about.friends && button("Play with friends", once(() => invite(t))));
 }

@@ -3,15 +3,17 @@
 from collections.abc import Sequence
 
 from cardlab.coach.decisions import check_match
+from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
-from cardlab.core.state import State
+from cardlab.core.state import State, View
 from cardlab.games import GAMES
 from cardlab.play.dealing import playable_seed
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.match import Match
 from cardlab.play.room import Room
-from cardlab.play.seating import Seating
+from cardlab.play.seating import PERSON, default_bot
+from cardlab.search.playouts import choices
 from cardlab.widgets.table.widget import Table
 
 
@@ -41,10 +43,29 @@ def table(
 def review(match: Match, seat: int = 0) -> Table:
     """A table with the review of one seat's play open beside it."""
     check_match(match).state.view(seat)  # refuses a seat that the game does not have
-    usual = Seating.of(match.game, None).players
-    shown = Table(match, [*usual[1:][:seat], usual[0], *usual[1:][seat:]])
+    shown = Table(match, _alone_in(match.game, seat))
     shown.receive({"type": "review", "seat": seat})
     return shown
+
+
+def search_tree(view: View) -> Table:
+    """A tree search from this view, to grow a step at a time. Its table is an imagined deal."""
+    choices(view)
+    return _thinking(Match(view.sample(Stream("tree"))), view.seat or 0, "tree")
+
+
+def beliefs(match: Match, seat: int = 0) -> Table:
+    """A table with the chance that each rival holds each card, as one seat can work it out."""
+    check_match(match).state.view(seat)  # refuses a seat that the game does not have
+    return _thinking(match, seat, "beliefs")
+
+
+def _thinking(match: Match, seat: int, panel: str) -> Table:
+    return Table(match, _alone_in(match.game, seat), compact=True, panel=panel)
+
+
+def _alone_in(game: Game, seat: int) -> list[str]:
+    return [PERSON if one == seat else default_bot(game) for one in range(game.players)]
 
 
 class PlayPage(Table):

@@ -4,7 +4,7 @@ const RESULT_PAUSE = 1100;
 
 function page(t) {
   const { about, frame, lobby } = t;
-  const coaching = frame.asking === "explorer" || t.verdicts.decisions;
+  const coaching = frame.asking === "explorer" || frame.thinking || t.verdicts.decisions;
   const whole = about.games || lobby;
   const notices = [
     about.games && gamePicker(t),
@@ -21,10 +21,12 @@ function page(t) {
       h(".side", {},
         whole && toolbar(t),
         frame.asking === "explorer" && explorer(t),
+        frame.thinking && thinkingBox(t),
         t.verdicts.decisions ? !frame.puzzle && reviewBox(t) : frame.summary && frame.end && !frame.trial && summaryBox(t),
         lobby && friendsBox(t),
         frame.reactions.length > 0 && reactionChart(t),
         (!about.compact || frame.length > 0) && logBox(t),
+        "thinking" in frame && !about.compact && thinkingButtons(t),
         !about.compact && !lobby && dealBox(t),
         whole && about.notice && h(".soft.notice", {}, about.notice))),
     h(".unseen", { "aria-live": "polite" }, t.news ? [...frame.log.slice(0, t.news).reverse(), frame.prompt].join(" ") : ""),
@@ -34,12 +36,12 @@ function page(t) {
 
 function paint(t) {
   if (t.waiting && !t.offline) return;
-  const panels = [".cl-explorer", ".cl-review"].filter((panel) => !t.root.querySelector(panel));
+  const panels = [".cl-explorer", ".cl-review", ".cl-thoughts"].filter((panel) => !t.root.querySelector(panel));
   const focused = t.root.contains(document.activeElement) && document.activeElement;
   patch(t.root, page(t));
   const opened = t.root.querySelector("dialog:not([open])");
   if (opened?.isConnected && t.shown !== opened) (t.shown = opened).showModal();
-  if (["ask", "review"].includes(t.lastSent)) panels.forEach((panel) => bringIntoView(t, panel));
+  if (["ask", "review", "think"].includes(t.lastSent)) panels.forEach((panel) => bringIntoView(t, panel));
   // A keyboard must not be left on a button that has gone, nor be put on one that shows a hand.
   if (focused && (!focused.isConnected || focused.disabled) && !t.dialog) {
     const next = !t.frame.race && t.root.querySelector(".cl-desk [tabindex='-1'], .cl-felt button.cl-card, .cl-desk button:enabled");
@@ -58,7 +60,7 @@ function receive(t) {
   const frame = t.model.get("frame") ?? {};
   const moved = frame.version !== old.version;
   const dealt = frame.deal !== old.deal;
-  for (const name of ["lobby", "invitation", "shelf", "progress", "par", "offline"]) t[name] = t.model.get(name);
+  for (const name of ["lobby", "invitation", "shelf", "progress", "thoughts", "par", "offline"]) t[name] = t.model.get(name);
   if (frame !== t.latest) Object.assign(t, { latest: frame, heardAt: performance.now() });
   if (moved && !dealt && old.race && frame.at > old.at && t.holding !== frame.version) return holdResult(t, frame);
   if (t.result && t.holding === frame.version && moved) return;
@@ -167,7 +169,7 @@ function start({ model, root: shell, send }) {
   return { changed, stop };
 }
 
-const TRAITS = ["about", "frame", "advice", "verdicts", "answered", "par", "shelf", "progress", "lobby", "offline"];
+const TRAITS = ["about", "frame", "advice", "verdicts", "answered", "par", "shelf", "progress", "thoughts", "lobby", "offline"];
 const cardTable = mount("div", "cl cl-table", TRAITS, start);
 
 export default cardTable;

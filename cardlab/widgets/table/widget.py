@@ -7,6 +7,7 @@ import traitlets
 
 from cardlab.coach.coaching import Coach
 from cardlab.coach.practice import Practice
+from cardlab.coach.thinking import Thinking
 from cardlab.core.game import Bot
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.match import Match
@@ -21,10 +22,12 @@ from cardlab.widgets.still import Still, picture
 
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
-    "practice", "fit", "main",
+    "practice", "thinking", "fit", "main",
 )  # fmt: skip
 SCRIPT = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS))
-STYLE = static("theme.css", *(f"table/{x}.css" for x in ("felt", "panels", "lobby", "fit")))
+STYLE = static(
+    "theme.css", *(f"table/{x}.css" for x in ("felt", "panels", "lobby", "thinking", "fit"))
+)
 
 
 class Table(Still, Widget):
@@ -43,6 +46,7 @@ class Table(Still, Widget):
     now = traitlets.Float().tag(sync=True)  # when it was answered
     par = traitlets.Float(None, allow_none=True).tag(sync=True)
     shelf: Any = traitlets.Dict().tag(sync=True)
+    thoughts: Any = traitlets.Dict().tag(sync=True)
     progress: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(
@@ -54,12 +58,14 @@ class Table(Still, Widget):
         coach: bool = True,
         explorer: bool = False,
         compact: bool = False,
+        panel: str = "",
     ) -> None:
         room = Room(match, Seating.of(match.game, seats, names))
         self.window = self._open(room, compact)
         if coach:
             Coach(self.window, explorer=explorer)
             Practice(self.window)
+            Thinking(self.window, panel)
         self.window.enter(room)
         super().__init__()  # last, so that the page never sees an empty table
 

@@ -6,7 +6,7 @@ import pytest
 
 import cardlab
 from cardlab import PartnerTrader, StrategicTrader, WealthTrader
-from tests.games.walk import moments
+from cardlab.testing.walks import moments
 
 KINDS = [StrategicTrader, WealthTrader, PartnerTrader]
 FOUR = StrategicTrader(players=4)

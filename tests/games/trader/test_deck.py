@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import cardlab
 from cardlab import CardlabError, PartnerTrader, StrategicTrader, WealthTrader
 from cardlab.games.trader import Deck
-from tests.games.walk import random_walk
+from cardlab.testing.walks import random_walk
 
 CLEAN = """name,kind,count,value,colour
 Café Zoë,certificate,6,2,red

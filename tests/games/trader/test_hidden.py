@@ -7,8 +7,8 @@ import pytest
 
 from cardlab import PartnerTrader, StrategicTrader, WealthTrader
 from cardlab.games.trader import Deck
+from cardlab.testing.walks import random_walk
 from tests.games.trader.tables import SMALL, codes, play
-from tests.games.walk import random_walk
 
 CHURNING = Deck.read(
     b"name,kind,count,value,colour\nA,certificate,10,1,red\n,tip,5,2\n,raid,6\n,veto,5\n,fee,5,1"

@@ -1,8 +1,8 @@
 """What the table shows and asks."""
 
 from cardlab import PartnerTrader, StrategicTrader
+from cardlab.testing.walks import moments
 from tests.games.trader.tables import play
-from tests.games.walk import moments
 
 FOUR = StrategicTrader(players=4)
 

@@ -3,20 +3,27 @@
 import gc
 import pickle
 import random
+import re
 from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import product
 from types import FunctionType, ModuleType
+from typing import Any
 from xml.etree import ElementTree
 
-import pytest
+import cloudpickle
 
-import cardlab
 from cardlab.core.chance import Stream
+from cardlab.core.errors import CardlabError, IllegalMove
+from cardlab.core.game import Game
 from cardlab.core.state import State
-from tests.games.walk import moments, random_walk, variants
+from cardlab.play.match import Match
+from cardlab.testing.walks import moments, random_walk, variants
 
-PROMISES = []
-NONSENSE = ["", "fly to the moon", "7S " * 5000, None, 3.5, ["?"], {}]
+Promise = Callable[[Game, int], None]
+PROMISES: dict[Promise, tuple[tuple[int, ...], bool]] = {}
+NONSENSE: list[object] = ["", "fly to the moon", "7S " * 5000, None, 3.5, ["?"], {}]
 SAMPLES = 40
 
 
@@ -24,39 +31,52 @@ class BrokenPromise(AssertionError):
     pass
 
 
-def promise(*deals, every_variant=False):
+def promise(*deals: int, every_variant: bool = False) -> Callable[[Any], Any]:
     """Lists a promise, with the deals that try it and whether each option's ends try it too."""
 
-    def listed(function):
-        function.deals, function.every_variant = deals, every_variant
-        PROMISES.append(function)
+    def listed(function: Promise) -> Promise:
+        PROMISES[function] = deals, every_variant
         return function
 
     return listed
 
 
-def hold(game, promised):
+def hold(game: Game, promised: Promise) -> None:
     """Raise BrokenPromise, naming a deal that shows it, unless the game keeps this promise."""
-    games = dict.fromkeys([game, *(variants(type(game)) if promised.every_variant else ())])
-    for variant, deal in product(games, promised.deals):
+    deals, every_variant = PROMISES[promised]
+    games = dict.fromkeys([game, *(variants(type(game)) if every_variant else ())])
+    for variant, deal in product(games, deals):
         try:
             promised(variant, deal)
-        except (Exception, pytest.fail.Exception) as fault:
+        except Exception as fault:
             words = promised.__name__.replace("_", " ")
-            raise BrokenPromise(f"{variant!r}, deal {deal}, breaks this: {words}.") from fault
+            cause = "" if isinstance(fault, AssertionError) else f" {type(fault).__name__}: {fault}"
+            raise BrokenPromise(
+                f"{variant!r}, deal {deal}, breaks this: {words}.{cause}"
+            ) from fault
 
 
-def views(game, deal):
+@contextmanager
+def raises(kind: type[Exception], match: str = "") -> Iterator[None]:
+    try:
+        yield
+    except kind as error:
+        assert re.search(match, str(error))
+    else:
+        raise AssertionError(f"No {kind.__name__} was raised.")
+
+
+def views(game: Game, deal: int) -> Iterator[tuple[Any, Any]]:
     for state, seat in product(moments(game, [deal]), {0, game.players - 1, None}):
         yield state, state.view(seat)
 
 
-def open_moments(game, *deals, each=4):
+def open_moments(game: Game, *deals: int, each: int = 4) -> list[Any]:
     return [state for state in moments(game, deals, each) if state.outcome is None]
 
 
 @promise(3, every_variant=True)
-def games_end_and_cards_are_conserved(game, deal):
+def games_end_and_cards_are_conserved(game: Game, deal: int) -> None:
     states = random_walk(game, deal, most=20_000)
     deck = Counter(states[0].cards())
     assert set(deck.values()) == {1}
@@ -70,12 +90,12 @@ def games_end_and_cards_are_conserved(game, deal):
     assert all(
         end.outcome.payoffs[seat] == max(end.outcome.payoffs) for seat in end.outcome.winners
     )
-    with pytest.raises(cardlab.IllegalMove, match="over"):
+    with raises(IllegalMove, match="over"):
         end.play("anything")
 
 
 @promise(*range(8))
-def every_listed_move_applies_and_keeps_every_card(game, deal):
+def every_listed_move_applies_and_keeps_every_card(game: Game, deal: int) -> None:
     deck = Counter(game.deal(0).cards())
     for state in random_walk(game, deal, most=60):
         assert Counter(state.cards()) == deck
@@ -84,7 +104,7 @@ def every_listed_move_applies_and_keeps_every_card(game, deal):
 
 
 @promise(1, every_variant=True)
-def listed_moves_apply_and_their_text_reads_back(game, deal):
+def listed_moves_apply_and_their_text_reads_back(game: Game, deal: int) -> None:
     for state in moments(game, [deal]):
         moves = state.moves()
         assert bool(moves) == (state.outcome is None)
@@ -94,7 +114,7 @@ def listed_moves_apply_and_their_text_reads_back(game, deal):
 
 
 @promise(1, 2)
-def old_states_do_not_change(game, deal):
+def old_states_do_not_change(game: Game, deal: int) -> None:
     for state in moments(game, [deal]):
         before = _copy(state)
         for move in state.moves()[:10]:
@@ -103,58 +123,64 @@ def old_states_do_not_change(game, deal):
         assert state == before
         assert hash(state) == hash(before)
         assert state.moves() == before.moves()
-        with pytest.raises(AttributeError):
+        with raises(AttributeError):
             state.outcome = None
 
 
 @promise(1, 2, 3)
-def playing_on_leaves_the_past_alone(game, deal):
+def playing_on_leaves_the_past_alone(game: Game, deal: int) -> None:
     """Each copy is made before its state is first used, since a second use may change nothing."""
-    rng, state, past = Stream(deal, "walk"), game.deal(deal), []
+    rng, state, past = Stream(deal, "walk"), game.deal(deal), list[Any]()
     while state.outcome is None and len(past) < 60:
         past.append((state, _copy(state)))
         state = state.play(rng.choice(state.moves()))
     assert all(state == copy for state, copy in past)
 
 
-def _copy(state):
-    return pickle.loads(pickle.dumps(state))
+def _copy(state: State) -> Any:
+    return pickle.loads(cloudpickle.dumps(state))
 
 
 @promise(1)
-def nonsense_is_refused_with_a_reason(game, deal):
-    state = open_moments(game, deal, deal + 1)[0]
-    for nonsense in NONSENSE:
-        with pytest.raises(cardlab.IllegalMove, match=r"\w+ \w+ \w+"):
+def nonsense_is_refused_with_a_reason(game: Game, deal: int) -> None:
+    for state, nonsense in product(open_moments(game, *range(deal, deal + 9))[:1], NONSENSE):
+        with raises(IllegalMove, match=r"\w+ \w+ \w+"):
             state.play(nonsense)
 
 
 @promise(1)
-def a_move_from_another_moment_applies_cleanly_or_is_refused(game, deal):
+def a_move_from_another_moment_applies_cleanly_or_is_refused(game: Game, deal: int) -> None:
     states = open_moments(game, deal, deal + 1, each=8)
     for state in states:
         for move in (move for other in states for move in other.moves()[:3]):
             try:
                 after = state.play(move)
-            except cardlab.IllegalMove as refusal:
+            except IllegalMove as refusal:
                 assert str(refusal)
                 assert move not in state.moves()
             else:
                 assert Counter(after.cards()) == Counter(state.cards())
 
 
+@promise(4, every_variant=True)
+def saved_games_read_back(game: Game, deal: int) -> None:
+    match = Match(random_walk(game, deal, most=100)[-1])
+    opened = Match.from_json(match.to_json(), type(game))
+    assert (opened.game, opened.states) == (game, match.states)
+
+
 @promise(5)
-def global_randomness_is_neither_read_nor_moved(game, deal):
+def global_randomness_is_neither_read_nor_moved(game: Game, deal: int) -> None:
     bot = "simple" if "simple" in game.bots else "random"
     random.seed(1)
-    before, first = random.getstate(), cardlab.Match(game, seed=deal).play_out(bot)
+    before, first = random.getstate(), Match(game, seed=deal).play_out(bot)
     assert random.getstate() == before
     random.seed(2)
-    assert cardlab.Match(game, seed=deal).play_out(bot) == first
+    assert Match(game, seed=deal).play_out(bot) == first
 
 
 @promise(1, 2, every_variant=True)
-def moving_hidden_cards_changes_neither_view_nor_scene(game, deal):
+def moving_hidden_cards_changes_neither_view_nor_scene(game: Game, deal: int) -> None:
     for state, view in views(game, deal):
         other = view.sample(random.Random(0))
         again = other.view(view.seat)
@@ -169,17 +195,19 @@ def moving_hidden_cards_changes_neither_view_nor_scene(game, deal):
 
 
 @promise(7)
-def samples_really_move_the_hidden_cards_and_can_be_played_out(game, deal):
-    view = game.deal(deal).view(0)
-    worlds = [view.sample(random.Random(n)) for n in range(5)]
-    assert len({tuple(world.cards()) for world in worlds}) == 5
-    assert cardlab.Match(worlds[0]).play_out("random").outcome
-    with pytest.raises(cardlab.CardlabError, match=r"such as random.Random\(7\), not 7"):
+def samples_really_move_the_hidden_cards_and_can_be_played_out(game: Game, deal: int) -> None:
+    state = game.deal(deal)
+    view, hidden = state.view(0), len(_shuffled(game) - _in_sight(state, 0) - _told(state))
+    worlds = [view.sample(random.Random(n)) for n in range(5 if hidden >= 10 else SAMPLES)]
+    orders = len({tuple(world.cards()) for world in worlds})
+    assert orders >= (5 if hidden >= 10 else min(2, hidden))
+    assert Match(worlds[0]).play_out("random").outcome
+    with raises(CardlabError, match=r"such as random.Random\(7\), not 7"):
         view.sample(7)
 
 
 @promise(1, 2)
-def a_seat_cannot_place_a_card_that_it_was_never_shown(game, deal):
+def a_seat_cannot_place_a_card_that_it_was_never_shown(game: Game, deal: int) -> None:
     """A view that holds a hidden card, and samples to match, passes every test of equality.
 
     It shows in a card that all samples put in one place, while other unseen cards move about.
@@ -195,27 +223,27 @@ def a_seat_cannot_place_a_card_that_it_was_never_shown(game, deal):
                 assert not _placed(state.view(seat), unseen, at <= game.players), (seat, at)
 
 
-def _shuffled(game):
+def _shuffled(game: Game) -> set[Any]:
     """The cards that the rules do not lay in the same spot at every deal."""
     spots = zip(*(game.deal(deal).cards() for deal in range(8)), strict=True)
     return {card for cards in spots if len(set(cards)) > 1 for card in cards}
 
 
-def _in_sight(state, seat):
+def _in_sight(state: State, seat: int) -> set[Any]:
     zones = state.view(seat).scene().zones
     ids = {face.id for zone in zones if not zone.down or zone.count == 1 for face in zone.faces}
     return {card for card in state.cards() if card.face.id in ids}
 
 
-def _told(state):
+def _told(state: State) -> set[Any]:
     named = set(map(id, _reached(state.events)))
     return {card for card in state.cards() if id(card) in named}
 
 
-def _placed(view, unseen, early):
+def _placed(view: Any, unseen: set[Any], early: bool) -> set[Any]:
     """The unseen cards that every sample puts in a rival's sight or, early on, in the same spot."""
     rivals = set(range(view.game.players)) - {view.seat}
-    holders, spots = {card: set() for card in unseen}, {card: set() for card in unseen}
+    holders, spots = ({card: set[Any]() for card in unseen} for _ in range(2))
     for n in range(SAMPLES):
         world = view.sample(random.Random(n))
         sights = {rival: _in_sight(world, rival) for rival in rivals}
@@ -231,8 +259,10 @@ def _placed(view, unseen, early):
 
 
 @promise(7)
-def moving_hidden_cards_does_not_change_a_seeded_bot(game, deal, bots=("random", "simple")):
-    for state, bot in product(open_moments(game, deal), game.bots.keys() & bots):
+def moving_hidden_cards_does_not_change_a_seeded_bot(
+    game: Game, deal: int, bots: Collection[str] = ("random", "simple")
+) -> None:
+    for state, bot in product(open_moments(game, deal), game.bots.keys() & set(bots)):
         choose, view = game.bots[bot], state.view(state.to_move)
         other = view.sample(random.Random(0)).view(state.to_move)
         assert choose(view, Stream(1)) == choose(other, Stream(1))
@@ -240,14 +270,14 @@ def moving_hidden_cards_does_not_change_a_seeded_bot(game, deal, bots=("random",
 
 
 @promise(987_654_321)
-def no_state_or_seed_can_be_reached_from_a_view(game, deal):
+def no_state_or_seed_can_be_reached_from_a_view(game: Game, deal: int) -> None:
     for thing in _reached(*(state.view(0) for state in random_walk(game, deal, most=30))):
         assert not isinstance(thing, State)
         assert not (isinstance(thing, int) and thing == deal)
 
 
-def _reached(*things):
-    todo, seen = list(things), {}
+def _reached(*things: object) -> Iterable[object]:
+    todo, seen = list(things), dict[int, object]()
     while todo:
         thing = todo.pop()
         if id(thing) not in seen and not isinstance(thing, type | ModuleType | FunctionType):
@@ -257,7 +287,7 @@ def _reached(*things):
 
 
 @promise(1, 2)
-def scenes_are_well_formed_and_draw(game, deal):
+def scenes_are_well_formed_and_draw(game: Game, deal: int) -> None:
     for state, view in views(game, deal):
         scene = view.scene()
         names = [zone.name for zone in scene.zones]
@@ -270,7 +300,7 @@ def scenes_are_well_formed_and_draw(game, deal):
 
 
 @promise(1, 2)
-def every_listed_move_can_be_made_from_the_scene(game, deal):
+def every_listed_move_can_be_made_from_the_scene(game: Game, deal: int) -> None:
     for state in moments(game, [deal], each=12):
         view = state.view(state.to_move)
         for move in view.moves()[:25]:
@@ -280,20 +310,21 @@ def every_listed_move_can_be_made_from_the_scene(game, deal):
             assert any(_names(view, text, move) for text in offered), (move, offered)
 
 
-def _names(view, text, move):
+def _names(view: Any, text: str, move: object) -> bool:
     try:
-        return view.check(text) == move
-    except cardlab.IllegalMove:
+        return bool(view.check(text) == move)
+    except IllegalMove:
         return False
 
 
 @promise(0)
-def options_are_frozen_and_checked(game, deal):
-    with pytest.raises(AttributeError):
+def options_are_frozen_and_checked(game: Game, deal: int) -> None:
+    with raises(AttributeError):
         game.players = 3
-    with pytest.raises(cardlab.CardlabError, match="no option"):
+    with raises(CardlabError, match="no option"):
         game.but(colour_of_magic=8)
-    for name in game.options:
-        for nonsense in (-1, 10**9, float("nan"), "nonsense", [[]]):
-            with pytest.raises(cardlab.CardlabError):
+    for name, spec in game.options.items():
+        ends = min(0, spec.low or 0) - 1, max(10**9, (spec.high or 0) + 1)
+        for nonsense in (*ends, float("nan"), "nonsense", [[0]]):
+            with raises(CardlabError):
                 game.but(**{name: nonsense})

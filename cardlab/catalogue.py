@@ -1,0 +1,83 @@
+"""Every game that a link, a command or a saved game can name."""
+
+import os
+import runpy
+import warnings
+from functools import cache
+from importlib.metadata import entry_points
+from inspect import isabstract
+from pathlib import Path
+
+from cardlab.classics import Hearts, KuhnPoker, LeducPoker
+from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.game import Game
+from cardlab.games import GAMES
+
+FILES_VARIABLE = "CARDLAB_GAMES"  # so that the server's kernels find the same games
+_OURS = GAMES | {kind.name: kind for kind in (KuhnPoker, LeducPoker, Hearts)}
+
+
+def catalogue() -> dict[str, type[Game]]:
+    """The six, the classics, those of installed packages, and those in the files of `--game`."""
+    games = _OURS | _installed()
+    for path in filter(None, os.environ.get(FILES_VARIABLE, "").split(os.pathsep)):
+        for kind in games_in(Path(path)):
+            if games.setdefault(kind.name, kind) is not kind:
+                raise CardlabError(
+                    f"There is a game called {kind.name!r} already. Give {kind.__name__}, in "
+                    f'{path}, another: name = "my-{kind.name}".'
+                )
+    return games
+
+
+def game_named(name: object) -> type[Game]:
+    tidy = name.strip().lower() if isinstance(name, str) else ""
+    games = _OURS if tidy in _OURS else {x.lower(): kind for x, kind in catalogue().items()}
+    if tidy not in games:
+        raise unknown("game", name, games)
+    return games[tidy]
+
+
+def add_file(path: Path) -> list[type[Game]]:
+    """Add a file's games, for this process and those that it starts."""
+    paths = os.environ.get(FILES_VARIABLE, "").split(os.pathsep)
+    found = games_in(path := path.expanduser().resolve())
+    os.environ[FILES_VARIABLE] = os.pathsep.join(dict.fromkeys(filter(None, [*paths, str(path)])))
+    catalogue()  # which refuses a name that is taken
+    return found
+
+
+@cache
+def games_in(path: Path) -> list[type[Game]]:
+    """The file is no module, so its games reach other processes whole, as a cell's do."""
+    module = f"<{path.stem}>"
+    try:
+        things = runpy.run_path(str(path), run_name=module).values()
+        kinds = [x for x in things if _is_a_game(x) and x.__module__ == module]
+        for kind in kinds:
+            kind().deal(0)
+    except (Exception, SystemExit) as error:
+        raise CardlabError(f"Could not load {path}. {type(error).__name__}: {error}") from error
+    if not kinds:
+        raise CardlabError(f"{path} has no game: no class that extends cardlab.PileGame or Game.")
+    return list(dict.fromkeys(kinds))
+
+
+@cache
+def _installed() -> dict[str, type[Game]]:
+    """A package that is broken must not take the other games with it."""
+    games = {}
+    for entry in entry_points(group="cardlab.games"):
+        try:
+            kind = entry.load()
+            if not _is_a_game(kind) or kind.name in _OURS:
+                raise CardlabError("It must name a game's class, with a name of its own.")
+            games[kind.name] = kind
+        except Exception as error:
+            warnings.warn(f"The installed game {entry.value} was left out. {error}", stacklevel=2)
+    return games
+
+
+def _is_a_game(thing: object) -> bool:
+    is_one = isinstance(thing, type) and issubclass(thing, Game) and not isabstract(thing)
+    return is_one and not getattr(thing, "__name__", "").startswith("_")

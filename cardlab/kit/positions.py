@@ -1,0 +1,81 @@
+"""A game of piles, set up by hand for a lesson or a test."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from cardlab.core.cards import Card, without
+from cardlab.core.chance import check_seed
+from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.events import Event, Log
+from cardlab.core.state import Start, begun, check_seat
+from cardlab.kit.cards import read, told_apart
+from cardlab.kit.rules import PileRules, plain
+from cardlab.kit.state import PileState, opening
+
+AS_DEALT = "?"
+
+
+def position(game: PileRules, seed: int, given: Mapping[str, Any]) -> PileState:
+    outline, dealt = game._outline, opening(game, seed := check_seed(seed))
+    names = ["seat", *game.piles, *game.seat_piles, *game.counters, *game.seat_counters]
+    for name in given.keys() - names:
+        raise unknown("part of a position", name, names)
+    parts = {name: _savable(game, name, value) for name, value in given.items()}
+    named = {}
+    for at, (name, owner, _) in enumerate(outline.places):
+        texts = [parts.get(name, AS_DEALT)] if owner is None else parts.get(name, ())[owner:]
+        if texts and texts[0] != AS_DEALT:
+            named[at] = read(texts[0])
+    counts = tuple(
+        _count(game, parts.get(name, usual), name in parts)
+        for (name, _), usual in zip(outline.counters, dealt.counts, strict=True)
+    )
+    seat = check_seat(parts.get("seat", dealt.to_move or 0), game.players)
+    log = Log((Event("position", None, "The cards were set out."),))
+    piles, memories = _laid(game, dealt.piles, named), (0,) * len(dealt.memories)
+    state = PileState(game, seat, None, log, 0, piles, counts, memories, seed, dealt.shuffles)
+    return begun(state, Start(seed, tuple(parts.items())))
+
+
+def _savable(game: PileRules, name: str, value: Any) -> Any:
+    """A part as a saved game holds it: text or a number, and for the seats a tuple of those."""
+    if name in game.seat_piles or name in game.seat_counters:
+        each = value.split("/") if isinstance(value, str) else value
+        most, fewest = game.players, game.players * (name in game.seat_counters)
+        if not (isinstance(each, list | tuple) and fewest <= len(each) <= most):
+            raise CardlabError(f"Give {name} by seat, as a list of {most}, not {quote(value)}.")
+        return tuple(_text(one) if name in game.seat_piles else _value(name, one) for one in each)
+    return _text(value) if name in game.piles else _value(name, value)
+
+
+def _text(cards: object) -> str:
+    return AS_DEALT if isinstance(cards, str) and cards.strip() == AS_DEALT else str(read(cards))
+
+
+def _value(name: str, value: object) -> Any:
+    return str(value) if isinstance(value, Card) else plain(name, value)
+
+
+def _count(game: PileRules, value: Any, given: bool) -> Any:
+    if isinstance(value, tuple):
+        return tuple(_count(game, one, given) for one in value)
+    return next((card for card in game._outline.deck if given and str(card) == value), value)
+
+
+def _laid(
+    game: PileRules, dealt: Sequence[Sequence[Card]], named: Mapping[int, Sequence[Card]]
+) -> tuple[tuple[Card, ...], ...]:
+    """Piles that are not named keep their size, and the first takes whatever is left over."""
+    wanted = told_apart(card for cards in named.values() for card in cards)
+    if strays := without(wanted, game._outline.deck):
+        raise CardlabError(f"The deck has no {strays[0].pretty}, or not so many of it.")
+    copies = iter(wanted)
+    piles = {at: [next(copies) for _ in cards] for at, cards in named.items()}
+    spare = [card for at in sorted({0, *named}) for card in without(dealt[at], wanted)]
+    for at, cards in enumerate(dealt):
+        if at and at not in piles:
+            piles[at] = list(without(cards, wanted))
+            while spare and len(piles[at]) < len(cards):
+                piles[at].append(spare.pop())
+    piles[0] = [*spare, *piles.get(0, ())]
+    return tuple(tuple(piles[at]) for at in range(len(dealt)))

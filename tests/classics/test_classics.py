@@ -1,0 +1,94 @@
+from random import Random
+
+import pytest
+
+import cardlab
+from cardlab.classics import Hearts, KuhnPoker, LeducPoker
+from cardlab.testing import check_game
+from cardlab.testing.walks import random_walk
+
+
+def played(state, moves):
+    for move in moves.split():
+        state = state.play(move)
+    return state
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", [KuhnPoker, LeducPoker, Hearts])
+def test_a_classic_keeps_the_contract_and_opens_by_its_name(kind):
+    check_game(kind())
+    match = cardlab.Match(random_walk(kind(), 1)[-1])
+    assert cardlab.Match.from_json(match.to_json()).states == match.states
+    assert kind.name not in cardlab.GAMES
+
+
+@pytest.mark.parametrize(
+    ("moves", "gain"),
+    [("check check", -1), ("bet fold", 1), ("bet call", -2), ("check bet fold", -1)],
+)
+def test_kuhn_pays_the_stake(moves, gain):
+    end = played(KuhnPoker().position(hand="QS / KS"), moves)
+    assert end.outcome.payoffs == (gain, -gain)
+    assert bool(end.view(None).shown[0]) == ("fold" not in moves)
+
+
+@pytest.mark.parametrize(
+    ("hands", "moves", "gain"),
+    [
+        ("JS / KS", "bet raise call bet raise call", 13),  # a pair with the board
+        ("QS / KS", "check check check check", -1),
+        ("KH / KS", "bet call bet call", 0),
+        ("QS / KS", "check bet call bet fold", 3),
+    ],
+)
+def test_leduc_pays_pairs_then_high_cards_and_splits_equals(hands, moves, gain):
+    end = played(LeducPoker().position(hand=hands, stock="JH"), moves)
+    assert end.outcome.payoffs == (gain, -gain)
+
+
+def test_leduc_allows_one_raise_and_no_fold_without_a_bet():
+    state = LeducPoker().deal(1)
+    assert state.moves() == ["check", "bet"]
+    assert played(state, "bet raise").moves() == ["fold", "call"]
+    assert played(state, "check bet call").to_move == 0
+
+
+def test_hearts_opens_with_the_two_of_clubs_and_keeps_hearts_back():
+    assert list(map(str, Hearts().deal(1).moves())) == ["2C"]
+    hands = "2H 3D / 4D 5D / 6D 7D / 8D 9D"
+    assert list(map(str, Hearts().position(hand=hands, seat=0).moves())) == ["3D"]
+    assert len(Hearts().position(hand=hands, seat=0, hearts_broken=True).moves()) == 2
+    assert len(Hearts().position(hand="2H 3H / 4D 5D / 6D 7D / 8D 9D", seat=0).moves()) == 2
+
+
+@pytest.mark.parametrize(
+    ("before", "after"), [([0, 5, 7, 0], (0, 19, 7, 0)), ([0, 12, 0, 0], (26, 0, 26, 26))]
+)
+def test_in_hearts_the_ace_takes_the_points_and_all_26_charge_the_others(before, after):
+    state = Hearts().position(hand="KD / AD / QS / AH", points=before, seat=0)
+    assert played(state, "KD AD QS AH").outcome.scores == after
+
+
+def voids(states):
+    shown = set()
+    for state, after in zip(states, states[1:], strict=False):  # noqa: RUF007
+        trick, (seat, card, _) = state.view(None).trick, after.steps[-1]
+        if trick and card.suit != trick[0].suit:
+            shown.add((seat, trick[0].suit))
+        if not trick and card.suit == "H" and not state.view(None).hearts_broken:
+            shown |= {(seat, suit) for suit in "CDS"}
+    return shown
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_in_hearts_nobody_is_imagined_holding_a_suit_that_they_failed_to_follow(seed):
+    states = random_walk(Hearts(), seed, most=38)
+    shown, view = voids(states), states[-1].view(0)
+    worlds = [view.sample(Random(n)) for n in range(150)]
+    held = {(seat, x.suit) for w in worlds for seat in (1, 2, 3) for x in w.view(seat).hand[seat]}
+    true = {(seat, x.suit) for seat in (1, 2, 3) for x in states[-1].view(seat).hand[seat]}
+    assert {seat for seat, _ in shown} - {0}
+    assert not held & shown
+    assert held >= true
+    assert all(world.view(0) == view for world in worlds)
