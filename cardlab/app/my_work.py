@@ -8,6 +8,7 @@ from cardlab.app.door import COOKIE
 from cardlab.core.errors import CardlabError
 from cardlab.course import classes, learner, work
 from cardlab.course.outline import outlines
+from cardlab.play.codes import as_code
 
 
 class MyWork(Desk):
@@ -35,7 +36,7 @@ class MyWork(Desk):
         if not learner.with_key(self.typed("key")):
             raise CardlabError(_UNKNOWN)
         if learner.has_anything(self.visitor()):
-            return f"me/{classes.as_code(self.typed('key'))}"
+            return f"me/{as_code(self.typed('key'))}"
         return self.do_carry_on(self.typed("key"))
 
     def do_carry_on(self, key: str = "") -> str:

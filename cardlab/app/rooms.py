@@ -22,7 +22,7 @@ from cardlab.coach.practice import Practice
 from cardlab.coach.thinking import Thinking
 from cardlab.core.errors import CardlabError
 from cardlab.games import GAMES
-from cardlab.play.codes import Codes, TooManyGuesses
+from cardlab.play.codes import Codes, TooManyGuesses, as_code
 from cardlab.play.guests import Guest
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.lobby import Lobby
@@ -88,7 +88,7 @@ class Doorstep(Door):
     """Where a code is typed."""
 
     def get(self) -> None:
-        if code := "".join(filter(str.isalnum, self.get_argument("code", "")[:100])):
+        if code := as_code(self.get_argument("code", "")[:200])[:100]:
             self.redirect(f"{self.base_url}room/{code}")
         else:
             self.page("code.html")

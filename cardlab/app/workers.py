@@ -30,7 +30,7 @@ class Workers:
 
     def __init__(self) -> None:
         self._urgent = [_Worker(0)]
-        self._patient = [_Worker(10) for _ in range(min(4, max(1, (os.cpu_count() or 1) - 1)))]
+        self._patient = [_Worker(4) for _ in range(min(4, max(1, (os.cpu_count() or 1) - 1)))]
 
     def __call__(
         self,

@@ -10,12 +10,12 @@ from dataclasses import asdict, dataclass, field
 from typing import NamedTuple
 
 from cardlab.core.errors import CardlabError
+from cardlab.play.codes import as_code, drawn_code
 from cardlab.play.store import open_store
 
 MOST_CLASSES, MOST_FOR_A_TEACHER, MOST_STUDENTS, MOST_DEALS = 200, 20, 300, 20
 LONGEST_NAME = 60
 _MOST_SCREENS = 20
-_SIGNS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is taken for another
 
 
 class Student(NamedTuple):
@@ -158,16 +158,6 @@ def joined_by(learner: str) -> list[Class]:
 
 def taught_from(visitor: str) -> list[Class]:
     return [each for each in every_class() if visitor in each.screens]
-
-
-def drawn_code(length: int) -> str:
-    return "".join(secrets.choice(_SIGNS) for _ in range(length))
-
-
-def as_code(typed: str) -> str:
-    """A code in either case and with any spaces, or a whole link that ends in one."""
-    last = typed.partition("?")[0].strip().rstrip("/").rpartition("/")[2]
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", last))).upper()
 
 
 def _class(kept: dict[str, object]) -> Class:

@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from cardlab.course import classes, work
+from cardlab.play.codes import as_code, drawn_code
 from cardlab.play.shelf import Shelf
 from cardlab.play.store import open_store
 
@@ -16,12 +17,12 @@ def key_of(learner: str) -> str:
     store = open_store()
     with store.transaction():
         if not (key := next(iter(store.all("key", learner)), "")):
-            store.put("key", key := classes.drawn_code(_KEY_LENGTH), learner, learner)
+            store.put("key", key := drawn_code(_KEY_LENGTH), learner, learner)
     return "-".join(key[at : at + 4] for at in range(0, len(key), 4))
 
 
 def with_key(typed: str) -> str | None:
-    learner: str | None = open_store().get("key", classes.as_code(typed))
+    learner: str | None = open_store().get("key", as_code(typed))
     return learner
 
 

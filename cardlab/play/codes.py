@@ -1,6 +1,7 @@
 """Rooms for friends, found by their codes."""
 
 import secrets
+import unicodedata
 from collections.abc import Callable
 from time import monotonic
 
@@ -11,9 +12,20 @@ from cardlab.play.party import Party
 from cardlab.play.seating import default_bot
 from cardlab.play.store import Store
 
-LETTERS, LENGTH = "23456789ABCDEFGHJKMNPQRSTUVWXYZ", 8  # no 0, 1, I, L or O, which look alike
+_SIGNS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # no 0, 1, I, L or O, which look alike
+LENGTH = 8
 MAX_ROOMS, MAX_HOSTED, IDLE_DAYS = 2_000, 50, 14
 _GUESS_COST, _GUESS_CREDIT = 0.2, 20  # seconds: five wrong codes a second, and a hundred at once
+
+
+def drawn_code(length: int) -> str:
+    return "".join(secrets.choice(_SIGNS) for _ in range(length))
+
+
+def as_code(typed: str) -> str:
+    """A code in either case and with any spaces, or a whole link that ends in one."""
+    last = typed.partition("?")[0].strip().rstrip("/").rpartition("/")[2]
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", last))).upper()
 
 
 class TooManyGuesses(CardlabError):
@@ -40,7 +52,7 @@ class Codes:
                 f"A person can host {MAX_HOSTED} rooms, and a server holds {MAX_ROOMS:,}. Go back "
                 f"to one under My games. A room goes when it has been idle for {IDLE_DAYS} days."
             )
-        code = "".join(secrets.choice(LETTERS) for _ in range(LENGTH))
+        code = drawn_code(LENGTH)
         with self._store.transaction():
             invite(self._store, Party(code, host, game, default_bot(game), grade))
         return code
@@ -51,7 +63,7 @@ class Codes:
         Wrong codes are counted for the whole server, since a guesser can be anyone. Past the limit
         even a right one is refused, except to those who have joined its room.
         """
-        code = "".join(filter(str.isalnum, typed[:100])).upper()
+        code = as_code(typed)
         if self._store.get("invitation", f"{code}/{visitor}"):
             return code
         if self._paid_up_at - monotonic() > _GUESS_CREDIT:

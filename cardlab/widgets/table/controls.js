@@ -17,7 +17,7 @@ function desk(t) {
   else inside = moveDesk(t);
   // The desk stays in sight on a tall table, unless it would hide the cards that are to be picked.
   const choosing = t.frame.deciding && !t.frame.picked.length && t.frame.zones.some((zone) => zone.faces.some((face) => face.pickable));
-  const mood = end && !t.result ? (end.won ? "cl-won" : "cl-over") : race ? "cl-racing" : choosing && !covered(t) && "cl-choosing";
+  const mood = end && !t.result ? (end.won && !(t.lobby?.racing && !friends(t).some((one) => one.you && one.rank === 1)) ? "cl-won" : "cl-over") : race ? "cl-racing" : choosing && !covered(t) && "cl-choosing";
   return h(".desk", { key: "desk", class: mood },
     inside, t.lobby && absences(t), h(".refusal", { role: "alert" }, t.dialog ? "" : t.error));
 }
@@ -79,10 +79,9 @@ function ending(t) {
   const review = (seat) => button(people.length === 1 || names.length === 1 ? "Review the game" : `Review ${names[seat]}`, once(() => t.send("review", { seat })));
   return [
     h(".says", { "data-ending": end.won ? "won" : "over" },
-      h(".headline", { tabindex: -1 }, end.headline), h(".prompt", {}, prompt),
+      h(".headline", { tabindex: -1 }, t.lobby?.racing ? raceResult(t) : end.headline), h(".prompt", {}, prompt),
       t.par != null && !trial && h(".latest", {}, againstPar(t, { ...end, par: t.par })),
-      !trial && !t.about.compact && tally && h(".latest", {}, tally),
-      t.lobby?.racing && h(".latest", {}, raceResult(t))),
+      !trial && !t.about.compact && tally && h(".latest", {}, tally)),
     !trial && h(".actions", {},
       t.lobby ? rematchButtons(t) : [
         !t.about.compact && button("Deal another", once(() => t.send("deal")), { class: "cl-primary" }),

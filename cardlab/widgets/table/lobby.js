@@ -104,7 +104,7 @@ function seatList(t) {
 /** @param {Json} t */
 function startLine(t) {
   const { hosting, started, over, coach } = t.lobby;
-  if (started) return over && h(".line", {}, raceResult(t), rematchButtons(t));
+  if (started) return over && h(".line", {}, h("b", {}, raceResult(t)), rematchButtons(t));
   if (!hosting) {
     return h(
       ".soft",
@@ -234,7 +234,7 @@ function standings(t) {
 /** @param {Json} t */
 function raceResult(t) {
   const first = friends(t).find((person) => person.rank === 1);
-  return first ? `${first.name} came first in the race.` : "The others are still playing.";
+  return first ? `${first.name} came first` : "The others are still playing";
 }
 
 /** @param {Json} t */
