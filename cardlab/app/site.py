@@ -1,6 +1,7 @@
 """What turns Voila into cardlab's site, alone or inside any Jupyter server."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ HOME = "index.ipynb"
 # These pages draw no chart, so neither their kernel nor the browser loads pandas or plotly.
 LIGHT_PAGES = (HOME, "play.ipynb")
 _TITLES = {HOME: "Learn probability and game AI by playing cards"}
+_FOLD = re.compile(r"\A<details>\s*<summary>.*?</summary>(.*)</details>\s*\Z", re.S)
 
 
 def configure(config: Any) -> None:
@@ -36,6 +38,9 @@ def _prepare(request: Any, notebook: Any, cwd: str) -> None:
     # Reading this sets the cookie without which a closing tab may not end its kernel.
     request.xsrf_token  # noqa: B018
     notebook.cells = [c for c in notebook.cells if "lab-only" not in c.metadata.get("tags", ())]
+    for cell in notebook.cells:  # the page holds these back itself, so they need no fold
+        if {"reveal", "reveal-all"} & set(cell.metadata.get("tags", ())):
+            cell.source = _FOLD.sub(r"\1", cell.source)
     within, _, file = request.path_args[0].rpartition("/")
     folder = Path(request.contents_manager.root_dir, within)
     page = notebook.metadata["cardlab"] = _describe(file, folder)

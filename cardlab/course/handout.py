@@ -23,4 +23,4 @@ def prepare_handout() -> None:
 
     plotly.io.renderers["handout"] = Drawn()
     plotly.io.renderers.default = "handout"
-    show_raw({"text/html": f"{_NO_ANSWERS}<script>{static('../course/formulas.js')}</script>"})
+    show_raw({"text/html": f"{_NO_ANSWERS}<script>{static('../course/handout.js')}</script>"})

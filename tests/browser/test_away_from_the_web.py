@@ -4,6 +4,7 @@ import subprocess
 import sys
 from datetime import date
 
+import nbformat
 import pytest
 from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
@@ -18,7 +19,7 @@ TALL = {"viewport": {"width": 1280, "height": 2600}}
 SECRET = new_code_cell(
     'say("Chart " + "secret")\ncardlab.charts.bars({"a": 1}, "Bars")', metadata={"tags": ["reveal"]}
 )
-CELLS = [*LESSON[:4], SECRET, LESSON[10]]
+CELLS = [*LESSON[:4], SECRET, new_code_cell(LESSON[10], metadata={"tags": ["reveal"]})]
 
 
 def test_work_in_jupyterlab_outlives_its_server_and_the_saved_lesson_has_pictures(visit, tmp_path):
@@ -27,7 +28,7 @@ def test_work_in_jupyterlab_outlives_its_server_and_the_saved_lesson_has_picture
     with jupyter_lab(tmp_path, **home) as lab:
         page = visit(lab.notebook(*CELLS, name="small.ipynb"), **TALL)
         run_all(page)
-        expect(page.get_by_text("This appears once you have made the prediction")).to_be_visible()
+        expect(page.get_by_text("This appears once you have made the prediction")).to_have_count(2)
         expect(page.get_by_text("Chart secret")).to_have_count(0)
         expect(page.locator(".main-svg")).to_have_count(0)
         click(page, "Often")
@@ -81,13 +82,15 @@ def test_jupyterlabs_home_page_opens_the_game_that_it_names(visit, lab):
 
 
 def test_jupyterlab_folds_the_answer_under_a_prediction(visit, lab):
-    page = visit(lab.page("08-speed-or-luck.ipynb"), **TALL)
-    expect(
-        page.get_by_text("This gives the answer away").locator("visible=true").first
-    ).to_be_visible()
-    assert "Imagine dealing the centre card" not in page.inner_text(".jp-Notebook")
-    page.locator(".jp-Placeholder").get_by_text("This gives the answer away").first.click()
-    expect(page.locator("p", has_text="Imagine dealing the centre card")).to_be_visible()
+    cells = nbformat.read(NOTEBOOKS / "08-speed-or-luck.ipynb", 4).cells
+    prose = next(cell for cell in cells if "Imagine dealing the centre card" in cell.source)
+    page = visit(lab.notebook(prose, "1 + 1"))
+    run_all(page)
+    answer = page.locator("p", has_text="Imagine dealing the centre card")
+    expect(answer).to_be_attached()
+    expect(answer).to_be_hidden()
+    page.locator("summary", has_text="This gives the answer away").click()
+    expect(answer.locator("mjx-container").first).to_be_visible()
 
 
 @pytest.mark.slow
@@ -106,6 +109,7 @@ def test_a_handout_reads_offline_and_keeps_the_answers_out(visit, tmp_path):
     expect(page.locator(".cl-still svg")).to_have_count(5)
     expect(page.locator("math mfrac").first).to_be_visible()
     text = page.inner_text("body")
+    assert "Your choices matter." in text  # the summary, which is folded in JupyterLab
     assert "Which customer leaves you stuck?" in text and "☐ J♠ with the 2♦" in text
     for unwanted in ("answer=", "solution=", "= 220", "\\binom", "\\$", "Run All Cells"):
         assert unwanted not in text

@@ -126,3 +126,4 @@ def test_a_lesson_gives_nothing_away_before_its_predictions(visit, site):
     assert not any(words in page.inner_text("main") for words in ("Summary", "suit of a ten"))
     click(page, "Show it now")
     expect(page.get_by_role("heading", name="Summary")).to_be_visible()
+    assert page.locator(".site-prose details").count() == 0

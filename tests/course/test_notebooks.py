@@ -109,7 +109,7 @@ def test_a_lesson_shows_its_ideas_and_folds_its_plumbing_and_its_answers(lesson)
     for cell in cells(NOTEBOOKS / lesson.file, "markdown"):
         assert ("## Summary" in cell.source) == ("reveal-all" in tags(cell))
         if {"reveal", "reveal-all"} & set(tags(cell)):
-            assert is_folded(cell) and cell.source.startswith("<!--")
+            assert re.fullmatch(r"<details><summary>.*\n\n</details>", cell.source, re.S)
 
 
 def test_a_lesson_that_nobody_has_opened_already_has_its_outline():

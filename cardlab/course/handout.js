@@ -1,5 +1,7 @@
-// A handout asks the internet for MathJax. Without it, this sets the little TeX that lessons use.
+// Opens a handout's folded prose. The page asks the internet for MathJax, and without that, this
+// sets the little TeX that lessons use.
 addEventListener("load", () => {
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
   if ("MathJax" in window) return;
   /** @type {Record<string, string>} */
   const SIGNS = { times: " × ", approx: " ≈ ", mid: " | ", ",": " " };
