@@ -49,13 +49,22 @@ def serve(
         Path | None,
         Option(envvar="CARDLAB_DATA", help="Where games and work are kept.", resolve_path=True),
     ] = None,
+    base_url: Annotated[str, Option(help="The site's path behind a proxy, as /cards/.")] = "/",
 ) -> None:
     """Open the games and the course as a web site."""
     from cardlab.app import server, site
 
     token = server.choose_token(host, token, open_to_anyone)
+    base_url = server.read_base_url(base_url)
     hosting = server.Hosting(
-        host, port, token, visitors, spare, folder=folder or site.NOTEBOOKS, data=data
+        host,
+        port,
+        token,
+        visitors,
+        spare,
+        folder=folder or site.NOTEBOOKS,
+        data=data,
+        base_url=base_url,
     )
     server.serve(hosting, browser=browser)
 

@@ -3,13 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-import segno
 from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 from tornado.web import HTTPError
 from voila.utils import create_include_assets_functions
 
-from cardlab.app.door import Door, visitor_of
+from cardlab.app.door import Door, invitation, visitor_of
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
 
@@ -87,9 +86,7 @@ class Desk(Door):
         self.finish(data)
 
     def invitation(self, path: str) -> dict[str, Any]:
-        """The link leaves the token out, as every shared link does."""
-        link = f"{self.request.protocol}://{self.request.host}{self.base_url}{path}"
-        picture = segno.make(link, error="m").svg_inline(border=3, light="#fff", omitsize=True)
+        link, picture = invitation(self, path)
         is_local = self.request.host_name in ("localhost", "127.0.0.1", "[::1]")
         token = bool(self.identity_provider.token)
         return {"link": link, "qr": Markup(picture), "is_local": is_local, "needs_token": token}

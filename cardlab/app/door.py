@@ -1,9 +1,11 @@
 """What every page of the site begins with: the token, and knowing a browser again."""
 
+import re
 import secrets
 from typing import Any
 from urllib.parse import urlencode
 
+import segno
 from tornado.web import HTTPError, RequestHandler
 from voila.handler import BaseVoilaHandler
 from voila.utils import create_include_assets_functions
@@ -15,8 +17,16 @@ COOKIE = "cardlab-visitor"
 
 def visitor_of(handler: RequestHandler) -> str:
     """The id that a browser's games and work are kept under, or "" if it has none yet."""
-    visitor = handler.get_cookie(COOKIE, "")
-    return visitor if visitor.isascii() and visitor.isalnum() and len(visitor) == 32 else ""
+    # The first is this site's own. Tornado would give the last, of a site higher up the same host.
+    cookies = handler.request.headers.get("Cookie", "")
+    found = re.search(rf"(?:^|; *){COOKIE}=([0-9A-Za-z]{{32}})(?:;|$)", cookies)
+    return found[1] if found else ""
+
+
+def invitation(handler: Any, path: str) -> tuple[str, str]:
+    """A page's link and its QR code. It leaves the token out, as every shared link does."""
+    link = f"{handler.request.protocol}://{handler.request.host}{handler.base_url}{path}"
+    return link, segno.make(link, error="m").svg_inline(border=3, light="#fff", omitsize=True)
 
 
 class Door(BaseVoilaHandler):  # type: ignore[misc]
@@ -33,8 +43,12 @@ class Door(BaseVoilaHandler):  # type: ignore[misc]
     def visitor(self) -> str:
         """This browser's id, made now if need be. Each visit keeps it for another year."""
         visitor = visitor_of(self) or secrets.token_hex(16)
-        self.set_cookie(COOKIE, visitor, expires_days=365, httponly=True, samesite="Lax")
+        self.know_as(visitor)
         return visitor
+
+    def know_as(self, visitor: str) -> None:
+        where = {"path": self.base_url, "secure": self.request.protocol == "https"}
+        self.set_cookie(COOKIE, visitor, expires_days=365, httponly=True, samesite="Lax", **where)
 
     def page(self, template: str, **about: Any) -> None:
         # Not render_template, which fails for a request that was refused before sign-in.

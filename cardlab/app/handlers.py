@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -30,8 +31,8 @@ def routes(app: Any) -> list[tuple[Any, ...]]:
     kernel = r"(?P<kernel_id>[0-9a-f-]{36})"
     voila = {"voila_configuration": app.voila_configuration}
     page = {**voila, "template_paths": app.template_paths, "config": app.config}
-    return [
-        (r"/(?:voila|voila/|voila/render/?|voila/tree/?)?", Home, voila),
+    within: list[tuple[Any, ...]] = [
+        (r"(?:/|/voila/?|/voila/render/?|/voila/tree/?)?", Home, voila),
         (r"/voila/render/([\w-]{1,100}\.ipynb)", Page, page),
         (rf"/voila/execution/{kernel}", Run),
         (rf"/voila/api/shutdown/{kernel}", Leave),
@@ -42,13 +43,14 @@ def routes(app: Any) -> list[tuple[Any, ...]]:
         (r"/voila/labextensions/(.+)", FileFindHandler, {"path": app.labextensions_path}),
         *rooms.routes(voila),
         *classroom.routes(voila),
-        (r".*", Missing, voila),
     ]
+    base = re.escape(app.base_url.rstrip("/"))
+    return [*((base + path, *rest) for path, *rest in within), (r".*", Missing, voila)]
 
 
 class Home(Door):
     def get(self) -> None:
-        self.redirect(f"/voila/render/{HOME}")
+        self.redirect(f"{self.base_url}voila/render/{HOME}")
 
 
 class Missing(Door):

@@ -4,7 +4,6 @@ import asyncio
 import secrets
 
 from cardlab.app.desk import Desk
-from cardlab.app.door import COOKIE
 from cardlab.core.errors import CardlabError
 from cardlab.course import classes, learner, work
 from cardlab.course.outline import outlines
@@ -57,7 +56,7 @@ class MyWork(Desk):
     def _become(self, other: str) -> None:
         if other != self.visitor():
             self._left = self.visitor()
-            self.set_cookie(COOKIE, other, expires_days=365, httponly=True, samesite="Lax")
+            self.know_as(other)
 
     async def settle(self) -> None:
         """A tab that was left open would go on writing as before, so its kernel ends."""

@@ -9,12 +9,11 @@ from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-import segno
 from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from cardlab.app.door import Door, visitor_of
+from cardlab.app.door import Door, invitation, visitor_of
 from cardlab.app.kernels import Visit
 from cardlab.app.workers import Workers
 from cardlab.coach.coaching import Coach
@@ -244,15 +243,10 @@ class RoomSocket(Socket):
         others = [one for one in lobby.present if not known or one.visitor == self.visitor]
         if len(others) >= MAX_DEVICES:
             raise CardlabError(f"A room takes {MAX_DEVICES} devices at most.")
-        link = f"{self.request.protocol}://{self.request.host}{self.base_url}room/{code}"
-        self.show(invitation=_invitation(link, self.identity_provider.token))
+        link, picture = invitation(self, f"room/{code}")
+        token = "needed" * bool(self.identity_provider.token)
+        self.show(invitation={"link": link, "qr": picture, "token": token})
         return Guest(lobby, self.visitor, self, lambda window: (Coach(window), Thinking(window)))
-
-
-def _invitation(link: str, token: str) -> dict[str, str]:
-    """The link leaves the token out, as every shared link does."""
-    picture = segno.make(link, error="m").svg_inline(border=2, light="#fff", omitsize=True)
-    return {"link": link, "qr": picture, "token": "needed" * bool(token)}
 
 
 def _later(seconds: float, work: Callable[[], None]) -> Stop:

@@ -5,7 +5,9 @@ import errno
 import hashlib
 import ipaddress
 import logging
+import mimetypes
 import os
+import re
 import secrets
 import signal
 import socket
@@ -31,6 +33,8 @@ from cardlab.core.errors import CardlabError
 from cardlab.play.store import FOLDER_VARIABLE, open_store
 
 MAX_MESSAGE_BYTES = 4_000_000
+# Windows' registry may call these plain text, which a browser then refuses to use.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _EXTENSIONS = [
     "@jupyter-widgets/jupyterlab-manager",
     "@voila-dashboards/widgets-manager8",
@@ -49,11 +53,12 @@ class Hosting:
     grace: float = 90
     folder: Path = site.NOTEBOOKS
     data: Path | None = None
+    base_url: str = "/"
 
     def address(self, port: int) -> str:
         name = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host
         query = f"?token={quote(self.token, safe='')}" if self.token else ""
-        return f"http://{f'[{name}]' if ':' in name else name}:{port}/{query}"
+        return f"http://{f'[{name}]' if ':' in name else name}:{port}{self.base_url}{query}"
 
 
 def is_loopback(host: str) -> bool:
@@ -72,6 +77,17 @@ def choose_token(host: str, token: str | None, open_to_anyone: bool) -> str:
     return token or ("" if open_to_anyone or is_loopback(host) else secrets.token_hex(12))
 
 
+def read_base_url(typed: str) -> str:
+    """With a slash at each end, however it was typed."""
+    parts = [part for part in typed.split("/") if part]
+    if not all(re.fullmatch(r"[\w~-][\w.~-]*", part, re.ASCII) for part in parts):
+        raise CardlabError(
+            "--base-url is only the path of the address, such as /cards/. "
+            "It may hold letters, digits and - _ . ~ between its slashes."
+        )
+    return "/".join(["", *parts, ""])
+
+
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
     _allow_open_files(1000 + MAX_SOCKETS + 100 * (hosting.visitors + 2 * hosting.spare))
@@ -79,7 +95,9 @@ def serve(hosting: Hosting, *, browser: bool = False) -> None:
         os.environ[FOLDER_VARIABLE] = str(hosting.data)  # where the kernels look too
     open_store().check()
     sockets = listen(hosting.host, hosting.port)
-    with tempfile.TemporaryDirectory(prefix="cardlab-") as private, suppress(KeyboardInterrupt):
+    # Windows will not remove a file that a dying kernel still has open.
+    scratch = tempfile.TemporaryDirectory(prefix="cardlab-", ignore_cleanup_errors=True)
+    with scratch as private, suppress(KeyboardInterrupt):
         asyncio.run(_serve(hosting, sockets, private, browser))
 
 
@@ -142,6 +160,7 @@ def _config(hosting: Hosting) -> Config:
     config = Config()
     site.configure(config)
     config.Voila.root_dir = str(hosting.folder)
+    config.Voila.base_url = hosting.base_url
     config.Voila.token = hosting.token
     config.Voila.log_level = logging.ERROR
     if hosting.token:  # so that visitors are still let in after a restart
@@ -159,6 +178,8 @@ def _config(hosting: Hosting) -> Config:
 
 def _application(voila: Any, hosting: Hosting, rooms: Rooms) -> Application:
     voila.initialize([])
+    for ending, kind in _TYPES.items():
+        mimetypes.add_type(kind, ending)
     settings = voila.init_settings() | {
         # On loopback, refuse a web site that has pointed its own name at this machine.
         "allow_remote_access": bool(hosting.token) or not is_loopback(hosting.host),

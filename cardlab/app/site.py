@@ -27,6 +27,7 @@ def configure(config: Any) -> None:
     voila.allow_template_override = voila.allow_theme_override = "NO"
     voila.progressive_rendering = True
     voila.prelaunch_hook = _prepare
+    config.ServerApp.jpserver_extensions.update({"cardlab.app.hub": True})
 
 
 def look_here_first(variable: str) -> None:
@@ -44,6 +45,7 @@ def _prepare(request: Any, notebook: Any, cwd: str) -> None:
     within, _, file = request.path_args[0].rpartition("/")
     folder = Path(request.contents_manager.root_dir, within)
     page = notebook.metadata["cardlab"] = _describe(file, folder)
+    page["share"] = request.settings.get("cardlab_share", "")
     # Only `cardlab serve` knows its visitors, and has a page for their work.
     page["keeps"] = "place" in page and "X-Cardlab-Visitor" in request.request.headers
 

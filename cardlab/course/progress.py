@@ -11,7 +11,10 @@ from cardlab.course.work import Record, Work, work_of
 from cardlab.play.store import StoreError, visitor
 from cardlab.widgets.still import on_the_web
 
-_OWN_PAGES = '<p><a href="/me">My work</a> · <a href="/class">Join or teach a class</a></p>'
+_ROOT = "../.."  # of the site, from voila/render/, under any --base-url
+_OWN_PAGES = (
+    f'<p><a href="{_ROOT}/me">My work</a> · <a href="{_ROOT}/class">Join or teach a class</a></p>'
+)
 
 
 def progress() -> tuple[str, dict[str, str]]:
@@ -66,9 +69,8 @@ def _classes() -> str:
     lines = []
     for each in classes.joined_by(visitor()):
         name = escape(each.name_of(visitor()) or "")
-        lines.append(
-            f'You are <bdi>{name}</bdi> in <a href="/class/{each.code}">{escape(each.name)}</a>.'
-        )
+        link = f'<a href="{_ROOT}/class/{each.code}">{escape(each.name)}</a>'
+        lines.append(f"You are <bdi>{name}</bdi> in {link}.")
         for deal in deals.set_for(each)[:1]:
             lines.append(f'Set for the class: <a href="{escape(deal.link)}">{deal.title}</a>.')
     return "".join(f"<p>{line}</p>" for line in lines)

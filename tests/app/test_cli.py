@@ -72,6 +72,14 @@ def test_beyond_loopback_there_is_a_token_unless_the_host_opts_out(hosting, host
     assert hosting("--host", host, "--open-to-anyone").token == ""
 
 
+def test_a_base_url_is_a_path_however_its_slashes_are_typed(hosting):
+    for typed in ("a/cards", "/a/cards", "a/cards/", "//a//cards/"):
+        assert hosting("--base-url", typed).address(80) == "http://127.0.0.1:80/a/cards/"
+    assert hosting("--base-url", "").base_url == "/"
+    for typed in ("https://school.example/cards/", "/my cards/", "/../", "/cards?x", "/é/"):
+        assert "only the path" in hosting("--base-url", typed)
+
+
 def test_a_token_that_would_not_protect_is_refused(hosting):
     assert "at least 8" in hosting("--token", "abc")
     assert "not both" in hosting("--token", "long-enough", "--open-to-anyone")

@@ -89,7 +89,7 @@ def visit(chromium):
 
 
 def is_local(url):
-    return url.startswith(("http://127.0.0.1:", "blob:", "data:", "about:"))
+    return url.startswith(("http://127.0.0.1:", "https://127.0.0.1:", "blob:", "data:", "about:"))
 
 
 def is_fine(response):

@@ -2,6 +2,7 @@
 
 import sys
 from pathlib import Path
+from urllib.parse import parse_qs
 
 from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
@@ -62,18 +63,26 @@ def test_a_lessons_table_outlives_its_kernel(visit, scratch_site):
 
 
 def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
-    copy_lessons(tmp_path / "notebooks")
+    lessons = tmp_path / "term one" / "cards"
+    copy_lessons(lessons)
     command = [
         *(sys.executable, "-m", "jupyter_server", "--allow-root", "--ip=127.0.0.1"),
         *(f"--port={free_port()}", "--ServerApp.base_url=/user/a-class/", tmp_path),
         f"--config={BINDER / 'jupyter_server_config.py'}",
     ]
-    route = "/user/a-class/voila/render/notebooks/{}"
-    with running(command, tmp_path / "notebooks", route, {"JUPYTER_TOKEN": "binder"}) as server:
+    env = {"JUPYTER_TOKEN": "binder", "BINDER_REQUEST": "v2/gh/owner/repo/HEAD"}
+    env["BINDER_LAUNCH_HOST"] = "https://binder.example/"
+    with running(command, lessons, "/user/a-class/cardlab/{}", env) as server:
         page = visit(server.page("index.ipynb?token=binder"))
         page.get_by_role("link", name=cardlab.Merchant.title).click()
         page.wait_for_selector(".cl-table [data-card]")
         page.goto(server.page(DEAL))
+        assert "/voila/render/term%20one/cards/" in page.url
+        page.get_by_role("button", name="Share").click()
+        launch, _, query = page.get_by_label("Link", exact=True).input_value().partition("?")
+        assert launch == "https://binder.example/v2/gh/owner/repo/HEAD"
+        assert parse_qs(query) == {"urlpath": [f"cardlab/{DEAL}"]}
+        page.keyboard.press("Escape")
         make_a_trade(page)
         page.reload()
         expect(page.locator(".cl-felt")).to_have_attribute("data-at", "1")

@@ -136,7 +136,9 @@ function dealBox(t) {
   };
   const open = async (file) => t.send("open", {}, [await readUpTo(file, t.about.limits.file)]);
   const share = () => {
-    const url = location.origin + location.pathname + t.about.link;
+    // On a hub or Binder this page is the sender's alone. Binder takes the link inside its own query.
+    const page = new URL(document.querySelector("meta[name=cardlab-share]")?.content ?? location.pathname, location.href);
+    const url = page.href + (page.search ? encodeURIComponent(t.about.link) : t.about.link);
     navigator.clipboard?.writeText(url).catch(() => {});
     t.set({ dialog: "link", url });
   };
