@@ -44,10 +44,11 @@ def _prepare(request: Any, notebook: Any, cwd: str) -> None:
             cell.source = _FOLD.sub(r"\1", cell.source)
     within, _, file = request.path_args[0].rpartition("/")
     folder = Path(request.contents_manager.root_dir, within)
-    page = notebook.metadata["cardlab"] = _describe(file, folder)
+    page = _describe(file, folder)
     page["share"] = request.settings.get("cardlab_share", "")
     # Only `cardlab serve` knows its visitors, and has a page for their work.
     page["keeps"] = "place" in page and "X-Cardlab-Visitor" in request.request.headers
+    notebook.metadata["cardlab"] = page  # last, for this takes a copy
 
 
 def _describe(file: str, folder: Path) -> dict[str, Any]:
