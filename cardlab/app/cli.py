@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from cardlab.app import batch, design
+from cardlab.app import batch, design, terminal
 from cardlab.app.assignments import assignments
 from cardlab.app.own_games import naming_the_game, with_own_games
 from cardlab.core.errors import CardlabError
@@ -105,6 +105,7 @@ for command in COMMANDS.values():
 
 
 def main() -> None:
+    terminal.tolerate_any_encoding()
     try:
         app(naming_the_game(sys.argv[1:], COMMANDS), prog_name="cardlab")
     except CardlabError as error:

@@ -1,5 +1,7 @@
 """Results on a terminal."""
 
+import codecs
+import io
 import sys
 import textwrap
 from collections.abc import Iterable
@@ -10,6 +12,21 @@ import typer
 from cardlab.core.game import Game
 
 INTERRUPTED = 130  # the status that shells give to Ctrl-C
+_PLAINER = dict(zip("♣♦♥♠−–—‘’“”×·", "CDHS---''\"\"x-", strict=True)) | {"…": "..."}
+
+
+def _plainer(error: Any) -> tuple[str, int]:
+    return _PLAINER.get(error.object[error.start], "?"), error.start + 1
+
+
+codecs.register_error("cardlab", _plainer)
+
+
+def tolerate_any_encoding() -> None:
+    """Where the output has no sign for a suit, as under Windows' code pages, 7♥ is written 7H."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="cardlab")
 
 
 def heading(game: Game, sample: str) -> None:
@@ -53,4 +70,4 @@ def _printable(text: object) -> str:
     """A student's words, less anything that a terminal would obey or cannot show."""
     plain = "".join(letter if letter.isprintable() else "?" for letter in str(text))
     encoding = sys.stdout.encoding or "utf-8"
-    return plain.encode(encoding, "replace").decode(encoding)
+    return plain.encode(encoding, "cardlab").decode(encoding)

@@ -51,6 +51,13 @@ def _check_replaceable(target: Path) -> None:
         raise OSError(0, "it must be a file in a folder that exists")
 
 
+def _replace(target: Path, draft: Path) -> None:
+    try:
+        draft.replace(target)
+    except PermissionError as error:  # Windows keeps a file that a spreadsheet has open
+        raise OSError(0, "it is read-only, or open in another program") from error
+
+
 def write_whole(path: FilePath, data: bytes) -> Path:
     """Write a file so that a failure leaves the old one as it was."""
     with _opened(path, "write") as target:
@@ -63,7 +70,7 @@ def write_whole(path: FilePath, data: bytes) -> Path:
                 os.fsync(file.fileno())
             if target.is_file():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            _replace(target, draft)
         finally:
             if draft.exists():
                 draft.unlink()

@@ -124,6 +124,17 @@ def test_a_failed_save_leaves_the_old_file_whole(match, tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [path]
 
 
+def test_a_file_that_windows_will_not_replace_is_left_whole(match, tmp_path, monkeypatch):
+    def held(*_):
+        raise PermissionError(13, "Access is denied")
+
+    (path := tmp_path / "game.json").write_text("old")
+    monkeypatch.setattr(type(path), "replace", held)
+    with pytest.raises(CardlabError, match="open in another program"):
+        match.save(path)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
 def test_arguments_of_the_wrong_sort_are_refused(match):
     with pytest.raises(CardlabError, match="text or bytes"):
         Match.from_json(json.loads(match.to_json()))
