@@ -130,8 +130,9 @@ def settling(
         seen += path
     if exact is not None:
         figure.add_hline(exact, line={"color": GREY, "dash": "dot", "width": 1.5})
-    decades = "D2" if max(step.n for step in seen) < 2000 else 1
-    figure.update_xaxes(type="log", dtick=decades, tickformat=",", minorloglabels="complete")
+    digits = (1, 2, 5) if max(step.n for step in seen) < 2000 else (1,)
+    ticks = [digit * 10**power for power in range(10) for digit in digits]
+    figure.update_xaxes(type="log", tickvals=ticks, tickformat=",")
     figure.update_layout(showlegend=len(groups) > 1, yaxis_tickformat="~%" if percent else None)
     (label, found), games = rows[0], counted(len(each_game(groups[0][1])), "game")
     if column == "won":

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
-from ipywidgets.widgets.widget import _instances
+from ipywidgets.widgets import widget
 
 import cardlab
 from cardlab import Deck, DeckBuilder, Merchant, SpeedTrader, StrategicTrader
@@ -350,12 +350,13 @@ def test_a_replay_is_of_the_run_whatever_has_changed_since(small):
 def test_replays_that_are_put_away_are_freed(small):
     board = dashboard(small)
     run(board, 3)
-    before = set(_instances)
+    alive = getattr(widget, "_instances", None) or widget.Widget.widgets  # in ipywidgets 7
+    before = set(alive)
     for row in range(3):
         send(board.listing, "watch", id=row)
-    assert set(_instances) > before
+    assert set(alive) > before
     send(board.listing, "put_away")
-    assert set(_instances) <= before
+    assert set(alive) <= before
 
 
 def reloaded(board):
