@@ -1,6 +1,6 @@
 """How often the coach's intervals miss, whether it agrees with itself, and what it charges.
 
-python -m benchmarks.coach_honesty [coverage] [agreement] [charges] [--games N]
+python -m benchmarks.coach_honesty [coverage] [agreement] [merchant] [deckbuilder] [--games N]
 """
 
 import pickle
@@ -103,28 +103,27 @@ def agreement() -> None:
     rate("The hint is not the top option", other_hint)
 
 
-def charges(games: int) -> None:
-    for game, weak, loss, form in (
-        (cardlab.Merchant(), "random", MERCHANT_LOSS, ".1%"),
-        (cardlab.DeckBuilder(), "simple", BUILDER_LOSS, ".2f"),
-    ):
-        for bot, count in (weak, games), ("expert", max(2, games // 2)):
-            matches = (played(game, seed, bot) for seed in range(FIRST, FIRST + count))
-            reviews = [Review(match).advance().decisions() for match in matches]
-            cost = [sum(d.cost for d in made) for made in reviews]
-            slips = [sum(d.cost for d in made if d.verdict == "slip") for made in reviews]
-            print(
-                f"{game.title}, {bot}, {count} games: charged {mean_interval(cost):{form}}, of "
-                f"which slips are {sum(slips) / sum(cost):.0%}; a slip in {sum(map(bool, slips))}"
-            )
-            if bot == weak:
-                share = mean_interval([one / loss for one in slips])
-                print(f"  Slips, as a share of its loss to the expert: {share:.0%}", flush=True)
+def charges(game: cardlab.Game, weak: str, loss: float, games: int) -> None:
+    form = ".1%" if game.measure.is_chance else ".2f"
+    for bot, count in (weak, games), ("expert", max(2, games // 2)):
+        matches = (played(game, seed, bot) for seed in range(FIRST, FIRST + count))
+        reviews = [Review(match).advance().decisions() for match in matches]
+        cost = [sum(d.cost for d in made) for made in reviews]
+        slips = [sum(d.cost for d in made if d.verdict == "slip") for made in reviews]
+        print(
+            f"{game.title}, {bot}, {count} games: charged {mean_interval(cost):{form}}, of "
+            f"which slips are {sum(slips) / sum(cost):.0%}; a slip in {sum(map(bool, slips))}"
+        )
+        if bot == weak:
+            share = mean_interval([one / loss for one in slips])
+            print(f"  Slips, as a share of its loss to the expert: {share:.0%}", flush=True)
 
 
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["coverage", "agreement", "charges"])
+    parser.add_argument(
+        "parts", nargs="*", default=["coverage", "agreement", "merchant", "deckbuilder"]
+    )
     parser.add_argument("--games", type=int, default=8, help="that a weak bot is charged for")
     given = parser.parse_args()
     if "coverage" in given.parts:
@@ -132,5 +131,7 @@ if __name__ == "__main__":
         equal_moves()
     if "agreement" in given.parts:
         agreement()
-    if "charges" in given.parts:
-        charges(given.games)
+    if "merchant" in given.parts:
+        charges(cardlab.Merchant(), "random", MERCHANT_LOSS, given.games)
+    if "deckbuilder" in given.parts:
+        charges(cardlab.DeckBuilder(), "simple", BUILDER_LOSS, given.games)

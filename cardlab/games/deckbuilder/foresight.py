@@ -15,7 +15,7 @@ from cardlab.games.deckbuilder.payments import ACES, DRAWS
 from cardlab.games.deckbuilder.view import DeckBuilderView
 
 LOOKS = Look(60, 16), Look(8, 64), Look(3, 200)
-DOUBT = Doubt(value=0.08, gap=0.03, share=0.12)
+DOUBT = Doubt(value=0.11, gap=0.06, share=0.28)
 PICKS = 2  # free cards tried, when a draw may follow
 
 
