@@ -47,8 +47,8 @@ def check_writable(path: FilePath) -> None:
 
 
 def _check_replaceable(target: Path) -> None:
-    if (target.exists() and not target.is_file()) or not target.parent.is_dir():
-        raise OSError(0, "it must be a file in a folder that exists")
+    if target.exists() and not target.is_file():
+        raise OSError(0, "it must be a file, and not a folder or a device")
 
 
 def _replace(target: Path, draft: Path) -> None:

@@ -67,9 +67,9 @@ def test_games_pass_pettingzoos_checks(game):
     seed_test(lambda: aec(game), num_cycles=20)
 
 
-def test_only_the_solitaires_have_ids():
+def test_each_of_the_six_has_an_id():
     ours = {name for name in gymnasium.registry if name.startswith("cardlab/")}
-    assert ours == {MERCHANT, "cardlab/DeckBuilder-v0"}
+    assert ours == {f"cardlab/{kind.__name__}-v0" for kind in cardlab.GAMES.values()}
 
 
 def test_a_seed_is_the_deal_number_and_fixes_the_later_deals():
