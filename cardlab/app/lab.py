@@ -8,7 +8,7 @@ from traitlets.config import Config
 
 from cardlab.app import site
 from cardlab.app.copying import copy_new
-from cardlab.app.server import listen
+from cardlab.app.server import listen, warn_of_old_widgets
 from cardlab.play.store import FOLDER_VARIABLE
 
 
@@ -24,6 +24,7 @@ def copy_lessons(folder: Path) -> list[Path]:
 
 
 def open_lab(folder: Path, port: int | None, browser: bool) -> None:
+    warn_of_old_widgets()
     os.environ[FOLDER_VARIABLE] = os.environ.get(FOLDER_VARIABLE) or str(folder / ".cardlab")
     config = Config()
     site.configure(config)

@@ -11,11 +11,13 @@ import re
 import secrets
 import signal
 import socket
+import sys
 import tempfile
 import threading
 import webbrowser
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -88,8 +90,16 @@ def read_base_url(typed: str) -> str:
     return "/".join(["", *parts, ""])
 
 
+def warn_of_old_widgets() -> None:
+    """Version 7 is allowed for Colab, which draws widgets its own way."""
+    if version("ipywidgets").startswith("7."):
+        advice = "Lessons and the dashboard need ipywidgets 8 here. Run: pip install -U ipywidgets"
+        print(advice, file=sys.stderr)
+
+
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
+    warn_of_old_widgets()
     _allow_open_files(1000 + MAX_SOCKETS + 100 * (hosting.visitors + 2 * hosting.spare))
     if hosting.data:
         os.environ[FOLDER_VARIABLE] = str(hosting.data)  # where the kernels look too

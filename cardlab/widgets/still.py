@@ -1,6 +1,7 @@
 """What stands in for a widget where no kernel is behind it: in a saved notebook or a handout."""
 
 import os
+import sys
 from base64 import b64encode
 from functools import cache
 from html import escape
@@ -16,6 +17,7 @@ _ONE_OF_THE_TWO = f"""<style>
 .jp-OutputArea-child:not({_LIVE}):has(+ * .cl-still),
 .jp-OutputArea-child{_LIVE} + :has(.cl-still) {{ display: none !important; }}
 </style>"""
+_VIEW = "application/vnd.jupyter.widget-view+json"
 _BOX = "max-width: 860px; padding: 4px 18px; border: 1px solid #8888; border-radius: 12px"
 _GO_ON = "<p><em>This is a picture. To go on, choose <b>Run ▸ Run All Cells</b>.</em></p>"
 
@@ -49,7 +51,7 @@ def picture(svg: str, words: str) -> str:
 class Still:
     """For a widget that is shown with a still of itself."""
 
-    _repr_mimebundle_: Any
+    model_id: str
 
     def still(self) -> str:
         """As HTML. It gives no answer away."""
@@ -57,10 +59,12 @@ class Still:
 
     def _ipython_display_(self) -> None:
         if not in_a_handout():
-            bundle = self._repr_mimebundle_()
-            live = bundle[0] if isinstance(bundle, tuple) else bundle
-            show_raw({**live, "text/plain": f"<{type(self).__name__}>"})
-        if not on_the_web():
+            view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
+            # A box has no bundle in ipywidgets 7. A table's metadata tells Colab how to draw it.
+            bundle: Any = getattr(self, "_repr_mimebundle_", dict)()
+            metadata = bundle[1] if isinstance(bundle, tuple) else {}
+            show_raw({_VIEW: view, "text/plain": f"<{type(self).__name__}>"}, metadata=metadata)
+        if not (on_the_web() or "google.colab" in sys.modules):  # Colab would show both at once
             words = self.still() + ("" if in_a_handout() else _ONE_OF_THE_TWO + _GO_ON)
             box = f'<div class="cl-still" style="{_BOX}">{words}</div>' if words else ""
             show_raw({"text/html": box, "text/plain": ""})

@@ -45,6 +45,13 @@ def test_a_taken_port_gets_a_plain_message(run, tmp_path):
             assert message.startswith(f"Port {port} is taken")
 
 
+@pytest.mark.parametrize(("installed", "warned"), [("7.7.1", True), ("8.1.0", False)])
+def test_widgets_that_cannot_be_drawn_are_warned_of(monkeypatch, capsys, installed, warned):
+    monkeypatch.setattr(server, "version", lambda name: installed)
+    server.warn_of_old_widgets()
+    assert ("pip install -U ipywidgets" in capsys.readouterr().err) == warned
+
+
 @pytest.fixture
 def hosting(run, monkeypatch):
     """How `cardlab serve` would host, given some options. Nothing listens."""

@@ -18,7 +18,10 @@ from cardlab.envs.base import PATIENCE
 from tests.envs.games import OWN_DECK, any_legal
 from tests.games.pile_games import Tricks
 
-pytestmark = pytest.mark.filterwarnings("error")
+# Before 1.28, PettingZoo warns of any game but its own that has an action mask.
+pytestmark = pytest.mark.filterwarnings(
+    "error", "ignore:Observation space for each agent probably", "ignore:Observation is not a NumPy"
+)
 MERCHANT = "cardlab/Merchant-v0"
 DEAD_DEAL = next(seed for seed in range(1000) if cardlab.Merchant().deal(seed).outcome)
 TABLES = [

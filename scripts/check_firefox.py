@@ -1,0 +1,132 @@
+"""The main paths in Firefox: a game, a friends' room, a lesson and a class.
+
+    uv run --with selenium python -m scripts.check_firefox FIREFOX GECKODRIVER PICTURES
+
+It leaves a screenshot of each in the folder PICTURES, to be looked at.
+"""
+
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from selenium import webdriver
+from selenium.common import WebDriverException
+from selenium.webdriver.support.wait import WebDriverWait
+
+import cardlab
+from cardlab.course.lessons import LESSONS
+from tests.browser.test_friends import A_CLICK
+from tests.servers import eventually, serve
+
+
+class Person:
+    def __init__(self, stack, width, height, dark=False):
+        self.downloads = Path(stack.enter_context(TemporaryDirectory()))
+        options = webdriver.FirefoxOptions()
+        options.binary_location = sys.argv[1]
+        options.add_argument("-headless")
+        options.set_preference("browser.download.folderList", 2)
+        options.set_preference("browser.download.dir", str(self.downloads))
+        options.set_preference("ui.prefersReducedMotion", 1)
+        options.set_preference("layout.css.prefers-color-scheme.content-override", int(not dark))
+        service = webdriver.FirefoxService(sys.argv[2])
+        self.browser = stack.enter_context(webdriver.Firefox(options, service))
+        self.browser.set_window_size(width, height)
+        self.go = self.browser.get
+        self.until = WebDriverWait(self.browser, 90, 0.2, [WebDriverException]).until
+
+    def find(self, what):
+        by = "xpath" if what.startswith("//") else "css selector"
+        return self.until(lambda browser: browser.find_element(by, what), what)
+
+    def click(self, what):
+        self.until(lambda browser: self.find(what).click() or True, what)
+
+    def press(self, name):
+        self.click(f"//button[normalize-space()='{name}']")
+
+    def type(self, label, text):
+        field = f"//label[contains(., '{label}')]"
+        self.find(f"{field}//input | //input[@id={field}/@for]").send_keys(text)
+
+    def reads(self, text):
+        self.until(lambda browser: text in self.find("main").text, text)
+
+    def downloaded(self, pattern):
+        return eventually(lambda: [f for f in self.downloads.glob(pattern) if f.stat().st_size])[0]
+
+    def picture(self, name):
+        self.browser.get_full_page_screenshot_as_file(f"{sys.argv[3]}/{name}.png")
+
+    def trade(self, cards):
+        for card in cards.split():
+            self.click(f'[data-zone="shop"] [data-card="{card}"]')
+            self.find(f'.cl-picked[data-card="{card}"]')
+        self.press("Trade")
+        self.find('.cl-felt[data-at="1"]')
+
+
+def a_game(server, player, other):
+    player.go(server.page("play.ipynb?game=merchant&seed=7"))
+    player.trade(str(cardlab.Merchant().deal(7).moves()[0]))
+    player.browser.refresh()
+    player.find('.cl-felt[data-at="1"]')
+    player.picture("game")
+    player.press("Download")
+    other.go(server.page("play.ipynb"))
+    other.find("input[type=file]").send_keys(str(player.downloaded("*.json")))
+    other.find('.cl-felt[data-at="1"]')
+    other.picture("game-narrow")
+
+
+def a_room(server, host, guest):
+    host.go(server.page("play.ipynb?game=strategic-trader&max_rounds=5"))
+    host.press("Play with friends")
+    guest.go(host.find(".cl-invitation input").get_attribute("value"))
+    for person, name in ((host, "Host"), (guest, "Guest")):
+        person.type("Your name", name)
+        person.press("Join")
+        person.reads(f"as {name}.")
+    host.picture("lobby")
+    host.press("Start")
+    guest.find('[data-zone="hand"] [data-card]')
+    guest.picture("room-narrow")
+    click = f"return ({A_CLICK})()"
+    eventually(lambda: all([p.browser.execute_script(click) for p in (host, guest)]), 180)  # noqa: C419
+    host.picture("room-ended")
+
+
+def a_class_and_its_lesson(server, teacher, student):
+    teacher.go(f"{server.url}/class")
+    teacher.type("Class name", "Year 9")
+    teacher.press("Make a class")
+    student.go(f"{server.url}/class/{teacher.find('.desk-key').text}")
+    student.type("Your name", "Student A")
+    student.press("Join")
+    teacher.reads("Student A")
+    student.go(server.page(LESSONS[0].file))
+    student.find("body[data-state=ready]")
+    student.press("Just show me")
+    student.browser.refresh()
+    student.find("body[data-state=ready]")
+    student.until(lambda browser: student.find(".js-plotly-plot").is_displayed())
+    student.picture("lesson")
+    teacher.find("//tr[contains(., 'Student A')]/td[contains(., '/')]")
+    teacher.picture("class")
+    teacher.click("a[href$='gradebook.csv']")
+    assert "Student A" in teacher.downloaded("*.csv").read_text("utf-8")
+
+
+if __name__ == "__main__":
+    with ExitStack() as stack:
+        server = stack.enter_context(serve())
+        people = Person(stack, 1366, 768), Person(stack, 500, 800, dark=True)
+        for path in (a_game, a_room, a_class_and_its_lesson):
+            try:
+                path(server, *people)
+            except BaseException:
+                for number, person in enumerate(people):
+                    person.picture(f"failed-{number}")
+                raise
+            print(f"{path.__name__} works.", flush=True)
