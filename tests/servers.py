@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,8 +59,12 @@ class Server:
         return self.page(name)
 
     def kernels(self):
-        children = psutil.Process(self.process.pid).children()
-        return [child for child in children if _is_a_kernel(child)]
+        """Each is a child of the server, or of the stock that it was forked from."""
+        found = []
+        for child in psutil.Process(self.process.pid).children():
+            with suppress(psutil.NoSuchProcess):
+                found += child.children() if "cardlab.app.stock" in child.cmdline() else [child]
+        return [process for process in found if _is_a_kernel(process)]
 
     @property
     def store(self):

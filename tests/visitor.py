@@ -35,10 +35,15 @@ class Visitor:
         request = self._request(f"ws://{self.host}{path}")
         return await websocket_connect(request, subprotocols=["v1.kernel.websocket.jupyter.org"])
 
-    async def open(self):
-        """Fetch the page, connect, and run its cells. `shown` is its last widget."""
+    async def open(self, reached=None):
+        """Fetch the page, connect, and run its cells. `shown` is its last widget.
+
+        `reached` is awaited with "prose" when the page has come, and "widget" after each widget.
+        """
         page = await self.fetch(self.url)
         page.rethrow()
+        if reached:
+            await reached("prose")
         self.kernel = re.search(r'"kernelId": "([^"]+)"', page.body.decode())[1]
         self.channels = await self.socket(
             f"/api/kernels/{self.kernel}/channels?session_id={self.session}"
@@ -53,6 +58,8 @@ class Visitor:
                         self.errors.append(output)
                     elif view := output.get("data", {}).get(WIDGET):
                         self.shown = view["model_id"]
+                        if reached:
+                            await reached("widget")
                 if cell["cell_index"] + 1 == cell["total_cell"]:
                     break
         cells.close()

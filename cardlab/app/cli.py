@@ -40,7 +40,7 @@ def serve(
         bool, Option("--open-to-anyone", help="Let other machines in without a token.")
     ] = False,
     visitors: Annotated[int, Option(min=1, help="The most pages open at once.")] = 40,
-    spare: Annotated[int, Option(min=0, max=40, help="Warm kernels for each kind of page.")] = 1,
+    spare: Annotated[int, Option(min=0, max=40, help="Warm kernels; 0 warms none ahead.")] = 1,
     folder: Annotated[
         Path | None,
         Option(exists=True, file_okay=False, resolve_path=True, help="Notebooks of your own."),

@@ -68,7 +68,8 @@ class Page(Door, TornadoVoilaHandler):  # type: ignore[misc]
             return
         # A header is the one thing that Voila will pass from a request to the kernel manager.
         self.request.headers[VISITOR_HEADER] = visitor
-        await super().get(path)
+        # Voila would send it in hundreds of pieces, each of which holds up everyone's clicks.
+        self.finish("".join([piece async for piece in self.get_generator(path)]))
 
 
 def is_the_play_page(file: Path) -> bool:

@@ -14,10 +14,11 @@ from tornado.web import HTTPError
 from traitlets import Float, Int
 from voila.tornado.execution_request_handler import ExecutionRequestHandler
 
+from cardlab.app import forks
 from cardlab.app.site import LIGHT_PAGES
 from cardlab.app.workers import ONE_THREAD
 
-# What a spare kernel imports while it waits, by kind of page.
+# Where kernels cannot be forked, what a spare one imports while it waits, by kind of page.
 _LIGHT = "import cardlab.course.home, cardlab.widgets.table.kinds"
 WARM_UP = {
     "light": _LIGHT,
@@ -61,6 +62,22 @@ class Kernels(AsyncMappingKernelManager):
         self._arriving = 0
         self._spares: dict[str, list[str]] = {kind: [] for kind in WARM_UP}
         self._last_arrival = float("-inf")
+        self._stock = forks.Stock(self.connection_dir) if forks.CAN_FORK else None
+
+    def pre_start_kernel(self, kernel_name: str | None, kwargs: Any) -> Any:
+        manager, name, kernel_id = super().pre_start_kernel(kernel_name, kwargs)
+        if self._stock:
+            spec = manager.kernel_spec
+            manager.provisioner = forks.Forking(
+                kernel_id=kernel_id, kernel_spec=spec, parent=manager
+            )
+            manager.provisioner.stock = self._stock
+        return manager, name, kernel_id
+
+    async def shutdown_all(self, now: bool = False) -> None:  # type: ignore[override]
+        await super().shutdown_all(now=now)
+        if self._stock:
+            self._stock.close()
 
     async def start_kernel(self, *, env: dict[str, str], **_: Any) -> str:  # type: ignore[override]
         if len(self.visits) + self._arriving >= self.visitors:
@@ -94,7 +111,9 @@ class Kernels(AsyncMappingKernelManager):
                     await self.end(kernel_id)
 
     async def keep_spares(self) -> None:
-        while True:
+        if self._stock and self.spare:
+            self._stock.warm()  # it stands in for any number of them
+        while not self._stock:
             for kind, spares in self._spares.items():
                 if len(spares) < self.spare and not self._is_loading():
                     kernel_id = await self._launch(dict(os.environ))

@@ -178,6 +178,8 @@ def _config(hosting: Hosting) -> Config:
     config.VoilaConfiguration.multi_kernel_manager_class = Kernels
     config.VoilaConfiguration.extension_allowlist = _EXTENSIONS
     config.VoilaConfiguration.http_header_envs = [handlers.VISITOR_HEADER]
+    config.VoilaExporter.extra_loaders = [site.CompiledOnce()]
+    config.VoilaExporter.optimistic_validation = True  # check a notebook once, not at every step
     config.Kernels.visitors = hosting.visitors
     config.Kernels.spare = hosting.spare
     config.Kernels.grace = hosting.grace

@@ -5,6 +5,8 @@ import re
 from pathlib import Path
 from typing import Any
 
+from jinja2 import BytecodeCache, FileSystemLoader
+
 from cardlab.course.lessons import lessons_in
 
 _HERE = Path(__file__).parent
@@ -15,6 +17,7 @@ HOME = "index.ipynb"
 # These pages draw no chart, so neither their kernel nor the browser loads pandas or plotly.
 LIGHT_PAGES = (HOME, "play.ipynb")
 _TITLES = {HOME: "Learn probability and game AI by playing cards"}
+_COMPILED: dict[tuple[str, str], Any] = {}
 _FOLD = re.compile(r"\A<details>\s*<summary>.*?</summary>(.*)</details>\s*\Z", re.S)
 
 
@@ -28,6 +31,23 @@ def configure(config: Any) -> None:
     voila.progressive_rendering = True
     voila.prelaunch_hook = _prepare
     config.ServerApp.jpserver_extensions.update({"cardlab.app.hub": True})
+
+
+class CompiledOnce(FileSystemLoader, BytecodeCache):
+    """Our templates. Voila makes a new Jinja for each page, which would compile them again."""
+
+    def __init__(self) -> None:
+        super().__init__(_HERE / "share/voila/templates/cardlab")
+
+    def load(self, environment: Any, *how: Any, **more: Any) -> Any:
+        environment.bytecode_cache = self
+        return super().load(environment, *how, **more)
+
+    def load_bytecode(self, bucket: Any) -> None:
+        bucket.code = _COMPILED.get((bucket.key, bucket.checksum))
+
+    def dump_bytecode(self, bucket: Any) -> None:
+        _COMPILED[bucket.key, bucket.checksum] = bucket.code
 
 
 def look_here_first(variable: str) -> None:

@@ -163,12 +163,18 @@ serve(Hosting(port=0, visitors=1, spare=0, grace=1, folder=sys.argv[1]))
         asyncio.run(scenario(server))
 
 
-def test_a_spare_kernel_is_ours_gets_the_query_and_goes_on_ctrl_c(tmp_path):
+def test_without_fork_a_spare_kernel_is_ours_gets_the_query_and_goes_on_ctrl_c(tmp_path):
     theirs = tmp_path / "jupyter" / "kernels" / "python3"
     theirs.mkdir(parents=True)
     (theirs / "kernel.json").write_text('{"argv": ["false"], "language": "python"}')
     env = {"JUPYTER_PATH": str(tmp_path / "jupyter")}
-    with serve("--spare=1", folder=tmp_path, env=env) as server:
+    script = """
+import sys
+from cardlab.app import forks, server
+forks.CAN_FORK = False
+server.serve(server.Hosting(port=0, spare=1, folder=sys.argv[1]))
+"""
+    with running([sys.executable, "-c", script, tmp_path], tmp_path, env=env) as server:
         server.notebook(COUNT_WIDGETS, name="play.ipynb")
         eventually(lambda: len(server.kernels()) == 2)  # the second starts once the first is warm
         spares = server.kernels()
