@@ -94,7 +94,7 @@ def test_a_half_written_result_and_a_full_folder_cost_only_time(simulate, tmp_pa
 
 
 PROBE = """
-import os, random, ipywidgets, numpy, cardlab
+import os, random, ipywidgets, numpy, cardlab, a_teachers_helpers
 from cardlab.play.store import visitor
 own = [visitor(), os.environ["QUERY_STRING"], random.random(), numpy.random.random()]
 def bot(view, rng):
@@ -111,6 +111,7 @@ def test_forked_kernels_share_results_only_and_end_with_a_killed_server(tmp_path
 
     async def scenario(server):
         url = server.notebook(PROBE)
+        (tmp_path / "a_teachers_helpers.py").touch()
         one, other = await asyncio.gather(read(url + "?a"), read(url + "?b"))
         assert [a == b for a, b in zip(one, other, strict=True)] == [True] + [False] * 4
         kernels = server.kernels()
@@ -118,6 +119,9 @@ def test_forked_kernels_share_results_only_and_end_with_a_killed_server(tmp_path
         assert len(kernels) == 2 and stock.num_threads() == 1
         assert all(file.fd < 3 for file in stock.open_files())
         assert len(list(tmp_path.glob("cardlab-*/tmp*/*"))) == 1
+        stock.suspend()  # as if it were still warming: the prose does not wait for it
+        page = await asyncio.wait_for(Visitor(url).fetch(url), 60)
+        assert "Shuffling" in page.body.decode() and server.kernels() == kernels
         stock.kill()
         eventually(lambda: not is_alive(stock))
         assert (await read(url))[0] == one[0]
