@@ -71,11 +71,12 @@ class Stock:
         if self._process and self._process.poll() is None:
             return
         self._orders, theirs = socket.socketpair()
-        command = [sys.executable, "-P", "-m", "cardlab.app.stock", self._folder]
+        # Not -P, with which a lesson could not import the module that lies beside it.
+        command = [sys.executable, "-m", "cardlab.app.stock", self._folder]
         env = {**ONE_THREAD, **os.environ, **_READ_ON_IMPORT}
         with theirs:
             self._process = subprocess.Popen(
-                command, stdin=theirs.fileno(), env=env, process_group=0
+                command, stdin=theirs.fileno(), env=env, cwd=self._folder, process_group=0
             )
 
     def fork(self, **order: Any) -> Fork:
