@@ -69,7 +69,7 @@ def test_jupyterlabs_home_page_opens_the_game_that_it_names(visit, lab):
     page.get_by_role("link", name="Speed Trader", exact=True).click()
     expect(page.get_by_role("tab", name="play.ipynb")).to_have_attribute("aria-selected", "true")
     expect(
-        page.locator(".jp-NotebookPanel:visible").get_by_text("Python 3 (cardlab)")
+        page.get_by_role("tabpanel", name="play.ipynb").get_by_text("Python 3 (cardlab)")
     ).to_be_visible()
     run_all(page)
     expect(page.locator('.cl-table [data-zone="centre"]')).to_be_visible()

@@ -299,10 +299,20 @@ def test_what_is_sent_to_a_bot_does_not_hold_the_deal_number(kind):
 
 @slow
 @forks
-def test_no_bot_outlives_a_referee_that_is_killed(tmp_path):
+@pytest.mark.parametrize("paused_late", [False, True])
+def test_no_bot_outlives_a_referee_that_is_killed(tmp_path, paused_late):
     thinking = tmp_path / "thinking"
     waits = f"def bot(view, rng):\n    open({str(thinking)!r}, 'a').write('x')\n    return 'add'"
-    folder = folder_of(tmp_path, {"a.py": waits, "b.py": ADDS, "c.py": ADDS})
+    if paused_late:  # as on a busy machine, where a pause can take hold after the referee's end
+        waits = f"""
+import os, signal, time
+referee = os.getppid()
+open({str(thinking)!r}, 'a').write('xxxx')
+while os.getppid() == referee:
+    time.sleep(0.01)
+os.killpg(0, signal.SIGSTOP)
+"""
+    folder = folder_of(tmp_path, {"a.py": ADDS, "b.py": ADDS, "c.py": waits})
     code = "import cardlab, sys, tests.experiments.toys as t; "
     code += "cardlab.tournament(t.Rolls(), sys.argv[1], 10**4)"
     scratch = os.environ | {"TMPDIR": str(tmp_path)}
@@ -311,4 +321,4 @@ def test_no_bot_outlives_a_referee_that_is_killed(tmp_path):
         bots = referee.children(recursive=True)
         referee.kill()
     assert len(bots) >= 3
-    assert all(bot.status() == psutil.STATUS_ZOMBIE for bot in psutil.wait_procs(bots, 3)[1])
+    assert all(bot.status() == psutil.STATUS_ZOMBIE for bot in psutil.wait_procs(bots, 5)[1])

@@ -55,7 +55,8 @@ class BotProcess:
             process_group=0 if _HAS_GROUPS else None,
         )
         self._groups = [self._child.pid]
-        self.close = weakref.finalize(self, _close, self._child, self._groups, scratch)
+        guard = _guard(self._child.pid) if _HAS_GROUPS else None
+        self.close = weakref.finalize(self, _close, self._child, self._groups, scratch, guard)
         self._deadline, self._late, self._paused, self._lost = inf, False, False, False
 
     @property
@@ -157,6 +158,12 @@ def _is_in_session(group: object) -> bool:
     return False
 
 
+def _guard(group: int) -> "subprocess.Popen[bytes]":
+    """Ends the group once the referee has gone, which a paused process cannot notice."""
+    script = f"read line; sleep 1; kill -KILL -{group} 2>/dev/null"
+    return subprocess.Popen(["/bin/sh", "-c", script], stdin=subprocess.PIPE, process_group=0)
+
+
 def _signal(groups: list[int], number: int) -> None:
     for group in groups[::-1]:
         with suppress(OSError):
@@ -172,9 +179,15 @@ def _kill(child: "subprocess.Popen[bytes]", groups: list[int]) -> None:
         child.kill()
 
 
-def _close(child: "subprocess.Popen[bytes]", groups: list[int], scratch: Path | None) -> None:
+def _close(
+    child: "subprocess.Popen[bytes]",
+    groups: list[int],
+    scratch: Path | None,
+    guard: "subprocess.Popen[bytes] | None",
+) -> None:
     _kill(child, groups)
-    with suppress(OSError), child:
-        child.kill()
+    for process in filter(None, (guard, child)):
+        with suppress(OSError), process:
+            process.kill()
     if scratch:
         rmtree(scratch, ignore_errors=True)
