@@ -21,7 +21,7 @@ from cardlab.widgets.still import on_the_web
 
 _WISH = (
     "sessionStorage['cardlab:wish'] = JSON.stringify(this.dataset.link);"
-    "dispatchEvent(new Event('cardlab-wish'))"
+    "window.dispatchEvent(new Event('cardlab-wish'))"
 )
 
 
