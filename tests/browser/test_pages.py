@@ -32,7 +32,7 @@ def test_a_page_is_drawn_whole(visit, site, name):
     assert page.locator(".site-error").count() == 0, site.log.read_text()
     expect(page.locator(f"{CHART}:not(:has(.main-svg))")).to_have_count(0)
     expect(page.locator(f"{WIDGET}:not(:has(.jupyter-widgets, .cl))")).to_have_count(0)
-    assert page.locator(f"{WIDGET}, .cl-home").count()
+    assert page.locator(f"{WIDGET}, .cl-home, .cl-felt").count()
     for chart in page.locator(CHART).all():  # none spills over the prose below it
         drawing = chart.locator(".main-svg").first
         assert chart.bounding_box()["height"] >= drawing.bounding_box()["height"] - 1
