@@ -15,7 +15,7 @@ from typing import Any
 
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
-from cardlab.app.workers import ONE_THREAD
+from cardlab.core.children import ONE_THREAD
 
 # Windows has no fork, and the system libraries of macOS may crash after one.
 CAN_FORK = sys.platform == "linux"

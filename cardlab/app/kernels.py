@@ -16,7 +16,7 @@ from voila.tornado.execution_request_handler import ExecutionRequestHandler
 
 from cardlab.app import forks
 from cardlab.app.site import LIGHT_PAGES
-from cardlab.app.workers import ONE_THREAD
+from cardlab.core.children import ONE_THREAD
 
 # Where kernels cannot be forked, what a spare one imports while it waits, by kind of page.
 _LIGHT = "import cardlab.course.home, cardlab.widgets.table.kinds"

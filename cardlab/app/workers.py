@@ -17,11 +17,10 @@ from typing import IO, Any
 
 import cloudpickle
 
+from cardlab.core.children import ONE_THREAD
 from cardlab.play.messages import Job, Stop, attempt, explain
 
 Listeners = tuple[Callable[[Any], object], Callable[[str], object]]
-# Each numerical library would otherwise start a thread per core in every process.
-ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 _NUMBERS = count()
 
 

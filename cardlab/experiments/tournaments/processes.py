@@ -17,6 +17,7 @@ from typing import Any
 
 import cloudpickle
 
+from cardlab.core.children import ONE_THREAD
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import View
 from cardlab.experiments.tournaments.handins import HandIn
@@ -29,8 +30,7 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",  # so that a bot that loops over a set plays alike in every process
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
+    **ONE_THREAD,
 }
 _HAS_GROUPS = hasattr(os, "killpg")
 
