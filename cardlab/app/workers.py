@@ -59,7 +59,9 @@ class _Worker:
         if self.process is None:
             command = [sys.executable, "-P", "-m", __name__, str(self._niceness)]
             pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            self.process = subprocess.Popen(command, env=ONE_THREAD | os.environ, **pipes)
+            env = ONE_THREAD | os.environ
+            # In a group of its own, it leaves Ctrl-C to the server.
+            self.process = subprocess.Popen(command, env=env, process_group=0, **pipes)
             hear = self.process, asyncio.get_running_loop()
             threading.Thread(target=self._listen, args=hear, daemon=True).start()
         self.jobs[number] = listeners

@@ -14,6 +14,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from cardlab.core.children import deaf_to_ctrl_c
 from cardlab.core.errors import CardlabError, is_whole, quote
 from cardlab.core.work import Work
 from cardlab.experiments.playing import (
@@ -111,7 +112,8 @@ class Runner(Work):
                 # Tasks shrink towards the end, so that the workers finish together.
                 yield delayed(work)(self._take(min(self._size, 1 + left // (2 * workers))))
 
-        answers = Parallel(jobs, return_as="generator", batch_size=1, **hints)(tasks())
+        with deaf_to_ctrl_c():  # joblib ends its workers when this process is interrupted
+            answers = Parallel(jobs, return_as="generator", batch_size=1, **hints)(tasks())
         try:
             for blocks, seconds, error, setup in answers:
                 if error:

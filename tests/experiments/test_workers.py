@@ -5,6 +5,8 @@ import signal
 import subprocess
 import sys
 import threading
+import time
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -110,3 +112,24 @@ print("kept", results.interrupted, len(results.played) > 200)
     assert err.startswith("Interrupted.") and "Traceback" not in err
     left = psutil.wait_procs(children, timeout=2)[1]
     assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal masks")
+def test_a_worker_never_hears_ctrl_c_even_while_it_starts():
+    code = """
+import signal, cardlab
+signal.signal(signal.SIGINT, signal.default_int_handler)
+print(len(cardlab.simulate(cardlab.Merchant(), "random", 100, jobs=2, progress=False).played))
+"""
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    told = set()
+    with psutil.Popen([sys.executable, "-c", code], **pipes) as run:
+        while run.poll() is None:
+            with suppress(psutil.Error):
+                for child in run.children():
+                    if "--process-name" in child.cmdline():
+                        child.send_signal(signal.SIGINT)
+                        told.add(child.pid)
+            time.sleep(0.01)
+        assert run.communicate() == ("100\n", "")
+    assert told
