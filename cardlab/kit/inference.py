@@ -172,11 +172,12 @@ def _make_way(cards: list[Card], bars: list[int]) -> bool:
 
 def _stir(cards: list[Card], bars: list[int], rng: Random) -> None:
     """Metropolis steps, which leave every deal that fits as likely as the next."""
-    count = len(cards)
+    count, chance = len(cards), rng.random
     for _ in range(_STIRS * count + 30 if count else 0):
-        a, b, c = (int(rng.random() * count) for _ in range(3))
-        ring = (a, b) if c in (a, b) or rng.random() < 0.7 else (a, b, c)
-        moved = [cards[n] for n in (*ring[1:], a)]
-        if a != b and not any(bars[n] >> x.index & 1 for n, x in zip(ring, moved, strict=True)):
-            for n, card in zip(ring, moved, strict=True):
-                cards[n] = card
+        a, b, c = int(chance() * count), int(chance() * count), int(chance() * count)
+        if c in (a, b) or chance() < 0.7:
+            c = a  # two cards change places, and otherwise three go round
+        x, y, z = cards[a], cards[b], cards[c]
+        to_c = x if c != a else y
+        if a != b and not (bars[a] >> y.index | bars[b] >> z.index | bars[c] >> to_c.index) & 1:
+            cards[a], cards[b], cards[c] = y, z, to_c
