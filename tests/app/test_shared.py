@@ -84,6 +84,40 @@ def test_a_bot_that_reaches_outside_itself_always_plays(simulate, code):
     assert simulate.runs == 2
 
 
+GAME = """
+import cardlab
+class Base(cardlab.PileGame):
+    def moves(self, table):
+        return ["turn", "stop"]
+class Tens(Base):
+    goal, deck, piles = "high score", "AS 2S 3S 4S 5S 6S", {"stock": "nobody", "row": "everyone"}
+    limit = cardlab.option(10, "Limit", 1, 20)
+    def play(self, table, move):
+        if move == "turn":
+            table.row.draw(table.stock)
+        total = sum(card.rank for card in table.row)
+        if move == "stop" or total > self.limit:
+            table.end([total if total <= self.limit else BUST])
+BUST = 0
+"""
+
+
+def test_a_lessons_own_game_is_shared_until_it_is_edited_and_stays_each_readers_own(tmp_path):
+    def counted(game):
+        runs.append(game)
+        return cardlab.simulate(game, "random", 30, progress=False)
+
+    runs, sharing = [], shared.shared(counted, tmp_path)
+    edits = {"BUST = 0": "BUST = -5", '"turn", "stop"': '"turn"', "(10,": "(9,", " 6S": " 9S"}
+    codes = [GAME, *(GAME.replace(*edit) for edit in edits.items())]
+    for code in codes * 2:
+        game = cell(code)["Tens"]()
+        results = sharing(game)
+        assert results.equals(cardlab.simulate(game, "random", 30, progress=False))
+        assert cardlab.experiments.replay(results.head(1)).game == game
+    assert len(runs) == len(codes)
+
+
 def test_a_half_written_result_and_a_full_folder_cost_only_time(simulate, tmp_path, monkeypatch):
     monkeypatch.setattr(shared, "MAX_RESULTS", 1)
     first = simulate("simple")
