@@ -2,10 +2,15 @@
 
 import asyncio
 import secrets
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from tornado.web import stream_request_body
 
 from cardlab.app.desk import Desk
 from cardlab.core.errors import CardlabError
-from cardlab.course import classes, learner, work
+from cardlab.course import classes, learner, work, work_file
 from cardlab.course.outline import outlines
 from cardlab.play.codes import as_code
 
@@ -23,6 +28,7 @@ class MyWork(Desk):
             key=(key := learner.key_of(me)),
             invitation=self.invitation(f"me/{key}"),
             joined=[(each, each.name_of(me)) for each in classes.joined_by(me)],
+            most_bytes=work_file.MAX_BYTES,
             done=self.get_query_argument("done", ""),
         )
 
@@ -83,9 +89,34 @@ class CarryOn(MyWork):
             self.show("carry_on", "Carry on here", old_key=old_key, names=names)
 
 
+@stream_request_body
 class MyFile(Desk):
+    """The only request that may be large, and only once it is past the token."""
+
+    async def prepare(self) -> None:
+        await super().prepare()
+        self._data = bytearray()
+        self.request.connection.set_max_body_size(work_file.MAX_BYTES)
+
+    def data_received(self, chunk: bytes) -> None:
+        self._data += chunk
+
     def get(self, *_: str) -> None:
-        self.give("cardlab-work.json", "application/json", learner.copy_for(self.visitor()))
+        self.give(work_file.NAME, "application/json", work_file.copy_for(self.visitor()))
+
+    async def post(self, *_: str) -> None:
+        """Every game is played again, which a worker does so that no room waits."""
+        answer: asyncio.Future[dict[str, str]] = asyncio.Future()
+        self.settings["rooms"].workers(
+            partial(_bringing, self.visitor(), bytes(self._data), self.folder),
+            lambda news: answer.set_result({"news": news}),
+            lambda trouble: answer.set_result({"trouble": trouble}),
+        )
+        self.finish(await answer)
+
+
+def _bringing(learner: str, data: bytes, folder: Path) -> Iterator[str]:
+    yield work_file.bring_in(learner, data, folder)
 
 
 _UNKNOWN = "No work has that key. It has twelve letters and digits, and is shown under My work."

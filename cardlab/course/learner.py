@@ -1,7 +1,4 @@
-"""All that is one learner's: the key that finds it from another device, a copy, and its end."""
-
-import json
-from typing import Any
+"""All that is one learner's: the key that finds it from another device, and its end."""
 
 from cardlab.course import classes, work
 from cardlab.play.codes import as_code, drawn_code
@@ -29,21 +26,6 @@ def with_key(typed: str) -> str | None:
 def has_anything(learner: str) -> bool:
     kept = set(open_store().kinds(learner)) - {"key"}
     return bool(kept or classes.joined_by(learner) or classes.taught_from(learner))
-
-
-def copy_for(learner: str) -> bytes:
-    """Their file. It holds neither their key nor a teacher's link."""
-    store, joined = open_store(), classes.joined_by(learner)
-    others = [k for k in store.kinds(learner) if k not in {*_SHARED, "key", "work", "game", "room"}]
-    whole: dict[str, Any] = {
-        "format": "cardlab work",
-        "version": 1,
-        "lessons": dict(sorted(work.work_of(learner).items())),
-        "classes": [{"class": each.name, "name": each.name_of(learner)} for each in joined],
-        "games": list(store.all("room", learner).values()),
-        "other": {kind: list(store.all(kind, learner).values()) for kind in others},
-    }
-    return json.dumps(whole, ensure_ascii=False, indent=1).encode(errors="replace")
 
 
 def start_afresh(learner: str, lesson: str) -> None:

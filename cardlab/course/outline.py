@@ -30,6 +30,11 @@ class Outline(NamedTuple):
     title: str
     questions: list[Question]
 
+    @property
+    def is_known(self) -> bool:
+        """Whether any of it has been run here. Until then, no answer can be matched to it."""
+        return any(question.id for question in self.questions)
+
     def states(self, records: dict[str, Record]) -> list[str]:
         return [records.get(question.id, {}).get("state", "") for question in self.questions]
 

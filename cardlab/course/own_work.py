@@ -1,14 +1,18 @@
 """In JupyterLab, what `cardlab serve` offers under My work."""
 
+from pathlib import Path
+
 from ipywidgets import Dropdown
 
-from cardlab.course import learner, work
+from cardlab.core.files import read_up_to
+from cardlab.course import learner, work, work_file
+from cardlab.course.page import notebook_file
 from cardlab.play.store import open_store, visitor
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
 
 _DOWNLOAD, _AFRESH, _DELETE = "Download my work", "Start it afresh", "Delete my work"
-_YES, _NO = "Yes, delete", "Cancel"
+_BRING, _YES, _NO = "Bring work in", "Yes, delete", "Cancel"
 
 
 class MyWork(Task):
@@ -26,12 +30,14 @@ class MyWork(Task):
         self.lessons.options = names = sorted(work.work_of(visitor()))
         self.lessons.value = self.lessons.value or next(iter(names), None)
         self.lessons.layout.display = None if names else "none"
-        self.form.buttons = [_DOWNLOAD, *[_AFRESH] * bool(names), _DELETE]
+        self.form.buttons = [_DOWNLOAD, _BRING, *[_AFRESH] * bool(names), _DELETE]
         self.form.tell(news)
 
     def _press(self, button: str, value: str) -> None:
         if button == _DOWNLOAD:
-            self.form.send({"name": "cardlab-work.json"}, [learner.copy_for(visitor())])
+            self.form.send({"name": work_file.NAME}, [work_file.copy_for(visitor())])
+        elif button == _BRING:
+            self._offer(_bring_in((notebook_file() or Path("index").resolve()).parent))
         elif button in (_AFRESH, _DELETE):
             self._doomed = self.lessons.value if button == _AFRESH else None
             what = f"answers to {self._doomed}" if self._doomed else "answers and games"
@@ -45,3 +51,12 @@ class MyWork(Task):
             self._offer("Deleted.")
         else:
             self._offer("")
+
+
+def _bring_in(folder: Path) -> str:
+    """From beside the lessons, since JupyterLab's own upload takes a file of any size."""
+    news = []
+    for file in sorted(folder.glob("cardlab-work*.json")):  # a second download gets a number
+        data = read_up_to(file, work_file.MAX_BYTES)
+        news.append(f"{file.name}: {work_file.bring_in(visitor(), data, folder)}")
+    return " ".join(news) or f"First put your {work_file.NAME} in this notebook’s folder."

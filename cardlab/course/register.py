@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cardlab.course.classes import Class, Student
 from cardlab.course.outline import Outline, outlines
@@ -57,8 +58,14 @@ class Register:
         records = self.records(student, lesson)
         states = lesson.states(records)
         right = [records[q.id] for q, s in zip(lesson.questions, states, strict=True) if s == RIGHT]
-        at_once = sum(not (record["wrong"] or "hint" in record) for record in right)
+        at_once = sum(not (record.get("wrong") or "hint" in record) for record in right)
         return Score(lesson.done(records), len(states), len(right), STUCK in states, at_once)
+
+    def others(self, student: Student, lesson: Outline) -> list[Record]:
+        """Answers from a file to what the web does not ask, such as the coding exercises."""
+        asked = {question.id for question in lesson.questions}
+        records = self.records(student, lesson).items()
+        return [record for name, record in records if "brought" in record and name not in asked]
 
     def finished(self) -> list[int]:
         """How many students have finished each lesson."""
@@ -102,7 +109,9 @@ class Register:
     def guesses(self, lesson: Outline, question: Question) -> tuple[list[str | float], int]:
         """The predictions, and how many students skipped to the answer."""
         records = [record for _, record in self.answers(lesson, question)]
-        made = [record["tries"][0]["said"] for record in records if "tries" in record]
+        said = [record["tries"][0].get("said") for record in records if "tries" in record]
+        # A record that came from a file may hold anything.
+        made: list[Any] = [x for x in said if isinstance(x, str if question.choices else Real)]
         return made, sum(record.get("state") == SHOWN for record in records)
 
 

@@ -38,8 +38,12 @@ def note(learner: str, lesson: str, question: Question, step: Record) -> Record:
         before = kept.get(question.id, {"question": question.text})
         after = kept[question.id] = with_step(before, step)
         if after != before:
-            open_store().put("work", f"{learner}/{lesson}", kept, learner)
+            keep(learner, lesson, kept)
     return after
+
+
+def keep(learner: str, lesson: str, records: dict[str, Record]) -> None:
+    open_store().put("work", f"{learner}/{lesson}", records, learner)
 
 
 def with_step(record: Record, step: Record) -> Record:

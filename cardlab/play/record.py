@@ -128,33 +128,33 @@ def dumps(record: Mapping[str, Any]) -> str:
     return text
 
 
-def loads(data: str | bytes) -> Any:
+def loads(data: str | bytes, what: str = "saved game", most: int = MAX_BYTES) -> Any:
     """The JSON in a file, as any editor saves it."""
     if not isinstance(data, str | bytes):
-        raise CardlabError(f"A saved game is text or bytes, not {quote(data)}.")
-    if len(data) > MAX_BYTES:
-        raise CardlabError(f"A saved game is {MAX_BYTES // 10**6} MB at most, and this is larger.")
+        raise CardlabError(f"A {what} is text or bytes, not {quote(data)}.")
+    if len(data) > most:
+        raise CardlabError(f"A {what} is {most // 10**6} MB at most, and this is larger.")
     if isinstance(data, bytes):
         data = decoded(data)
     text = data.lstrip("\ufeff").rstrip("\x1a\0 \t\r\n")
     if not text:
-        raise CardlabError("The file is empty, so it is not a saved game.")
+        raise CardlabError(f"The file is empty, so it is not a {what}.")
     if not text.lstrip().startswith("{"):
-        raise CardlabError("This is not a cardlab saved game.")
+        raise CardlabError(f"This is not a cardlab {what}.")
     try:
         record = json.loads(text)
     except json.JSONDecodeError as error:
         if text.count("{") > text.count("}"):
-            raise CardlabError("The saved game is cut short: it ends before it should.") from None
+            raise CardlabError(f"The {what} is cut short: it ends before it should.") from None
         raise CardlabError(
-            f"The saved game is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
+            f"The {what} is damaged at line {error.lineno}, column {error.colno}: {error.msg}."
         ) from None
     except ValueError:
-        raise CardlabError("The saved game holds a number with thousands of digits.") from None
+        raise CardlabError(f"The {what} holds a number with thousands of digits.") from None
     except RecursionError:
         record = None
     if record is None or _too_deep(record):
-        raise CardlabError(f"The saved game is nested too deeply: {MAX_DEPTH} levels at most.")
+        raise CardlabError(f"The {what} is nested too deeply: {MAX_DEPTH} levels at most.")
     return record
 
 

@@ -144,8 +144,20 @@ def test_a_class_is_made_joined_and_downloaded(enter, front):
     student.get_by_role("link", name="My work").click()
     with student.expect_download() as download:
         student.locator("a[href$='work.json']").click()
-    assert "Year 9" in json.dumps(json.loads(download.value.path().read_bytes()))
+    work = json.loads(download.value.path().read_bytes())
+    assert "Year 9" in json.dumps(work)
+    shown = {"question": "A <b>task</b>", "state": "shown", "at": "2026-01-01T00:00:00+00:00"}
+    work["lessons"]["01-merchant-rules"] = {"from-a-hub": shown}
+    padded = json.dumps(work).encode() + b" " * 2_000_000  # past nginx's usual limit
+    file = {"name": "cardlab-work.json", "mimeType": "application/json", "buffer": padded}
+    student.get_by_label("A file from Download my work").set_input_files(file)
+    button(student, "Bring work in").click()
+    expect(student.get_by_role("status")).to_have_text("Brought in 1 answer and 0 games.")
+    expect(student.get_by_role("link", name="How is Merchant played?")).to_be_visible()
     assert strays(student, front) == []
+    teacher.go_back()
+    teacher.get_by_role("link", name="Student A").click()
+    expect(teacher.get_by_role("row", name="A <b>task</b>")).to_contain_text("from a file")
 
 
 def test_a_kernels_page_takes_and_gives_a_file(enter):

@@ -6,7 +6,7 @@ from itertools import count
 import pytest
 
 import cardlab
-from cardlab.course import learner, page, work
+from cardlab.course import learner, page, work, work_file
 from cardlab.course.exercises import Challenge, Choice, Coding, Estimation, Prediction
 from cardlab.course.outline import outlines
 from cardlab.course.progress import next_lesson
@@ -106,7 +106,7 @@ def test_a_stub_is_no_try_and_solved_code_is_kept(run):
     assert work.work_of("local") == {}
     task.check(double)
     assert run("coding()")[0].solved
-    assert "return 2 * number" in learner.copy_for("local").decode()
+    assert "return 2 * number" in work_file.copy_for("local").decode()
 
 
 def test_pressing_twice_is_one_try_and_a_shown_answer_is_never_right(run):
@@ -158,7 +158,7 @@ def test_starting_afresh_and_deleting_touch_only_what_they_name(run):
     store.put("dashboard run", "2", {}, "local")
     learner.start_afresh("local", "a")
     assert (list(work.work_of("local")), store.count("game")) == (["b"], 0)
-    assert key.replace("-", "") not in learner.copy_for("local").decode()
+    assert key.replace("-", "") not in work_file.copy_for("local").decode()
     learner.delete("local")
     assert (store.kinds("local"), learner.with_key(key)) == ([], None)
     assert work.work_of("other") == {"a": {"kept": {}}}

@@ -1,5 +1,5 @@
 // An exercise's form. It sends a button and a value; a choice is a value with the button "".
-const QUIET = ["Hint", "Show the answer", "Just show me", "Stop", "Start it afresh", "Delete my work", "Cancel"];
+const QUIET = ["Hint", "Show the answer", "Just show me", "Stop", "Bring work in", "Start it afresh", "Delete my work", "Cancel"];
 
 function make(tag, className, properties = {}) {
   return Object.assign(document.createElement(tag), { className, ...properties });
