@@ -2,7 +2,10 @@
 
 import os
 import runpy
+import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import entry_points
 from inspect import isabstract
@@ -52,7 +55,8 @@ def games_in(path: Path) -> list[type[Game]]:
     """The file is no module, so its games reach other processes whole, as a cell's do."""
     module = f"<{path.stem}>"
     try:
-        things = runpy.run_path(str(path), run_name=module).values()
+        with _importing_from(path.parent):
+            things = runpy.run_path(str(path), run_name=module).values()
         kinds = [x for x in things if _is_a_game(x) and x.__module__ == module]
         for kind in kinds:
             kind().deal(0)
@@ -61,6 +65,23 @@ def games_in(path: Path) -> list[type[Game]]:
     if not kinds:
         raise CardlabError(f"{path} has no game: no class that extends cardlab.PileGame or Game.")
     return list(dict.fromkeys(kinds))
+
+
+@contextmanager
+def _importing_from(folder: Path) -> Iterator[None]:
+    """The modules beside a game's file hide no other, and travel whole as its games do."""
+    import cloudpickle
+
+    before, paths = set(sys.modules), list(sys.path)
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path[:] = paths
+    for name in sys.modules.keys() - before:
+        file = Path(getattr(sys.modules[name], "__file__", None) or "")
+        if file in (folder / f"{name}.py", folder / name / "__init__.py"):
+            cloudpickle.register_pickle_by_value(sys.modules[name])
 
 
 @cache

@@ -52,6 +52,16 @@ def test_a_files_game_is_simulated_replayed_and_played_in_a_tournament(file, tmp
 
 
 @pytest.mark.slow
+def test_a_module_beside_the_file_goes_with_its_game_and_hides_no_other(file, tmp_path):
+    (tmp_path / "house_rules.py").write_text("def allowed(moves):\n    return list(moves)[:1]\n")
+    (tmp_path / "colorsys.py").write_text("raise SystemExit")
+    strict = "def moves(self, table): return house_rules.allowed(super().moves(table))"
+    file.write_text(f"import colorsys, house_rules\n{SOURCE}class Strict(Tricks):\n  {strict}")
+    quick = "simulate", "strict", "--game", file, "--bot", "random", "--games", 20
+    assert run(*quick, "--jobs", 2) == run(*quick)
+
+
+@pytest.mark.slow
 def test_a_files_game_has_a_room_with_a_thinking_bot(file):
     async def scenario(server):
         host = Device(server)
