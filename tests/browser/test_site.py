@@ -112,3 +112,14 @@ def test_home_links_open_notebooks_in_jupyterlab(visit, lab):
     expect(page.get_by_role("tab", name="play.ipynb")).to_be_visible()
     assert page.get_by_text("Jupyter news").count() == 0
     assert not [problem for problem in page.problems if problem.startswith("online")]
+
+
+def test_an_answer_given_in_a_silent_gap_brings_a_notice_and_then_counts(visit, scratch_site):
+    lesson = "from cardlab.widgets.exercises import *\nPrediction('Well?', ['Yes', 'No'])"
+    page = visit(scratch_site.notebook(lesson))
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Yes").click()
+    expect(page.locator(".site-lost")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator(".site-lost")).to_be_hidden()
+    expect(page.get_by_text("Your prediction is in.")).to_be_visible()

@@ -138,6 +138,24 @@
     kernel.connectionStatusChanged.connect((_, status) => {
       if (!leaving && state.state !== "lost") notice.hidden = status === "connected";
     });
+    // A socket is slow to notice a silent gap, so each click or Enter sounds the server out.
+    const icon = document.querySelector("link[rel=icon]").href;
+    const isThere = () =>
+      fetch(icon, { cache: "no-store", signal: AbortSignal.timeout(5000) }).then(Boolean, () => leaving);
+    let sounding = false;
+    async function sound() {
+      if (sounding || leaving) return;
+      sounding = true;
+      while (!(await isThere())) {
+        notice.hidden = false;
+        await new Promise((resolve) => setTimeout(resolve, 1000));
+      }
+      sounding = false;
+      if (state.state !== "lost" && kernel.connectionStatus === "connected") notice.hidden = true;
+    }
+    addEventListener("click", sound, true);
+    addEventListener("keydown", (event) => event.key === "Enter" && sound(), true);
+    addEventListener("offline", sound);
   }
 
   async function start() {
