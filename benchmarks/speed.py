@@ -12,7 +12,9 @@ import random
 from itertools import count
 from time import perf_counter, process_time
 
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from cardlab.core.children import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
 
 import numpy as np
 import open_spiel.python.games  # noqa: F401

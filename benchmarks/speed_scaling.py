@@ -11,7 +11,9 @@ import sys
 import tracemalloc
 from time import perf_counter, process_time
 
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from cardlab.core.children import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
 
 import cardlab
 from cardlab.experiments import mean_interval

@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import nbformat
 from jupyter_server.base.handlers import FileFindHandler, JupyterHandler
 from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
 from jupyter_server.services.kernels.handlers import KernelHandler
@@ -22,6 +21,7 @@ from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 from cardlab.app import classroom, rooms
 from cardlab.app.door import Door, visitor_of
 from cardlab.app.site import HOME, NOTEBOOKS
+from cardlab.course.outline import cells_of
 
 _SILENT = logging.Logger("silent", logging.CRITICAL)
 VISITOR_HEADER = "X-Cardlab-Visitor"
@@ -74,11 +74,11 @@ class Page(Door, TornadoVoilaHandler):  # type: ignore[misc]
 
 def is_the_play_page(file: Path) -> bool:
     """Ours needs no kernel. One that a teacher has changed is run like any notebook."""
+    return file.name == "play.ipynb" and _sources(file) == _sources(NOTEBOOKS / file.name)
 
-    def cells(path: Path) -> list[str]:
-        return [cell.source for cell in nbformat.read(path, 4).cells]  # type: ignore[no-untyped-call]
 
-    return file.name == "play.ipynb" and cells(file) == cells(NOTEBOOKS / file.name)
+def _sources(notebook: Path) -> list[str]:
+    return [cell.source for cell in cells_of(notebook)]
 
 
 class OwnKernel(JupyterHandler):
