@@ -12,7 +12,8 @@ A_FIFTH = """\
 1 in 5|1in5|one in five|One in Five.|1 out of 5|5 of 25|1 chance in 5|a 1 in 5 chance|1 in every 5
 a fifth|one fifth|one-fifth|1/5th|20 percent|20 per cent|twenty percent|20pct|200‰|２０％|20\u00a0%
 about 20%|~0.2|≈ 20 %|p = 0.2|P(18)=1/5|5/25 = 20%|20% of the time|4 to 1 against|4:1 against
-20 in a hundred|two hundred in a thousand|I think 20|a 20% chance|1 game in 5|1-in-5|two tenths"""
+20 in a hundred|two hundred in a thousand|I think 20|a 20% chance|1 game in 5|1-in-5|two tenths
+once in five|once every five games|20% (1/5)|0·2|point two|ca. 20 pc|nearly 20% likely"""
 
 
 @pytest.mark.parametrize("typed", A_FIFTH.replace("\n", "|").split("|"))
