@@ -33,6 +33,13 @@ def eventually(test, seconds=90):
     return value
 
 
+def is_alive(process):
+    try:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as holder:
         return holder.getsockname()[1]
@@ -77,8 +84,7 @@ class Server:
 
 def _is_a_kernel(process):
     try:
-        alive = process.status() != psutil.STATUS_ZOMBIE
-        return alive and "cardlab.app.workers" not in process.cmdline()
+        return is_alive(process) and "cardlab.app.workers" not in process.cmdline()
     except psutil.NoSuchProcess:
         return False
 

@@ -15,7 +15,7 @@ from cardlab.app.server import MAX_MESSAGE_BYTES
 from cardlab.app.workers import Workers
 from cardlab.play.store import FILE
 from tests.device import Device
-from tests.servers import eventually, running, serve
+from tests.servers import eventually, is_alive, running, serve
 
 pytestmark = pytest.mark.slow
 LINK = "?game=strategic-trader"
@@ -147,7 +147,7 @@ def test_workers_go_with_a_killed_server():
         asyncio.run(scenario(server))
         (worker,) = psutil.Process(server.process.pid).children()
         server.kill()
-        eventually(lambda: not worker.is_running() or worker.status() == psutil.STATUS_ZOMBIE)
+        eventually(lambda: not is_alive(worker))
 
 
 def test_a_bot_that_never_stops_thinking_holds_up_no_other_and_a_dead_worker_is_replaced():

@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import cardlab
-from tests.servers import eventually, serve
+from tests.servers import eventually, is_alive, serve
 from tests.visitor import Visitor
 
 if sys.platform != "linux":
@@ -167,10 +167,3 @@ def test_forked_kernels_share_results_only_and_end_with_a_killed_server(tmp_path
         server.kill()
         eventually(lambda: not any(map(is_alive, started)), 30)
         assert "Traceback" not in server.log.read_text()
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False

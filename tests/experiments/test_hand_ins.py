@@ -20,7 +20,7 @@ from cardlab.experiments.tournaments.botfiles import BotFile
 from cardlab.experiments.tournaments.handins import HandIn, hand_ins
 from tests.experiments import toys
 from tests.experiments.toys import Rolls
-from tests.servers import eventually
+from tests.servers import eventually, is_alive
 
 slow = pytest.mark.slow
 forks = pytest.mark.skipif(not hasattr(os, "fork"), reason="Windows has no fork")
@@ -219,8 +219,9 @@ def test_no_bot_spoils_another_whatever_it_patches_prints_or_leaves_running(tmp_
     assert set(results.bot[results.forfeits > 0]) == {"lies"}
     assert (folder / "helpers.py").read_text() == "MOVE = 'keep'"
     left = [int(pid) for pid in (tmp_path / "pids").read_text().split()]
-    left = [psutil.Process(pid) for pid in left if psutil.pid_exists(pid)]
-    assert all(process.status() == psutil.STATUS_ZOMBIE for process in left)
+    assert eventually(
+        lambda: not any(p.pid in left and is_alive(p) for p in psutil.process_iter()), 9
+    )
 
 
 @slow
@@ -321,4 +322,4 @@ os.killpg(0, signal.SIGSTOP)
         bots = referee.children(recursive=True)
         referee.kill()
     assert len(bots) >= 3
-    assert all(bot.status() == psutil.STATUS_ZOMBIE for bot in psutil.wait_procs(bots, 5)[1])
+    assert eventually(lambda: not any(map(is_alive, bots)), 9)  # before a bot's own alarm

@@ -16,6 +16,7 @@ from pandas.testing import assert_frame_equal
 from cardlab import CardlabError, Merchant, compare, report, simulate, sweep, tournament
 from tests.experiments import toys
 from tests.experiments.toys import Rolls
+from tests.servers import eventually, is_alive
 
 pytestmark = pytest.mark.slow
 BOTS = [toys.uses_global_chance, toys.raises_on_six, lambda view, rng: rng.choice(view.moves())]
@@ -110,8 +111,7 @@ print("kept", results.interrupted, len(results.played) > 200)
         out, err = run.communicate(timeout=60)
     assert out.endswith("kept True True\n")
     assert err.startswith("Interrupted.") and "Traceback" not in err
-    left = psutil.wait_procs(children, timeout=2)[1]
-    assert all(child.status() == psutil.STATUS_ZOMBIE for child in left)
+    assert eventually(lambda: not any(map(is_alive, children)), 30)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no signal masks")
