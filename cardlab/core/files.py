@@ -5,8 +5,9 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from stat import S_ISREG
 from tempfile import TemporaryFile
 
 from cardlab.core.errors import CardlabError, quote
@@ -47,8 +48,9 @@ def check_writable(path: FilePath) -> None:
 
 
 def _check_replaceable(target: Path) -> None:
-    if target.exists() and not target.is_file():
-        raise OSError(0, "it must be a file, and not a folder or a device")
+    with suppress(FileNotFoundError):  # not exists(), which from Python 3.14 hides a bad name
+        if not S_ISREG(target.stat().st_mode):
+            raise OSError(0, "it must be a file, and not a folder or a device")
 
 
 def _replace(target: Path, draft: Path) -> None:

@@ -43,7 +43,9 @@ class Store:
         self._lock = RLock()  # JupyterLab takes clicks on one thread and runs cells on another
         with self._explained():
             folder.mkdir(0o700, parents=True, exist_ok=True)
-            self._db = sqlite3.connect(self.path, 10, isolation_level=None, check_same_thread=False)
+            self._db = sqlite3.connect(
+                self.path, timeout=10, isolation_level=None, check_same_thread=False
+            )
         mark, version, tables = self._run(
             "SELECT *, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
