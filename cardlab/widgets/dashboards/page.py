@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 FRAME = 0.25  # seconds between updates, at least
 PLAY_FIRST = 8  # a slow update waits this many times its own cost
 MAX_UNSEEN = 100  # updates that no page has answered, after which nobody is watching
-CUT_OFF = "Unfinished. Its page was closed or out of touch, or is playing it still."
+CUT_OFF = "Unfinished: the page was closed or out of touch, or is playing it still."
 
 
 class Readout(Widget):
