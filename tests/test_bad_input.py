@@ -171,7 +171,7 @@ def test_a_number_too_long_to_print_is_no_move_and_no_option(kind):
 def test_opening_a_saved_game_lists_no_moves():
     """With a deck of hundreds of colours, listing them at every move would take minutes."""
     match = cardlab.Match.from_json(json.dumps(saved(cardlab.WealthTrader)))
-    assert not any("legal" in vars(state.mover) for state in match.states if not state.mover.aimed)
+    assert not any(state.mover._listed for state in match.states if not state.mover.aimed)
 
 
 @pytest.mark.parametrize("kind", [kind for kind in KINDS if hasattr(kind, "position")])

@@ -121,7 +121,9 @@ def faces(cards: Iterable[Piece]) -> tuple[Face, ...]:
 
 def in_order(cards: Iterable[Card]) -> Cards:
     """By rank, then suit."""
-    return Cards(sorted(cards, key=by_index))
+    pile = [*cards]
+    pile.sort(key=by_index)
+    return Cards(pile)
 
 
 def without(cards: Iterable[Card], *others: Iterable[Card | None]) -> Cards:

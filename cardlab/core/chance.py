@@ -10,7 +10,6 @@ from contextvars import ContextVar
 from functools import lru_cache
 from hashlib import shake_128
 from math import log, prod
-from operator import methodcaller
 from struct import unpack
 from typing import Any, TypeVar
 
@@ -54,13 +53,18 @@ def drawn_seed(rng: random.Random) -> int:
 
 def digest(words: int, *key: object) -> bytes:
     """SHAKE-128 of the key's parts joined by slashes, as so many little-endian 64-bit words."""
-    return shake_128("/".join(map(str, key)).encode()).digest(8 * words)
+    return _hashed(words, "/".join(map(str, key)))
+
+
+def _hashed(words: int, key: str) -> bytes:
+    return shake_128(key.encode()).digest(8 * words)
 
 
 def digests(words: int, seeds: Iterable[int], which: str) -> bytes:
     """`digest(words, seed, which)` for each seed, end to end, and quicker."""
     key = b"%d/" + which.encode().replace(b"%", b"%%")
-    return b"".join(map(methodcaller("digest", 8 * words), map(shake_128, map(key.__mod__, seeds))))
+    size = 8 * words
+    return b"".join([shake_128(key % seed).digest(size) for seed in seeds])
 
 
 class Oracle(int):
@@ -106,19 +110,20 @@ class Oracle(int):
 _CHOOSE: ContextVar[Callable[[int], int]] = ContextVar("choose")
 
 
-def shuffled(cards: Iterable[P], seed: int, which: object) -> list[P]:
+def shuffled(cards: Iterable[P], seed: int, which: object, size: int = 0) -> list[P]:
     """The cards ranked by a hash of the seed, the shuffle's name and the card. Deal from the front.
 
     The order that they came in makes no difference, so two bots on one deal have the same luck.
+    A `size` above every card's index saves looking for the highest, and changes nothing else.
     """
     if type(seed) is Oracle:
         return seed.order(sorted(cards, key=by_index))
     pile = list(cards)
-    indexes = list(map(by_index, pile))
-    size = max(indexes, default=-1) + 1
-    ranks = unpack(f"<{size}Q", digest(size, seed, which))
-    keys = list(map(ranks.__getitem__, indexes))
-    return list(map(pile.__getitem__, sorted(range(len(pile)), key=keys.__getitem__)))
+    if pile and not size:
+        size = max(map(by_index, pile)) + 1
+    ranks = unpack(f"<{size}Q", _hashed(size, f"{seed!s}/{which!s}"))
+    pile.sort(key=lambda card: ranks[card.index])
+    return pile
 
 
 class Stream(random.Random):
@@ -171,7 +176,7 @@ class Stream(random.Random):
 
 @lru_cache(maxsize=64)
 def _origin(key: str) -> int:
-    return int.from_bytes(digest(1, key), "little")
+    return int.from_bytes(_hashed(1, key), "little")
 
 
 def bot_stream(seed: int, seat: int, decision: int) -> Stream:

@@ -1,7 +1,6 @@
 """What has happened, for the log to narrate. Every event is public: secrets live in views."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardlab.core.words import listed
@@ -49,9 +48,8 @@ class Event(NamedTuple):
         return self.tell()
 
 
-# An Event from a tuple of its four parts, for the rules' busiest lines.
-event: Callable[[tuple[str, int | None, str, tuple[Any, ...]]], Event]
-event = partial(tuple.__new__, Event)
+# `row(Event, parts)` makes a named tuple from all its parts, twice as fast as `Event(*parts)`.
+row = tuple.__new__
 
 
 class Log(Generic[T]):
@@ -65,6 +63,10 @@ class Log(Generic[T]):
         self._length: int = len(latest) + (0 if before is None else before._length)
 
     def plus(self, *entries: T) -> "Log[T]":
+        return self.then(entries)
+
+    def then(self, entries: tuple[T, ...]) -> "Log[T]":
+        """`plus`, for entries that are a tuple already."""
         longer: Log[T] = _blank(Log)  # every move comes this way, and __init__ is twice as slow
         longer._latest, longer._before, longer._length = entries, self, self._length + len(entries)
         return longer

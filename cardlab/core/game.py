@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Never, NoReturn, Self, TypeVar, cast
 from cardlab.core.cards import MAX_TEXT, Cards
 from cardlab.core.chance import MAX_SEED, check_seed, fresh_seed
 from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.events import row
 from cardlab.core.hooks import GameHooks
 from cardlab.core.hooks import Hindsight as Hindsight
 from cardlab.core.hooks import Measure as Measure
@@ -81,7 +82,7 @@ class Game(GameHooks, ABC):
     def deal(self, seed: int | None = None) -> Any:
         """The opening state of deal number `seed`, or of a fresh deal. It may be over already."""
         seed = fresh_seed() if seed is None else check_seed(seed)
-        return begun(self.setup(seed), Start(seed))
+        return begun(self.setup(seed), row(Start, (seed, None)))
 
     @property
     def settings(self) -> dict[str, Any]:

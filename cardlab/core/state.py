@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 from cardlab.core import display
 from cardlab.core.cards import MAX_TEXT, Piece
 from cardlab.core.errors import CardlabError, IllegalMove, as_text, quote
-from cardlab.core.events import Event, Log
+from cardlab.core.events import Event, Log, row
 from cardlab.core.hooks import Exact as Exact
 from cardlab.core.hooks import ViewHooks
 from cardlab.core.scene import Scene
@@ -53,13 +53,13 @@ class Step(NamedTuple):
     seconds: float | None
 
 
-_blank, _fill, _row = object.__new__, object.__setattr__, tuple.__new__
+_blank = object.__new__
 
 
 def built(kind: type[D], fields: dict[str, Any]) -> D:
     """A state or a view with just these fields, in a third of the time that `__init__` takes."""
     new = _blank(kind)
-    _fill(new, "__dict__", fields)
+    _fill(new, fields)
     return new
 
 
@@ -68,9 +68,9 @@ class _Drawn(ABC):
         """A copy with some fields changed. It checks nothing, and is for writing rules."""
         fields = {**self.__dict__, **changes}
         fields.pop("start", None)
-        new = _blank(type(self))
-        _fill(new, "__dict__", fields)
-        return new
+        if "_listed" in fields:
+            fields["_listed"] = ()
+        return built(type(self), fields)
 
     @abstractmethod
     def scene(self) -> Scene: ...
@@ -82,6 +82,9 @@ class _Drawn(ABC):
         return display.svg(self.scene())
 
 
+_fill = vars(_Drawn)["__dict__"].__set__
+
+
 class View(ViewHooks, _Drawn):
     """What one seat knows: no hidden card and no seed. Seat None is an onlooker."""
 
@@ -90,6 +93,9 @@ class View(ViewHooks, _Drawn):
     to_move: int | None
     outcome: Outcome | None
     events: Log[Event]
+
+    # A view may note here the moves that it has listed, to know them again. A copy forgets them.
+    _listed = ()  # type: tuple[Any, ...]
 
     @abstractmethod
     def moves(self) -> list[Any]:
@@ -180,7 +186,7 @@ class State(_Drawn):
             after = self.but()
         fields = after.__dict__
         fields["start"] = self.start
-        fields["steps"] = self.steps.plus(_row(Step, (seat, legal, seconds)))
+        fields["steps"] = self.steps.then((row(Step, (seat, legal, seconds)),))
         return after
 
     def scene(self) -> Scene:
@@ -188,7 +194,8 @@ class State(_Drawn):
 
 
 def begun(state: S, start: Start) -> S:
-    vars(state).update(start=start, steps=State.steps)
+    fields = state.__dict__
+    fields["start"], fields["steps"] = start, State.steps
     return state
 
 

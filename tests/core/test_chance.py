@@ -133,3 +133,7 @@ def test_a_deal_number_is_read_as_people_type_it(text):
 def test_text_that_is_no_deal_number_is_refused(text):
     with pytest.raises(CardlabError, match="whole number"):
         read_seed(text)
+
+
+def test_naming_the_size_of_the_deck_changes_no_shuffle():
+    assert shuffled(DECK[3:20], 7, "deck", len(DECK)) == shuffled(DECK[3:20], 7, "deck")

@@ -106,8 +106,9 @@ class DeckBuilder(DeckBuilderRules):
         return self._arranged(named, Option(1, "", 1, self.max_turns).check("turn", turn), seed)
 
     def _arranged(self, named: dict[str, Cards], turn: int, seed: int) -> DeckBuilderState:
-        owned = without(self.starting_cards, *named.values())
-        unnamed = without(self.market_cards, *named.values())
+        owned, unnamed = self.starting_cards, self.market_cards
+        if named:
+            owned, unnamed = without(owned, *named.values()), without(unnamed, *named.values())
         if "market" in named:
             market, owned = named["market"][:], Cards(owned + unnamed)
         else:

@@ -1,8 +1,9 @@
 """What cards are worth, and which of them pay for a lineup card."""
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
-from operator import itemgetter
+# Adding tuples is quicker than unpacking them.
+# ruff: noqa: RUF005
+
+from collections.abc import Iterable, Sequence
 
 from cardlab.core.cards import ACE, DECK, SUIT_NAMES, SUITS, Card
 from cardlab.core.words import listed
@@ -11,7 +12,7 @@ ACES = frozenset(DECK[:4])
 VALUE = {card: 0 if card in ACES else card.rank for card in DECK}
 _SUITED = {suit: frozenset(card for card in DECK[4:] if card.suit == suit) for suit in SUITS}
 DRAWS = {card: card.rank - 10 for card in DECK[40:]}
-Take = Callable[[tuple[Card, ...]], tuple[Card, ...]]
+_Part = tuple[tuple[Card, ...], int, int, bool, tuple[Card, ...]]
 
 
 def value_of(cards: Iterable[Card]) -> int:
@@ -49,55 +50,36 @@ def payments(purse: tuple[Card, ...], card: Card) -> list[tuple[Card, ...]]:
 
     The purse holds no ace and runs from high to low, and so does each payment.
     """
-    ranks, suited = counted_out(purse)
-    return [take(purse) for take in takes(ranks, suited[card.suit], card.rank)]
-
-
-def counted_out(purse: tuple[Card, ...]) -> tuple[bytes, dict[str, int]]:
-    """A purse's ranks, and the places of each suit in it, as bits."""
-    ranks, suited, place = [], {"C": 0, "D": 0, "H": 0, "S": 0}, 1
+    spare, last = -card.rank, None
     for coin in purse:
-        ranks.append(coin.rank)
-        suited[coin.suit] |= place
-        place += place
-    return bytes(ranks), suited
+        spare += coin.rank
+        if coin.suit == card.suit:
+            last = coin
+    return paying(purse, card.rank, spare, last) if last and spare >= 0 else []
 
 
-def takes(ranks: bytes, suited: int, price: int) -> list[Take]:
-    """`payments`, each as the function that takes it from the purse."""
-    found = []
-    # Sums depend on ranks alone, so usual hands look them up. A large hand has too many to keep.
-    for places, take, extras in (_usual_sums if len(ranks) < 8 else _sums)(ranks, price):
-        if places & suited:
-            found.append(take)
-        else:  # The price is met but not the suit, so a smaller card comes along just for that.
-            for extra, take_more in extras:
-                if extra & suited:
-                    found.append(take_more)
+def paying(purse: tuple[Card, ...], price: int, spare: int, last: Card) -> list[tuple[Card, ...]]:
+    """`payments`, given what the purse holds beyond the price, and its last card of the suit."""
+    suit, found = last.suit, []
+    # Each part payment: its cards, what is owed and spare, whether it has the suit, what is left.
+    parts: list[_Part] = [((), price, spare, False, purse)]
+    for paid, owed, spare, suited, rest in parts:
+        at = 0
+        for coin in rest:
+            at, rank = at + 1, coin.rank
+            if rank < owed:
+                fits = suited or coin.suit == suit
+                parts.append((paid + (coin,), owed - rank, spare, fits, rest[at:]))
+            elif suited or coin.suit == suit:
+                found.append(paid + (coin,))
+            else:  # The price is met but not the suit, so a smaller card comes along just for that.
+                for small in rest[at:]:
+                    if small.suit == suit and small.rank < owed:
+                        found.append(paid + (coin, small))
+            spare -= rank
+            if spare < 0 or (coin is last and not suited):
+                break  # nothing pays without this coin
     return found
-
-
-def _sums(ranks: bytes, price: int) -> list[tuple[int, Take, list[tuple[int, Take]]]]:
-    """Each set of places that just meets the price, with the cards too small to end it."""
-    found, parts = [], [(0, price, 0)]  # each part payment: its places, the rest, where to go on
-    for paid, owed, start in parts:
-        for at in range(start, len(ranks)):
-            places = paid | 1 << at
-            if ranks[at] < owed:
-                parts.append((places, owed - ranks[at], at + 1))
-            else:
-                extras = [1 << small for small in range(at + 1, len(ranks)) if ranks[small] < owed]
-                found.append((places, _take(places), [(e, _take(places | e)) for e in extras]))
-    return found
-
-
-_usual_sums = lru_cache(maxsize=8192)(_sums)
-
-
-@lru_cache(maxsize=4096)
-def _take(places: int) -> Take:
-    first, *more = [at for at in range(places.bit_length()) if places >> at & 1]
-    return itemgetter(first, *more) if more else itemgetter(slice(first, first + 1))
 
 
 def shortfall(paid: Sequence[Card], card: Card) -> str:

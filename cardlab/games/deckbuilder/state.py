@@ -1,18 +1,21 @@
 """What each move does."""
 
+# Adding tuples is quicker than unpacking them.
+# ruff: noqa: RUF005
+
 from dataclasses import dataclass
-from itertools import filterfalse
 from typing import Any
 
-from cardlab.core.cards import Card, Cards, in_order
+from cardlab.core.cards import DECK, Card, Cards, in_order
 from cardlab.core.chance import shuffled
-from cardlab.core.events import Event, event
+from cardlab.core.events import Event, row
 from cardlab.core.state import Outcome, State, built
 from cardlab.core.words import counted
 from cardlab.games.deckbuilder.moves import Move
-from cardlab.games.deckbuilder.payments import ACES, DRAWS, value_of
+from cardlab.games.deckbuilder.payments import ACES, DRAWS, VALUE
 from cardlab.games.deckbuilder.view import DeckBuilderView
 
+Fields = dict[str, Any]
 _NONE = Cards()
 _DECLINED = Event("decline", 0, "{who} declined the free card.")
 _GAINED = {
@@ -37,75 +40,92 @@ class DeckBuilderState(State):
     def seen_by(self, seat: int | None) -> DeckBuilderView:
         return self.table if seat == 0 else self.table.but(seat=None)
 
+    def moves(self) -> list[Move]:
+        return self.table.moves()
+
     def cards(self) -> list[Card]:
         seen = self.table
         face_up = (*seen.hand, *seen.lineup, *seen.discard, *seen.aside, *seen.game.counter_cards)
         return [*face_up, *self.deck, *self.market]
 
     def resolve(self, move: Move, seconds: float | None) -> "DeckBuilderState":
-        seen = self.table
-        if move.kind == "end":
-            return self._ended()
-        if move.kind == "decline":
-            return self._at(judged(seen.but(free_card=False, events=seen.events.plus(_DECLINED))))
+        # A move changes copies of the view's fields and the state's, which then become the next.
+        seen, state = {**self.table.__dict__}, {**self.__dict__}
+        seen["_listed"] = ()
         kind, card, spent = move
-        hand = Cards(filterfalse(spent.__contains__, seen.hand)) if spent else seen.hand
-        if card is None:
-            played = {"hand": hand, "aside": Cards(seen.aside + spent)}
-            return self._drawn(played, DRAWS[spent[0]], "{who} played {1} and drew {0}.", spent[0])
-        at, exact = seen.lineup.index(card), kind == "buy" and value_of(spent) == card.rank
-        lineup = Cards(seen.lineup[:at] + seen.lineup[at + 1 :])
-        told = event((kind, 0, _GAINED["exact" if exact else kind], (card, spent)))
-        changes = {
-            "hand": hand,
-            "lineup": lineup,
-            "aside": Cards((*seen.aside, *spent, card)),
-            "free_card": exact and bool(lineup),
-            "events": seen.events.plus(told),
-        }
-        return self._at(judged(built(DeckBuilderView, seen.__dict__ | changes)))
+        if spent:
+            seen["hand"] = _less(seen["hand"], spent)
+        if card is not None:
+            _gain(seen, kind, card, spent)
+        elif kind == "end":
+            _end_turn(seen, state)
+        elif kind == "draw":
+            seen["aside"] = Cards(seen["aside"] + spent)
+            _draw(seen, state, DRAWS[spent[0]], (), "{who} played {1} and drew {0}.", spent[0])
+        else:
+            seen["free_card"], seen["events"] = False, seen["events"].plus(_DECLINED)
+        table = built(DeckBuilderView, seen)
+        if card is not None or kind == "decline":
+            table = judged(table)
+        state["table"], state["events"], state["start"] = table, table.events, None
+        state["to_move"], state["outcome"] = table.to_move, table.outcome
+        return built(DeckBuilderState, state)
 
-    def _ended(self) -> "DeckBuilderState":
-        seen, game = self.table, self.table.game
-        if seen.turn == game.max_turns:
-            told = "Turn {0} was the last one allowed, and the market still held {1}."
-            details = (seen.turn, counted(seen.cards_left, "card"))
-            return self._at(_over(seen, "capped", told, details))
-        changes: dict[str, Any] = {"turn": seen.turn + 1, "hand": _NONE, "aside": _NONE}
-        changes["discard"] = in_order(seen.discard + seen.aside + seen.hand)
-        if fresh := self.market[: game.lineup_size - len(seen.lineup)]:
-            refill = event(("refill", None, "{0} joined the lineup.", (fresh,)))
-            changes["events"], changes["lineup"] = (
-                seen.events.plus(refill),
-                Cards(seen.lineup + fresh),
-            )
-            changes["market"] = Cards(filterfalse(fresh.__contains__, seen.market))
-        told = "Turn {1}. {who} drew {0}."
-        return self._drawn(changes, game.hand_size, told, seen.turn + 1, len(fresh))
 
-    def _drawn(
-        self, changes: dict[str, Any], count: int, told: str, detail: object, refilled: int = 0
-    ) -> "DeckBuilderState":
-        """The state after these changes to the view, and then a draw."""
-        seen, deck, reshuffles = self.table.__dict__ | changes, self.deck, self.reshuffles
-        if len(deck) < count and (discard := seen["discard"]):
-            reshuffles += 1
-            shuffle = "The deck ran out, so the discard pile of {0} was shuffled."
-            seen["events"] = seen["events"].plus(event(("shuffle", None, shuffle, (len(discard),))))
-            deck = (*deck, *shuffled(discard, self.seed, f"deck {reshuffles}"))
-            seen["discard"] = _NONE
-        drawn, deck = deck[:count], deck[count:]
-        seen["hand"], seen["deck"] = in_order(seen["hand"] + drawn), in_order(deck)
-        seen["events"] = seen["events"].plus(event(("draw", 0, told, (drawn, detail))))
-        after = self._at(built(DeckBuilderView, seen))
-        after.__dict__.update(deck=deck, market=self.market[refilled:], reshuffles=reshuffles)
-        return after
+def _gain(seen: Fields, kind: str, card: Card, spent: tuple[Card, ...]) -> None:
+    owed, lineup = card.rank, []
+    for coin in spent:
+        owed -= VALUE[coin]
+    for other in seen["lineup"]:
+        if other is not card:
+            lineup.append(other)
+    exact = not owed
+    seen["lineup"] = Cards(lineup)
+    seen["aside"] = Cards(seen["aside"] + spent + (card,))
+    seen["free_card"] = exact and bool(lineup)
+    told = _GAINED["exact" if exact else kind]
+    seen["events"] = seen["events"].then((row(Event, (kind, 0, told, (card, spent))),))
 
-    def _at(self, seen: DeckBuilderView) -> "DeckBuilderState":
-        fields = self.__dict__.copy()
-        fields["table"], fields["events"] = seen, seen.events
-        fields["to_move"], fields["outcome"], fields["start"] = seen.to_move, seen.outcome, None
-        return built(DeckBuilderState, fields)
+
+def _end_turn(seen: Fields, state: Fields) -> None:
+    game, turn, lineup = seen["game"], seen["turn"], seen["lineup"]
+    if turn == game.max_turns:
+        told = "Turn {0} was the last one allowed, and the market still held {1}."
+        details = (turn, counted(len(lineup + seen["market"]), "card"))
+        seen |= vars(_over(built(DeckBuilderView, seen), "capped", told, details))
+        return
+    seen["discard"] = in_order(seen["discard"] + seen["aside"] + seen["hand"])
+    seen["turn"], seen["hand"], seen["aside"] = turn + 1, _NONE, _NONE
+    events: tuple[Event, ...] = ()
+    if fresh := state["market"][: game.lineup_size - len(lineup)]:
+        events = (row(Event, ("refill", None, "{0} joined the lineup.", (fresh,))),)
+        seen["lineup"], seen["market"] = Cards(lineup + fresh), _less(seen["market"], fresh)
+        state["market"] = state["market"][len(fresh) :]
+    _draw(seen, state, game.hand_size, events, "Turn {1}. {who} drew {0}.", turn + 1)
+
+
+def _draw(
+    seen: Fields, state: Fields, count: int, events: tuple[Event, ...], told: str, detail: object
+) -> None:
+    deck = state["deck"]
+    if len(deck) < count and (discard := seen["discard"]):
+        state["reshuffles"] += 1
+        shuffle = "The deck ran out, so the discard pile of {0} was shuffled."
+        events += (row(Event, ("shuffle", None, shuffle, (len(discard),))),)
+        deck = (*deck, *shuffled(discard, state["seed"], f"deck {state['reshuffles']}", len(DECK)))
+        seen["deck"], seen["discard"] = discard, _NONE
+    drawn, state["deck"] = deck[:count], deck[count:]
+    seen["hand"], seen["deck"] = in_order(seen["hand"] + drawn), _less(seen["deck"], drawn)
+    seen["events"] = seen["events"].then(events + (row(Event, ("draw", 0, told, (drawn, detail))),))
+
+
+def _less(cards: Cards, gone: tuple[Card, ...]) -> Cards:
+    """`without`, twice as fast."""
+    taken, kept = {*gone}, []
+    for card in cards:
+        if card not in taken:
+            kept.append(card)
+    return Cards(kept)
 
 
 def dealt(seen: DeckBuilderView, seed: int) -> DeckBuilderState:

@@ -1,30 +1,24 @@
 """What the player knows, and which moves the rules allow."""
 
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 from typing import TYPE_CHECKING
 
-from cardlab.core.cards import ACE, Card, Cards, repeated
+from cardlab.core.cards import ACE, DECK, Card, Cards, repeated
 from cardlab.core.chance import drawn_seed
 from cardlab.core.errors import IllegalMove
-from cardlab.core.events import Event, Log
+from cardlab.core.events import Event, Log, row
 from cardlab.core.state import Outcome, View
 from cardlab.games.deckbuilder.moves import DECLINE, END, Move, read_move, well_formed
-from cardlab.games.deckbuilder.payments import (
-    ACES,
-    DRAWS,
-    can_pay,
-    counted_out,
-    shortfall,
-    takes,
-)
+from cardlab.games.deckbuilder.payments import ACES, DRAWS, can_pay, paying, shortfall
 from cardlab.games.deckbuilder.rules import DeckBuilderRules
 
 if TYPE_CHECKING:
     from cardlab.games.deckbuilder.state import DeckBuilderState
 
-_move = partial(tuple.__new__, Move)  # twice as fast as calling Move, and moves() makes many
+_MOST_KEPT = 64  # a large hand has thousands of moves, and a match keeps every view
+_DRAWING = {card: Move("draw", None, (card,)) for card in DRAWS}
+_FREE = {card: Move("free", card) for card in DECK}
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,28 +69,16 @@ class DeckBuilderView(View):
     def moves(self) -> list[Move]:
         if self.to_move is None or self.seat is None:
             return []
-        if self.free_card:
-            return [*[_move(("free", card, ())) for card in self.lineup], DECLINE]
-        if not self.hand:
-            return [END]
-        purse = self.hand[::-1]
-        aces: tuple[Card, ...] = ()
-        while purse and purse[-1].rank == ACE:
-            purse, aces = purse[:-1], (*aces, purse[-1])
-        ranks, suited = counted_out(purse)
-        funds, moves = sum(ranks), []
-        for card in self.lineup:
-            if ACE < card.rank <= funds and suited[card.suit]:
-                for take in takes(ranks, suited[card.suit], card.rank):
-                    moves.append(_move(("buy", card, take(purse))))
-        for ace in aces:
-            moves += [_move(("ace", card, (ace,))) for card in self.lineup if card.rank != ACE]
-        if purse and purse[0] in DRAWS:
-            moves += [_move(("draw", None, (card,))) for card in purse if card in DRAWS]
-        moves.append(END)
+        moves = [*map(_FREE.__getitem__, self.lineup), DECLINE] if self.free_card else _plays(self)
+        if len(moves) <= _MOST_KEPT:
+            self.__dict__["_listed"] = tuple(moves)
         return moves
 
     def check(self, move: object) -> Move:
+        listed: Move
+        for listed in self._listed:
+            if listed is move:
+                return listed
         if move is END and not self.free_card and self.to_move is not None:
             return END
         if not (isinstance(move, Move) and well_formed(move)):
@@ -134,6 +116,32 @@ class DeckBuilderView(View):
 
     def standing(self) -> tuple[float, ...]:
         return (len(self.game.market_cards) - self.cards_left,)
+
+
+def _plays(view: DeckBuilderView) -> list[Move]:
+    """The moves when no free card is on offer."""
+    purse, lineup, funds = view.hand[::-1], view.lineup, 0
+    aces: tuple[Card, ...] = ()
+    while purse and purse[-1].rank == ACE:
+        purse, aces = purse[:-1], (*aces, purse[-1])
+    moves, lowest = [], {}
+    for coin in purse:
+        funds += coin.rank
+        lowest[coin.suit] = coin
+    for card in lineup:
+        if card.suit in lowest and ACE < card.rank <= funds:
+            for spent in paying(purse, card.rank, funds - card.rank, lowest[card.suit]):
+                moves.append(row(Move, ("buy", card, spent)))
+    for ace in aces:
+        for card in lineup:
+            if card.rank != ACE:
+                moves.append(row(Move, ("ace", card, (ace,))))
+    for coin in purse:
+        if coin not in DRAWS:
+            break
+        moves.append(_DRAWING[coin])
+    moves.append(END)
+    return moves
 
 
 def _misuse(move: Move) -> str:

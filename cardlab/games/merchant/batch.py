@@ -15,9 +15,11 @@ from cardlab.core.cards import JACK
 from cardlab.core.chance import MAX_SEED, check_seed, digests
 from cardlab.games.merchant.prospects import HIGH, LOW, PRICES, Array, Prospects
 from cardlab.games.merchant.state import MerchantRules
+from cardlab.games.merchant.trades import TOP_OFFER
 
 _TRIPLES_AT_ONCE = 500_000  # bounds the memory, whatever the number of deals
 _MARKED = (LOW + 64 * (HIGH > LOW)).astype(np.uint8).ravel()  # a sum also counts its aces
+_PAR = TOP_OFFER  # a sum less its offer starts from here, so that it never falls below 0
 
 
 class Turn(NamedTuple):
@@ -52,10 +54,9 @@ def play(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> dict[str,
     served = np.zeros(len(seeds), np.int64)
     step = _TRIPLES_AT_ONCE // max(comb(game.shop_size, 3), 100)
     for start in range(0, len(seeds), step):
-        some = [
-            seed if type(seed) is int and 0 <= seed <= MAX_SEED else check_seed(seed)
-            for seed in seeds[start : start + step]
-        ]
+        some = list(seeds[start : start + step])
+        if set(map(type, some)) != {int} or min(some) < 0 or max(some) > MAX_SEED:
+            some = [check_seed(seed) for seed in some]
         served[start : start + step] = _served(game, policy, some)
     won = served == game.customers
     return {
@@ -74,14 +75,12 @@ def _served(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> Array:
     shop, pile = items[: game.shop_size], items[game.shop_size :]
     deals, scores, reshuffles = np.arange(len(seeds)), np.zeros(len(seeds), np.int64), 0
     for served in range(game.customers):
-        shop = _sorted(shop, len(shop) - 3 if served else 1)
+        shop = _sorted(shop, max(1, len(shop) - 3) if served else 1)
         legal = legal_triples(shop, pile[0], line[0])
-        playing = np.flatnonzero(legal.any(0))
-        if not len(playing):
+        playing = np.asarray(legal.any(0))
+        if not playing.any():
             break
-        deals, shop, pile, line, legal = (
-            part.take(playing, -1) for part in (deals, shop, pile[1:], line[1:], legal)
-        )
+        deals, shop, pile, line, legal = _only(playing, deals, shop, pile[1:], line[1:], legal)
         scores[deals] += 1
         turn = Turn(game, served, deals, streams[deals], shop, pile, line, legal)
         places = _places(len(shop))[3:].take(policy(turn), 1)
@@ -92,6 +91,15 @@ def _served(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> Array:
             pile = np.concatenate((pile, reshuffled(ranks, np.concatenate((kept, pile)))))
         shop, pile = np.concatenate((kept, pile[:3])), pile[3:]
     return scores
+
+
+def _only(playing: Array, *parts: Array) -> list[Array]:
+    """The parts for the deals that play on. Few drop out, so the last ones move into the gaps."""
+    count = np.count_nonzero(playing)
+    gaps, last = np.flatnonzero(~playing[:count]), count + np.flatnonzero(playing[count:])
+    for part in parts:
+        part[..., gaps] = part[..., last]
+    return [part[..., :count] for part in parts]
 
 
 def _ranks(seeds: Sequence[int], size: int, which: str) -> Array:
@@ -119,19 +127,25 @@ def reshuffled(ranks: Array, held: Array) -> Array:
 def _sorted(shop: Array, ready: int) -> Array:
     """In place, given so many rows in order. With so few rows, insertion beats `np.sort`."""
     for last in range(ready, len(shop)):
-        for at in range(last, 0, -1):
-            lower = np.minimum(shop[at - 1], shop[at])
-            np.maximum(shop[at - 1], shop[at], out=shop[at])
-            shop[at - 1] = lower
+        raised = np.maximum(shop[:last], shop[last])
+        np.minimum(shop[0], shop[last], out=shop[0])
+        np.minimum(shop[1:last], raised[:-1], out=shop[1:last])
+        shop[last] = raised[-1]
     return shop
 
 
 def legal_triples(shop: Array, item: Array, money: Array) -> Array:
     worths, (first, second, third) = _MARKED.take(item % 4 * 40 + shop), _places(len(shop))[:3]
-    total = worths[first] + worths[second] + worths[third]
+    over = (worths + (_PAR - JACK - money - PRICES[item]).astype(np.uint8))[first]
+    over += worths[second]
+    over += worths[third]
     # Each ace can add ten, and no offer is more than twenty above what aces make at their least.
-    short = JACK + money + PRICES[item] - total & 63
-    fits: Array = (short == 0) | (short == 10) & (total >= 64) | (short == 20) & (total >= 128)
+    least = over & 63
+    fits: Array = least == _PAR
+    for aces in (1, 2):
+        raised = least == _PAR - 10 * aces
+        raised &= over >= 64 * aces
+        fits |= raised
     return fits
 
 

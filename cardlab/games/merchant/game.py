@@ -5,7 +5,7 @@ from itertools import chain
 from random import Random
 from typing import Any
 
-from cardlab.core.cards import Cards, in_order, repeated, without
+from cardlab.core.cards import DECK, Cards, in_order, repeated, without
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
@@ -57,7 +57,8 @@ class Merchant(MerchantRules):
         return {"random": random_bot, "simple": simple, "expert": expert, "master": master}
 
     def setup(self, seed: int) -> MerchantState:
-        items, line = shuffled(ITEMS, seed, "items"), tuple(shuffled(FACES, seed, "line"))
+        items = shuffled(ITEMS, seed, "items", len(ITEMS))
+        line = tuple(shuffled(FACES, seed, "line", len(DECK)))
         shop, rest = in_order(items[: self.shop_size]), tuple(items[self.shop_size :])
         return next_offer(self, shop, Cards(), Cards(), line, rest, seed, 0, Log())
 

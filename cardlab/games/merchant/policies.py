@@ -1,7 +1,6 @@
 """The bots again, choosing in many deals at once. Each picks the trade that its original would."""
 
 from functools import cache
-from itertools import pairwise
 
 import numpy as np
 
@@ -29,9 +28,11 @@ def at_random(turn: Turn) -> Array:
     z = turn.streams + np.uint64(((turn.served << 32) + 1) * GOLDEN & MAX_SEED)
     z = (z ^ z >> 30) * np.uint64(MIX_1)
     z = (z ^ z >> 27) * np.uint64(MIX_2)
-    counts = turn.legal.astype(np.uint8 if len(turn.legal) < 256 else np.uint16)
-    for before, row in pairwise(counts):  # row by row, this is many times quicker than cumsum
-        row += before
+    triples, deals = turn.legal.shape
+    padded = np.zeros((triples, deals + -deals % 8), np.uint8 if triples < 256 else np.uint16)
+    counts, words = padded[:, :deals], padded.view(np.uint64)
+    counts[:] = turn.legal
+    words.cumsum(0, out=words)  # several deals to a word, which is as many times quicker
     picks = ((z ^ z >> 31) % counts[-1]).astype(counts.dtype)
     chosen: Array = (counts <= picks).view(np.uint8).sum(0, counts.dtype)
     return chosen

@@ -1,18 +1,23 @@
 """The rules of play."""
 
+# Adding tuples is quicker than unpacking them.
+# ruff: noqa: RUF005
+
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import filterfalse
+from functools import lru_cache
 from random import Random
 
-from cardlab.core.cards import Card, Cards, in_order, repeated, without
+from cardlab.core.cards import Card, Cards, by_index, in_order, repeated, without
 from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import IllegalMove
-from cardlab.core.events import Event, Log, event
+from cardlab.core.events import Event, Log, row
 from cardlab.core.game import Game
 from cardlab.core.options import option
 from cardlab.core.state import Outcome, State, View, built
 from cardlab.games.merchant.trades import FACES, ITEMS, offer_of, shortfall, trades
+
+_NONE = Cards()
 
 
 class MerchantRules(Game):
@@ -63,11 +68,12 @@ class MerchantView(View):
         return without(FACES, self.served, self.waiting, [self.customer])
 
     def moves(self) -> list[Cards]:
-        return list(self.trades) if self.seat == 0 else []
+        return [*self.trades] if self.seat == 0 else []
 
     def check(self, move: object) -> Cards:
-        if type(move) is Cards and move in self.trades:
-            return move
+        for trade in self.trades:
+            if trade is move:
+                return trade
         cards = in_order(Cards.parse(move))
         if cards in self.trades:
             return cards
@@ -111,6 +117,9 @@ class MerchantState(State):
     def seen_by(self, seat: int | None) -> MerchantView:
         return self.counter if seat == 0 else self.counter.but(seat=None)
 
+    def moves(self) -> list[Cards]:
+        return [*self.counter.trades]
+
     def cards(self) -> list[Card]:
         seen = self.counter
         offered = filter(None, (seen.customer, seen.item))
@@ -118,39 +127,38 @@ class MerchantState(State):
 
     def resolve(self, move: Cards, seconds: float | None) -> "MerchantState":
         seen, items, reshuffles = self.counter, self.items, self.reshuffles
-        assert seen.customer and seen.item
-        kept = tuple(filterfalse(set(move).__contains__, seen.shop))
-        served = Cards((*seen.served, seen.customer))
-        traded = Cards((*seen.traded, seen.item, *move))
-        events = [event(("trade", 0, "{who} traded {0} to {1}.", (move, seen.customer)))]
+        game, customer, item = seen.game, seen.customer, seen.item
+        assert customer and item
+        (first, second, third), kept = move, []
+        for card in seen.shop:
+            if card is not first and card is not second and card is not third:
+                kept.append(card)
+        served = Cards(seen.served + (customer,))
+        traded = Cards(seen.traded + (item,) + move)
+        trade = row(Event, ("trade", 0, "{who} traded {0} to {1}.", (move, customer)))
 
-        if len(served) == seen.game.customers:
-            events.append(Event("served", None, "Every customer has been served."))
+        if len(served) == game.customers:
             won = Outcome((0,), "served", (len(served),), (1.0,))
-            log = seen.events.plus(*events)
+            log = seen.events.plus(trade, Event("served", None, "Every customer has been served."))
             closed = MerchantView(
-                seen.game, Cards(kept), None, None, Cards(), served, traded, log, won, None, ()
+                game, Cards(kept), None, None, _NONE, served, traded, log, won, None, ()
             )
             return MerchantState(closed, self.line, items, self.seed, reshuffles)
 
+        events: tuple[Event, ...] = (trade,)
         if len(items) < 4:
             reshuffles += 1
             told = "Items ran out, so the {0} Traded Items were shuffled to make a new pile."
-            events.append(Event("shuffle", None, told, (len(traded),)))
-            items, traded = (*items, *shuffled(traded, self.seed, f"items {reshuffles}")), Cards()
-        events.append(event(("restock", None, "The shop was restocked with {0}.", (items[:3],))))
-        shop, log = in_order(kept + items[:3]), seen.events
+            events += (row(Event, ("shuffle", None, told, (len(traded),))),)
+            items += tuple(shuffled(traded, self.seed, f"items {reshuffles}", len(ITEMS)))
+            traded = _NONE
+        fresh, items = items[:3], items[3:]
+        events += (row(Event, ("restock", None, "The shop was restocked with {0}.", (fresh,))),)
+        kept += fresh
+        kept.sort(key=by_index)
+        shop, log = Cards(kept), seen.events
         return next_offer(
-            seen.game,
-            shop,
-            served,
-            traded,
-            self.line,
-            items[3:],
-            self.seed,
-            reshuffles,
-            log,
-            *events,
+            game, shop, served, traded, self.line, items, self.seed, reshuffles, log, events
         )
 
 
@@ -164,38 +172,51 @@ def next_offer(
     seed: int,
     reshuffles: int,
     log: Log[Event],
-    *events: Event,
+    events: tuple[Event, ...] = (),
 ) -> MerchantState:
     """The next customer steps up and turns their item. With no trade, the game is lost."""
     customer, item = line[0], items[0]
-    offer = offer_of(customer, item)
+    offer, offered = _offered(customer, item)
     found = trades(shop, item.suit, offer)
-    log = log.plus(
-        *events, event(("offer", None, "{0} offered {1}: ${2} in all.", (customer, item, offer)))
-    )
-    lost = None
+    events += (offered,)
+    lost, to_move, waiting = None, 0 if found else None, _NONE
     if not found:
-        log = log.plus(Event("stuck", None, "No three cards in the shop make ${0}.", (offer,)))
+        events += (row(Event, ("stuck", None, "No three cards in the shop make ${0}.", (offer,))),)
         lost = Outcome((), "stuck", (len(served),), (0.0,))
-    shown = min(1 + game.preview, game.customers - len(served)) if game.preview else 0
-    public = {"game": game, "events": log, "outcome": lost, "to_move": None if lost else 0}
+    if game.preview:
+        waiting = Cards(line[1 : min(1 + game.preview, game.customers - len(served))])
+    log = log.then(events)
     seen = {
+        "game": game,
         "shop": shop,
         "customer": customer,
         "item": item,
-        "waiting": Cards(line[1:shown]),
+        "waiting": waiting,
         "served": served,
         "traded": traded,
+        "events": log,
+        "outcome": lost,
+        "to_move": to_move,
         "trades": found,
         "seat": 0,
-        **public,
     }
-    hidden = {
+    state = {
+        "counter": built(MerchantView, seen),
         "line": line[1:],
         "items": items[1:],
         "seed": seed,
         "reshuffles": reshuffles,
-        **public,
+        "game": game,
+        "events": log,
+        "outcome": lost,
+        "to_move": to_move,
+        "start": None,
+        "steps": State.steps,
     }
-    hidden["counter"] = built(MerchantView, seen)
-    return built(MerchantState, hidden)
+    return built(MerchantState, state)
+
+
+@lru_cache(maxsize=len(FACES) * len(ITEMS))
+def _offered(customer: Card, item: Card) -> tuple[int, Event]:
+    offer = offer_of(customer, item)
+    return offer, Event("offer", None, "{0} offered {1}: ${2} in all.", (customer, item, offer))

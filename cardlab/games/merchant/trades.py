@@ -1,9 +1,9 @@
 """What cards are worth, and which three make a trade."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import combinations
-from operator import getitem, itemgetter
+from operator import getitem
 
 from cardlab.core.cards import ACE, DECK, SUITS, Card, Cards
 from cardlab.core.words import listed
@@ -39,34 +39,34 @@ def worths(card: Card, suit: str) -> tuple[int, ...]:
 def trades(shop: Sequence[Card], suit: str, offer: int) -> tuple[Cards, ...]:
     """Every three cards of the shop that can match the offer, in the shop's order."""
     # One long integer adds up all the triples at once, each in a byte of its own.
-    places = _triples(size := len(shop))
-    sums = sum(map(getitem, _parts(size, suit), shop))
-    fits = sums.to_bytes(len(places)).translate(_fitting(offer))
-    found, at = [], fits.find(1)
-    while at >= 0:
-        found.append(Cards(places[at](shop)))
-        at = fits.find(1, at + 1)
+    parts, triples = _parts(len(shop), suit)
+    sums = sum(map(getitem, parts, shop)).to_bytes(len(triples), "little")
+    cards, found, at = [*shop], [], -1
+    gaps = sums.translate(_fitting(offer)).split(b"\1")  # the misses around the fits
+    gaps.pop()
+    for gap in gaps:
+        at += len(gap) + 1
+        first, second, third = triples[at]
+        found.append(Cards((cards[first], cards[second], cards[third])))
     return tuple(found)
 
 
-@cache
-def _triples(size: int) -> list[Callable[[Sequence[Card]], tuple[Card, ...]]]:
-    return [itemgetter(*triple) for triple in combinations(range(size), 3)]
-
-
 @lru_cache(maxsize=16)
-def _parts(size: int, suit: str) -> list[dict[Card, int]]:
-    """What each card would add to the long sum, from each place."""
+def _parts(size: int, suit: str) -> tuple[list[dict[Card, int]], list[tuple[int, int, int]]]:
+    """What each card would add to the long sum from each place, and the places of each byte."""
     worths = set(_MARKED[suit].values())
     parts = [{worth: worth * place for worth in worths} for place in _triples_with(size)]
-    return [{card: part[worth] for card, worth in _MARKED[suit].items()} for part in parts]
+    adds = [{card: part[worth] for card, worth in _MARKED[suit].items()} for part in parts]
+    return adds, list(combinations(range(size), 3))
 
 
 @cache
 def _triples_with(size: int) -> list[int]:
     """For each place in the shop, a byte per triple: 1 if the triple has that place."""
     triples = list(combinations(range(size), 3))
-    return [int.from_bytes([place in triple for triple in triples]) for place in range(size)]
+    return [
+        int.from_bytes([place in triple for triple in triples], "little") for place in range(size)
+    ]
 
 
 @cache

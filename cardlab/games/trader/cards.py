@@ -109,12 +109,24 @@ Pile = tuple[TraderCard, ...]
 
 
 def worth(cards: Iterable[TraderCard]) -> int:
-    return sum([card.value for card in cards])
+    total = 0
+    for card in cards:
+        total += card.value
+    return total
 
 
 def less(cards: Iterable[TraderCard], gone: Iterable[TraderCard]) -> Pile:
     numbers = {card.index for card in gone}
     return tuple([card for card in cards if card.index not in numbers])
+
+
+def but_for(cards: Pile, gone: TraderCard) -> Pile:
+    """`less` for one card, which is quicker."""
+    kept = []
+    for card in cards:
+        if card.index != gone.index:
+            kept.append(card)
+    return tuple(kept)
 
 
 def print_cards(rows: Sequence[Row]) -> Pile:

@@ -1,14 +1,14 @@
 """The rules of play. A dealer takes up a state, carries out one decision and sets it down."""
 
-from functools import cache, partial
+from functools import lru_cache
 from typing import Any
 
 from cardlab.core.chance import Stream, shuffled
-from cardlab.core.events import Event, Seat, event
+from cardlab.core.events import Event, Seat, row
 from cardlab.core.state import Outcome, built
 from cardlab.core.words import counted
-from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
-from cardlab.games.trader.holdings import Holdings, exchanged
+from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, but_for
+from cardlab.games.trader.holdings import Holdings
 from cardlab.games.trader.moves import AIMS, THROWS, Move, aiming
 from cardlab.games.trader.state import TraderState, passed_within
 from cardlab.games.trader.view import Phase, TraderView
@@ -16,7 +16,11 @@ from cardlab.games.trader.view import Phase, TraderView
 MOST_TIES = 10
 MOST_DECISIONS = 19_900  # no turn begins after so many, so that any game can be saved
 _SHAPES = [throw.verb for throw in THROWS]
-_cards = cache(partial(counted, noun="card"))
+
+
+@lru_cache(maxsize=256)
+def _drew(seat: int, count: int) -> Event:
+    return Event("draw", seat, "{who} drew {0}.", (counted(count, "card"), count))
 
 
 class Dealer:
@@ -33,26 +37,27 @@ class Dealer:
         reshuffles: int,
     ) -> None:
         self.seen, self.game = seen, seen.game
-        self.hands, self.deck_out, self.passed = list(hands), deck_out, passed
+        self.hands, self.deck_out, self.passed = [*hands], deck_out, passed
+        self.hand_sizes = [*seen.hand_sizes]
         self._passed = passed  # as the view knows it
         self.throw, self.seed, self.reshuffles = throw, seed, reshuffles
-        self.holdings, self.locked, self.deck_in = list(seen.holdings), seen.locked, seen.deck_in
+        self.holdings, self.locked, self.deck_in = [*seen.holdings], seen.locked, seen.deck_in
         self.round, self.turn, self.plays_left = seen.round, seen.turn, seen.plays_left
         self.phase: Phase = seen.phase
         self.aimed, self.ties, self.idle = seen.aimed, seen.ties, seen.idle
         self.elapsed, self.turn_elapsed = seen.elapsed, seen.turn_elapsed
         self.decisions, self.outcome = seen.decisions, seen.outcome
         self.to_move = seen.to_move or 0
-        self.events: list[Event] = []
+        self.events: tuple[Event, ...] = ()
 
     def state(self) -> TraderState:
         hands, seat = tuple(self.hands), None if self.outcome else self.to_move
         game, passed, events = self.game, self.passed, self.seen.events
-        events = events.plus(*self.events) if self.events else events
-        view = self.seen.__dict__.copy()  # quicker to overwrite than to build
-        view.pop("legal", None)
+        events = events.then(self.events) if self.events else events
+        view = {**self.seen.__dict__}  # quicker to overwrite than to build
+        view["_listed"] = ()
         view.pop("trail", None)
-        view["holdings"], view["hand_sizes"] = tuple(self.holdings), tuple(map(len, hands))
+        view["holdings"], view["hand_sizes"] = tuple(self.holdings), tuple(self.hand_sizes)
         view["locked"], view["events"] = self.locked, events
         view["deck_in"], view["deck_out_size"] = self.deck_in, len(self.deck_out)
         view["round"], view["turn"], view["plays_left"] = self.round, self.turn, self.plays_left
@@ -61,10 +66,8 @@ class Dealer:
         view["elapsed"], view["turn_elapsed"] = self.elapsed, self.turn_elapsed
         view["outcome"], view["to_move"], view["seat"] = self.outcome, seat, seat
         view["hand"] = () if seat is None else hands[seat]
-        if passed or view["passed"]:
-            same = passed is self._passed and seat == self.seen.seat
-            team = () if seat is None else game.team(seat)
-            view["passed"] = view["passed"] if same else passed_within(team, hands, passed)
+        if passed is not self._passed or seat != self.seen.seat:
+            view["passed"] = passed_within(game, seat, hands, passed)
         view["throw"] = self.throw if seat == self.turn else ""
         state = {
             "mover": built(TraderView, view),
@@ -82,7 +85,7 @@ class Dealer:
         return built(TraderState, state)
 
     def tell(self, kind: str, seat: int | None, template: str, *details: Any) -> None:
-        self.events.append(event((kind, seat, template, details)))
+        self.events += (row(Event, (kind, seat, template, details)),)
 
     def decide(self, move: Move, seconds: float | None) -> None:
         self.decisions += 1
@@ -102,17 +105,16 @@ class Dealer:
         self.plays_left -= 1
         self.idle &= verb == "pass"
         if verb in AIMS:
-            self.events.append(aiming(seat, move))
+            self.events += (aiming(seat, move),)
             return self.ask(move, move.rival if verb != "dividend" else self.game.rivals[seat][0])
         if verb == "bank":
             self.tell("bank", seat, "{who} banked {0}.", card)
             self.holdings[seat] = self.holdings[seat].plus(card)
         elif verb == "table":
             self.tell("table", seat, "{who} tabled {0}.", card)
-            self.hold(
-                seat, self.holdings[seat].plus(card, move.mine[0].colour if move.mine else "")
-            )
-            self.judge(seat)
+            beside = move.mine[0].colour if move.mine else ""
+            if self.hold(seat, self.holdings[seat].plus(card, beside)):
+                self.judge(seat)
         elif verb == "pass":
             self.pass_to_partner(card)
         elif verb == "tip":
@@ -129,6 +131,7 @@ class Dealer:
         assert partner is not None
         self.tell("pass", self.turn, "{who} passed a card to {0:object}.", Seat(partner))
         self.hands[partner] += (card,)
+        self.hand_sizes[partner] += 1
         self.passed += (card,)
         self.lock(partner, True)
 
@@ -160,8 +163,9 @@ class Dealer:
             if not self.deck_out:
                 self.reshuffle()
             drawn, self.deck_out = self.deck_out[:wanted], self.deck_out[wanted:]
-            self.tell("draw", self.turn, "{who} drew {0}.", _cards(len(drawn)), len(drawn))
+            self.events += (_drew(self.turn, len(drawn)),)
             self.hands[self.turn] += drawn
+            self.hand_sizes[self.turn] += len(drawn)
             wanted, self.idle = wanted - len(drawn), False
 
     def reshuffle(self) -> None:
@@ -176,7 +180,7 @@ class Dealer:
         """Whether a rival is asked never depends on their hand, so being asked shows nothing."""
         assert rival is not None
         self.aimed, self.to_move = (
-            aimed if aimed.rival == rival else aimed._replace(rival=rival),
+            aimed if aimed.rival == rival else aimed.at(rival),
             rival,
         )
         if aimed.verb in ("fee", "dividend"):
@@ -247,28 +251,31 @@ class Dealer:
     # Moving cards
 
     def take_from_hand(self, seat: int, card: TraderCard) -> None:
-        hand, index = self.hands[seat], card.index
-        for at, held in enumerate(hand):
-            if held.index == index:
-                self.hands[seat] = hand[:at] + hand[at + 1 :]
-                break
+        self.hands[seat] = hand = but_for(self.hands[seat], card)
+        self.hand_sizes[seat] = len(hand)
         for other in self.passed:
-            if other.index == index:
-                self.passed = less(self.passed, [card])
+            if other.index == card.index:
+                self.passed = but_for(self.passed, card)
 
     def lock(self, seat: int, locked: bool) -> None:
-        self.locked = (*self.locked[:seat], locked, *self.locked[seat + 1 :])
+        locks = [*self.locked]
+        locks[seat] = locked
+        self.locked = tuple(locks)
 
     def exchange(self, rival: int, gives: Pile, takes: Pile) -> None:
-        after = exchanged(self.holdings, self.turn, rival, gives, takes)
-        self.hold(self.turn, after[self.turn])
-        self.hold(rival, after[rival])
-        self.judge(self.turn, rival)
+        seat = self.turn
+        mine, theirs = self.holdings[seat], self.holdings[rival]
+        made = self.hold(seat, mine.trading(gives, takes))
+        if self.hold(rival, theirs.trading(takes, gives)) or made:
+            self.judge(seat, rival)
 
-    def hold(self, seat: int, holdings: Holdings) -> None:
-        before, self.holdings[seat] = self.holdings[seat], holdings
-        if len(holdings.sets) > len(before.sets):
+    def hold(self, seat: int, holdings: Holdings) -> bool:
+        """Says whether the seat has more sets than before, which may win the game."""
+        made = len(holdings.sets) > len(self.holdings[seat].sets)
+        self.holdings[seat] = holdings
+        if made:
             self.tell("set", seat, "{who} made a set of {0}.", holdings.sets[-1])
+        return made
 
     def judge(self, *seats: int) -> None:
         """The first of these seats to have reached the target wins."""
@@ -287,4 +294,4 @@ class Dealer:
         self.outcome = Outcome(
             winners, reason, scores, tuple(share * (s in winners) for s in seats)
         )
-        self.events.append(self.game.ending(self.outcome))
+        self.events += (self.game.ending(self.outcome),)

@@ -131,7 +131,8 @@ class Trader(TraderRules):
     def _opening(
         self, seed: int, hands: list[Pile], tables: list[Pile], top: Pile, deck_in: Pile
     ) -> TraderState:
-        stock = tuple(shuffled(less(self.pack, sum(hands + tables, top + deck_in)), seed, "deck"))
+        named = sum(hands + tables, top + deck_in)
+        stock = tuple(shuffled(less(self.pack, named) if named else self.pack, seed, "deck"))
         for seat, hand in enumerate(hands):
             hands[seat], stock = hand + stock[: HAND - len(hand)], stock[HAND - len(hand) :]
         onlooker = TraderView(

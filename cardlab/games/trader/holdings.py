@@ -1,13 +1,17 @@
 """What a seat has face up: its bank, its sets and its singles."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+# Adding tuples is quicker than unpacking them.
+# ruff: noqa: RUF005
+
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
-from cardlab.games.trader.cards import Pile, TraderCard, less, worth
+from cardlab.core.events import row
+from cardlab.games.trader.cards import Pile, TraderCard, but_for, less, worth
 
 MOST_PAYMENTS = 200  # that are listed; any sufficient payment can be played
+_by_code, _by_value = attrgetter("code"), attrgetter("value")
 
 
 class Holdings(NamedTuple):
@@ -30,8 +34,12 @@ class Holdings(NamedTuple):
     @property
     def payable(self) -> list[TraderCard]:
         """The cards that can pay a fee, dearest first."""
-        cards = [card for card in self.cards if card.kind != "set maker"]
-        return sorted(cards, key=lambda card: (-card.value, card.code))
+        cards = [*self.bank, *self.singles]
+        for pair in self.sets:
+            cards += pair[:1] if pair[1].kind == "set maker" else pair
+        cards.sort(key=_by_code)
+        cards.sort(key=_by_value, reverse=True)
+        return cards
 
     def single(self, colour: str) -> TraderCard | None:
         for card in self.singles:
@@ -44,9 +52,10 @@ class Holdings(NamedTuple):
         bank, sets, singles, waiting, wealth = self
         wealth += card.value
         if card.kind == "cash":
-            return _holdings(((*bank, card), sets, singles, waiting, wealth))
+            return row(Holdings, (bank + (card,), sets, singles, waiting, wealth))
         if match := self.single(card.colour or beside):
-            return Holdings(bank, (*sets, (match, card)), less(singles, [match]), waiting, wealth)
+            sets, singles = sets + ((match, card),), but_for(singles, match)
+            return row(Holdings, (bank, sets, singles, waiting, wealth))
         if card.kind == "set maker":
             waiting = (*waiting, card)
         else:
@@ -55,12 +64,12 @@ class Holdings(NamedTuple):
                     sets, waiting = (*sets[:at], (first, card), *sets[at + 1 :]), (*waiting, second)
                     break
             else:
-                singles = (*singles, card)
+                singles += (card,)
         if waiting and singles:
             match = max(singles, key=lambda single: single.value)
             sets = (*sets, (match, waiting[0]))
-            singles, waiting = less(singles, [match]), waiting[1:]
-        return _holdings((bank, sets, singles, waiting, wealth))
+            singles, waiting = but_for(singles, match), waiting[1:]
+        return row(Holdings, (bank, sets, singles, waiting, wealth))
 
     def gaining(self, cards: Iterable[TraderCard]) -> "Holdings":
         """With these cards too. A Set Maker stays with the certificate before it, if it can."""
@@ -71,24 +80,36 @@ class Holdings(NamedTuple):
 
     def losing(self, cards: Pile) -> "Holdings":
         """Without these cards. What is left of a broken set pairs up afresh."""
-        gone = {card.index for card in cards}
-        sets: list[Pile] = []
+        bank, sets, singles, waiting, wealth = self
+        gone = set()
+        for card in cards:
+            gone.add(card.index)
+            wealth -= card.value
+            if card.kind == "cash":
+                bank = but_for(bank, card)
+            else:
+                singles = but_for(singles, card)
+        whole: list[Pile] = []
         loose: Pile = ()
-        for pair in self.sets:
+        for pair in sets:
             if pair[0].index in gone or pair[1].index in gone:
                 loose += less(pair, cards)
             else:
-                sets.append(pair)
-        bank, singles = less(self.bank, cards), less(self.singles, cards)
-        wealth = self.wealth - worth(cards) - worth(loose)
-        return Holdings(bank, tuple(sets), singles, self.waiting, wealth).gaining(loose)
+                whole.append(pair)
+        left = row(Holdings, (bank, tuple(whole), singles, waiting, wealth - worth(loose)))
+        return left.gaining(loose)
+
+    def trading(self, gives: Pile, takes: Pile) -> "Holdings":
+        return (self.losing(gives) if gives else self).gaining(takes)
 
     def payments(self, owed: int) -> list[Pile]:
         """Each way to pay with no needless card. With too little, the one way is to give all."""
         cards = self.payable
         if self.wealth < owed:
             return [tuple(cards)]
-        return list(islice(_covers(cards, owed, self.wealth), MOST_PAYMENTS))
+        found: list[Pile] = []
+        _cover((), tuple(cards), owed, self.wealth, found)
+        return found
 
     def cheapest_payment(self, owed: int) -> Pile:
         """Of `payments`, that which breaks fewest sets, then costs least, then is most cash."""
@@ -109,9 +130,6 @@ class Holdings(NamedTuple):
         return min(self.payments(owed), key=cost)
 
 
-_holdings = partial(tuple.__new__, Holdings)  # twice as fast as calling Holdings
-
-
 def _cost(cards: Pile) -> tuple[int, int]:
     return worth(cards), sum([card.kind != "cash" for card in cards])
 
@@ -121,22 +139,22 @@ def exchanged(
 ) -> tuple[Holdings, ...]:
     """Every seat's holdings after `seat` gives some cards to `rival` and takes others."""
     after = list(tables)
-    for who, gone, come in ((seat, gives, takes), (rival, takes, gives)):
-        after[who] = (tables[who].losing(gone) if gone else tables[who]).gaining(come)
+    after[seat] = tables[seat].trading(gives, takes)
+    after[rival] = tables[rival].trading(takes, gives)
     return tuple(after)
 
 
-def _covers(cards: list[TraderCard], owed: int, left: int) -> Iterator[Pile]:
-    code = ""
-    for at, card in enumerate(cards):
-        if left < owed:
+def _cover(paid: Pile, cards: Pile, owed: int, left: int, found: list[Pile]) -> None:
+    """Add to `found` each way to finish a payment with `cards`, which are worth `left`."""
+    code, at = "", 0
+    for card in cards:
+        if left < owed or len(found) == MOST_PAYMENTS:
             return
-        left -= card.value
+        left, at = left - card.value, at + 1
         if card.code == code:
             continue
         code = card.code
         if card.value >= owed:
-            yield (card,)
+            found.append(paid + (card,))
         else:
-            for rest in _covers(cards[at + 1 :], owed - card.value, left):
-                yield (card, *rest)
+            _cover(paid + (card,), cards[at:], owed - card.value, left, found)

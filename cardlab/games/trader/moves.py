@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from cardlab.core.events import Event, Seat, event
+from cardlab.core.events import Event, Seat, row
 from cardlab.games.trader.cards import Pile, TraderCard
 
 PLACINGS = ("bank", "table", "discard", "pass")
@@ -46,6 +46,9 @@ class Move(NamedTuple):
     theirs: Pile = ()
     exact: bool = False  # it means these very cards, and not the first that play alike
 
+    def at(self, rival: int) -> "Move":
+        return row(Move, (*self[:3], rival, *self[4:]))
+
     def __str__(self) -> str:
         def word(card: TraderCard) -> str:
             return card.face.id if self.exact else card.code
@@ -74,9 +77,9 @@ def plain_uses(card: TraderCard, rivals: Sequence[int]) -> tuple[Move, ...]:
 
 
 def aiming(seat: int, move: Move) -> Event:
-    assert move.card
-    details = (move.card, Seat(move.rival or 0), move.theirs, move.mine, move.card.value)
-    return event((move.verb, seat, AIMS[move.verb], details))
+    verb, card, mine, rival, theirs, _ = move
+    assert card
+    return row(Event, (verb, seat, AIMS[verb], (card, Seat(rival or 0), theirs, mine, card.value)))
 
 
 def in_words(move: Move, names: Sequence[str]) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cardlab.core.state import State
 from cardlab.games.trader.cards import Pile, TraderCard
 from cardlab.games.trader.moves import Move
+from cardlab.games.trader.rules import TraderRules
 from cardlab.games.trader.view import TraderView
 
 
@@ -26,14 +27,16 @@ class TraderState(State):
         if seat == seen.seat:
             return seen
         if seat is None:
-            return seen.but(seat=None, hand=(), passed=(), throw="", legal=())
+            return seen.but(seat=None, hand=(), passed=(), throw="")
         return seen.but(
             seat=seat,
             hand=self.hands[seat],
-            passed=passed_within(seen.game.team(seat), self.hands, self.passed),
+            passed=passed_within(seen.game, seat, self.hands, self.passed),
             throw=self.throw if seat == seen.turn else "",
-            legal=(),
         )
+
+    def moves(self) -> list[Move]:
+        return [*self.mover.legal]
 
     def cards(self) -> list[TraderCard]:
         return [*sum(self.hands, ()), *self.deck_out, *self.mover.face_up]
@@ -50,8 +53,18 @@ class TraderState(State):
         return after
 
 
-def passed_within(team: tuple[int, ...], hands: tuple[Pile, ...], passed: Pile) -> Pile:
-    if not passed:
+def passed_within(
+    game: TraderRules, seat: int | None, hands: tuple[Pile, ...], passed: Pile
+) -> Pile:
+    """The passed cards that the seat and its partner hold."""
+    if not passed or seat is None:
         return ()
-    held = [card.index for seat in team for card in hands[seat]]
-    return tuple([card for card in passed if card.index in held])
+    partner = game.partners[seat]
+    held = hands[seat] if partner is None else hands[seat] + hands[partner]
+    known: Pile = ()
+    for card in passed:
+        for other in held:
+            if other.index == card.index:
+                known += (card,)
+                break
+    return known

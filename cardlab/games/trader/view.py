@@ -1,13 +1,13 @@
 """What one seat knows, and which moves the rules allow."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from random import Random
 from typing import Literal, cast
 
 from cardlab.core.errors import IllegalMove, quote
-from cardlab.core.events import Event, Log
+from cardlab.core.events import Event, Log, row
 from cardlab.core.state import Outcome, State, View
 from cardlab.core.words import seat_names
 from cardlab.games.trader import hidden, reading
@@ -18,7 +18,6 @@ from cardlab.games.trader.rules import TraderRules
 
 Phase = Literal["play", "veto", "pay", "throw"]
 _TARGETED = frozenset(("raid", "swap", "rps", "takeover"))  # at cards on a table
-_move = partial(tuple.__new__, Move)  # twice as fast as calling Move
 
 
 @dataclass(frozen=True, repr=False)
@@ -75,7 +74,7 @@ class TraderView(View):
 
     @property
     def can_pass(self) -> bool:
-        partner = self.partner
+        partner = None if self.seat is None else self.game.partners[self.seat]
         return partner is not None and not self.locked[partner] and self.hand_sizes[partner] < HAND
 
     @property
@@ -112,22 +111,20 @@ class TraderView(View):
     @property
     def legal(self) -> tuple[Move, ...]:
         """Listed on demand: a large deck can allow thousands, and a saved game needs none."""
-        fields = self.__dict__  # `cached_property` takes a lock, which costs too much here
-        if "legal" not in fields:
-            fields["legal"] = legal_moves(self) if self.seat == self.to_move is not None else ()
-        moves: tuple[Move, ...] = fields["legal"]
-        return moves
+        if not self._listed and self.seat == self.to_move is not None:
+            self.__dict__["_listed"] = legal_moves(self)
+        return self._listed
 
     def moves(self) -> list[Move]:
-        return list(self.legal)
+        return [*self.legal]
 
     def check(self, move: object) -> Move:
-        if type(move) is Move:
-            for legal in self.legal:
-                if legal is move:
-                    return legal
-            if move in self.legal:
-                return self.legal[self.legal.index(move)]
+        listed: Move
+        for listed in self._listed:
+            if listed is move:
+                return listed
+        if type(move) is Move and move in self.legal:
+            return self.legal[self.legal.index(move)]
         if self.seat is None or self.seat != self.to_move:
             raise IllegalMove("It is not your move.")
         if not isinstance(move, str | Move):
@@ -153,48 +150,55 @@ def legal_moves(view: TraderView) -> tuple[Move, ...]:
         return _plays(view)
     if view.phase == "throw":
         return THROWS
-    veto = (VETO,) * ("veto" in [card.kind for card in view.playable])
-    if view.phase == "veto":
-        return (ALLOW, *veto)
-    return (
-        *[_move(("pay", None, cards, None, (), False)) for cards in view.mine.payments(view.owed)],
-        *veto,
-    )
+    moves = [ALLOW] if view.phase == "veto" else []
+    if view.phase == "pay":
+        for cards in view.mine.payments(view.owed):
+            moves.append(row(Move, ("pay", None, cards, None, (), False)))
+    for card in view.playable:
+        if card.kind == "veto":
+            return (*moves, VETO)
+    return tuple(moves)
 
 
 def _plays(view: TraderView) -> tuple[Move, ...]:
     # Of cards that play alike, the one held longest goes, which tells nothing of the others.
     distinct: dict[str, TraderCard] = {}
     moves: list[Move] = []
-    uses = view.game.uses[view.turn]
+    game = view.game
+    uses = game.uses[view.turn]
     for card in view.hand:
         if card.code in distinct:
             continue
         distinct[card.code] = card
         if card.kind in _TARGETED:
-            moves += _aims(view, card)
+            _aim(view, card, moves)
         elif card.kind == "set maker" and (singles := view.mine.singles):
-            moves += [_move(("table", card, (single,), None, (), False)) for single in singles]
+            for single in singles:
+                moves.append(row(Move, ("table", card, (single,), None, (), False)))
             continue
         moves += uses[card.index]
-    if view.game.partners[0] and view.can_pass:
-        moves += [view.game.passes[card.index] for card in distinct.values()]
+    if game.partners[0] and view.can_pass:
+        passes = game.passes
+        for code in distinct:
+            moves.append(passes[distinct[code].index])
     moves.append(END)
     return tuple(moves)
 
 
-def _aims(view: TraderView, card: TraderCard) -> Iterable[Move]:
+def _aim(view: TraderView, card: TraderCard, moves: list[Move]) -> None:
+    """Add to `moves` each way to aim the card at a rival's table."""
     kind, holdings, rivals = card.kind, view.holdings, view.game.rivals[view.turn]
     if kind == "takeover":
-        sets: dict[object, Move] = {}
         for rival in rivals:
+            alike = set()
             for pair in holdings[rival].sets:
-                alike = (rival, *sorted([pair[0].code, pair[1].code]))
-                sets.setdefault(alike, _move((kind, card, (), rival, pair, False)))
-        return sets.values()
-    moves = []
-    for mine in ((),) if kind == "raid" else zip(holdings[view.turn].singles):
+                one, other = pair[0].code, pair[1].code
+                if (one, other) not in alike and (other, one) not in alike:
+                    alike.add((one, other))
+                    moves.append(row(Move, (kind, card, (), rival, pair, False)))
+        return
+    for stake in (None,) if kind == "raid" else holdings[view.turn].singles:
+        mine = () if stake is None else (stake,)
         for rival in rivals:
             for theirs in holdings[rival].singles:
-                moves.append(_move((kind, card, mine, rival, (theirs,), False)))
-    return moves
+                moves.append(row(Move, (kind, card, mine, rival, (theirs,), False)))

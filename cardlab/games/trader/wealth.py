@@ -20,9 +20,9 @@ class TimedDealer(Dealer):
     game: "WealthTrader"
 
     def decide(self, move: Move, seconds: float | None) -> None:
+        if seconds is None and self.spent_plainly():
+            return Dealer.decide(self, move, seconds)  # quicker than super()
         game, seen = self.game, self.seen
-        if seconds is None and self.spent_plainly(game.pace):
-            return super().decide(move, seconds)
         seconds, limit = game.pace if seconds is None else seconds, time_to_move(seen)
         self.spend(min(seconds, limit))
         # The table plays the fallback at the very moment that time is up.
@@ -35,12 +35,11 @@ class TimedDealer(Dealer):
         lot = Stream(self.seed, "late", self.decisions)
         return super().decide(lot.choice(THROWS) if seen.phase == "throw" else _fallback(seen), 0)
 
-    def spent_plainly(self, seconds: float) -> bool:
-        """Spend whole seconds that end no clock. Simulations go this way, which rounds nothing."""
-        game, elapsed, turn = self.game, self.elapsed + seconds, self.turn_elapsed + seconds
-        if not (
-            elapsed < game.seconds and turn < game.turn_seconds and elapsed % 1 == turn % 1 == 0
-        ):
+    def spent_plainly(self) -> bool:
+        """Spend a pace of whole seconds that ends no clock, with no rounding, as simulations do."""
+        game, pace = self.game, self.game.pace
+        elapsed, turn = self.elapsed + pace, self.turn_elapsed + pace
+        if elapsed >= game.seconds or turn >= game.turn_seconds or elapsed % 1.0 or turn % 1.0:
             return False
         self.elapsed = elapsed
         if self.to_move == self.turn:
@@ -55,15 +54,18 @@ class TimedDealer(Dealer):
 
     def turn_is_over(self) -> bool:
         game = self.game
-        out_of_time = self.elapsed >= game.seconds or self.turn_elapsed >= game.turn_seconds
-        return out_of_time or not self.plays_left
+        return (
+            not self.plays_left
+            or self.elapsed >= game.seconds
+            or self.turn_elapsed >= game.turn_seconds
+        )
 
     def end_turn(self) -> None:
         if self.elapsed >= self.game.seconds:
             return self.finish("time")
         if self.plays_left and self.turn_elapsed >= self.game.turn_seconds:
             self.tell("end", self.turn, "{who} ran out of time for the turn.")
-        return super().end_turn()
+        return Dealer.end_turn(self)
 
 
 def _fallback(view: TraderView) -> Move:
