@@ -32,7 +32,7 @@ from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
 from cardlab.play.store import Store
 from cardlab.widgets.base import static
-from cardlab.widgets.table.widget import SCRIPT, STYLE
+from cardlab.widgets.table.widget import SCRIPT, STYLE, between_clicks
 
 MAX_SOCKETS, MAX_DEVICES = 1_000, 40  # on the server, and in one room
 SILENCE = 10  # seconds after which a page has gone
@@ -83,7 +83,17 @@ def _script() -> str:
     return SCRIPT + static("table/socket.js")
 
 
-class Doorstep(Door):
+class _ForFriends(Door):
+    """An invitation leaves the token out, so a friend arrives without it."""
+
+    def page(self, template: str, **about: Any) -> None:
+        if self.get_status() == 401:
+            wrong = "That is not the token. " * ("token" in self.request.query_arguments)
+            about["cause"] = f"{wrong}Ask your host for it. It is a password that links leave out."
+        super().page(template, **about)
+
+
+class Doorstep(_ForFriends):
     """Where a code is typed."""
 
     def get(self) -> None:
@@ -93,7 +103,7 @@ class Doorstep(Door):
             self.page("code.html")
 
 
-class RoomPage(Door):
+class RoomPage(_ForFriends):
     def get(self, typed: str) -> None:
         try:
             code = self.settings["rooms"].codes.find(typed, self.visitor())
@@ -193,6 +203,8 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
     ) -> Stop:
         fail = fail or (lambda trouble: self.show(error=trouble))
         return self.rooms.workers(job, take, fail, urgent=urgent)
+
+    run_here = staticmethod(between_clicks)
 
     def _send(self) -> None:
         parts, sent, self._unsent = self._unsent, self._sent, {}

@@ -43,7 +43,8 @@ class Coach:
         if self._reviewed and len(window.seats) > 1 and not window.room.over:
             self._reviewed = None  # it names cards, and the screen is being handed round again
             self._consult("verdicts", None)
-        window.room.helped |= bool(self._asking) and not window.room.over
+        if self._asking:
+            window.room.note_help()
         if self._asking == "hint" and self._asked not in (None, window.version):
             self._asking = ""
         asked = window.version if self._asking and window.deciding else None

@@ -5,10 +5,10 @@ from hashlib import blake2b
 from statistics import median
 from typing import Any
 
+from cardlab.catalogue import catalogue
 from cardlab.coach.decisions import Review
 from cardlab.coach.summary import sized, unit_of
 from cardlab.core.words import counted
-from cardlab.games import GAMES
 from cardlab.play.match import Match
 from cardlab.play.shelf import Shelf
 
@@ -24,7 +24,8 @@ class Logbook:
 
     def games(self) -> list[Listed]:
         """The finished games in which the owner had one seat, the last played first."""
-        return [one for one in self.shelf.games() if is_own(one)]
+        known = catalogue()
+        return [one for one in self.shelf.games() if is_own(one) and one["name"] in known]
 
     def get(self, game: Listed) -> dict[str, Any] | None:
         entry: dict[str, Any] | None = self._store.get("review", self._name(game))
@@ -64,7 +65,7 @@ class Logbook:
 
 
 def is_own(game: Listed) -> bool:
-    finished = game["end"] and game["moves"] and game["listed"] and game["name"] in GAMES
+    finished = game["end"] and game["moves"] and game["listed"]
     return bool(finished and ("seat" in game or game["alone"]) and game.get("counts", True))
 
 
@@ -92,7 +93,8 @@ def entry_for(match: Match, seat: int, names: Sequence[str]) -> Iterator[dict[st
 
 def _history(name: str, rates: list[float]) -> dict[str, Any]:
     """Medians, because one game that was thrown away would swamp a mean."""
-    measure, recent = GAMES[name].measure, min(RECENT, max(1, len(rates) // 2))
+    kind = catalogue()[name]
+    measure, recent = kind.measure, min(RECENT, max(1, len(rates) // 2))
     late, early = rates[-recent:], rates[-2 * recent : -recent]
     games = "game" if recent == 1 else f"{recent} games"
     told = f"In your last {games} a choice {'typically ' * (recent > 1)}cost "
@@ -100,7 +102,7 @@ def _history(name: str, rates: list[float]) -> dict[str, Any]:
     if early:
         told += f", against {sized(median(early), measure, fine=True)} in the {games} before"
     return {
-        "title": f"{GAMES[name].title}, {counted(len(rates), 'game')}",
+        "title": f"{kind.title}, {counted(len(rates), 'game')}",
         "told": f"{told}.",
         "unit": f"{unit_of(measure)}s",
         "first": max(0, len(rates) - CHARTED) + 1,

@@ -34,7 +34,7 @@ class Thinking:
             self._stop()
             self._shown, job = wanted, self._job()
             if job:
-                window.room.helped |= not window.room.over
+                window.room.note_help()
                 self._stop = window.host.run(job, lambda found: window.host.show(thoughts=found))
         return {"thinking": self._panel}
 

@@ -73,11 +73,14 @@ class OwnWindow(Window):
 
     def _on_open(self, message: Message) -> None:
         saved: Any = record.loads(field(message, "upload", bytes))
-        match = Match.from_record(saved, type(self.room.match.game))
-        if "seats" in saved:
-            self._begin(Room(match, Seating.saved(match.game, saved, self.room.seating)))
-        else:
-            self.put(match)
+
+        def begin(match: Match) -> None:
+            if "seats" in saved:
+                self._begin(Room(match, Seating.saved(match.game, saved, self.room.seating)))
+            else:
+                self.put(match)
+
+        self.gradually(Match._reading(saved, type(self.room.match.game)), begin)
 
     def _on_save(self, message: Message) -> None:
         if "option" in message:

@@ -49,9 +49,11 @@ class Guest:
     def refresh(self) -> None:
         party = self.party
         room, seat = party.place(self.visitor)
-        showing = room, seat, room and room.over, party.over, party.coach
+        showing = room, seat, room and room.over, room and (room.over or party.coach)
         self.host.show(lobby=self._lobby())
         if showing != self._showing:
+            if self._showing:
+                self.complain("")  # a refusal belongs to the screen that it was made on
             self._showing = showing
             self._leave_window()
             if room is None:
@@ -62,6 +64,8 @@ class Guest:
             self.window = SeatWindow(room, self.host, self.lobby, seat)
             self._equip(self.window)
             self.window.enter(room)
+        elif self.window and party.racing and party.over:  # which lets the deal number out
+            self.host.show(about=self.window.about())
 
     def _leave_window(self) -> None:
         window, self.window = self.window, None

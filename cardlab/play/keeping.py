@@ -1,6 +1,6 @@
 """A window whose games are kept on its owner's shelf: the play page's, and a lesson's."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Generator
 from hashlib import blake2b
 from typing import Any
 
@@ -10,7 +10,7 @@ from cardlab.core.words import counted
 from cardlab.play import record, settings
 from cardlab.play.dealing import OwnWindow, playable_seed
 from cardlab.play.match import Match
-from cardlab.play.messages import Host, Message, field
+from cardlab.play.messages import Host, Message, at_once, field
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
@@ -49,9 +49,18 @@ class KeptWindow(OwnWindow):
         super()._begin(room, in_place=in_place)
 
     def resume(self, key: str) -> None:
+        self._take_up(at_once(self._fetching(key)))
+
+    def _fetching(self, key: str) -> Generator[None, None, Room]:
         assert self.shelf
-        if key != self.room.key:
-            room = self.shelf.open(key, type(self.room.match.game), self.room.seating)
+        if key == self.room.key:
+            return self.room
+        return (yield from self.shelf.opening(key, type(self.room.match.game), self.room.seating))
+
+    def _take_up(self, room: Room) -> None:
+        if room.seen:  # as among friends, whoever leaves during a timed flip has let it go
+            room.run_race({})
+        if room is not self.room:
             self._resumed = room.match.state if room.match.at and not room.over else None
             self.enter(room if room.watchers else self._in_place(room))
 
@@ -94,7 +103,7 @@ class KeptWindow(OwnWindow):
         elif game == type(game)():
             found += [one for one in games if one["name"] == game.name and not one["end"]]
         if found:
-            self.resume(found[0]["key"])
+            self.gradually(self._fetching(found[0]["key"]), self._take_up)
         else:
             seed = playable_seed(game) if seed is None else seed
             self._arrive(Room(Match(game, seed), Seating.of(game, None)))
@@ -151,8 +160,13 @@ class KeptWindow(OwnWindow):
     def _on_take_down(self, message: Message) -> None:
         """Go to one of My games. It becomes the one that its link resumes."""
         if self.shelf:
-            self.resume(_key(message))
-            self.shelf.bring_forward(self.room.key)
+            self.shelf.bring_forward(_key(message))
+            self.gradually(self._fetching(_key(message)), self._take_up)
+
+    def _on_look(self, message: Message) -> None:
+        """The page has uncovered a flip."""
+        if self.shelf and not self.trial and message.get("version") == self.version:
+            self.room.note_look()
 
     def _on_forget(self, message: Message) -> None:
         if self.shelf:
@@ -160,7 +174,6 @@ class KeptWindow(OwnWindow):
             self.shelf.forget(key)
             if key == room.key:
                 game = room.match.game
-                room.keep = lambda room: None
                 self._begin(Room(Match(game, playable_seed(game)), room.seating))
             self._on_list(message)
 

@@ -179,6 +179,7 @@ def hand_out(store: Store, party: Party) -> None:
             kinds = [PERSON] * len(party.players) + room.seating.kinds[len(party.players) :]
             seating = Seating(tuple(kinds[: room.match.game.players]), room.seating.given_names)
             own = Room(room.match.branch(), seating, room.grade, room.key)
+            own.helped = room.helped
             Shelf(store, visitor).copy(own, listed=True, seat=seat)
 
 

@@ -1,6 +1,6 @@
 """A game in progress, with its past and its branches."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
@@ -11,6 +11,7 @@ from cardlab.core.state import State, Step
 from cardlab.core.turn import bot_move
 from cardlab.core.words import seat_names
 from cardlab.play import record
+from cardlab.play.messages import at_once
 from cardlab.play.seating import default_bot
 
 
@@ -142,7 +143,11 @@ class Match:
 
     @classmethod
     def from_record(cls, saved: object, game: type[Game] | None = None) -> Self:
-        states = record.replay(saved, game)
+        return at_once(cls._reading(saved, game))
+
+    @classmethod
+    def _reading(cls, saved: object, game: type[Game] | None) -> Generator[None, None, Self]:
+        states = yield from record.replaying(saved, game)
         return cls._of(states, len(states) - 1)
 
     def save(self, path: FilePath) -> Path:
@@ -160,8 +165,15 @@ class Match:
         return match
 
     def __getstate__(self) -> dict[str, Any]:
-        """A copy has a line of its own, and is at no table."""
-        return {**vars(self), "_line": self.line, "_watchers": []}
+        """A copy is at no table. It goes as its moves, since each state would bring its past."""
+        first, last = self._line[0], self._line[-1]
+        steps = last.steps[len(first.steps) :]
+        return {**vars(self), "_line": [first], "_watchers": [], "steps": steps}
+
+    def __setstate__(self, parts: dict[str, Any]) -> None:
+        vars(self).update(parts)
+        for _, move, seconds in vars(self).pop("steps", ()):
+            self._line.append(self._line[-1].play(move, seconds))
 
     def __repr__(self) -> str:
         return repr(self.state)

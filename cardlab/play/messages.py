@@ -1,7 +1,7 @@
 """What a page sends, what it is told when that goes wrong, and the host that carries both."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from typing import Any, Protocol, TypeVar
 
 from cardlab.core.errors import CardlabError
@@ -38,10 +38,24 @@ class Host(Protocol):
     @property
     def run(self) -> Runner: ...
 
+    def run_here(
+        self, job: Job, take: Callable[[Any], object], fail: Callable[[str], object]
+    ) -> Stop:
+        """As `run`, but in this process, for a result that is too large to send."""
+
     def show(self, **parts: Any) -> None: ...
 
     def give(self, name: str, data: bytes) -> None:
         """Send the page a file to download."""
+
+
+def at_once(slices: Generator[None, None, T]) -> T:
+    while True:
+        try:
+            next(slices)
+        except StopIteration as end:
+            result: T = end.value
+            return result
 
 
 def dispatch(message: Message, upload: bytes | None, listeners: Iterable[object]) -> bool:

@@ -79,6 +79,10 @@ class Party:
             raise CardlabError("Give a name, so that the others know who you are.")
         if name.casefold() in (*others, "you") or (first == "bot" and rest.isdecimal()):
             raise CardlabError(f"The name {quote(name)} is taken here. Choose another.")
+        fixed = not self.racing and "players" not in self.game.options
+        if fixed and len(others) >= self.game.players:
+            seats = f"{self.game.title} seats {self.game.players}"
+            raise CardlabError(f"{seats} at most. You can stay and watch.")
         if len(others) >= MAX_GUESTS:
             raise CardlabError(f"A room seats {MAX_GUESTS} at most. You can stay and watch.")
         joined = replace(self, guests={**self.guests, visitor: name})

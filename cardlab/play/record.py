@@ -1,7 +1,7 @@
 """A saved game: versioned JSON that is checked by playing it again."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from typing import Any
 
 from cardlab.catalogue import game_named
@@ -16,6 +16,7 @@ FORMAT, VERSION = "cardlab game", 1
 MAX_BYTES = 2_000_000
 MAX_MOVES = 20_000
 MAX_DEPTH = 20
+_AT_A_TIME = 100  # moves: about 20 ms of replaying
 _LARGEST_SAFE_NUMBER = 2**53  # JavaScript rounds anything larger, so such a seed is saved as text
 
 
@@ -61,8 +62,8 @@ def opening(game: Game, seed: int, position: Mapping[str, Any] | None) -> State:
     return state
 
 
-def replay(record: object, kind: type[Game] | None = None) -> list[State]:
-    """Every state of a recorded game. `kind` is needed for a game outside the catalogue."""
+def replaying(record: object, kind: type[Game] | None = None) -> Generator[None, None, list[State]]:
+    """Every state of a recorded game, in slices. `kind` is for a game outside the catalogue."""
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise CardlabError("This is not a cardlab saved game.")
     version = _field(record, "version", int, "a whole number")
@@ -99,6 +100,8 @@ def replay(record: object, kind: type[Game] | None = None) -> list[State]:
             raise CardlabError(
                 f"Move {number} of the saved game, {quote(move)}, cannot be played. {error}"
             ) from None
+        if number % _AT_A_TIME == 0:
+            yield
     return states
 
 

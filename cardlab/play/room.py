@@ -1,7 +1,7 @@
 """A match, who sits at it and its clock. Every window onto a room shows the same game."""
 
 import secrets
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Protocol, Self
@@ -13,7 +13,7 @@ from cardlab.core.turn import bot_move
 from cardlab.play import record
 from cardlab.play.clock import Stopwatch
 from cardlab.play.match import Match
-from cardlab.play.messages import Runner, Stop
+from cardlab.play.messages import Runner, Stop, at_once
 from cardlab.play.races import Flip, same_race
 from cardlab.play.seating import Seating
 
@@ -37,7 +37,8 @@ class Room:
         self.match, self.seating = match, seating
         self.grade = grade  # the kind of winnable deal that this is, and that the next will be
         self.key = key or secrets.token_hex(8)
-        self.helped = False  # whether anyone has asked the coach, or gone back, before the end
+        self.helped = False  # whether anyone has asked the coach, or taken a move back
+        self.seen = False  # whether a page has shown the timed flip that is on the table
         self.keep: Callable[[Room], object] = lambda room: None
         self.watchers: list[Watcher] = []
         self.watch = Stopwatch()  # the time taken over the move to be made
@@ -45,29 +46,35 @@ class Room:
         self._depth, self._thinking = 0, False
         self._flip: Flip | None = None
         self._safe, self._told = match.branch(), self._news()
-        self._kept_time = 0.0
+        self._kept_time, self._marked = 0.0, False
         scene = match.states[0].view(None).scene()
         self.clocked, self._raced = bool(scene.clocks), scene.race is not None
         self._timed = self.clocked or bool(scene.race and scene.race.window)
 
     def data(self, *, ahead: bool = True) -> dict[str, Any]:
-        """A saved game with further fields. `ahead` includes the moves that can be redone."""
+        """A saved game with further fields. Without `ahead`, an unfinished one stops here."""
         match, seating = self.match, self.seating
         more = {"seats": seating.kinds, "names": list(seating.given_names)}
         if not ahead:
-            return record.to_record(match.state) | more
+            return record.to_record(match.line[-1] if self.over else match.state) | more
         own = {"at": match.at, "spent": self.watch.spent * self.clocked, "grade": self.grade}
-        return record.to_record(match.line[-1]) | more | own | {"helped": self.helped}
+        marks = {"helped": self.helped, "seen": self.seen}
+        return record.to_record(match.line[-1]) | more | own | marks
 
     @classmethod
-    def from_data(
+    def from_data(cls, data: Any, key: str) -> Self:
+        return at_once(cls.reading(data, key))
+
+    @classmethod
+    def reading(
         cls, data: Any, key: str, kind: type[Game] | None = None, old: Seating | None = None
-    ) -> Self:
+    ) -> Generator[None, None, Self]:
         """A room as it was kept. `old` has the bots written in a notebook, known by their names."""
-        match = Match.from_record(data, kind)
+        match = yield from Match._reading(data, kind)
         match.go_to(data.get("at", match.at))
         room = cls(match, Seating.saved(match.game, data, old), data.get("grade", ""), key)
         room.watch, room.helped = Stopwatch(data.get("spent", 0.0)), data.get("helped", False)
+        room.seen = data.get("seen", False)
         return room
 
     def attach(self, watcher: Watcher) -> None:
@@ -107,19 +114,21 @@ class Room:
     def _publish(self, by: Watcher | None) -> None:
         match, safe = self.match, self._safe
         moved = match.state is not safe.state or match.line[-1] is not safe.line[-1]
-        watch, flip, trouble = self.watch, self._flip, ""
+        before, trouble = (self.watch, self._flip, self.seen), ""
         if match.state is not safe.state:
-            self.watch, self._flip = Stopwatch(), None
+            self.watch, self._flip, self.seen = Stopwatch(), None, False
         self.watch.run(self._winding())
         unkept = abs(self.watch.spent - self._kept_time) * self.clocked
-        self.helped |= match.at < safe.at and not self.over
-        if moved or unkept > (0.9 if self.watch.running else 0):
+        turned_off = match.line[-1] is not safe.line[-1] and safe.state is not safe.line[-1]
+        self.helped |= turned_off or (match.at < safe.at and not self.over)
+        marked, self._marked = self._marked, False
+        if moved or marked or unkept > (0.9 if self.watch.running else 0):
             try:
                 self.keep(self)
                 self._safe, self._kept_time = match.branch(), self.watch.spent
             except CardlabError as error:
                 match.follow(safe)
-                self.watch, self._flip, trouble = watch, flip, str(error)
+                (self.watch, self._flip, self.seen), trouble = before, str(error)
         if self._told != (news := self._news()):
             self._told = news
             for watcher in list(self.watchers):
@@ -161,6 +170,16 @@ class Room:
         spent = min(self.watch.spent, MAX_SECONDS)
         with self.changing():
             self.match.play(move, spent if self.clocked and (spent or self.watch.running) else None)
+
+    def note_help(self) -> None:
+        if not (self.helped or self.over):
+            self.helped = self._marked = True
+            self._moved()
+
+    def note_look(self) -> None:
+        if (flip := self.flip) and flip.race.window and not self.over:
+            self.seen = self._marked = True
+            self._moved()
 
     def time_out(self) -> None:
         state = self.match.state

@@ -2,7 +2,7 @@
 
 import secrets
 import time
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from hashlib import blake2b
 from typing import Any
 from weakref import WeakValueDictionary
@@ -11,6 +11,7 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.play import settings
 from cardlab.play.frame import deal_number, ending
+from cardlab.play.messages import at_once
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.store import Store
@@ -38,16 +39,24 @@ class Shelf:
         """Keep this room as it stands now."""
         self._keep(room, notes)
 
-    def open(self, key: str, kind: type[Game] | None = None, old: Seating | None = None) -> Room:
+    def open(self, key: str) -> Room:
+        return at_once(self.opening(key))
+
+    def opening(
+        self, key: str, kind: type[Game] | None = None, old: Seating | None = None
+    ) -> Generator[None, None, Room]:
         """The room itself if a window of this process is in it, so that both see one game."""
         listed = self.store.get("game", self._name(key))
         if listed is None:
             raise CardlabError("That game is no longer among your games.")
-        room = _OPEN.get((self.store, self._name(key)))
-        if room and room.watchers and room.key == key:
+        if room := self._in_use(key):
             return room
-        data = self.store.get("room", self._name(key))
-        return self._follow(Room.from_data(data, key, kind, old), listed)
+        room = yield from Room.reading(self.store.get("room", self._name(key)), key, kind, old)
+        return self._in_use(key) or self._follow(room, listed)
+
+    def _in_use(self, key: str) -> Room | None:
+        room = _OPEN.get((self.store, self._name(key)))
+        return room if room and room.watchers and room.key == key else None
 
     def forget(self, key: str) -> None:
         with self.store.transaction():
@@ -85,12 +94,22 @@ class Shelf:
                     return dict(before)
                 listed["played"] = stored["played"]
             theirs = stored and stored["line"] != before.get("line", stored["line"])
-            if stored and stored["line"] != line and (stored["end"] or theirs):
-                aside = secrets.token_hex(8)
-                self._put(stored | {"key": aside}, self.store.get("room", name))
-                listed["counts"] = True
+            if stored and stored["line"] != line:
+                again = room.over and self._set_aside_by(room, line)
+                if stored["end"] or theirs or again:
+                    aside = {"key": secrets.token_hex(8), "from": room.key}
+                    self._put(stored | aside, self.store.get("room", name))
+                    listed["counts"] = True
+                if again:  # a review has led back to its own line, so the two change places
+                    self.forget(again["key"])
+                    room.helped = listed["helped"] = data["helped"] = again["helped"]
+                    listed["counts"] = again.get("counts", True)
             self._put(listed, data)
         return listed
+
+    def _set_aside_by(self, room: Room, line: str) -> dict[str, Any] | None:
+        ours = (one for one in self.games() if one.get("from") == room.key)
+        return next((one for one in ours if one["line"] == line), None)
 
     def _put(self, listed: Mapping[str, Any], data: Any) -> None:
         self.store.put("room", self._name(listed["key"]), data, self.owner)

@@ -7,7 +7,7 @@ if the position has moved on. A move is some `{"type": "pick", "card": "4H"}` me
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from itertools import count
 from typing import Any, Protocol
@@ -16,7 +16,7 @@ from cardlab.core.game import Game
 from cardlab.core.scene import Scene
 from cardlab.core.state import State, View
 from cardlab.play.frame import about, clocks, frame, pictures
-from cardlab.play.messages import Host, Job, Message, Stop, attempt, dispatch, field
+from cardlab.play.messages import Host, Job, Message, Stop, T, attempt, dispatch, field
 from cardlab.play.room import Room
 
 _VERSIONS = count(time.time_ns() // 1000)  # so that none comes round again after a restart
@@ -195,6 +195,20 @@ class Window:
 
     def afterwards(self, job: Job, then: Callable[[Any], object]) -> None:
         """Finish with this message once a job has given its result. A later one replaces it."""
+        self._wait(partial(self.host.run, job, urgent=True), then)
+
+    def gradually(self, slices: Generator[None, None, T], then: Callable[[T], object]) -> None:
+        """The same for work in this process. If one slice is enough, nothing waits."""
+
+        def job() -> Iterator[T | None]:
+            yield (yield from slices)
+
+        if (result := next(rest := job())) is not None:
+            then(result)
+        else:
+            self._wait(partial(self.host.run_here, lambda: rest), then)
+
+    def _wait(self, start: Callable[..., Stop], then: Callable[[Any], object]) -> None:
         ticket, self._ticket = self._ticket, None
 
         def finish(work: Callable[[], object]) -> None:
@@ -202,11 +216,9 @@ class Window:
             self._do(work)
 
         self._stop_waiting()
-        self._stop_waiting = self.host.run(
-            job,
+        self._stop_waiting = start(
             lambda result: finish(lambda: then(result)),
             lambda trouble: finish(lambda: self.complain(trouble)),
-            urgent=True,
         )
 
     def _do(self, work: Callable[[], object]) -> None:

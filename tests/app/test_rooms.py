@@ -45,6 +45,9 @@ def test_rooms_want_the_token_and_this_sites_own_pages():
         stranger = Device(server)
         for page in ("/room", f"/room/{code}", "/voila/render/play.ipynb", "/table.js"):
             assert (await stranger.fetch(server.url + page)).code == 401
+        for query, wrong in (("", False), ("?token=a-guess", True)):
+            told = (await stranger.fetch(f"{server.url}/room/{code}{query}")).body.decode()
+            assert ("Ask your host" in told, "not the token" in told) == (True, wrong)
         stranger.cookies["cardlab-visitor"] = host.cookies["cardlab-visitor"]
         for path in ("/socket/play", f"/socket/room/{code}"):
             address = f"ws://{host.host}{path}"

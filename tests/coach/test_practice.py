@@ -119,3 +119,17 @@ def test_a_speed_puzzle_has_buttons_and_no_race():
     assert [action["move"] for action in page["frame"]["actions"]] == ["claim", "wait"]
     page.click("answer", move="wait")
     assert page["frame"]["puzzle"]["right"]
+
+
+def test_a_classic_is_summed_up_charted_and_practised_like_the_six():
+    page = arrive()
+    page.click("visit", link="?game=kuhn-poker&seed=3")
+    match = page.window.room.match
+    match.play("bet")  # with the queen
+    match.play_out()
+    assert page["frame"]["summary"].startswith("1 slip in 1 choice.")
+    page.click("progress")
+    assert page["progress"]["history"][0]["title"] == "Kuhn Poker, 1 game"
+    page.click("practise")
+    page.click("answer", move="check")
+    assert page["frame"]["puzzle"]["right"]

@@ -30,6 +30,8 @@ class Page(dict):
         attempt(work, fail or (lambda trouble: self.show(error=trouble)))
         return lambda: None
 
+    run_here = run
+
     def click(self, kind, upload=None, **message):
         version = self.get("frame", {}).get("version")
         self.window.receive({"type": kind, "version": version, **message}, upload)

@@ -7,6 +7,7 @@ import re
 import pytest
 
 from cardlab import Deck, Merchant, PartnerTrader, SpeedTrader, StrategicTrader, WealthTrader
+from cardlab.classics import KuhnPoker
 from cardlab.coach.coaching import Coach
 from cardlab.core.chance import Stream
 from cardlab.play import codes
@@ -313,3 +314,30 @@ def test_no_odd_message_harms_a_room(server, odd, start):
     pages[0].click("start")
     server.pass_time(10)
     assert server.restarted().open(1)["frame"]["at"] == 2
+
+
+def test_a_review_stays_open_when_the_last_of_a_race_finishes(server):
+    first, last = server.gather(Merchant(customers=1))
+    for page in (first, last):
+        assert first["about"]["seed"] == ""
+        page.move(page.window.window.view.moves()[0], page.window.window.view)
+        if page is first:
+            first.click("review", seat=0)
+    assert first["verdicts"]["decisions"]
+    assert first["about"]["seed"] == str(server.state.start.seed)
+
+
+def test_a_game_with_a_hint_is_handed_out_as_one(server):
+    (page,) = server.gather(Merchant(customers=1), people=1)
+    page.click("coach", on=True)
+    page.click("ask", what="hint")
+    server.play([page])
+    assert Shelf(server.store, "id-of-0").games()[0]["helped"]
+
+
+def test_a_game_for_two_tells_a_third_so_and_lets_them_watch(server):
+    host, _ = server.gather(KuhnPoker(), start=False)
+    third = server.open(2, "Third")
+    assert third["error"] == "Kuhn Poker seats 2 at most. You can stay and watch."
+    host.click("start")
+    assert (third["error"], third["frame"]["viewer"]) == ("", None)

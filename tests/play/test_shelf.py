@@ -6,6 +6,7 @@ import pytest
 
 from cardlab import DeckBuilder, Match, Merchant
 from cardlab.coach.coaching import Coach
+from cardlab.core.state import State
 from cardlab.play import shelf
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.room import Room
@@ -159,3 +160,77 @@ def test_a_full_shelf_says_so_and_can_be_cleared(visit, monkeypatch):
     assert listed(page) == [("7", 1, False)]
     page.click("forget", key=page["shelf"]["games"][0]["key"], pages=1)
     assert page.click("deal") == ""
+
+
+def finish(page):
+    while not page["frame"]["end"]:
+        play(page)
+
+
+def test_trying_again_from_a_review_keeps_each_line_once_and_only_the_first_as_unaided(visit):
+    page = visit(f"{DEAL}&customers=2")
+    finish(page)
+    page.click("review", seat=0)
+    for other in (-1, -2):
+        page.click("revisit", at=0)
+        play(page, page.window.view.moves()[other])
+    page.click("revisit", at=1)
+    page.click("revisit", at=0)
+    assert listed(page) == [("7", 1, False), ("7", 1, False), ("7", 2, True)]
+    assert [one["helped"] for one in page["shelf"]["games"]] == [True, True, False]
+
+
+def test_a_hint_is_remembered_through_a_reload(visit):
+    visit(SHORT).click("ask", what="hint")
+    finish(page := visit(SHORT))
+    listed(page)
+    assert page["shelf"]["games"][0]["helped"]
+
+
+def test_a_tab_that_plays_on_in_a_game_deleted_elsewhere_has_it_kept(visit):
+    page = visit(DEAL)
+    tab = visit(DEAL, store=page.store)
+    play(page)
+    page.click("forget", key=page["frame"]["deal"], pages=1)
+    assert listed(page) == []
+    play(tab)
+    assert listed(page) == [("7", 2, False)]
+
+
+def test_a_finished_game_is_downloaded_whole_from_any_point_of_its_review(visit):
+    finish(page := visit(f"{DEAL}&customers=2"))
+    page.click("go_to", at=1)
+    page.click("save")
+    assert Match.from_json(page.file).state.outcome
+
+
+@pytest.mark.parametrize(("window", "next_flip"), [("2", 2), ("null", 1)])
+def test_a_reload_gives_no_second_look_at_a_timed_flip(visit, window, next_flip):
+    link = f"?game=speed-trader&seed=7&window={window}"
+    visit(link)
+    page = visit(link)
+    assert page["frame"]["race"]["number"] == 1  # it was still covered
+    page.click("look")
+    assert [visit(link)["frame"]["race"]["number"] for _ in range(2)] == [next_flip] * 2
+
+
+def test_a_long_game_is_replayed_between_other_peoples_clicks(visit, monkeypatch):
+    match, played, slices = Match(DeckBuilder(max_turns=300), 1), [], []
+    for _ in range(250):
+        match.play("end")
+    play_on = State.play
+    monkeypatch.setattr(State, "play", lambda *move: played.append(1) or play_on(*move))
+
+    def counted(page, job, take, fail):
+        def noted():
+            for result in job():
+                slices.append(len(played))
+                yield result
+
+        return page.run(noted, take, fail)
+
+    monkeypatch.setattr(Page, "run_here", counted)
+    page = visit(DEAL)
+    page.click("open", match.to_json().encode())
+    assert page["frame"]["at"] == visit(page["about"]["link"])["frame"]["at"] == 250
+    assert slices == [200, 250, 450, 500]

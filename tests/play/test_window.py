@@ -205,3 +205,13 @@ def test_speeds_summary_and_its_best_time_count_the_same_true_claims():
         page.click("race", claims={"0": 0.24 if race["decisive"] else 0.04})
     times = {one["seconds"] for one in page["frame"]["reactions"] if one["seat"] == 0}
     assert (times, page["frame"]["panels"][0]["note"]) == ({0.24}, "Best 0.24 s")
+
+
+def test_a_match_goes_to_a_worker_as_its_moves_and_not_as_every_past_in_full():
+    match = Match(DeckBuilder(max_turns=300), 1)
+    for _ in range(200):
+        match.play("end")
+    match.go_to(150)
+    packed = pickle.dumps(match)
+    assert len(packed) < len(pickle.dumps(match.line[-1]))
+    assert (pickle.loads(packed).line, pickle.loads(packed).at) == (match.line, 150)

@@ -55,7 +55,9 @@ function nameForm(t) {
     { onsubmit: join },
     h("label.field", {}, "Your name", input),
     h("button.button.primary", { type: "submit" }, "Join"),
-    started && h(".soft", {}, "This game has begun, so you are watching. Join to play the next."),
+    started &&
+      !t.lobby.over &&
+      h(".soft", {}, "This game has begun, so you are watching. Join to play the next."),
   );
 }
 
@@ -154,7 +156,13 @@ function invitationBox(t) {
       h("input.input", { readonly: true, value: link, "aria-label": "Link", onfocus }),
       button(t.copied ? "Copied" : "Copy", copy, { key: "copy" }),
     ),
-    token && h(".soft", {}, "They also need this site's token, which the link leaves out."),
+    token &&
+      h(
+        ".soft",
+        {},
+        "Tell them this site's token too, since the link leaves it out. It follows “token=” in ",
+        "the address that cardlab serve printed.",
+      ),
     local &&
       h(
         ".soft",

@@ -88,6 +88,7 @@ function carryOn(t) {
 // The race is timed from the frame that paints the cards, so the network has no say in it.
 function startRace(t) {
   const heat = { claims: {}, painted: null };
+  if (!t.lobby) t.model.send({ type: "look", version: t.frame.version }); // so that a reload gives no second one
   t.set({ heat });
   requestAnimationFrame(() => {
     heat.painted = performance.now();

@@ -30,6 +30,19 @@ STYLE = static(
 )
 
 
+def between_clicks(job: Job, take: Callable[[Any], object], fail: Callable[[str], object]) -> Stop:
+    def work() -> Iterator[None]:
+        try:
+            for result in job():
+                if result is not None:
+                    take(result)
+                yield
+        except Exception as error:
+            fail(explain(error))
+
+    return in_slices(work())
+
+
 class Table(Still, Widget):
     """Make one with `cardlab.table`. `match` is live: play on it and the cards move."""
 
@@ -91,17 +104,13 @@ class Table(Still, Widget):
         *,
         urgent: bool = False,
     ) -> Stop:
-        def work() -> Iterator[None]:
-            try:
-                for result in job():
-                    if result is not None:
-                        with self.hold_sync():
-                            take(result)
-                    yield
-            except Exception as error:
-                (fail or self.window.complain)(explain(error))
+        def take_whole(result: Any) -> None:
+            with self.hold_sync():
+                take(result)
 
-        return in_slices(work())
+        return between_clicks(job, take_whole, fail or self.window.complain)
+
+    run_here = run
 
     def handle(self, message: Message, upload: bytes | None) -> None:
         self.window.receive(message, upload)
