@@ -23,8 +23,10 @@ def explore(view: View, names: Sequence[str]) -> Iterator[Answer | None]:
     analysis = Analysis(view)
     odds = [(renamed(label, names), chance) for label, chance in view.odds().items()]
 
-    def answer() -> Answer:
+    def answer() -> Answer | None:
         values = analysis.values()
+        if math.isnan(values[0].value) and not analysis.done:
+            return None  # the first move is not yet a hint
         moves = [
             {
                 "move": str(value.move),
@@ -97,7 +99,9 @@ def verdict(view: View, move: Move, names: Sequence[str]) -> Iterator[Answer | N
     }
 
 
-def _sharpen(work: Analysis | Review, answer: Callable[[], Answer]) -> Iterator[Answer | None]:
+def _sharpen(
+    work: Analysis | Review, answer: Callable[[], Answer | None]
+) -> Iterator[Answer | None]:
     """After each slice of work, a better answer if one is due."""
     due, last = time.monotonic() + _FIRST_ANSWER, time.monotonic() + MOST_SECONDS
     while not work.done:
@@ -106,8 +110,8 @@ def _sharpen(work: Analysis | Review, answer: Callable[[], Answer]) -> Iterator[
             raise CardlabError(f"The coach stopped after {MOST_SECONDS} s. This is how far it got.")
         work.advance(SLICE)
         if time.monotonic() > due and not work.done:
-            yield answer()
-            due = time.monotonic() + _BETWEEN_ANSWERS
+            yield (found := answer())
+            due = time.monotonic() + _BETWEEN_ANSWERS * bool(found)
         else:
             yield None
     yield answer()

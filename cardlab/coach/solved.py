@@ -1,17 +1,21 @@
 """Values from a small game's solution, which assumes a rival who plays perfectly."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Generator, Iterator
 from functools import lru_cache
+from pathlib import Path
 from threading import Lock
 
+from cardlab.classics import LeducPoker
 from cardlab.core.game import Game
 from cardlab.core.state import Exact, Move, View
 from cardlab.core.words import listed
-from cardlab.search.gametree import Unsolvable
+from cardlab.search.gametree import GameTree, Unsolvable
 from cardlab.search.solving import Solution, solving
 
 MOST_POSITIONS = 20_000  # about twice Leduc poker's
 RARE, NEAR = 0.02, 0.01  # a chance too small to count, and a share of the payoffs' spread
+LEDUC = Path(__file__).with_name("leduc.json")  # written by scripts/solve_leduc.py
 
 
 class Solver:
@@ -20,7 +24,7 @@ class Solver:
     def __init__(self, game: Game) -> None:
         self.solution: Solution | None = None
         self.progress, self._done, self._lock = 0.0, False, Lock()
-        self._steps = solving(game, most=MOST_POSITIONS)
+        self._steps = _leduc() if type(game) is LeducPoker else solving(game, most=MOST_POSITIONS)
 
     def work(self) -> Iterator[None]:
         while not self._done:
@@ -35,6 +39,13 @@ class Solver:
 
 
 solver_of = lru_cache(maxsize=8)(Solver)
+
+
+def _leduc() -> Generator[float, None, Solution]:
+    """Its solve is too long to wait for at a table, so its strategy ships, in the tree's order."""
+    tree = GameTree(LeducPoker())
+    yield from tree.grow()
+    return Solution(tree, dict(zip(tree.sets.values(), json.loads(LEDUC.read_text()), strict=True)))
 
 
 def solved_values(solution: Solution, view: View) -> tuple[Exact, dict[Move, float]] | None:

@@ -157,3 +157,10 @@ def test_hindsight_finds_the_move_that_lost_a_winnable_deal():
 
 def test_a_game_without_a_solver_has_no_hindsight():
     assert hindsight(played(Tricks(), 1)) is None
+
+
+def test_a_tie_in_speed_is_worth_half_a_win_before_it_comes_and_after():
+    match = cardlab.Match(cardlab.SpeedTrader(), 33)
+    assert match.play_out("expert").outcome.scores == (19, 19)
+    last = cardlab.review(match, seat=0).iloc[-1]
+    assert (last.before, last.next) == (0.5, 0.5)

@@ -93,7 +93,7 @@ function reviewBox(t) {
   const { decisions, hindsight, progress, seat, summary } = t.verdicts;
   const { strayed } = t.frame;
   const sampled = decisions.map((one) => one.samples).filter(Boolean).sort((a, b) => a - b);
-  const whose = t.frame.names[seat] === "You" ? "your" : `${t.frame.names[seat]}'s`;
+  const whose = t.frame.names[seat] === "You" ? "your" : `${t.frame.names[seat].replace(/^The bot$/, "the bot")}'s`;
   const slips = decisions.filter((one) => one.verdict === "slip");
   const here = !strayed && decisions.find((one) => one.at === t.frame.at);
   const sum = (part) => decisions.reduce((total, one) => total + part(one), 0);

@@ -74,7 +74,8 @@ class SpeedForesight(Foresight):
     def results(self, move: str | None, deals: int) -> list[float]:
         view = self._view
         move = view.answer.move if view.answer else move
-        return list(winners(view, move, deals, self._seed)[view.seat].astype(float).tolist())
+        won = winners(view, move, deals, self._seed)
+        return list((won[view.seat] / won.sum(0)).tolist())
 
     def reason(self, better: str, worse: str, gap: float) -> str | None:
         view = self._view

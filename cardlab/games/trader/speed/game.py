@@ -5,6 +5,7 @@ from cardlab.core.encoding import Encoding
 from cardlab.core.events import Event, Log
 from cardlab.core.game import Bot, random_bot
 from cardlab.core.hooks import Aids
+from cardlab.core.state import Outcome
 from cardlab.games.trader.speed import advice
 from cardlab.games.trader.speed.bots import expert, master, simple
 from cardlab.games.trader.speed.encoding import SpeedEncoding
@@ -52,6 +53,9 @@ class SpeedTrader(SpeedRules):
     @property
     def bots(self) -> dict[str, Bot]:
         return {"random": random_bot, "simple": simple, "expert": expert, "master": master}
+
+    def worth(self, outcome: Outcome, seat: int) -> float:
+        return outcome.payoffs[seat]
 
     def encoding(self) -> Encoding:
         return SpeedEncoding(self.certificates)
