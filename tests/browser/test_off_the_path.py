@@ -9,8 +9,9 @@ import cardlab
 from cardlab import Match
 from cardlab.classics import Hearts
 from tests.browser.conftest import faults, run_all
-from tests.browser.playing import button, kept_match, make_move, set_up, wait_for_move
+from tests.browser.playing import button, kept_match, make_move, set_up, visitor_id, wait_for_move
 from tests.network import wire_to
+from tests.servers import eventually
 
 DEAL = "play.ipynb?game=merchant&seed=7"
 
@@ -96,6 +97,12 @@ def test_speeds_key_claims_from_the_margin_and_after_a_pause(site, visit):
     wait_for_move(page, 4)
     assert [step.seat for step in kept_match(page).steps if step.seconds] == [0, 0]
 
+    page.wait_for_selector(".cl-claim[aria-pressed=false]")
+    room = f"{visitor_id(page)}/{page.evaluate('history.state.game')}"
+    eventually(lambda: site.store.get("room", room)["seen"])
+    page.reload()
+    wait_for_move(page, 6)  # there is no second look at a flip
+
 
 def test_keys_pressed_at_a_table_leave_the_notebook_alone(lab, visit):
     page = visit(lab.notebook("import cardlab\ncardlab.table(cardlab.Merchant(), seed=7)", "1"))
@@ -150,10 +157,14 @@ def test_ones_cards_and_the_main_button_are_on_the_screen_in_every_game(site, vi
     page = visit(site.page(DEAL), viewport=dict(zip(("width", "height"), size, strict=True)))
     games = [kind() for kind in cardlab.GAMES.values()]
     eights = [game.but(players=8) for game in games if game.players > 1]
-    for game in [*games, *eights, Hearts()]:
-        for match in crowded(game):
+    shared = {"seats": ["person"] * 8}
+    tables = [(game, {}) for game in (*games, *eights, Hearts())]
+    for game, seats in [(cardlab.SpeedTrader(players=8, window=60), shared), *tables]:
+        for match in crowded(game)[: 1 if seats else None]:
             before = page.evaluate("history.state.game")
-            file = {"name": "a.json", "mimeType": "text/plain", "buffer": match.to_json().encode()}
+            saved = json.dumps(json.loads(match.to_json()) | seats).encode()
+            file = {"name": "a.json", "mimeType": "text/plain", "buffer": saved}
+            page.evaluate("scrollTo(0, 300)")  # a new game brings the cards back into sight
             page.locator(".cl-deal input[type=file]").set_input_files(file)
             page.wait_for_function("old => history.state.game !== old", arg=before)
             page.evaluate("document.querySelector('.cl-covered .cl-primary')?.click()")

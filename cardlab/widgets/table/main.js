@@ -36,7 +36,7 @@ function page(t) {
 
 function paint(t) {
   if (t.waiting && !t.offline) return;
-  const panels = [".cl-explorer", ".cl-review", ".cl-thoughts"].filter((panel) => !t.root.querySelector(panel));
+  const panels = [".cl-explorer", ".cl-review", ".cl-growing", ".cl-believing"].filter((panel) => !t.root.querySelector(panel));
   const focused = t.root.contains(document.activeElement) && document.activeElement;
   patch(t.root, page(t));
   const opened = t.root.querySelector("dialog:not([open])");
@@ -75,6 +75,7 @@ function receive(t) {
   } else if (t.error && t.heat?.sent) Object.assign(t, { heat: null, paused: true });
   if (t.error && frame.botsMove && t.lastSent === "step") t.paused = true;
   paint(t);
+  if (dealt && t.site && (t.about.games || t.lobby)) scrollTo(0, 0); // a friend's rematch does not wait for a reader
   if (before) animate(t, before, old);
   keepAddress(t);
 }

@@ -28,14 +28,14 @@ function treeBox(t) {
   const { tree, playouts, most, phase, progress } = t.thoughts ?? {};
   const title = h("b", {}, "Search tree");
   if (!t.frame.deciding || covered(t)) {
-    return h(".box.thoughts", {}, title, h(".soft", {}, "It grows when it is your move."));
+    return h(".box.thoughts.growing", {}, title, h(".soft", {}, "It grows when it is your move."));
   }
-  if (!tree) return h(".box.thoughts", {}, title, working(0));
+  if (!tree) return h(".box.thoughts.growing", {}, title, working(0));
   /** @param {string} label @param {object} by @param {object} [props] */
   const grow = (label, by, props) =>
     button(label, () => t.send("grow", by), { disabled: playouts >= most, ...props });
   return h(
-    ".box.thoughts",
+    ".box.thoughts.growing",
     {},
     h(".line.heading", {}, title, h("span.soft", {}, `Playouts: ${playouts}`)),
     h(
@@ -113,10 +113,15 @@ function beliefsBox(t) {
   const { cards, rivals, deals } = t.thoughts ?? {};
   const title = h("b", {}, "Who holds what");
   if (t.frame.end || covered(t)) {
-    return h(".box.thoughts", {}, title, h(".soft", {}, "It shows while the game goes on."));
+    return h(
+      ".box.thoughts.believing",
+      {},
+      title,
+      h(".soft", {}, "It shows while the game goes on."),
+    );
   }
-  if (!rivals) return h(".box.thoughts", {}, title, h(".soft", {}, "Imagining deals…"));
-  if (!cards.length) return h(".box.thoughts", {}, title, "Nobody holds a hidden card.");
+  if (!rivals) return h(".box.thoughts.believing", {}, title, h(".soft", {}, "Imagining deals…"));
+  if (!cards.length) return h(".box.thoughts.believing", {}, title, "Nobody holds a hidden card.");
   /** @param {number} chance */
   const percent = (chance) => `${Math.round(100 * chance)}%`;
   /** @param {Json} cell @param {number} place */
@@ -149,7 +154,7 @@ function beliefsBox(t) {
     x.cells.some((/** @type {Json} */ cell) => cell.was !== null),
   );
   return h(
-    ".box.thoughts",
+    ".box.thoughts.believing",
     {},
     title,
     t.frame.at > 0 &&
