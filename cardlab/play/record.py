@@ -123,7 +123,7 @@ def dumps(record: Mapping[str, Any]) -> str:
     """A file's text. One that could not be opened again is refused."""
     text = text_of(record)
     try:
-        for entry in loads(text)["moves"]:
+        for entry in loads(text, most=MAX_BYTES)["moves"]:
             if len(entry["move"] if isinstance(entry, dict) else entry) > MAX_TEXT:
                 raise CardlabError(f"A move has {MAX_TEXT:,} characters at most.")
     except CardlabError as error:
