@@ -32,6 +32,8 @@ def invitation(handler: Any, path: str) -> tuple[str, str]:
 class Door(BaseVoilaHandler):  # type: ignore[misc]
     """Asks for the token, if there is one, and keeps it out of the address that is shared."""
 
+    no_token = "Whoever runs it can give you the token, or a link that holds it."
+
     async def prepare(self) -> None:
         await super().prepare(_redirect_to_login=False)
         if not self.current_user:
@@ -57,7 +59,9 @@ class Door(BaseVoilaHandler):  # type: ignore[misc]
 
     def write_error(self, status_code: int, **how: Any) -> None:
         error = how.get("exc_info", [None, None])[1]
-        cause = error if isinstance(error, CardlabError) else ""
+        cause = str(error) if isinstance(error, CardlabError) else ""
+        if status_code == 401:
+            cause = "That is not the token. " * ("token" in self.request.arguments) + self.no_token
         self.page("error.html", status_code=status_code, query=self._query(), cause=cause)
 
     def _query(self) -> list[tuple[str, str]]:

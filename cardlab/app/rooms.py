@@ -86,11 +86,7 @@ def _script() -> str:
 class _ForFriends(Door):
     """An invitation leaves the token out, so a friend arrives without it."""
 
-    def page(self, template: str, **about: Any) -> None:
-        if self.get_status() == 401:
-            wrong = "That is not the token. " * ("token" in self.request.query_arguments)
-            about["cause"] = f"{wrong}Ask your host for it. It is a password that links leave out."
-        super().page(template, **about)
+    no_token = "Ask your host for it. It is a password that links leave out."
 
 
 class Doorstep(_ForFriends):

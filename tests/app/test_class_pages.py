@@ -57,8 +57,9 @@ def school(server):
 def test_every_page_asks_for_the_token_and_every_form_for_its_own(server, school):
     teacher, _, private, door = school
     stranger = Person(server, token="a-wrong-one")
+    assert "That is not the token." in stranger.text
     for path in ("/me", "/me/work.json", "/class", door, private, f"{private}/gradebook.csv"):
-        assert stranger.get(path) == 401
+        assert stranger.get(path) == 401 and "That is not" not in stranger.text
     assert teacher.get(private, {"do": "delete"}) == 403
     assert teacher.get(private) == 200
     assert "&lt;i&gt;Student A" in teacher.text and "<i>Student" not in teacher.text
