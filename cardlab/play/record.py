@@ -131,11 +131,11 @@ def dumps(record: Mapping[str, Any]) -> str:
     return text
 
 
-def loads(data: str | bytes, what: str = "saved game", most: int = 0) -> Any:
+def loads(data: str | bytes, what: str = "saved game", most: int = MAX_BYTES) -> Any:
     """The JSON in a file, as any editor saves it."""
     if not isinstance(data, str | bytes):
         raise CardlabError(f"A {what} is text or bytes, not {quote(data)}.")
-    if len(data) > (most := most or MAX_BYTES):
+    if len(data) > most:
         raise CardlabError(f"A {what} is {most // 10**6} MB at most, and this is larger.")
     if isinstance(data, bytes):
         data = decoded(data)

@@ -1,5 +1,7 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from math import isnan
+from types import SimpleNamespace
 
 import pytest
 
@@ -51,7 +53,13 @@ def test_a_review_says_when_the_table_has_left_its_line():
 
 
 def test_the_coach_stops_at_its_time_limit_and_keeps_what_it_has(monkeypatch):
-    monkeypatch.setattr(advice, "MOST_SECONDS", -1)
+    class Slow(advice.Analysis):
+        def advance(self, seconds):
+            super().advance(0)
+            clock.monotonic = lambda: 0 if isnan(self.values()[0].value) else 10**6
+
+    monkeypatch.setattr(advice, "time", clock := SimpleNamespace(monotonic=lambda: 0))
+    monkeypatch.setattr(advice, "Analysis", Slow)
     table = cardlab.table(Merchant(), seed=7, explorer=True)
     assert "The coach stopped" in table.error
     assert table.advice["progress"] < 1
