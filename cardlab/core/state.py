@@ -53,6 +53,17 @@ class Step(NamedTuple):
     seconds: float | None
 
 
+class _Stepped(Log[Step]):
+    """A log that ends in one move, and makes its Step only when read. Playouts never read it."""
+
+    __slots__ = ("_parts",)
+    _parts: tuple[int, Move, float | None]
+
+    @property
+    def _latest(self) -> tuple[Step]:  # type: ignore[override]
+        return (row(Step, self._parts),)
+
+
 _blank = object.__new__
 
 
@@ -185,8 +196,10 @@ class State(_Drawn):
         if after is self:
             after = self.but()
         fields = after.__dict__
-        fields["start"] = self.start
-        fields["steps"] = self.steps.then((row(Step, (seat, legal, seconds)),))
+        before, steps = self.steps, _blank(_Stepped)
+        steps._parts, steps._before = (seat, legal, seconds), before
+        steps._length = before._length + 1
+        fields["start"], fields["steps"] = self.start, steps
         return after
 
     def scene(self) -> Scene:

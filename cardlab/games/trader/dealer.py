@@ -4,18 +4,19 @@ from functools import lru_cache
 from typing import Any
 
 from cardlab.core.chance import Stream, shuffled
-from cardlab.core.events import Event, Seat, row
+from cardlab.core.events import Event, row
 from cardlab.core.state import Outcome, built
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, but_for
 from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.moves import AIMS, THROWS, Move, aiming
+from cardlab.games.trader.moves import AIMS, SEATS, THROWS, Move, aiming
 from cardlab.games.trader.state import TraderState, passed_within
 from cardlab.games.trader.view import Phase, TraderView
 
 MOST_TIES = 10
 MOST_DECISIONS = 19_900  # no turn begins after so many, so that any game can be saved
 _SHAPES = [throw.verb for throw in THROWS]
+_bare = lru_cache(maxsize=256)(Event)  # events with no details come up again and again
 
 
 @lru_cache(maxsize=256)
@@ -85,7 +86,10 @@ class Dealer:
         return built(TraderState, state)
 
     def tell(self, kind: str, seat: int | None, template: str, *details: Any) -> None:
-        self.events += (row(Event, (kind, seat, template, details)),)
+        if details:
+            self.events += (row(Event, (kind, seat, template, details)),)
+        else:
+            self.events += (_bare(kind, seat, template),)
 
     def decide(self, move: Move, seconds: float | None) -> None:
         self.decisions += 1
@@ -129,7 +133,7 @@ class Dealer:
     def pass_to_partner(self, card: TraderCard) -> None:
         partner = self.game.partners[self.turn]
         assert partner is not None
-        self.tell("pass", self.turn, "{who} passed a card to {0:object}.", Seat(partner))
+        self.tell("pass", self.turn, "{who} passed a card to {0:object}.", SEATS[partner])
         self.hands[partner] += (card,)
         self.hand_sizes[partner] += 1
         self.passed += (card,)
@@ -204,7 +208,7 @@ class Dealer:
             self.tell("veto", seat, "{who} played {0} and cancelled {1}.", veto, aimed.card)
             self.answered(aimed)
         elif move.verb == "pay":
-            self.tell("paid", seat, "{who} paid {0:object} {1}.", Seat(self.turn), move.mine)
+            self.tell("paid", seat, "{who} paid {0:object} {1}.", SEATS[self.turn], move.mine)
             self.exchange(seat, (), move.mine)
             self.answered(aimed)
         else:
@@ -223,7 +227,7 @@ class Dealer:
             self.phase, self.to_move = "throw", self.turn
             return
         told = "{who} took {1} from {0:object}" + (" in exchange for {2}." if aimed.mine else ".")
-        self.tell("take", self.turn, told, Seat(rival), aimed.theirs, aimed.mine)
+        self.tell("take", self.turn, told, SEATS[rival], aimed.theirs, aimed.mine)
         self.exchange(rival, aimed.mine, aimed.theirs)
         self.after_card()
 
@@ -235,7 +239,7 @@ class Dealer:
             self.throw, self.to_move = throw, rival
             return
         told = "{who} threw {0}, and {1:object} threw {2}."
-        self.tell("throw", seat, told, self.throw, Seat(rival), throw)
+        self.tell("throw", seat, told, self.throw, SEATS[rival], throw)
         lead, self.throw = (_SHAPES.index(self.throw) - _SHAPES.index(throw)) % 3, ""
         if not lead:
             self.ties, self.to_move = self.ties + 1, seat

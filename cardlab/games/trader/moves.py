@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cardlab.core.events import Event, Seat, row
 from cardlab.games.trader.cards import Pile, TraderCard
 
+SEATS = tuple(map(Seat, range(8)))  # shared, since a long log keeps all that it mentions
 PLACINGS = ("bank", "table", "discard", "pass")
 ACTIONS = ("rps", "raid", "swap", "fee", "dividend", "tip", "takeover")
 AIMS = {
@@ -79,7 +80,8 @@ def plain_uses(card: TraderCard, rivals: Sequence[int]) -> tuple[Move, ...]:
 def aiming(seat: int, move: Move) -> Event:
     verb, card, mine, rival, theirs, _ = move
     assert card
-    return row(Event, (verb, seat, AIMS[verb], (card, Seat(rival or 0), theirs, mine, card.value)))
+    details = (card, SEATS[rival or 0], theirs, mine, card.value)
+    return row(Event, (verb, seat, AIMS[verb], details))
 
 
 def in_words(move: Move, names: Sequence[str]) -> str:
