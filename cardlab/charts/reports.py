@@ -26,6 +26,8 @@ from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
 from cardlab.stats.estimate import Estimate, is_settled
 from cardlab.stats.samples import FEWEST
 
+_MINUS = " minus "  # in the name of the gap between two bots
+
 
 def report(
     game: Game,
@@ -88,19 +90,23 @@ def report_page(figures: Report) -> bytes:
 
 def verdict(figures: Any) -> str:
     """Whether the first seat has an advantage. A solitaire has no such thing to say."""
-    lead, matchup = dict(_rows(figures)).get(LEAD), origin_of(figures).matchups[0]
-    if lead is None:
+    if (lead := dict(_rows(figures)).get(LEAD)) is None:
         return ""
-    if lead.n < FEWEST:
-        return "Too few games were played to tell whether the first seat has an advantage."
-    size = f"Its lead over the others' win rate is {lead.times(100):+.1f} points"
+    size = f" Its lead over the others' win rate is {lead.times(100):+.1f} points"
     size += f", over {counted(lead.n, 'game')}."
-    if len(set(matchup.names)) > 1:
-        return f"The seats had different bots, so the first seat cannot be judged. {size}"
-    if not is_settled(lead):
-        return f"With these bots, the first seat has no clear advantage. {size}"
+    if unjudged := _unjudged(figures, lead):
+        return f"{unjudged}.{size * (lead.n >= FEWEST)}"
     which = "an advantage" if lead.value > 0 else "a disadvantage"
-    return f"With these bots, the first seat has {which}. {size}"
+    which = which if is_settled(lead) else "no clear advantage"
+    return f"With these bots, the first seat has {which}.{size}"
+
+
+def _unjudged(figures: Any, lead: Estimate) -> str:
+    """Why these games say nothing of the first seat, if they do not."""
+    if lead.n < FEWEST:
+        return "Too few games were played to tell whether the first seat has an advantage"
+    mixed = len(set(origin_of(figures).matchups[0].names)) > 1
+    return "The seats had different bots, so the first seat cannot be judged" * mixed
 
 
 def _text(tag: str, words: object, kind: str = "") -> str:
@@ -130,7 +136,11 @@ def readable(figures: Any) -> pd.DataFrame:
     for row, (measure, found) in zip(figures.itertuples(), _rows(figures), strict=True):
         spec = number_format([found], row.unit == SHARE) if found.low < found.high < inf else ",.0f"
         spec = ".0%" if spec == ",.0f" and row.unit == SHARE else spec
+        in_points = measure == LEAD or (row.section == "skill" and _MINUS in measure)
+        if in_points:  # a difference of rates, as the verdict gives it
+            found, spec = found.times(100), "+.1f"
         value, low, high = (f"{x:{spec}}" if isfinite(x) else "" for x in found[:3])
+        value += " points" * in_points
         interval = f"{low} to {high}" if low and high else low and f"{low} or more"
         interval = interval or "too few games to tell" * (measure != "longest game")
         deal = "" if pd.isna(row.seed) else row.seed
@@ -186,7 +196,9 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
     rows = [(label.removeprefix("win rate of "), rate) for label, rate in seats]
     lead = found[LEAD]
     title = "The first seat has no clear advantage"
-    if lead.n >= FEWEST and is_settled(lead):
+    if unjudged := _unjudged(figures, lead):
+        title = unjudged
+    elif is_settled(lead):
         side = "more" if lead.value > 0 else "less"
         title = f"The first seat wins {abs(lead.value) * 100:.0f} points {side} often than others"
     even = sum(rate.value for _, rate in rows) / len(rows)
@@ -199,7 +211,7 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
 def _skill(game: Game, figures: Report) -> Chart:
     skill = figures.played[figures.played["study"] != "play"]
     name, gap = _rows(figures[figures["section"] == "skill"])[-1]
-    rows, best = [], name.split(" minus ")[0]
+    rows, best = [], name.split(_MINUS)[0]
     for bot, games in skill.groupby("bot", sort=False):
         cost = estimate(games, "score")
         taken = (

@@ -11,7 +11,7 @@ from pandas.testing import assert_frame_equal
 import cardlab
 from cardlab import CardlabError, Deck, StrategicTrader, charts, report, simulate, sweep
 from cardlab.charts.decks import card_table
-from cardlab.charts.reports import verdict
+from cardlab.charts.reports import readable, verdict
 from cardlab.experiments import each_card, replay
 from tests.experiments import toys
 from tests.experiments.toys import Rolls
@@ -91,7 +91,18 @@ def test_every_draw_of_a_card_is_accounted_for_and_a_removal_is_played():
     ],
 )
 def test_a_report_gives_its_verdict_on_the_first_seat(edge, bots, games, said):
-    assert said in verdict(report(Rolls(edge=edge), bots, games))
+    page = report(Rolls(edge=edge), bots, games)
+    assert said in verdict(page)
+    title = page.charts()[0].layout.title.text.replace("<br>", " ")
+    assert said.replace("has an advantage", "points more often") in title
+
+
+def test_a_reports_table_gives_a_lead_in_points_as_its_verdict_does():
+    page = report(cardlab.SpeedTrader(players=2), games=20, skill_games=10)
+    table = readable(page).set_index("Figure")
+    value, interval = table.loc["first seat's lead over the others"].iloc[:2]
+    assert f"is {value.removesuffix(' points')} ({interval}) points" in verdict(page)
+    assert table.Value["expert minus random"] == f"{100 * page.value.iloc[-1]:+.1f} points"
 
 
 @pytest.mark.slow
