@@ -3,8 +3,8 @@
     python -m benchmarks.coach_doubt [GAME ...] [--positions N] [--first DEAL]
 
 Each position is from another game by the simple bot. Its best move and one other, picked at random,
-are played on in new deals: in Merchant and Speed to the end, and elsewhere for some more turns, by
-the master, before its network judges. That look has noise too, so the intervals are widened by it.
+are played on in new deals: in the solitaires and Speed to the end, and elsewhere for some more
+turns, by the master, before its network judges. That look's own noise widens the intervals.
 """
 
 import os
@@ -20,8 +20,8 @@ import cardlab
 from cardlab.coach import Analysis
 from cardlab.core.chance import Stream
 from cardlab.experiments import mean_interval, rate_interval
-from cardlab.games.deckbuilder import features
 from cardlab.games.deckbuilder import master as builder
+from cardlab.games.deckbuilder.lookahead import next_turns
 from cardlab.games.deckbuilder.moves import DECLINE, END
 from cardlab.games.merchant import lookahead, network
 from cardlab.games.trader import master as trader
@@ -38,21 +38,32 @@ def merchant(view, move, deals=200):
     return lookahead.play_on(view, move, futures, weights, view.to_come)
 
 
-def deckbuilder_deal(state, move, rng):
-    last, moves = state.view(0).turn + TURNS, [move]
+def turn_ended(state, move, rng):
+    moves = [move]
     while True:
         for move in moves:
-            view = state.view(0)
-            if view.outcome:
-                return view.outcome.scores[0]
-            if move == END and view.turn == last:
-                ending = features.bits(view.lineup), features.bits(view.deck)
-                return last + builder.Turn(view, builder.learned()).turns([ending])[0]
-            if move != DECLINE or view.free_card:
+            if move == END or state.outcome:
+                return state.view(0)
+            if move != DECLINE or state.view(0).free_card:
                 state = state.play(move)
-        if state.outcome or not state.view(0).winnable:
-            return state.outcome.scores[0] if state.outcome else state.game.max_turns + 1
-        moves = builder.planned_moves(state.view(0), rng, builder.learned(), 6)
+        if not state.outcome:
+            moves = builder.planned_moves(state.view(0), rng)
+
+
+def deckbuilder(view, move, deals=24, each=8):
+    """The master ends this turn, and its network plays the rest several times from there."""
+    ends = [turn_ended(view.sample(Stream("longer", n)), move, Stream(n)) for n in range(deals)]
+    endings = np.hstack([builder.spot(end).endings() for end in ends]).repeat(each, 1)
+    turns, rng = (
+        np.full(deals * each, view.turn),
+        np.random.default_rng(builder.spot(view).endings().ravel()),
+    )
+    while len(going := np.flatnonzero(endings[0] | endings[1])):
+        keys = rng.random((len(turns), 2, 52))[going]
+        after, to_go = next_turns(endings[:, going], keys, builder.learned())
+        endings[:, going] = after[:, np.arange(len(going)), to_go.argmin(1)]
+        turns[going] += 1
+    return turns.reshape(deals, each).mean(1)
 
 
 def trader_deal(state, move, rng):
@@ -74,9 +85,9 @@ def speed_deal(state, move, rng):
 def longer_look(view, move):
     if view.game.name == "merchant":
         return merchant(view, move)
-    play, deals = {"deckbuilder": (deckbuilder_deal, 40), "speed-trader": (speed_deal, 400)}.get(
-        view.game.name, (trader_deal, 60)
-    )
+    if view.game.name == "deckbuilder":
+        return deckbuilder(view, move)
+    play, deals = (speed_deal, 400) if view.game.name == "speed-trader" else (trader_deal, 60)
     worlds = (view.sample(Stream("longer", deal)) for deal in range(deals))
     return np.array([play(world, move, Stream(n)) for n, world in enumerate(worlds)], float)
 
@@ -104,11 +115,13 @@ def measure(game, count, first):
     for label, rows in (("values", values), ("gaps", gaps)):
         said, reach, found, noise = np.array(rows).T
         covered = rate_interval([abs(s - f) <= hypot(r, n) + 1e-9 for s, r, f, n in rows])
-        error = max(0, np.mean((said - found) ** 2 - (noise / 1.96) ** 2)) ** 0.5
+        square = mean_interval((said - found) ** 2 - (noise / 1.96) ** 2)
+        error, low, high = np.maximum(0, [square.value, square.low, square.high]) ** 0.5
         print(
             f"{game.title}, {count} {label}: {covered:.0%} covered; the coach is high by "
             f"{mean_interval(said - found):.3f} on a mean of {said.mean():.3f}; its standard error "
-            f"is {error:.3f}, where it claims {np.mean(reach**2) ** 0.5 / 1.96:.3f}",
+            f"is {error:.3f} ({low:.3f} to {high:.3f}), "
+            f"where it claims {np.mean(reach**2) ** 0.5 / 1.96:.3f}",
             flush=True,
         )
 

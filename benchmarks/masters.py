@@ -16,12 +16,17 @@ os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
 import numpy as np
 
 import cardlab
-from cardlab.core.chance import Stream
+from cardlab.core.cards import in_order
+from cardlab.core.chance import Stream, shuffled
 from cardlab.experiments import mean_interval
+from cardlab.games.deckbuilder.lookahead import next_turns
+from cardlab.games.deckbuilder.master import learned, spot
+from cardlab.games.deckbuilder.moves import END
 from cardlab.games.merchant import batch, lookahead, network
 from cardlab.games.merchant.prospects import Prospects
 
 FIRST = 3_000_000
+OTHER_ORDERS = 10
 DEALS = {
     "merchant": 100,
     "deckbuilder": 80,
@@ -83,10 +88,57 @@ def merchant(game, master, seeds):
     return f"wins {deal.value + play.value:.2%} ± {reach:.2%}, with the luck taken out"
 
 
+def luckless_turns(matches):
+    """Each game's turns, and the same less the luck of each turn, which has mean zero for any bot.
+
+    Luck is how the network's own next turn ends with the cards in their true order, less its mean
+    over other orders.
+    """
+    endings, keys, games, rng = [], [], [], np.random.default_rng(0)
+    for at, match in enumerate(matches):
+        first = match.states[0].table
+        before = [(first.but(lineup=(), market=first.lineup + first.market), None)]
+        before += [
+            (s.table, s) for s, m in zip(match.states, match.moves, strict=False) if m == END
+        ]
+        for view, state in before:
+            if state:
+                rest = in_order(view.discard + view.aside + view.hand)
+                later = shuffled(rest, state.seed, f"deck {state.reshuffles + 1}")
+                order = [*state.deck, *later, *state.market]
+            else:
+                state, view = match.states[0], view.but(deck=view.hand + view.deck)
+                order = [*first.hand, *state.deck, *first.lineup, *state.market]
+            orders = rng.random((1 + OTHER_ORDERS, 2, 52))
+            orders[0, 0, [card.index for card in order]] = np.arange(len(order)) / 52
+            endings.append(spot(view).endings().repeat(len(orders), 1))
+            keys.append(orders)
+            games.append(at)
+    luck = []
+    for at in range(0, len(games), 200):
+        some = np.hstack(endings[at : at + 200]), np.vstack(keys[at : at + 200])
+        found = next_turns(*some, learned())[1].min(1).reshape(-1, 1 + OTHER_ORDERS)
+        luck += list(found[:, 0] - found[:, 1:].mean(1))
+    turns = np.array([match.state.outcome.scores[0] for match in matches])
+    return turns, turns - np.bincount(games, luck)
+
+
 def deckbuilder(game, master, seeds):
-    turns = np.array([cardlab.Match(game, s).play_out(master).outcome.scores[0] for s in seeds])
-    saved = mean_interval([game.par(seed) for seed in seeds] - turns)
-    return f"takes {mean_interval(turns):.2f} turns, {saved:.2f} fewer than the expert"
+    def played(bot):
+        found = []
+        for at in range(0, len(seeds), 100):
+            matches = [cardlab.Match(game, seed) for seed in seeds[at : at + 100]]
+            for match in matches:
+                match.play_out(bot)
+            found.append(luckless_turns(matches))
+        return np.hstack(found)
+
+    (plain, ours), (par, theirs) = played(master), played("expert")
+    return (
+        f"takes {mean_interval(ours):.3f} turns with the luck taken out, which is "
+        f"{mean_interval(theirs - ours):.3f} fewer than the expert's {mean_interval(theirs):.3f} "
+        f"(with it left in, {mean_interval(plain):.2f}, and {mean_interval(par - plain):.2f} fewer)"
+    )
 
 
 def against_the_expert(game, master, seeds):

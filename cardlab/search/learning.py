@@ -33,13 +33,15 @@ class Adam:
             self.weights[name] -= rate * self.mean[name] / (np.sqrt(self.square[name]) + 1e-8)
 
 
-def untrained(features: int, hidden: int, is_chance: bool) -> Network:
+def untrained(features: int, hidden: int, is_chance: bool, second: int = 0) -> Network:
     rng = np.random.default_rng(0)
     weights = {
         "hidden": rng.normal(0, 0.5 / features**0.5, (features, hidden)),
-        "out": rng.normal(0, 0.02, hidden),
+        "out": rng.normal(0, 0.02, second or hidden),
         "direct": np.zeros(features),
     }
+    if second:
+        weights["second"] = rng.normal(0, 1 / hidden**0.5, (hidden, second))
     return Network({name: part.astype(np.float32) for name, part in weights.items()}, is_chance)
 
 
@@ -52,8 +54,9 @@ def fit(
     for sweep in range(sweeps):
         targets = _targets(network, episodes, rows, trace)
         for some in np.array_split(rng.permutation(len(rows)), len(rows) // BATCH + 1):
-            slopes = _slopes(network, rows[some], targets[some], decay)
-            adam.step(slopes, 2e-3 * (1 - sweep / sweeps) ** 2)
+            *layers, values = network.layers(rows[some])
+            found = slopes(network, layers, values - targets[some], decay)
+            adam.step(found, 2e-3 * (1 - sweep / sweeps) ** 2)
 
 
 def _targets(network: Network, episodes: Sequence[Episode], rows: Array, trace: float) -> Array:
@@ -67,13 +70,18 @@ def _targets(network: Network, episodes: Sequence[Episode], rows: Array, trace: 
     return targets
 
 
-def _slopes(network: Network, rows: Array, targets: Array, decay: float) -> Weights:
+def slopes(network: Network, layers: list[Array], errors: Array, decay: float) -> Weights:
     """Of the cross-entropy for a chance, and of the squared error for anything else."""
-    weights, (hidden, values) = network.weights, network.layers(rows)
-    errors = (values - targets) / len(rows) * (rows[:, 0] if network.is_chance else 1)
-    return {
-        "hidden": rows.T @ (np.outer(errors, weights["out"]) * (hidden > 0))
-        + decay * weights["hidden"],
-        "out": errors @ hidden + decay * weights["out"],
+    weights, rows, layers = network.weights, layers[0], layers.copy()
+    errors = errors / len(rows) * (rows[:, 0] if network.is_chance else 1)
+    found = {
+        "out": errors @ layers[-1] + decay * weights["out"],
         "direct": errors @ rows + decay / 10 * weights["direct"],
     }
+    blame = np.outer(errors, weights["out"])
+    for name in reversed(network.hidden):
+        blame *= layers.pop() > 0
+        found[name] = layers[-1].T @ blame + decay * weights[name]
+        if len(layers) > 1:
+            blame = blame @ weights[name].T
+    return found

@@ -1,4 +1,4 @@
-"""A small value network: a weighted sum of a position's features, plus one hidden layer."""
+"""A small value network: a weighted sum of a position's features, plus a hidden layer or two."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
@@ -19,12 +19,19 @@ class Network(NamedTuple):
     is_chance: bool
 
     def __call__(self, rows: Array | Sequence[Sequence[float]]) -> Array:
-        return self.layers(np.asarray(rows, self.weights["out"].dtype))[1]
+        return self.layers(np.asarray(rows, self.weights["out"].dtype))[-1]
 
-    def layers(self, rows: Array) -> tuple[Array, Array]:
-        hidden = np.maximum(rows @ self.weights["hidden"], 0)
-        total = hidden @ self.weights["out"] + rows @ self.weights["direct"]
-        return hidden, 0.5 + 0.5 * np.tanh(0.5 * total * rows[:, 0]) if self.is_chance else total
+    def layers(self, rows: Array) -> list[Array]:
+        """The rows, what each hidden layer makes of them, and the values."""
+        found = [rows]
+        for name in self.hidden:
+            found.append(np.maximum(found[-1] @ self.weights[name], 0))
+        total = found[-1] @ self.weights["out"] + rows @ self.weights["direct"]
+        return [*found, 0.5 + 0.5 * np.tanh(0.5 * total * rows[:, 0]) if self.is_chance else total]
+
+    @property
+    def hidden(self) -> list[str]:
+        return [name for name in ("hidden", "second") if name in self.weights]
 
     def shares(self, row: Array, other: Array, parts: Mapping[str, slice]) -> dict[str, float]:
         """How much of the difference in value between two rows each part makes by itself."""

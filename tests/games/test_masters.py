@@ -65,6 +65,26 @@ def test_learning_finds_the_values_of_a_chain(is_chance):
     assert network(steps) == pytest.approx([0.8] * 3 if is_chance else [2.8, 1.8, 0.8], abs=0.05)
 
 
+def test_slopes_through_two_hidden_layers_are_those_of_the_squared_error():
+    rng = np.random.default_rng(0)
+    rows, targets = rng.normal(size=(9, 4)), rng.normal(size=9)
+    made = learning.untrained(4, 8, False, second=5)
+    network = made._replace(weights={n: part.astype(float) for n, part in made.weights.items()})
+    *layers, values = network.layers(rows)
+    found = learning.slopes(network, layers, values - targets, 0.0)
+    for name, part in network.weights.items():
+        step = 1e-7 * rng.normal(size=part.shape)
+        moved = network._replace(weights={**network.weights, name: part + step})(rows)
+        rise = np.mean((moved - targets) ** 2 - (values - targets) ** 2) / 2
+        assert rise == pytest.approx((found[name] * step).sum(), rel=1e-3)
+
+
+def test_a_partners_learned_value_is_allowed_the_error_measured_for_it():
+    view = cardlab.PartnerTrader().deal(0).view(0)
+    best = cardlab.coach.Analysis(view).advance().values()[0]
+    assert (best.high - best.low) / 2 > 1.96 * 0.06
+
+
 @pytest.mark.slow
 def test_the_scripts_make_weights_like_those_shipped(monkeypatch):
     monkeypatch.setattr(selfplay, "GAMES", 3)

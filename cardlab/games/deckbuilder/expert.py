@@ -31,11 +31,11 @@ def expert(view: DeckBuilderView, rng: Random) -> Move:
 
 def master(view: DeckBuilderView, rng: Random) -> Move:
     """The expert's method with a network's judgement, at the sizes that the network learned."""
-    from cardlab.games.deckbuilder.master import learned, planned_moves
+    from cardlab.games.deckbuilder.master import planned_moves
 
     if not view.game.has_usual_sizes or not view.winnable or view.moves() == [END]:
         return expert(view, rng)
-    return next(planned_moves(view, rng, learned()))
+    return next(planned_moves(view, rng))
 
 
 def planned_moves(view: DeckBuilderView, rng: Random, weights: Weights) -> Iterator[Move]:

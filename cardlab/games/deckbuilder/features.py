@@ -1,95 +1,123 @@
-"""The end of a turn, as the master's network reads it. Sets of cards are bits, by their index."""
+"""The end of a turn, as the master's network reads it.
 
-from collections.abc import Iterable, Sequence
+Sets of cards are bits, by their index. The last axis of every array runs over the endings.
+"""
+
+from collections.abc import Iterable
 
 import numpy as np
 
-from cardlab.core.cards import ACE, DECK, Card
-from cardlab.core.chance import digest
-from cardlab.games.deckbuilder.view import DeckBuilderView
-from cardlab.search.network import Array
+from cardlab.core.cards import Card
+from cardlab.search.network import Array, Network
 
-HAND, HANDS = 5, 16  # cards in a hand, and next hands tried
-Ending = tuple[int, int]  # the cards left in the lineup, and those left in the deck
-
-_RANKS, _SUITS = np.arange(52, dtype=np.int32) // 4 + 1, np.arange(52) % 4
-_GROUPS = np.array(
-    [(low <= _RANKS) & (high >= _RANKS) for low, high in ((1, 1), (5, 7), (8, 10))]
-    + [_RANKS == 11, _RANKS == 12, _RANKS == 13, (_RANKS > ACE) * _RANKS / 20],
-    np.float32,
-).T
-# The same few orders of the pack deal every next hand, so that two endings differ by no luck.
-_ORDERS = np.frombuffer(digest(HANDS * 52, "next hands"), "<u8").reshape(HANDS, 52)
-_KEYS = (_ORDERS.argsort(1) << 6 | np.arange(52)).astype(np.int16)
-_DRAWS = np.maximum(_RANKS - 10, 0)
+HAND = 5  # cards in a hand, and in a lineup
+_SOLD = [0, *range(4, 13)]  # the market's ranks, counted from 0 for an ace
+_RANKS = np.arange(1, 14, dtype=np.float32)
+_PIECE = 768  # endings judged at once: their arrays then fit the processor's cache
 
 
 def bits(cards: Iterable[Card]) -> int:
     return sum([1 << card.index for card in cards])
 
 
-def rows(view: DeckBuilderView, endings: Sequence[Ending]) -> Array:
-    kept, deck = _flags([end[0] for end in endings]), _flags([end[1] for end in endings])
-    market, pack = _flags([bits(view.market), bits(DECK) - bits(view.game.counter_cards)])
+def flags(sets: Array) -> Array:
+    """A row for each set, with a one for each of its cards."""
+    return np.unpackbits(sets.astype("<u8")[:, None].view(np.uint8), 1, 52, "little")
+
+
+def turns_to_go(network: Network, endings: Array) -> Array:
+    """The network's guess, but never fewer turns than the cards take to come on sale."""
+    pieces = range(0, endings.shape[1], _PIECE)
+    guess = np.concatenate([network(rows(endings[:, at : at + _PIECE])) for at in pieces])
+    left = np.bitwise_count(endings[0] | endings[1])
+    turns: Array = np.maximum(guess, np.ceil(left / HAND) + guess / 100) * (left > 0)
+    return turns
+
+
+def rows(endings: Array) -> Array:
+    """An ending is four sets: the lineup, the market, the deck, and every card in play."""
+    marks = np.ascontiguousarray(flags(endings.ravel()).T).reshape(13, 4, 4, -1)
+    kept, market, deck, pack = np.ascontiguousarray(np.moveaxis(marks, 2, 0), np.float32)
     left, rest = kept + market, pack - market - kept - deck
-    hidden, showing, size = len(view.market), kept.sum(1), deck.sum(1)
-    refill = np.minimum(hidden, HAND - showing) / max(1, hidden)
-    lineup = kept + refill[:, None] * market  # each card's chance to be on sale next turn
-    count, (aces, low, middle) = left.sum(1), (left @ _GROUPS).T[:3]
-    first, both = _within(HAND, deck, rest), _within(2 * HAND, deck, rest)
+    hidden, showing, size = _count(market), _count(kept), _count(deck)
+    # Each card's chance to be on sale next turn, to be in the next hand, and in the one after.
+    lineup = kept + np.minimum(hidden, HAND - showing) / np.maximum(1, hidden) * market
+    first = _within(HAND, deck, rest)
+    draws = (_RANKS[:3] @ first[10:].sum(1)) * np.float32(1.2)
+    drawn = _within(HAND + draws, deck, rest)
+    second = _within(2 * HAND + draws, deck, rest) - drawn
+    count, aces = hidden + showing, left[0].sum(0)
+    exact = _exact(np.concatenate((first, drawn), -1))
     columns = [
-        count[:, None] == np.arange(39),
-        left @ _GROUPS / 4,
-        lineup @ _GROUPS / 2,
-        aces / (1 + np.maximum(0, count - 2 * aces)),
-        aces / (0.3 + count - aces - 0.75 * low - 0.4 * middle),
-        first @ _GROUPS,
-        (both - first) @ _GROUPS,
-        deck @ _GROUPS / 4,
-        np.maximum(0, 1 - np.abs(size[:, None] - np.arange(0, 25, 5)) / 5),
-        *_payments(deck, rest, kept, lineup, left),
-        np.ones(len(kept)),
+        count == np.arange(1, 39)[:, None],
+        np.minimum(size, 15) == np.arange(16)[:, None],
+        aces == np.arange(1, 5)[:, None],
+        np.minimum(count - 2 * aces, 4) == np.arange(4)[:, None],
+        *[cards.sum(1)[_SOLD] for cards in (kept, lineup, left / 2)],
+        *[cards.sum(1) for cards in (first, second, deck / 2)],
+        [count / 16, showing / 3, size / 12, draws / 3, aces / (1 + count - aces)],
     ]
-    return np.column_stack(columns).astype(np.float32)
+    for hand, chances in zip((first, drawn), np.split(exact, 2, -1), strict=True):
+        columns += _payments(hand, chances, kept, lineup, left)
+    return np.concatenate([*columns, np.ones((1, len(count)))], dtype=np.float32).T
 
 
-def _flags(sets: list[int]) -> Array:
-    flags = np.unpackbits(np.array(sets, "<u8")[:, None].view(np.uint8), 1, 52, "little")
-    return flags.astype(np.float32)
+def _count(cards: Array) -> Array:
+    count: Array = cards.sum((0, 1))
+    return count
 
 
-def _within(draws: int, deck: Array, rest: Array) -> Array:
+def _within(draws: Array | int, deck: Array, rest: Array) -> Array:
     """Each card's chance to be among the next so many drawn."""
-    size, others = deck.sum(1, keepdims=True), rest.sum(1, keepdims=True)
-    later = np.clip((draws - size) / np.maximum(others, 1), 0, 1)
+    size = _count(deck)
+    later = np.clip((draws - size) / np.maximum(_count(rest), 1), 0, 1)
     chances: Array = deck * np.minimum(1, draws / np.maximum(size, 1)) + rest * later
     return chances
 
 
-def _payments(deck: Array, rest: Array, kept: Array, lineup: Array, left: Array) -> list[Array]:
-    """What the next hand can pay for, exactly and at all."""
-    behind = (4096 * (2 - 2 * deck - rest)).astype(np.int16)
-    hands = np.sort(_KEYS + behind[:, None], -1)[..., :HAND] & 63
-    sums, suited = (
-        np.ones((*hands.shape[:2], 1), np.int32),
-        np.zeros((*hands.shape[:2], 4), np.int32),
-    )
-    for cards in np.moveaxis(hands, -1, 0)[..., None]:
-        ranks = np.where(cards < 4, 15, _RANKS[cards])  # an ace makes no price that exists
-        suited |= np.where(cards % 4 == _SUITS[:4], sums, suited) << ranks
-        sums |= sums << ranks
-    exact = (suited[:, :, None] >> _RANKS[::4, None] & 1).reshape(*hands.shape[:2], 52)
-    exact = exact.astype(np.float32)
-    cash, draws = np.where(hands < 4, 0, _RANKS[hands]).sum(-1), _DRAWS[hands].sum(-1)
-    sure, likely, ever = np.moveaxis(exact @ np.stack([kept, lineup, left], -1), -1, 0)
-    some, aces = 1 - (1 - np.minimum(sure, 1)) * np.exp(sure - likely), lineup[:, :4].sum(1)
-    by_hand = [sure / 2, likely / 2, np.minimum(sure, 2), some, some * (draws == 0), draws == 0]
-    by_hand += [np.minimum(cash, 30) / 15, some * np.minimum(cash, 30) / 15, np.minimum(ever, 2)]
-    chance = some.mean(1)
-    return [
-        *[column.mean(1) for column in by_hand],
-        chance * np.minimum(aces, 1),
-        (1 - chance) * np.minimum(aces, 2),
-        chance * np.minimum(lineup[:, 44:].sum(1), 1),
-        left[:, :4].sum(1) / (0.5 + ever.mean(1)),
+def _exact(hand: Array) -> Array:
+    """Roughly each card's chance of an exact payment, from the number of them to be expected.
+
+    Those are the coefficients of the product of 1 + chance * x**rank over the cards, less the
+    same without the suit. It is quickest to add the factors' logarithms, as power series.
+    """
+    logs, power = np.zeros((14, 5, hand.shape[-1]), np.float32), hand[1:11]
+    for times in range(1, 7):
+        top = min(11, 13 // times)
+        power = power[: top - 1]
+        logs[2 * times : top * times + 1 : times, :4] -= (
+            power * _RANKS[1:top, None, None] * (-1) ** times
+        )
+        power = power * hand[1:top]
+    logs[:, 4] = logs[:, :4].sum(1)
+    logs[:, :4] = logs[:, 4:] - logs[:, :4]
+    ways = np.zeros_like(logs)  # by sum: without each suit, and with all four
+    ways[0] = 1
+    for total in range(2, 14):
+        ways[total] = np.einsum("ksn,ksn->sn", logs[2 : total + 1], ways[total - 2 :: -1]) / total
+    suited = ways[5:, 4:] - ways[5:, :4]
+    chances: Array = suited / np.sqrt(1 + suited * suited)
+    return chances
+
+
+def _payments(hand: Array, exact: Array, kept: Array, lineup: Array, left: Array) -> list[Array]:
+    """What a hand can pay for, exactly and at all."""
+    sure, likely, ever = (cards[4:] * exact for cards in (kept, lineup, left))
+    no_suit, none = (1 - hand[1:]).prod(0), (1 - likely).prod((0, 1))
+    cash = _RANKS[1:] @ hand[1:].sum(1)
+    totals = [
+        _count(sure),
+        _count(likely),
+        _count(ever) / 4,
+        none,
+        (1 - ever).prod((0, 1)),
+        none * lineup[0].sum(0),
+        left[0].sum(0) / (1 + _count(ever)),
+        (kept[4:].sum(0) * no_suit).sum(0),
+        (lineup[4:].sum(0) * no_suit).sum(0),
+        (np.square(lineup[4:].sum(0)) / (1 + hand[1:].sum(0))).sum(0) / 3,
+        (np.square(likely.sum(0))).sum(0) / 2,
+        cash / 25,
+        (1 - hand[10:]).prod((0, 1)),
     ]
+    return [likely.sum(1), np.array(totals)]

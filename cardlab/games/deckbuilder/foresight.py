@@ -8,11 +8,12 @@ from cardlab.core.chance import Stream
 from cardlab.core.foresight import Doubt, Foresight, Look
 from cardlab.core.words import listed
 from cardlab.games.deckbuilder.bots import appeal
-from cardlab.games.deckbuilder.features import Ending, bits
-from cardlab.games.deckbuilder.master import Turn, learned, piles
+from cardlab.games.deckbuilder.features import bits
+from cardlab.games.deckbuilder.master import Ending, Turn, imagined
 from cardlab.games.deckbuilder.moves import END, Move
 from cardlab.games.deckbuilder.payments import ACES, DRAWS
 from cardlab.games.deckbuilder.view import DeckBuilderView
+from cardlab.search.network import Array
 
 LOOKS = Look(60, 16), Look(8, 64), Look(3, 200)
 DOUBT = Doubt(value=0.11, gap=0.06, share=0.28)
@@ -25,7 +26,7 @@ class DeckBuilderForesight(Foresight):
 
     def __init__(self, view: DeckBuilderView, seed: int) -> None:
         self._view, rng = view, Stream(seed, "foresight")
-        self._piles, self._world = piles(view, rng, LOOKS[-1].deals), view.sample(rng)
+        self._piles, self._world = imagined(view, rng, LOOKS[-1].deals), view.sample(rng)
         self._known: dict[Ending, float] = {}
         self._turns: dict[tuple[Cards, Cards, bool], Turn] = {}
         self._found: dict[tuple[Move, int], list[Ending]] = {}
@@ -58,7 +59,7 @@ class DeckBuilderForesight(Foresight):
     def _turn(self, view: DeckBuilderView) -> Turn:
         key = view.hand, view.lineup, view.free_card
         if key not in self._turns:
-            self._turns[key] = Turn(view, learned(), self._known)
+            self._turns[key] = Turn(view, self._known)
         return self._turns[key]
 
     def _endings(self, move: Move, deals: int) -> list[Ending]:
@@ -66,12 +67,12 @@ class DeckBuilderForesight(Foresight):
             self._found[move, deals] = self._played(move, self._piles[:deals])
         return self._found[move, deals]
 
-    def _played(self, move: Move, orders: list[list[Card]]) -> list[Ending]:
+    def _played(self, move: Move, orders: Array) -> list[Ending]:
         view, turn = self._view, self._turn(self._view)
         if move == END:
             return [(bits(view.lineup), bits(view.deck))] * len(orders)
         if move.kind == "draw":
-            ways = [way for way in turn.ways() if way.face is move.spent[0]]
+            ways = [way for way in turn.ways() if way is move.spent[0]]
             return turn.best(ways or turn.ways(), orders)[1]
         state = self._world.resolve(move, None)
         after = [self._turn(state.table)]
@@ -79,7 +80,7 @@ class DeckBuilderForesight(Foresight):
             # The free card is picked before any draw is seen.
             picks = [pick for pick in state.moves() if not state.table.strands(pick)]
             after = [self._turn(state.resolve(pick, None).table) for pick in picks]
-            after.sort(key=lambda then: then.planner.best(then.view.hand).haul.turns)
+            after.sort(key=lambda then: then.plan.haul.turns)
         found = [then.best(then.ways(), orders)[1] for then in after[:PICKS]]
         return min(found, key=lambda endings: fmean(turn.turns(endings)))
 

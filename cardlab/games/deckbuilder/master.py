@@ -5,108 +5,102 @@ The network also reads what is left in the deck, so the master draws to improve 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import NamedTuple
+
+import numpy as np
 
 from cardlab.core.cards import Card
-from cardlab.games.deckbuilder.expert import idle_face, purchases
-from cardlab.games.deckbuilder.features import Ending, bits, rows
+from cardlab.games.deckbuilder.expert import purchases
+from cardlab.games.deckbuilder.features import bits, turns_to_go
+from cardlab.games.deckbuilder.lookahead import Choices, Spots, piles
 from cardlab.games.deckbuilder.moves import Move
-from cardlab.games.deckbuilder.outlook import top_cards
 from cardlab.games.deckbuilder.payments import DRAWS
 from cardlab.games.deckbuilder.planner import Planner
 from cardlab.games.deckbuilder.view import DeckBuilderView
-from cardlab.search.network import Network, load
+from cardlab.search.network import Array, Network, load
 
 WEIGHTS = Path(__file__).with_name("master.npz")
-SAMPLES, DEPTH = 24, 16  # orders of the deck tried before a draw, and cards deep
+ORDERS, CUTS = 8, 8  # orders of the deck tried before a draw, and places where each is cut
+
+Ending = tuple[int, int]  # the cards left in the lineup, and those left in the deck
 
 
-class Way(NamedTuple):
-    """A way to finish a turn: a face card to draw with, if any, and how to draw after that.
-
-    It goes on with face cards that the plan leaves idle, or, if `bold`, with any, until nothing
-    better can be bought.
-    """
-
-    face: Card | None = None
-    bold: bool = False
-
-
+@cache
 def learned() -> Network:
-    return Network(load(WEIGHTS), is_chance=False)
+    weights = {name: part.astype(np.float32) for name, part in load(WEIGHTS).items()}
+    return Network(weights, is_chance=False)
 
 
-def piles(view: DeckBuilderView, rng: Random, samples: int) -> list[list[Card]]:
-    return [top_cards(view.deck, view.discard, DEPTH, rng) for _ in range(samples)]
+def spot(view: DeckBuilderView) -> Spots:
+    pack = view.game.starting_cards + view.game.market_cards
+    parts = view.hand, view.lineup, view.market, view.deck, view.discard, pack
+    return Spots(*np.array([[bits(cards)] for cards in parts], np.uint64))
+
+
+def imagined(view: DeckBuilderView, rng: Random, orders: int, cuts: int = 1) -> Array:
+    """Piles to draw from, as `piles` gives them."""
+    keys = np.random.default_rng(rng.getrandbits(64)).random((1, orders, 52))
+    tops: Array = piles(spot(view), keys, cuts)[0]
+    return tops
 
 
 class Turn:
     """The rest of a turn in a winnable game."""
 
-    def __init__(
-        self, view: DeckBuilderView, network: Network, known: dict[Ending, float] | None = None
-    ) -> None:
+    def __init__(self, view: DeckBuilderView, known: dict[Ending, float] | None = None) -> None:
         """`known` holds the endings judged so far, which any moment of one turn can share."""
-        self.view, self.network = view, network
+        self.view, self._spot = view, spot(view)
         self._lineup, self._deck = bits(view.lineup), bits(view.deck)
         self._turns = {} if known is None else known
-        self.planner = Planner(view, self._after_gaining)
+        self.plan = Planner(view, self._after_gaining).best(view.hand)
 
-    def ways(self) -> list[Way]:
+    def ways(self) -> list[Card | None]:
+        """The face cards that it could draw with next, after None for buying now."""
         view = self.view
-        faces = [card for card in view.hand if card in DRAWS and (view.deck or view.discard)]
-        if not faces:
-            return [Way()]
-        ideal = self.planner.is_ideal(self.planner.best(view.hand))
-        return [Way(), *[Way(face, bold) for face in faces for bold in (False, True)[: 2 - ideal]]]
-
-    def ending(self, way: Way, pile: list[Card]) -> Ending:
-        face, hand, drawn = way.face, list(self.view.hand), 0
-        plan = self.planner.best(hand)
-        while face:
-            hand.remove(face)
-            hand += pile[drawn : drawn + DRAWS[face]]
-            drawn += DRAWS[face]
-            plan = self.planner.best(hand)
-            if self.planner.is_ideal(plan) or drawn >= len(pile):
-                break
-            face = idle_face(hand, plan)
-            if way.bold and not face:
-                face = max((card for card in hand if card in DRAWS), default=None)
-        deck = self._deck | bits(self.view.discard) * (drawn > len(self.view.deck))
-        return self._lineup - plan.haul.bits, deck - bits(pile[:drawn])
+        if view.free_card or not (view.deck or view.discard) or not self.plan.haul.turns:
+            return [None]
+        return [None, *[card for card in view.hand if card in DRAWS]]
 
     def turns(self, endings: Sequence[Ending]) -> list[float]:
         """How many more turns the game should take after each ending."""
         if new := [ending for ending in dict.fromkeys(endings) if ending not in self._turns]:
-            guesses = self.network(rows(self.view, new)).tolist()
-            for ending, guess in zip(new, guesses, strict=True):
-                left = ending[0].bit_count() + len(self.view.market)
-                fewest = -(-left // self.view.game.lineup_size)
-                self._turns[ending] = max(guess, fewest + guess / 100) if left else 0.0
+            sets = self._spot.endings().repeat(len(new), 1)
+            sets[::2] = np.array(new, np.uint64).T
+            self._turns.update(zip(new, turns_to_go(learned(), sets).tolist(), strict=True))
         return [self._turns[ending] for ending in endings]
 
-    def best(self, ways: Sequence[Way], orders: list[list[Card]]) -> tuple[Way, list[Ending]]:
-        """The way that leaves the fewest turns on average, and where it ends in each order."""
-        ends = {way: [self.ending(way, pile) for pile in orders] for way in ways}
-        self.turns([ending for endings in ends.values() for ending in endings])
+    def best(self, ways: Sequence[Card | None], tops: Array) -> tuple[Card | None, list[Ending]]:
+        """The way that leaves the fewest turns on average, and where it ends with each pile."""
+        ends: dict[Card | None, list[Ending]] = {
+            None: [(self._lineup - self.plan.haul.bits, self._deck)] * len(tops)
+        }
+        if faces := [face for face in ways if face]:
+            firsts = np.array([bits([face]) for face in faces], np.uint64).repeat(len(tops))
+            games = np.zeros(len(firsts), np.intp)
+            after = self._choices.after_drawing(games, firsts, np.tile(tops, (len(faces), 1)))
+            found = list(zip(after.lineup.tolist(), after.deck.tolist(), strict=True))
+            self.turns(found)
+            for at, face in enumerate(faces):
+                ends[face] = found[at * len(tops) : (at + 1) * len(tops)]
         way = min(ways, key=lambda way: fmean(self.turns(ends[way])))
         return way, ends[way]
+
+    @cached_property
+    def _choices(self) -> Choices:
+        return Choices(self._spot, learned())
 
     def _after_gaining(self, hauls: list[tuple[Card, ...]]) -> list[float]:
         return self.turns([(self._lineup - bits(cards), self._deck) for cards in hauls])
 
 
-def planned_moves(
-    view: DeckBuilderView, rng: Random, network: Network, samples: int = SAMPLES
-) -> Iterator[Move]:
+def planned_moves(view: DeckBuilderView, rng: Random) -> Iterator[Move]:
     """One draw, or else the rest of the turn."""
-    turn = Turn(view, network)
-    if not view.free_card and len(ways := turn.ways()) > 1:
-        face = turn.best(ways, piles(view, rng, samples))[0].face
+    turn = Turn(view)
+    if len(ways := turn.ways()) > 1:
+        face = turn.best(ways, imagined(view, rng, ORDERS, CUTS))[0]
         if face:
             return iter([Move("draw", None, (face,))])
-    return purchases(view, turn.planner.best(view.hand))
+    return purchases(view, turn.plan)

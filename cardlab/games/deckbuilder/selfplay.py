@@ -1,79 +1,85 @@
 """Learn the master's weights: `python -m cardlab.games.deckbuilder.selfplay FILE`.
 
-The first round's games are the simple bot's, and the later ones the network's own.
+This is temporal-difference learning, in games that the network plays a thousand at a time.
 """
 
 from argparse import ArgumentParser
-from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tqdm import trange
 
-from cardlab.core.chance import Stream
-from cardlab.games.deckbuilder.bots import simple
-from cardlab.games.deckbuilder.features import bits, rows
+from cardlab.games.deckbuilder.features import bits, rows, turns_to_go
 from cardlab.games.deckbuilder.game import DeckBuilder
-from cardlab.games.deckbuilder.master import planned_moves
-from cardlab.games.deckbuilder.moves import DECLINE, END
-from cardlab.search.learning import Episode, fit, untrained
-from cardlab.search.network import Network, save
+from cardlab.games.deckbuilder.lookahead import next_turns
+from cardlab.search.learning import Adam, slopes, untrained
+from cardlab.search.network import Array, Network, save
 
 GAME = DeckBuilder()
-FIRST_SEED = 2**40  # far from the deals that people play and that the bots are measured on
-ROUNDS, GAMES, REMEMBERED = 7, 1_200, 10
-HIDDEN, TRACE, DECAY = 64, 0.3, 1e-4
-FINAL_DECAY = 4e-4
-SAMPLES, SLIPS = 4, 0.04
+ROUNDS, GAMES = 120, 1_000
+HIDDEN, SECOND = 160, 48
+DECAY, RATE = 1e-5, 1.5e-3
+STUDIED, BATCH = 8, 192  # rounds studied after each one, and turns in a step
+RIVALS, GAPS = 3, 5.0  # hauls tried at each turn's end, and how much more their gaps count
+NOISE, SLIPS = 0.06, 0.4  # turns, in the choice of hauls, and the most that a game has at random
+LONGEST = 30  # turns
 
 
-def episode(
-    seed: int, network: Network | None, slips: float = SLIPS, samples: int = SAMPLES
-) -> Episode:
-    """A game's turn ends. Now and then a move is random, so that the network meets mistakes too."""
-    state, rng, seen = GAME.deal(seed), Stream(seed, "train"), []
-    while state.outcome is None:
-        view = state.view(0)
-        moves = planned_moves(view, rng, network, samples) if network else iter([simple(view, rng)])
-        if rng.random() < slips / (1 if network else 3):
-            moves = iter([rng.choice([move for move in view.moves() if not view.strands(move)])])
-        for move in moves:
-            view = state.view(0)
-            if view.outcome or (move == DECLINE and not view.free_card):
-                continue
-            if move == END:
-                seen.append(rows(view, [(bits(view.lineup), bits(view.deck))]))
-            state = state.resolve(move, None)
-    return Episode(np.concatenate(seen), 1.0)
+class Record(NamedTuple):
+    """Some rival endings of each turn, and the best ending of the turn after each."""
+
+    endings: Array
+    following: Array
+
+
+def played(network: Network, rng: np.random.Generator) -> Record:
+    """Each game has its own share of random hauls, so that the network meets mistakes too."""
+    own, market = bits(GAME.starting_cards), bits(GAME.market_cards)
+    rivals = np.tile(np.array([0, market, own, own | market], np.uint64)[:, None, None], (GAMES, 1))
+    slips = SLIPS * rng.random(GAMES) ** 6
+    turns_played: list[Record] = []
+    while len(slips) and len(turns_played) < LONGEST:
+        width = rivals.shape[-1]
+        keys = rng.random((len(slips), 2, 52)).repeat(width, 0)
+        ends, turns = next_turns(rivals.reshape(4, -1), keys, network)
+        best = ends[:, np.arange(len(turns)), turns.argmin(1)]
+        turns_played.append(Record(rivals, best.reshape(rivals.shape)))
+        ends, turns = ends[:, ::width], turns[::width]
+        noise = np.where(rng.random(len(slips)) < slips, 0.5, NOISE)[:, None]
+        hauls = (turns - noise * rng.gumbel(size=turns.shape)).argsort()[:, :RIVALS]
+        games = np.arange(len(slips))[:, None]
+        hauls = np.where(np.isfinite(turns[games, hauls]), hauls, hauls[:, :1])
+        going = turns.min(1) > 0
+        rivals, slips = ends[:, games, hauls][:, going], slips[going]
+    return Record(*(np.concatenate(part, 1) for part in zip(*turns_played[1:], strict=True)))
+
+
+def study(
+    network: Network, adam: Adam, record: Record, rate: float, rng: np.random.Generator
+) -> None:
+    """Rivals met the same cards, so the gaps between them hold far less luck than their values."""
+    order = rng.permutation(record.endings.shape[1])
+    endings, following = (part[:, order].reshape(4, -1) for part in record)
+    targets = 1 + turns_to_go(network, following).astype(np.float32)
+    for start in range(0, len(targets), BATCH * RIVALS):
+        some = slice(start, start + BATCH * RIVALS)
+        *layers, values = network.layers(rows(endings[:, some]))
+        errors = (values - targets[some]).reshape(-1, RIVALS)
+        errors += GAPS * (errors - errors.mean(1, keepdims=True))
+        adam.step(slopes(network, layers, errors.ravel(), DECAY), rate)
 
 
 def train(rounds: int = ROUNDS) -> Network:
-    network: Network | None = None
-    memory: list[list[Episode]] = []
+    rng, memory = np.random.default_rng(0), []
+    network = untrained(rows(np.zeros((4, 1), np.uint64)).shape[1], HIDDEN, False, SECOND)
+    network.weights["direct"][:38] = 1 + np.arange(38) / 4  # a first guess, by the cards left
+    adam = Adam(network.weights)
     for done in trange(rounds, unit="round", disable=None):
-        first = FIRST_SEED + done * GAMES
-        played = [episode(seed, network) for seed in range(first, first + GAMES)]
-        memory = [*memory[-REMEMBERED:], played] if done > 1 else [played]
-        sweeps = 20 if network else 200
-        network = network or untrained(played[0].rows.shape[1], HIDDEN, is_chance=False)
-        fit(network, list(chain(*memory)), sweeps, TRACE, DECAY)
-    # A network that has been fitted again and again knows its games too well. A new one does not.
-    final = untrained(played[0].rows.shape[1], HIDDEN, is_chance=False)
-    fit(final, list(chain(*memory)), 100, 0.5, FINAL_DECAY)
-    return corrected(final)
-
-
-def corrected(network: Network) -> Network:
-    """The pupil's slips made every game longer, so fit a line to games played in earnest."""
-    seeds = range(2 * FIRST_SEED, 2 * FIRST_SEED + GAMES // 3)
-    games = [episode(seed, network, 0.0, 3 * SAMPLES).rows for seed in seeds]
-    turns = np.concatenate([np.arange(len(game), 0, -1) for game in games])
-    slope, shift = np.polyfit(network(np.concatenate(games)), turns, 1)
-    weights = {name: part.copy() for name, part in network.weights.items()}
-    weights["out"] *= slope
-    weights["direct"] *= slope
-    weights["direct"][-1] += shift  # the last feature is always 1
-    return Network(weights, is_chance=False)
+        memory.append(played(network, rng))
+        for at in rng.integers(done // 5, done + 1, STUDIED):
+            study(network, adam, memory[at], RATE * (1 - done / rounds), rng)
+    return network
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ LOOKS = Look(30, 16), Look(6, 64), Look(3, 200)
 LONG_GAME_LOOKS = Look(14, 12), Look(3, 40)  # Wealth has five times as many decisions to review
 ANSWER_LOOKS = Look(5, 8), Look(2, 24)  # each of these plays out a rival's turn
 DOUBT = Doubt(value=0.048, gap=0.022, share=0.25)
+PARTNER_DOUBT = DOUBT._replace(value=0.07)
 OTHER_TABLES = 2  # times the doubt, with another deck or seats than the network mostly met
 HABITS = 3  # hands from which a rival's answers are worked out, with a Veto and without
 
@@ -37,7 +38,8 @@ class TraderForesight(Foresight):
         if view.turn != view.seat:
             self.looks = ANSWER_LOOKS
         usual = game.deck == Deck.stand_in() and game.players == type(game)().players
-        self.doubt = Doubt(*[part * (1 if usual else OTHER_TABLES) for part in DOUBT])
+        doubt = PARTNER_DOUBT if len(game.team(view.seat)) > 1 else DOUBT
+        self.doubt = Doubt(*[part * (1 if usual else OTHER_TABLES) for part in doubt])
         self._worlds: list[TraderState] = []
         self._choices: dict[Path, Move] = {}
         self._values: dict[Path, Leaf] = {}
