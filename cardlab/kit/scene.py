@@ -1,9 +1,11 @@
 """A table for any game of piles: rivals at the top, shared piles between, your own cards below."""
 
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
 from typing import Any, Literal
 
-from cardlab.core.cards import Card, faces
+from cardlab.core.cards import Card, faces, without
 from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
 from cardlab.core.state import Move, Outcome
 from cardlab.core.words import listed, won
@@ -24,9 +26,8 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
     # A new pick that fits no move with the older ones replaces them.
     while picked and not any(cards.issuperset(picked) for cards in uses.values()):
         picked = picked[1:]
-    piles = list(zip(outline.places, view._known, view._sizes, strict=True))
     return Scene(
-        zones=tuple(_zone(view, *pile, usable) for pile in piles),
+        zones=_zones(view, usable),
         prompt=_prompt(view, uses, names),
         counters=_counters(view, None) + (_counters(view, 0) if outline.players == 1 else ()),
         panels=tuple(
@@ -38,6 +39,23 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
         actions=_actions(view, uses, frozenset(picked)),
         private=outline.players > 1 and view._known != _public(view),
     )
+
+
+def _zones(view: PileView, usable: frozenset[str]) -> tuple[Zone, ...]:
+    """A trick that was just taken lies there for one more move, or nobody would see it whole."""
+    piles = list(zip(view.game._outline.places, view._known, view._sizes, strict=True))
+    zones = [_zone(view, *pile, usable) for pile in piles]
+    flows = next((turn.flows for turn in reversed(view._turns)), ())
+    for played, (source, target, cards, _) in pairwise(flows):
+        place, held, size = piles[target]
+        swept = played.target == source and piles[source][0].owner is None and not piles[source][2]
+        if swept and place.shows(None) and {*played.cards} < {*cards} <= {*held}:
+            lying = tuple(face.but(mood="dim") for face in faces(cards))
+            if usable.isdisjoint(face.id for face in lying):
+                label = f"Last {zones[source].label.lower()}"
+                zones[source] = replace(zones[source], label=label, faces=lying)
+                zones[target] = _zone(view, place, without(held, cards), size - len(cards), usable)
+    return tuple(zones)
 
 
 def _public(view: PileView) -> tuple[tuple[Card, ...], ...]:

@@ -70,6 +70,16 @@ def test_in_hearts_the_ace_takes_the_points_and_all_26_charge_the_others(before,
     assert played(state, "KD AD QS AH").outcome.scores == after
 
 
+def test_a_trick_lies_whole_on_the_felt_until_the_next_card_is_led():
+    def felt(state):
+        zones = [zone for zone in state.view(0).scene().zones if zone.name in ("trick", "won-1")]
+        return {zone.label: " ".join(face.id for face in zone.faces) for zone in zones}
+
+    state = played(Hearts().position(hand="2D 3D / AD 4D / 5D KD / 6D 7D", seat=0), "2D AD 5D 6D")
+    assert felt(state) == {"Last trick": "2D AD 5D 6D", "Won": ""}
+    assert felt(state.play("4D")) == {"Trick": "4D", "Won": "2D AD 5D 6D"}
+
+
 def voids(states):
     shown = set()
     for state, after in zip(states, states[1:], strict=False):  # noqa: RUF007
