@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from cardlab.coach import Review
 from tests.browser.conftest import faults
 from tests.browser.playing import QUIET, button, play_to_the_end
+from tests.network import wire_to
 
 
 def test_a_slip_is_summed_up_and_then_put_right(site, visit):
@@ -28,3 +29,27 @@ def test_a_slip_is_summed_up_and_then_put_right(site, visit):
     button(page, "Stop").click()
     expect(page.locator("[data-ending]")).to_be_visible()
     assert page.problems == []
+
+
+def test_what_was_open_beside_the_felt_comes_back_with_the_network(site, visit):
+    with wire_to(site) as wire:
+        link = site.page("play.ipynb?game=merchant&seed=5&customers=3")
+        page = visit(link.replace(site.url, wire.url), **QUIET)
+
+        def comes_back(panel):
+            expect(panel).to_be_visible()
+            wire.cut()
+            expect(page.locator(".cl-offline")).to_be_visible()
+            wire.mend()
+            expect(page.locator(".cl-offline")).to_have_count(0)
+            page.wait_for_timeout(1000)  # until the new window has replaced the old one's frame
+            expect(panel).to_be_visible()
+
+        button(page, "Show my options").click()
+        comes_back(page.get_by_role("button", name="Try ").first)
+        play_to_the_end(page, "random")
+        button(page, "Review the game").click()
+        comes_back(page.locator(".cl-verdicts"))
+        button(page, "My games").click()
+        page.get_by_role("button", name="Practise (").click()
+        comes_back(page.locator(".cl-puzzle"))

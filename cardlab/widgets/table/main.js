@@ -92,6 +92,18 @@ function holdResult(t, frame) {
   }, RESULT_PAUSE * Math.min(1.4, t.pace / 950));
 }
 
+// A new connection is a new window on the server, which knows nothing of what was open beside the felt.
+function reopening(t) {
+  const { frame: old, verdicts } = t;
+  return () => {
+    if (t.frame.deal !== old.deal) return;
+    if (old.puzzle) return t.send("practise", { key: t.practised });
+    if (verdicts.decisions && !old.strayed && t.frame.at === t.frame.length) t.send("review", { seat: verdicts.seat });
+    if (old.asking === "explorer") t.send("ask", { what: old.asking });
+    if (old.thinking) t.send("think", { panel: old.thinking });
+  };
+}
+
 function start({ model, root: shell, send }) {
   const root = Object.assign(document.createElement("div"), { className: "cl-inner", tabIndex: -1 });
   const ghosts = Object.assign(document.createElement("div"), { className: "cl-ghosts" });
@@ -143,7 +155,7 @@ function start({ model, root: shell, send }) {
       if (heard("answered") || back) carryOn(t);
       if (back) {
         tickets.forEach((done) => done({ error: "The connection was lost. Try again." }));
-        arrive(t);
+        arrive(t).then(reopening(t));
       }
       receive(t);
       tickets.get(model.get("answered"))?.({ error: model.get("error") });

@@ -4,6 +4,7 @@
 /** @param {Json} t @param {string} [key] */
 function practise(t, key) {
   t.root.querySelector("dialog")?.close();
+  t.practised = key;
   t.send("practise", { key });
 }
 
