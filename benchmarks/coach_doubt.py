@@ -12,7 +12,9 @@ from argparse import ArgumentParser
 from math import hypot, isnan
 from random import Random
 
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from cardlab.core.children import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
 
 import numpy as np
 

@@ -11,7 +11,9 @@ from contextlib import suppress
 from statistics import fmean, quantiles
 from time import thread_time
 
-os.environ["OMP_NUM_THREADS"] = os.environ["OPENBLAS_NUM_THREADS"] = "1"
+from cardlab.core.children import ONE_THREAD
+
+os.environ.update(ONE_THREAD)
 
 import numpy as np
 

@@ -1,7 +1,7 @@
 """Which parts of a lineup each of many hands can gain: the planner's question, asked in arrays.
 
 A haul is a set of the lineup's five places, as bits. Each bit of a word below is another hand, so
-one operation serves 64 of them. A few rare plans are overlooked, such as five purchases.
+one operation serves 64 of them. A few rare baskets are overlooked, such as five purchases.
 """
 
 from functools import cache
@@ -18,31 +18,31 @@ NO_CARD = 63  # in an empty place of a lineup
 _PURSE = 8  # of a larger hand, only so many of the lowest cards pay
 _AT_ONCE = 2**17  # hands times their subsets
 
-Plan = tuple[tuple[int, int], ...]  # for each purchase, its place and whether it is paid exactly
+Basket = tuple[tuple[int, int], ...]  # for each purchase, its place and whether it is paid exactly
 
 _SINGLES = list(product(range(HAND), (0, 1)))
-_PLANS = [
+_BASKETS = [
     tuple(zip(places, exact, strict=True))
     for size in range(HAND)
     for places in combinations(range(HAND), size)
     for exact in product((0, 1), repeat=size)
     if size + sum(exact) <= HAND
 ]
-# Pairs are dear to work out, and these places are enough to split any plan in two.
+# Pairs are dear to work out, and these places are enough to split any basket in two.
 _NEAR = {(0, 1), (0, 2), (1, 2), (3, 4), (2, 3), (2, 4)}
 
 
-def _halves(plan: Plan) -> tuple[Plan, Plan]:
-    for half in combinations(plan, len(plan) // 2):
-        halves = half, tuple(single for single in plan if single not in half)
+def _halves(basket: Basket) -> tuple[Basket, Basket]:
+    for half in combinations(basket, len(basket) // 2):
+        halves = half, tuple(single for single in basket if single not in half)
         if all(len(part) < 2 or (part[0][0], part[1][0]) in _NEAR for part in halves):
             return halves
-    raise AssertionError(plan)
+    raise AssertionError(basket)
 
 
-_PAIRS = sorted({half for plan in _PLANS for half in _halves(plan) if len(half) == 2})
+_PAIRS = sorted({half for basket in _BASKETS for half in _halves(basket) if len(half) == 2})
 _GROUPS = [(), *[(single,) for single in _SINGLES], *_PAIRS]
-_HALVES = np.array([[_GROUPS.index(half) for half in _halves(plan)] for plan in _PLANS]).T
+_HALVES = np.array([[_GROUPS.index(half) for half in _halves(basket)] for basket in _BASKETS]).T
 _PAIRED = np.array([[_SINGLES.index(single) for single in pair] for pair in _PAIRS]).T
 
 
@@ -62,7 +62,7 @@ def within_reach(hands: Array, lineups: Array) -> Array:
 
 
 def _affordable(purses: Array, lineups: Array, size: int) -> Array:
-    """By plan and purse, whether the purse can pay for it."""
+    """By basket and purse, whether the purse can pay for it."""
     singles = _paying(purses, lineups, size)
     # Each subset gets an axis for each card, so that a slice holds the subsets that lack some.
     firsts, seconds = (singles.take(side, 1) for side in _PAIRED)
@@ -118,9 +118,9 @@ def _slices(size: int) -> list[tuple[int, Any, Any]]:
 
 @cache
 def _gains() -> Array:
-    """By the lineup's aces, the hand's aces and the plan, the hauls that it brings, as bits."""
-    bought = np.array([sum(1 << place for place, _ in plan) for plan in _PLANS])[:, None]
-    free = np.array([sum(exact for _, exact in plan) for plan in _PLANS])[:, None]
+    """By the lineup's aces, the hand's aces and the basket, the hauls that it brings, as bits."""
+    bought = np.array([sum(1 << place for place, _ in basket) for basket in _BASKETS])[:, None]
+    free = np.array([sum(exact for _, exact in basket) for basket in _BASKETS])[:, None]
     on_sale, in_hand = HAULS[:, None, None, None], np.arange(5)[:, None, None]
     fits = (HAULS & bought == bought) & (np.bitwise_count(HAULS & on_sale) <= free)
     fits = fits & (np.bitwise_count(HAULS & ~bought) <= free + in_hand)
