@@ -27,7 +27,7 @@ def sheets(deck: Deck, paper: str) -> bytes:
     xs = [(width - _ACROSS * CARD[0]) / 2 + n * CARD[0] for n in range(_ACROSS + 1)]
     ys = [(height - _DOWN * CARD[1]) / 2 + n * CARD[1] for n in range(_DOWN + 1)]
     places = [(x, y) for y in ys[:-1] for x in xs[:-1]]
-    faces = [art(card.face.design) for card in deck]
+    faces = [art(card.face.design, whole=True) for card in deck]
     return page(
         "sheets",
         paper=paper.strip().capitalize(),

@@ -22,18 +22,21 @@ def safe(text: object) -> str:
 
 
 @lru_cache(maxsize=1024)
-def art(design: Design) -> str:
-    """SVG elements that fill a box of WIDTH by HEIGHT."""
+def art(design: Design, whole: bool = False) -> str:
+    """SVG elements that fill a box of WIDTH by HEIGHT.
+
+    With `whole`, long words shrink and are never cut, since small print can be read on paper.
+    """
     colour = design.colour if re.fullmatch("#[0-9a-fA-F]{6}", design.colour) else "#44506a"
     match design.style:
         case "playing":
             inside = playing_face(safe(design.value), design.symbol)
         case "certificate":
-            inside = _certificate(design, colour)
+            inside = _certificate(design, colour, whole)
         case "cash":
-            inside = _cash(design, colour)
+            inside = _cash(design, colour, whole)
         case "action":
-            inside = _action(design, colour)
+            inside = _action(design, colour, whole)
         case "back":
             inside = _back()
     return (
@@ -55,7 +58,7 @@ def _back() -> str:
     )
 
 
-def _certificate(design: Design, colour: str) -> str:
+def _certificate(design: Design, colour: str, whole: bool) -> str:
     ink = _ink_on(colour)
     return (
         f'<path d="M4 9q0-5 5-5h82q5 0 5 5v79H4z" fill="{colour}"/>'
@@ -66,12 +69,12 @@ def _certificate(design: Design, colour: str) -> str:
         + symbol(design.symbol, 57, 54, 1.85, ink)
         + _corner(design.value, ink)
         + symbol(design.symbol, 15, 76, 0.6, ink)
-        + _lines(design.title, 105 if design.text else 111, 12.5, 13, 2, BLACK, bold=True)
-        + _lines(design.text, 127, 9.5, 18, 1, "#4a5060")
+        + _lines(design.title, 105 if design.text else 111, 12.5, 13, 2, BLACK, whole, bold=True)
+        + _lines(design.text, 127, 9.5, 18, 1, "#4a5060", whole)
     )
 
 
-def _cash(design: Design, colour: str) -> str:
+def _cash(design: Design, colour: str, whole: bool) -> str:
     petals = "".join(
         f'<ellipse cx="50" cy="72" rx="39" ry="24" transform="rotate({turn} 50 72)"/>'
         for turn in range(0, 180, 20)
@@ -82,20 +85,20 @@ def _cash(design: Design, colour: str) -> str:
         f'stroke="{colour}" stroke-width="2"/>'
         f'<g fill="none" stroke="{colour}" stroke-width=".7">{petals}</g>'
         f'<circle cx="50" cy="72" r="25" fill="{colour}"/>'
-        + _lines(design.value, 72, size, 12, 1, _ink_on(colour), bold=True)
+        + _lines(design.value, 72, size, 12, 1, _ink_on(colour), whole, bold=True)
         + _corner(design.value, BLACK)
-        + _lines(design.title, 124, 12, 13, 1, BLACK, bold=True)
+        + _lines(design.title, 124, 12, 13, 1, BLACK, whole, bold=True)
     )
 
 
-def _action(design: Design, colour: str) -> str:
+def _action(design: Design, colour: str, whole: bool) -> str:
     ink = _ink_on(colour)
     return (
         f'<path d="M4 9q0-5 5-5h82q5 0 5 5v57l-46 7-46-7z" fill="{colour}"/>'
         + symbol(design.symbol, 50, 27, 1.5, ink)
         + _corner(design.value, ink, 18)
-        + _lines(design.title, 56, 14, 12, 1, ink, bold=True)
-        + _lines(design.text, 104, 11, 16, 5, BLACK)
+        + _lines(design.title, 56, 14, 12, 1, ink, whole, bold=True)
+        + _lines(design.text, 104, 11, 16, 5, BLACK, whole)
     )
 
 
@@ -108,21 +111,40 @@ def _corner(value: str, ink: str, size: float = 27) -> str:
 
 
 def _lines(
-    text: str, middle: float, size: float, width: int, most: int, ink: str, bold: bool = False
+    text: str,
+    middle: float,
+    size: float,
+    width: int,
+    most: int,
+    ink: str,
+    whole: bool,
+    bold: bool = False,
 ) -> str:
     """Text wrapped about a middle line. It shrinks a little before it is cut short."""
-    if len(textwrap.wrap(text, width, break_long_words=True)) > most:
+    across, down = width * size, max(most, 1.4) * size
+    if len(textwrap.wrap(text, width)) > most:
         size, width = size * 0.8, int(width * 1.3)
+    while whole and len(textwrap.wrap(text, width)) > most:
+        size *= 0.9
+        width, most = int(across / size), int(down / size)
     lines = textwrap.wrap(text, width, max_lines=most, placeholder="…")
     top = middle - (len(lines) - 1) * size * 0.54 + size * 0.35
     weight = ' font-weight="700"' if bold else ""
     return "".join(
         f'<text x="50" y="{top + n * size * 1.08:.1f}" font-size="{size:g}" fill="{ink}"{weight}'
         # Fonts differ, so a line that might not fit is held to the card's width.
-        + (' textLength="86" lengthAdjust="spacingAndGlyphs"' * (len(line) * size > 158))
+        + (' textLength="86" lengthAdjust="spacingAndGlyphs"' * (_ems(line, bold) * size > 86))
         + f">{safe(line)}</text>"
         for n, line in enumerate(lines)
     )
+
+
+def _ems(line: str, bold: bool) -> float:
+    """About how wide a line is in DejaVu Sans, the widest of the usual fonts."""
+    narrow, wide = re.findall("[ijlIJftr .,']", line), re.findall("[mwMW\u2e80-\U0001ffff]", line)
+    capitals = sum(map(str.isupper, line))
+    ems = 0.69 * len(line) - 0.28 * len(narrow) + 0.35 * len(wide) + 0.09 * capitals
+    return ems if bold else 0.88 * ems
 
 
 def _ink_on(colour: str) -> str:

@@ -26,6 +26,24 @@ def test_a_deck_prints_at_poker_size_nine_to_a_page(chromium, tmp_path, paper, p
     assert [tuple(map(float, size)) for size in sizes] == [pytest.approx(points, abs=1)] * 11
 
 
+def test_every_name_is_printed_whole_and_inside_its_card(chromium, tmp_path):
+    long = "The Extraordinarily Long Named Amalgamated Railway Companies"
+    rows = [f"{long},{kind},1,2,light blue" for kind in ("certificate", "cash", "fee")]
+    rows += [
+        f"{name},raid,1,," for name in ("MAMMOTH", "Überfall auf die Großbank", "乗っ取り大作戦")
+    ]
+    deck = cardlab.Deck.read(cardlab.Deck.stand_in().to_csv() + "\n".join(rows).encode())
+    with chromium.new_page() as page:
+        page.goto(charts.write_sheets(deck, tmp_path / "deck.html").as_uri())
+        faces = page.locator(".sheet svg").all_text_contents()
+        boxes = page.locator(".sheet svg text").evaluate_all(
+            "lines => lines.map((line) => [line.textContent, line.getBBox().width])"
+        )
+    for card, face in zip(deck, faces, strict=True):
+        assert card.name.replace(" ", "") in face.replace(" ", "")
+    assert [line for line, width in boxes if width > 90] == []
+
+
 def test_a_student_steps_through_a_lost_game_and_saves_it(chromium, tmp_path):
     results = cardlab.tournament(cardlab.Merchant(), [first_move, "simple"], games=10)
     (path,) = charts.write_pages(results, tmp_path)
