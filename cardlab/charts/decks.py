@@ -44,12 +44,12 @@ def cards(results: pd.DataFrame, column: str = "decisions_change") -> Chart:
         return removals(rows, CAUSES[column], column == "lead_change", f"A cause. {note}")
     rows.sort(key=lambda row: -row[1].value)
     title, x = _SEEN[column]
-    look: Any = {"from_zero": False, "mark": 0, "colours": [GREY] * len(rows)}
     title += f": from {rows[-1][0]} up to {rows[0][0]}" if rows else ""
     note = f"Not a cause: it describes these games. {note}"
-    return ranked(
-        rows, column != "drawn", title, x.capitalize(), note, **look if column == "win_link" else {}
-    )
+    if column != "win_link":
+        return ranked(rows, column != "drawn", title, x.capitalize(), note)
+    rows, x = [(name, gap.times(100)) for name, gap in rows], f"{x.capitalize()} (points)"
+    return ranked(rows, False, title, x, note, from_zero=False, mark=0, colours=[GREY] * len(rows))
 
 
 def card_table(frame: pd.DataFrame) -> pd.DataFrame:

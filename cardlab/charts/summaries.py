@@ -24,8 +24,6 @@ from cardlab.experiments.summaries import mean_score_name, scored_on_wins
 from cardlab.experiments.sweeps import NOTHING
 from cardlab.stats.estimate import Estimate, is_clear_of, is_settled_among
 
-_SHARES = ("win_rate", "lead")
-
 
 def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
     """The paired difference in one measure: the win rate, unless named or a cost tells more."""
@@ -109,9 +107,13 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
     as_lines = not wins_only and across.dtype.kind in "if" and len(frame) / across.nunique() <= 7
     # Where the axis names the only option, its values can stand alone.
     names = [f"{value:g}" for value in across] if as_lines and len(axes) == 1 else frame["game"]
+    unit = ""
+    if column == "lead":  # a gap between two rates is in points, as in the tables
+        unit, ends = " points", ("lead", "lead_low", "lead_high")
+        frame = frame.assign(**{end: 100 * frame[end] for end in ends})
     rows = list(zip(names, estimates_in(frame, column), strict=True))
-    percent, y = column in _SHARES, nouns[column].capitalize()
-    title = _range_of(rows, nouns[column], percent)
+    percent, y = column == "win_rate", nouns[column].capitalize() + " (points)" * bool(unit)
+    title = _range_of(rows, nouns[column], percent, unit)
     if as_lines:
         spec = game.options.get(axes[0]) if game else None
         label = spec.label if spec else frame["game"].iloc[0].partition("=")[0].capitalize()
@@ -130,21 +132,20 @@ def _refusals(results: pd.DataFrame) -> str:
     return f" The rules refuse {'; '.join(refused)}." * bool(refused)
 
 
-def _range_of(rows: Sequence[Row], noun: str, percent: bool) -> str:
+def _range_of(rows: Sequence[Row], noun: str, percent: bool, unit: str = "") -> str:
     known = sorted((row for row in rows if row[1].n), key=lambda row: row[1].value)
     if not known:
         return f"No game was won, so there is no {noun}"
     (first, low), (last, high) = known[0], known[-1]
     spec = number_format([low, high], percent)
+    least, most = f"{low.value:{spec}}", f"{high.value:{spec}}{unit}"
     if not is_clear_of(high, low, len(known)):
-        return f"No clear change in {noun}: {low.value:{spec}} to {high.value:{spec}}"
-    return (
-        f"{noun.capitalize()}: from {low.value:{spec}} at {first} to {high.value:{spec}} at {last}"
-    )
+        return f"No clear change in {noun}: {least} to {most}"
+    return f"{noun.capitalize()}: from {least}{unit} at {first} to {most} at {last}"
 
 
 def _lines(frame: pd.DataFrame, axes: Sequence[str], column: str) -> go.Figure:
-    figure, percent = go.Figure(), column in _SHARES
+    figure, percent = go.Figure(), column == "win_rate"
     spec = number_format(estimates_in(frame, column), percent)
     labels = [", ".join(f"{axis}={row[axis]}" for axis in axes[1:]) for _, row in frame.iterrows()]
     for series, (label, part) in enumerate(frame.groupby(pd.Index(labels), sort=False)):
@@ -174,20 +175,19 @@ def _removals(frame: pd.DataFrame, column: str, noun: str, note: str) -> Chart:
 
 def removals(rows: Sequence[Row], noun: str, percent: bool, note: str) -> Chart:
     """What taking out each card changes. Those that clearly change it are blue."""
-    rows = sorted(rows, key=lambda row: -row[1].value)
+    rows = [(kind, change.times(100 if percent else 1)) for kind, change in rows]
+    rows.sort(key=lambda row: -row[1].value)
     clear = [row for row in rows if is_settled_among(row[1], len(rows))]
-    spec = number_format([change for _, change in rows], percent)
+    spec = number_format([change for _, change in rows], percent=False)
     title = f"No kind of card clearly changes {noun}"
     if clear:
         kind, most = max(clear, key=lambda row: abs(row[1].value))
         way = "up" if most.value > 0 else "down"
-        size = f"{abs(most.value):{spec}}".replace("%", " points")
+        size = f"{abs(most.value):{spec}}" + " points" * percent
         rest = (_size(change) for other, change in rows if other != kind)
         alone = all(is_clear_of(_size(most), other, len(rows)) for other in rest)
         title = f"Removing {kind} cards matters{' most' * alone}: {noun} {way} {size}"
     colours = [BLUE if row in clear else GREY for row in rows]
     rows = [(f"no {kind}", change) for kind, change in rows]
-    x, spec = f"Change in {noun}", f"+{spec}"
-    return ranked(
-        rows, percent, title, x, note, from_zero=False, colours=colours, mark=0, spec=spec
-    )
+    x, spec = f"Change in {noun}" + " (points)" * percent, f"+{spec}"
+    return ranked(rows, False, title, x, note, from_zero=False, colours=colours, mark=0, spec=spec)

@@ -57,7 +57,10 @@ def test_a_sweep_of_a_card_plays_each_edited_deck():
     rows = simulate(game.but(deck=SMALL.but("raid", 5)), games=10)
     assert results.decisions[1] == pytest.approx(rows.decisions.mean())
     assert results.lead[1] == pytest.approx(rows.won[::2].mean() - rows.won[1::2].mean())
-    assert charts.sweep(results, "lead").layout.xaxis.title.text == "Raid count"
+    chart = charts.sweep(results, "lead")
+    assert chart.layout.xaxis.title.text == "Raid count"
+    assert list(chart.data[1].y) == pytest.approx(list(100 * results.lead))  # as its table has it
+    assert "points" in chart.layout.title.text and "points" in chart.layout.yaxis.title.text
 
 
 @pytest.mark.slow
@@ -79,6 +82,10 @@ def test_every_draw_of_a_card_is_accounted_for_and_a_removal_is_played():
     assert card_table(results)["Without it: lead"][0] == "unplayable"
     assert "A cause" in charts.cards(results).layout.title.text
     assert "Not a cause" in charts.cards(results, "win_link").layout.title.text
+    for gap in ("lead_change", "win_link"):
+        layout = charts.cards(results, gap).layout
+        assert "points" in layout.xaxis.title.text and "%" not in "".join(layout.yaxis2.ticktext)
+        assert float(layout.yaxis2.ticktext[0]) == pytest.approx(100 * results[gap].max(), abs=0.5)
 
 
 @pytest.mark.parametrize(
