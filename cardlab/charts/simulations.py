@@ -107,9 +107,15 @@ def outcomes(
 
 def _edges(values: "pd.Series[float]") -> Any:
     low, high = (values.min(), values.max()) if len(values) else (0, 0)
+    # No bar holds both gains and losses, so each is drawn on its own side of zero.
     if low < high and np.any(values % 1):
+        if low < 0 < high:
+            width = (high - low) / (MAX_BARS - 1)
+            return np.arange(low // width, high // width + 2) * width
         return np.linspace(low, np.nextafter(high, np.inf), MAX_BARS + 1)
     width = (high - low) // MAX_BARS + 1
+    if low < 0 < high:
+        low -= (low - 1) % width
     return np.arange(low, high + width + 0.5, width) - 0.5
 
 

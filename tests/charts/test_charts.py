@@ -171,3 +171,12 @@ def test_any_figure_can_take_the_template_and_is_left_as_it_was():
 def test_the_wrong_data_is_explained(call, said):
     with pytest.raises(CardlabError, match=said):
         call()
+
+
+@pytest.mark.parametrize("scale", [1, 0.37])
+def test_no_bar_of_a_distribution_holds_both_gains_and_losses(scale):
+    leads = [scale * (3 * n - 74) for n in range(60)]
+    results = merchant("random").head(60).assign(lead=leads)
+    (bars,) = charts.outcomes(results, column="lead").data
+    right = sum(share for middle, share in zip(bars.x, bars.y, strict=True) if middle > 0)
+    assert right == pytest.approx((results.lead > 0).mean()) and sum(bars.y) == pytest.approx(1)
