@@ -122,6 +122,8 @@ def test_reload_and_back_keep_runs_and_the_report_downloads_and_opens(visit, url
     sent = visit(saved.as_uri(), offline=True)
     expect(sent.locator(".verdict")).to_have_text(verdict)
     sent.locator(".js-plotly-plot .main-svg").first.wait_for()
+    sent.set_viewport_size({"width": 390, "height": 664})
+    assert sent.get_by_label("All the figures").evaluate("at => at.scrollWidth <= at.clientWidth")
     assert sent.problems == [f"online: {saved.as_uri()}"]
 
 
