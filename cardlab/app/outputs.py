@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from cardlab.core.errors import CardlabError
-from cardlab.core.files import check_writable
+from cardlab.core.files import check_writable, read_up_to
 
 Writers = Iterable[tuple[Path | None, Callable[[Path], object]]]
 
@@ -53,9 +53,20 @@ def written(writers: Writers) -> Iterator[None]:
                 failed.append(f"{error} {_rescued(path, write)}".strip())
     yield
     for path in wrote:
-        typer.echo(f"\nWrote {path}")
+        typer.echo(f"\nWrote {path}{_misnamed(path)}")
     if failed:
         raise CardlabError("\n".join(failed))
+
+
+def _misnamed(path: Path) -> str:
+    """A program that trusts the ending would call the file damaged."""
+    if (ending := path.suffix.lower()) not in (".pdf", ".xlsx", ".xls", ".ods", ".docx"):
+        return ""
+    if read_up_to(path, 9).lower().startswith(b"<!doctype"):
+        return (
+            f", which is HTML and not {ending}. Rename it to .html, and a browser can make a PDF."
+        )
+    return f", which is CSV and not {ending}. Rename it to .csv, and a spreadsheet will open it."
 
 
 def _rescued(path: Path, write: Callable[[Path], object]) -> str:

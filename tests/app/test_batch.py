@@ -154,6 +154,12 @@ def test_a_check_says_what_to_mend_and_fails_until_it_is_mended(run, tmp_path):
 
 
 @pytest.mark.slow
+def test_a_file_that_is_not_what_its_name_says_is_owned_up_to(run):
+    status, out = run("deck --out d.xlsx --print d.PDF")
+    assert status == 0 and "d.xlsx, which is CSV" in out and "d.PDF, which is HTML" in out
+    assert run("deck --out d.csv")[1].endswith("Wrote d.csv\n")
+
+
 def test_a_designer_edits_sweeps_studies_and_prints_a_deck(run, tmp_path):
     ours = cardlab.Deck.stand_in()
     assert run("deck --edit raid.count=6 --edit fee.value=5 --out d.csv --print d.html")[0] == 0
