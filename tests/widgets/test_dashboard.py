@@ -490,3 +490,35 @@ def test_a_sweep_a_study_of_cards_and_a_report_are_those_of_the_library():
     assert sent_file(reloaded(board).report, "download") == report_page(
         cardlab.report(game, games=2)
     )
+
+
+def test_back_returns_to_the_edits_that_another_deck_drops():
+    board = dashboard()
+    send(board.setup, "address", query="?game=strategic-trader&count.raid=9")
+    edited = board.setup.shown["address"]
+    upload(board, Deck.stand_in().without("veto").to_csv())
+    assert board.setup.shown["address"]["step"] != edited["step"]
+
+
+def test_a_card_s_sweep_has_its_name_and_plays_the_deck_as_it_is():
+    game = StrategicTrader(deck=Deck.stand_in().but("raid", count=7))
+    axes = Experiment((Scenario.of(game),)).axes
+    assert axes["wild.count"].label == "Count of wild (Set Maker)"
+    for code, cards in game.deck.alike.items():
+        first, last, step = axes[f"{code}.count"].span
+        assert {len(cards), last} <= set(range(first, last + 1, step))
+
+
+def test_kept_runs_are_told_apart_by_their_step_and_batch():
+    board = dashboard(Merchant())
+    send(board.setup, "method", name="sweep")
+    for step, batch in ((1, 0), (2, 0), (2, 3)):
+        run(board, games=2, span=[9, 11, step], batch=batch)
+    assert len({kept["about"] for kept in board.setup.runs[:3]}) == 3
+
+
+def test_a_sweep_past_an_option_s_bounds_is_refused_by_its_label():
+    board = dashboard()
+    send(board.setup, "address", query="?game=strategic-trader&ask=sweep&over=target&span=1,4,1")
+    send(board.setup, "run")
+    assert board.setup.error.startswith("“Sets to win” must be")

@@ -16,7 +16,7 @@ from cardlab.play.record import MAX_BYTES
 from cardlab.play.store import StoreError
 from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.dashboards import shelf
-from cardlab.widgets.dashboards.draft import Draft
+from cardlab.widgets.dashboards.draft import Draft, with_labels
 from cardlab.widgets.dashboards.experiment import (
     BATCH_FIELD,
     GAMES_FIELD,
@@ -89,6 +89,7 @@ class Controls(Widget):
         run, stale = self._board.mark(link)
         with suppress(StoreError):  # whatever next needs the store will say so
             kept = shelf.uploads()
+        files = [upload.key for draft in self._drafts for upload in draft.scenario.uploads.values()]
         self.shown = {
             "edition": self._edition,
             "games": [[name, kind.title] for name, kind in self.kinds.items()],
@@ -114,11 +115,12 @@ class Controls(Widget):
             },
             "limits": {"seconds": MAX_SECONDS, "file": MAX_BYTES},
             "run": run,
-            # A new step is a new place in the browser's history.
+            # A new step is a new place in the browser's history. Another deck drops the edits,
+            # so it is one too, and Back brings them back.
             "address": self._addressed
             and {
                 "link": link + f"&run={run}" * bool(run),
-                "step": f"{now.game.name} {now.method} {run} {stale}",
+                "step": f"{now.game.name} {now.method} {run} {stale} {files}",
                 "opened": self._opened,
             },
         }
@@ -243,7 +245,10 @@ class Controls(Widget):
             if (question := field(message, "question", str)) not in self._questions:
                 raise unknown("question", question, self._questions)
             self._replace(self._questions[question], method="play")
-        self._board.start(self.experiment)
+        try:
+            self._board.start(self.experiment)
+        except CardlabError as error:  # such as a sweep past an option's bounds
+            raise CardlabError(with_labels(str(error), self.experiment.game)) from error
 
     def _on_stop(self, message: Message) -> None:
         self._board.stop()

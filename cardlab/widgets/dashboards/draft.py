@@ -70,7 +70,7 @@ class Draft:
             parts = self.options, self.scenario.bots, self.uploads, self.edits
             self.scenario, self._refusal = Scenario.made(self.kind, *parts), ""
         except CardlabError as error:
-            self._refusal = _with_labels(str(error), self.scenario.game)
+            self._refusal = with_labels(str(error), self.scenario.game)
 
     def shown(self, kept: list[shelf.Upload]) -> dict[str, Any]:
         game = self.scenario.game
@@ -113,7 +113,7 @@ class Draft:
         }
 
 
-def _with_labels(refusal: str, game: Game) -> str:
+def with_labels(refusal: str, game: Game) -> str:
     """The page has shown an option's label, never its name in Python."""
     name = re.split(r"\W", refusal)[0]
     if name not in game.options:

@@ -79,10 +79,13 @@ class Experiment:
         game, deck = self.game, _deck_of(self.game)
         found = {name: _axis(spec, game.settings[name]) for name, spec in game.options.items()}
         for code, cards in deck.alike.items() if deck else ():
-            card = f"${code} cash" if cards[0].kind == "cash" else code
-            found[f"{code}.count"] = Axis(
-                f"Count of {card}", (0, 2 * len(cards), -(-len(cards) // 2))
-            )
+            first, step = cards[0], -(-len(cards) // 2)
+            card = f"${code} cash" if first.kind == "cash" else code
+            if first.kind not in ("cash", "certificate") and code not in first.name.casefold():
+                card += f" ({first.name})"  # the editor shows only the name
+            # An odd count would fall between the steps, and the deck as it is would not be played.
+            span = (len(cards) % step, len(cards) + 2 * step, step)
+            found[f"{code}.count"] = Axis(f"Count of {card}", span)
             if cards[0].has_value:
                 value = cards[0].value
                 found[f"{code}.value"] = Axis(f"Value of {card}", (max(1, value - 2), value + 2, 1))
@@ -103,6 +106,8 @@ class Experiment:
         if self.method == "sweep":
             axis = self.axes[self.over]
             span = "each choice" if axis.choices else "{} to {}".format(*self.span)
+            if not axis.choices and self.span[2] != 1:
+                span += f", in steps of {self.span[2]}"
             told[0].append(f"Varying “{axis.label}”: {span}")
         return told
 

@@ -84,6 +84,7 @@ class Dashboard(Still, Box):  # type: ignore[misc]
         from cardlab.widgets.dashboards.run import Run  # pandas, which the page opens without
 
         run, about = Run(experiment), " | ".join(map(" · ".join, experiment.about()))
+        about += f" · batch {experiment.batch}" * bool(experiment.batch)
         title = experiment.game.title + f": {METHODS[experiment.method].title.lower()}" * (
             experiment.method != "play"
         )
