@@ -19,7 +19,7 @@ class KuhnPoker(PileGame):
     credit = "Devised by Harold W. Kuhn in 1950."
     players, goal, deck = 2, "high score", "JS QS KS"
     piles = {"stock": "nobody"}
-    seat_piles = {"hand": "owner", "shown": "everyone"}
+    seat_piles = {"hand": "owner", "shown_card": "everyone"}
     seat_counters = {"stake": 1}
 
     def start(self, table: Any) -> None:
@@ -36,8 +36,9 @@ class KuhnPoker(PileGame):
             self._pay(table, loser=table.seat)
         elif move == "call" or (move == "check" and table.seat == 1):
             for seat in table.seats:
-                table.shown[seat].take(table.hand[seat])
-            self._pay(table, loser=min(table.seats, key=lambda seat: table.shown[seat].top.rank))
+                table.shown_card[seat].take(table.hand[seat])
+            ranks = [shown.top.rank for shown in table.shown_card]
+            self._pay(table, loser=ranks.index(min(ranks)))
 
     def _pay(self, table: Any, loser: int) -> None:
         table.end([table.stake[loser] * (-1 if seat == loser else 1) for seat in table.seats])

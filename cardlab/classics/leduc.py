@@ -20,7 +20,7 @@ class LeducPoker(PileGame):
     credit = "Devised by Finnegan Southey and colleagues at the University of Alberta in 2005."
     players, goal, deck = 2, "high score", "JS JH QS QH KS KH"
     piles = {"stock": "nobody", "board": "everyone"}
-    seat_piles = {"hand": "owner", "shown": "everyone"}
+    seat_piles = {"hand": "owner", "shown_card": "everyone"}
     counters = {"bets": 0}
     seat_counters = {"stake": 1}
 
@@ -48,8 +48,8 @@ class LeducPoker(PileGame):
             table.bets = table.next_seat = 0
             return
         for seat in table.seats:
-            table.shown[seat].take(table.hand[seat])
-        ranks = [shown.top.rank for shown in table.shown]
+            table.shown_card[seat].take(table.hand[seat])
+        ranks = [shown.top.rank for shown in table.shown_card]
         self._pay(table, [(rank == table.board.top.rank, rank) for rank in ranks])
 
     def _pay(self, table: Any, strengths: list[Any]) -> None:

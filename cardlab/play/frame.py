@@ -57,8 +57,10 @@ def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool
     """`seats` are those that the page plays."""
     match, names = room.match, room.seating.names
     newest = islice(reversed(view.events), _LOG_LINES)
+    end = ending(room, seats) if view.outcome else None
     return {
         **_data(scene),
+        "prompt": scene.prompt.removeprefix(f"{end['headline']}. ") if end else scene.prompt,
         "bounds": {z.name: bounds(z.faces) for z in scene.zones if z.layout == "free" and z.faces},
         "asking": "",
         "viewer": view.seat,
@@ -76,7 +78,7 @@ def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool
         "log": [event.tell(names) for event in newest],
         "told": len(view.events),
         "race": room.flip and room.flip.frame(seats),
-        "end": ending(room, seats) if view.outcome else None,
+        "end": end,
     }
 
 

@@ -30,7 +30,7 @@ def test_a_classic_keeps_the_contract_and_opens_by_its_name(kind):
 def test_kuhn_pays_the_stake(moves, gain):
     end = played(KuhnPoker().position(hand="QS / KS"), moves)
     assert end.outcome.payoffs == (gain, -gain)
-    assert bool(end.view(None).shown[0]) == ("fold" not in moves)
+    assert bool(end.view(None).shown_card[0]) == ("fold" not in moves)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pytest
 
 import cardlab
 from cardlab import DeckBuilder, Match, Merchant, SpeedTrader, StrategicTrader, WealthTrader
+from cardlab.classics import KuhnPoker
 from cardlab.coach.coaching import Coach
 from cardlab.play import record
 from cardlab.play.dealing import OwnWindow
@@ -197,6 +198,15 @@ def test_a_tie_is_not_called_a_win(game):
     frame = table(match)["frame"]
     assert (frame["end"]["headline"], frame["end"]["won"]) == ("You and Bot 2 tied", False)
     assert "You and Bot 2 tied, with " in frame["prompt"]
+
+
+def test_an_ending_says_once_who_won():
+    match = Match(KuhnPoker(), 1)
+    match.play("bet")
+    match.play("fold")
+    frame = table(match)["frame"]
+    assert frame["end"]["headline"] == "You won"
+    assert frame["prompt"] == "Scores: 1 for you and -1 for Bot 2."
 
 
 def test_speeds_summary_and_its_best_time_count_the_same_true_claims():

@@ -422,6 +422,11 @@ def test_a_run_that_was_cut_off_is_carried_on_to_the_same_rows(monkeypatch):
     assert len(rows) == 80 and rows.equals(csv_of(again))
 
 
+def test_setting_b_survives_a_reload_on_another_tab():
+    board = reloaded(at("?game=merchant&b.customers=5&b.bots=simple&ask=report"))
+    assert [one.game.customers for one in board.setup.scenarios] == [12, 5]
+
+
 def test_a_link_opens_for_a_colleague_who_cannot_delete_it(monkeypatch):
     board = at("?game=strategic-trader")
     upload(board, Deck.stand_in().without("veto").to_csv())

@@ -91,12 +91,16 @@ class Deck:
         return len(set(self._key) & set(Deck.stand_in()._key)) > len(self._key) / 2
 
     def code_of(self, card: object) -> str:
-        """The code of the cards that are meant by a code, a name or a kind."""
+        """The code of the cards that are meant by a code, a name, a colour or a kind."""
         word = " ".join(as_text(card).casefold().split())
         if word.removeprefix("$") in self.alike:
             return word.removeprefix("$")
         kind = sheets.kind_named(word)
-        codes = {c.code: 0 for c in self.cards if c.name.casefold() == word or c.kind == kind}
+        codes = {
+            card.code: 0
+            for card in self.cards
+            if word in (card.name.casefold(), card.colour or None) or card.kind == kind
+        }
         if len(codes) == 1:
             return next(iter(codes))
         if codes:

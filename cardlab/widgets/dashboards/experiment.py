@@ -113,7 +113,7 @@ class Experiment:
 
     def link(self) -> str:
         given: dict[str, Any] = {"game": self.game.name}
-        for prefix, scenario in zip(("", "b."), self.played, strict=False):
+        for prefix, scenario in zip(("", "b."), self.scenarios, strict=False):
             given |= {prefix + name: value for name, value in _parts(scenario).items()}
         if self.method != "play":
             given["ask"] = self.method

@@ -334,3 +334,23 @@ def test_a_workbook_gives_the_deck_of_its_one_sheet_that_has_one():
     ]:
         with pytest.raises(CardlabError, match=said):
             Deck.read(book, **more)
+
+
+def coloured(*colours):
+    rows = [f"Firm {n},certificate,2,1,{colour}" for n, colour in enumerate(colours)]
+    return Deck.read("\n".join(["name,kind,count,value,colour", *rows]).encode())
+
+
+def test_a_colour_is_printed_in_the_ink_that_it_names_and_no_two_in_the_same():
+    deck = coloured("Turquoise", "Dark Green", "green", "sea green", "Light Blue", "Rubrum")
+    inks = {card.colour: bytes.fromhex(card.face.design.colour[1:]) for card in deck}
+    strongest = {colour: "rgb"[ink.index(max(ink))] for colour, ink in inks.items()}
+    assert [strongest[x] for x in ("turquoise", "dark green", "sea green", "light blue")] == [
+        *"gggb"
+    ]
+    assert sum(inks["dark green"]) < sum(inks["green"]) < sum(inks["sea green"])
+    assert len(set(inks.values())) == len(inks)
+
+
+def test_a_certificate_is_edited_by_its_colour_as_the_sheet_spells_it():
+    assert len(coloured("Light Blue", "red").but("Light Blue", count=6)) == 8
