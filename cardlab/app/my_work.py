@@ -2,9 +2,7 @@
 
 import asyncio
 import secrets
-from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 from tornado.web import stream_request_body
 
@@ -108,15 +106,11 @@ class MyFile(Desk):
         """Every game is played again, which a worker does so that no room waits."""
         answer: asyncio.Future[dict[str, str]] = asyncio.Future()
         self.settings["rooms"].workers(
-            partial(_bringing, self.visitor(), bytes(self._data), self.folder),
+            partial(work_file.bringing_in, self.visitor(), bytes(self._data), self.folder),
             lambda news: answer.set_result({"news": news}),
             lambda trouble: answer.set_result({"trouble": trouble}),
         )
         self.finish(await answer)
-
-
-def _bringing(learner: str, data: bytes, folder: Path) -> Iterator[str]:
-    yield work_file.bring_in(learner, data, folder)
 
 
 _UNKNOWN = "No work has that key. It has twelve letters and digits, and is shown under My work."

@@ -1,7 +1,7 @@
 """A learner's work as a file, which carries it from one store to another."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -45,6 +45,11 @@ def _games_of(learner: str) -> list[dict[str, Any]]:
         for name, game in open_store().all("game", learner).items()
         if name in rooms
     ]
+
+
+def bringing_in(learner: str, data: bytes, folder: Path) -> Iterator[str]:
+    """As a job. It is here so that a worker need not import the web server, which takes seconds."""
+    yield bring_in(learner, data, folder)
 
 
 def bring_in(learner: str, data: bytes, folder: Path) -> str:
