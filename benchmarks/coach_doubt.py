@@ -81,7 +81,7 @@ def trader_deal(state, move, rng):
 
 
 def speed_deal(state, move, rng):
-    return state.to_move in playout(state.play(move), rng, "expert").winners
+    return playout(state.play(move), rng, "expert").payoffs[state.to_move]
 
 
 def longer_look(view, move):
@@ -135,10 +135,8 @@ def _row(said, reach, results):
 if __name__ == "__main__":
     parser = ArgumentParser(description=__doc__)
     parser.add_argument("games", nargs="*", default=list(cardlab.GAMES))
-    parser.add_argument("--positions", type=int, default=20)
-    parser.add_argument(
-        "--first", type=int, default=3_000_000, help="tuning used deals under 1,000"
-    )
+    parser.add_argument("--positions", type=int, default=100)
+    parser.add_argument("--first", type=int, default=4_000_000, help="tuning used lower ones")
     given = parser.parse_args()
     for name in given.games:
         measure(cardlab.GAMES[name](), given.positions, given.first)
