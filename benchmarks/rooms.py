@@ -75,12 +75,13 @@ async def main(rooms: int, seconds: float) -> bool:
             asyncio.create_task(play(x, Random(n), waits, errors)) for n, x in enumerate(tables)
         ]
         tails = []
-        for label in ("alone", "beside 10 rooms of master bots and 4 coaches"):
-            if tails:
+        for label in ("alone", "beside 10 rooms of master bots", "beside those and 4 coaches"):
+            if len(tails) == 1:
                 eight = "?game=strategic-trader&players=8"
                 for n in range(10):
                     table = await seated(server, 1, eight, "master")
                     tasks.append(asyncio.create_task(play(table, Random(n), [], errors)))
+            elif tails:
                 for _ in range(4):
                     tasks.append(asyncio.create_task(keep_asking(await Device(server).play(LINK))))
             waits.clear()
@@ -90,7 +91,8 @@ async def main(rooms: int, seconds: float) -> bool:
             print(f"{tail:.0f} ms, n = {tail.n}; server and workers {megabytes(server):.0f} MB")
             tails.append(tail.value)
         errors += [repr(task.exception()) for task in tasks if task.done()]
-        print(f"busy against alone: {tails[1] / tails[0]:.2f}; kernels: {len(server.kernels())}")
+        print("against alone:", *(f"{tail / tails[0]:.2f}" for tail in tails[1:]))
+        print(f"kernels: {len(server.kernels())}")
         print(f"errors: {errors}")
         for task in tasks:
             task.cancel()

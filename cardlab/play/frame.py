@@ -1,12 +1,13 @@
 """Everything that the page draws, as JSON data made from one view."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import is_dataclass
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from typing import Any
 
+from cardlab.core.events import Event
 from cardlab.core.game import Game
 from cardlab.core.scene import BACK, Design, Scene
 from cardlab.core.state import View
@@ -20,6 +21,22 @@ from cardlab.render.art import art
 from cardlab.render.picture import bounds
 
 _LOG_LINES = 150
+_PLAIN = frozenset({str, int, float, bool, type(None)})
+
+
+class Narrator:
+    """A window's log, newest line first. Only what is new since the last frame is worded."""
+
+    def __init__(self) -> None:
+        self._names: Sequence[str] = ()
+        self._told: dict[int, tuple[Event, str]] = {}  # holding the event keeps its id its own
+
+    def log(self, view: View, names: Sequence[str]) -> list[str]:
+        before = self._told if names == self._names else {}
+        newest = islice(reversed(view.events), _LOG_LINES)
+        told = [before.get(id(event)) or (event, event.tell(names)) for event in newest]
+        self._names, self._told = names, {id(pair[0]): pair for pair in told}
+        return [line for _, line in told]
 
 
 def choices(game: Game) -> dict[str, Any]:
@@ -56,7 +73,6 @@ def deal_number(match: Match) -> int | None:
 def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool) -> dict[str, Any]:
     """`seats` are those that the page plays."""
     match, names = room.match, room.seating.names
-    newest = islice(reversed(view.events), _LOG_LINES)
     end = ending(room, seats) if view.outcome else None
     return {
         **_data(scene),
@@ -75,7 +91,6 @@ def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool
         "length": len(match.line) - 1,
         "canUndo": room.undo_point is not None,
         "canScrub": room.can_scrub,
-        "log": [event.tell(names) for event in newest],
         "told": len(view.events),
         "race": room.flip and room.flip.frame(seats),
         "end": end,
@@ -106,13 +121,14 @@ def _key(design: Design) -> str:
 
 
 def _data(thing: Any) -> Any:
+    """Most of a busy server's time goes here, so plain parts are spared a call."""
     if isinstance(thing, Design):
         return {"key": _key(thing), "style": thing.style}
-    if isinstance(thing, tuple | list):
-        return [_data(part) for part in thing]
-    if isinstance(thing, str | int | float | None) or not is_dataclass(thing):
+    if isinstance(thing, (tuple, list)):
+        return [x if type(x) in _PLAIN else _data(x) for x in thing]
+    if not is_dataclass(thing):
         return thing
-    return {name: _data(value) for name, value in vars(thing).items()}
+    return {name: x if type(x) in _PLAIN else _data(x) for name, x in vars(thing).items()}
 
 
 def ending(room: Room, seats: list[int]) -> dict[str, Any]:

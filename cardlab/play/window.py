@@ -15,7 +15,7 @@ from typing import Any, Protocol
 from cardlab.core.game import Game
 from cardlab.core.scene import Scene
 from cardlab.core.state import State, View
-from cardlab.play.frame import about, clocks, frame, pictures
+from cardlab.play.frame import Narrator, about, clocks, frame, pictures
 from cardlab.play.messages import Host, Job, Message, Stop, T, attempt, dispatch, field
 from cardlab.play.room import Room
 
@@ -46,6 +46,7 @@ class Window:
         self._states: tuple[State, State] | None = None  # the room's, and the one on the felt
         self._version, self._handling, self._attending = 0, False, False
         self._picked: tuple[str, ...] = ()
+        self._narrator = Narrator()
         self._ticket: object = None
         self._par_of: State | None = None
         self._stop_waiting: Stop = lambda: None
@@ -151,8 +152,9 @@ class Window:
             attempt(self._paint, self.complain)
 
     def _paint(self) -> None:
-        scene = self.scene
-        whole = frame(self.shown, self.view, scene, self.seats, self.deciding)
+        view, scene = self.view, self.scene
+        whole = frame(self.shown, view, scene, self.seats, self.deciding)
+        whole["log"] = self._narrator.log(view, whole["names"])
         whole |= clocks(self.room, None if self._trial else scene) | self._own_frame()
         for aid in self._aiding():
             whole |= aid.refresh()

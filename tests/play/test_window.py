@@ -225,3 +225,21 @@ def test_a_match_goes_to_a_worker_as_its_moves_and_not_as_every_past_in_full():
     packed = pickle.dumps(match)
     assert len(packed) < len(pickle.dumps(match.line[-1]))
     assert (pickle.loads(packed).line, pickle.loads(packed).at) == (match.line, 150)
+
+
+def test_the_log_is_that_of_the_line_and_the_names_on_screen():
+    page = table(Match(StrategicTrader(), 2), TWO, ["Ann", "Bo"])
+    room = page.window.room
+
+    def agrees():
+        told = [event.tell(room.seating.names) for event in room.match.state.view(None).events]
+        return page["frame"]["log"] == told[::-1] != []
+
+    play(page, "end", "end")
+    assert agrees()
+    room.seating = Seating.of(room.match.game, TWO, ["Cy", "Di"])
+    page.window.refresh()
+    assert agrees() and "Ann" not in str(page["frame"]["log"])
+    room.match.undo()
+    page.window.refresh()
+    assert agrees()

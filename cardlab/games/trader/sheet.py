@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 from cardlab.core.errors import CardlabError, quote, unknown
@@ -93,7 +94,7 @@ def from_frame(frame: Any) -> list[Row]:
 
 
 def to_lines(rows: Iterable[Row]) -> list[str]:
-    return [",".join(COLUMNS), *(",".join(_written(str(cell)) for cell in row) for row in rows)]
+    return [",".join(COLUMNS), *map(_line, rows)]
 
 
 def kind_named(text: object) -> str | None:
@@ -102,6 +103,11 @@ def kind_named(text: object) -> str | None:
     return next(
         (k for k, names in spellings if letters in [n.replace(" ", "") for n in names]), None
     )
+
+
+@lru_cache(maxsize=4096)  # a kept game writes its deck at every move
+def _line(row: Row) -> str:
+    return ",".join(_written(str(cell)) for cell in row)
 
 
 def _written(cell: str) -> str:
