@@ -19,6 +19,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import psutil
+from tornado.httpclient import HTTPClientError
 
 from benchmarks import rooms
 from cardlab.course.lessons import LESSONS
@@ -205,7 +206,10 @@ def measure(row: str, code: Path, asked) -> list:
     with serve(*options, env=env, cwd=code) as server:
         server.has_rooms = (code / "cardlab/app/rooms.py").exists()
         rest(server)
-        errors = asyncio.run(ROWS[row](server, asked))
+        try:
+            errors = asyncio.run(ROWS[row](server, asked))
+        except HTTPClientError as refusal:  # the other rows are still worth having
+            errors = [f"A visitor was turned away: {refusal}."]
         return errors + ["The log has a traceback."] * ("Traceback" in server.log.read_text())
 
 

@@ -31,6 +31,7 @@ def warm_pages(loads: int) -> None:
 
 def first_click(server, context, name: str) -> float:
     rest(server)
+    context.clear_cookies()  # a new reader, whose questions are still open
     page, start = context.new_page(), time.perf_counter()
     page.goto(server.page(name), wait_until="commit")
     page.locator("[data-card]:enabled[aria-pressed], .cl-form-choices button").first.click()

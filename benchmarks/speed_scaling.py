@@ -5,6 +5,7 @@
 Workers are timed by the wall clock, so give them two idle cores. The rest is in CPU time.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -79,6 +80,7 @@ def memory():
     for count in (100_000, 400_000):
         tracemalloc.start()
         results = cardlab.simulate(GAME, "random", count, progress=False)
+        gc.collect()  # or the finished run may count as kept
         kept, peak = (size / len(results) for size in tracemalloc.get_traced_memory())
         tracemalloc.stop()
         print(f"{count:,} games: {kept:.0f} bytes kept for each row, and {peak:.0f} at the peak.")

@@ -7,7 +7,6 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from importlib.metadata import entry_points
 from inspect import isabstract
 from pathlib import Path
 
@@ -87,6 +86,8 @@ def _importing_from(folder: Path) -> Iterator[None]:
 @cache
 def _installed() -> dict[str, type[Game]]:
     """A package that is broken must not take the other games with it."""
+    from importlib.metadata import entry_points  # slow to load, and seldom needed
+
     games = {}
     for entry in entry_points(group="cardlab.games"):
         try:

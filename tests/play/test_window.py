@@ -53,6 +53,7 @@ def test_a_room_and_its_coach_load_no_widget():
     program = "import sys, cardlab.play.guests, cardlab.coach.coaching; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert not {"ipywidgets", "traitlets", "tornado", "pandas", "scipy"} & set(loaded)
+    assert "importlib.metadata" not in loaded
 
 
 def test_a_click_that_was_held_up_is_refused_in_words():
