@@ -131,7 +131,9 @@ async def _serve(
     rooms = Rooms(open_store())
     server = HTTPServer(_application(voila, hosting, rooms), max_body_size=10_000, xheaders=True)
     server.add_sockets(sockets)
-    gc.freeze()  # or each full collection holds every room up while it walks the imports
+    # Every room waits for a full collection, so spare it the imports and make it rare.
+    gc.freeze()
+    gc.set_threshold(20_000)
     address = hosting.address(sockets[0].getsockname()[1])
     kept = f"It keeps games and work in {rooms.store.path}"
     print(f"cardlab is at {address}\n{kept}\nPress Ctrl-C to stop.", flush=True)
