@@ -208,7 +208,7 @@ def measure(row: str, code: Path, asked) -> list:
         rest(server)
         try:
             errors = asyncio.run(ROWS[row](server, asked))
-        except (HTTPClientError, ConnectionError) as refusal:  # the other rows are still worth having
+        except (HTTPClientError, ConnectionError) as refusal:  # the other rows still count
             errors = [f"A visitor was turned away: {refusal}."]
         return errors + ["The log has a traceback."] * ("Traceback" in server.log.read_text())
 
