@@ -147,7 +147,8 @@ def test_wealth_runs_pauses_and_enforces_its_clocks(site, visit):
     button(page, "Resume").click()
     page.clock.fast_forward(20_000)
     expect(page.locator(".cl-log")).to_contain_text("time")
-    match = play_to_the_end(page)
+    expect(page.locator("[data-ending]")).to_be_visible()  # a click here would race the clock
+    match = kept_match(page)
     assert match.steps[0].seconds == 20
     assert match.state.outcome.reason == "time"
     assert page.problems == []
