@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 COUNT_WIDGETS = """
 import os, sys, ipywidgets
 from ipywidgets.widgets.widget import _instances
-label = ipywidgets.Label(f"{sys.executable} {os.environ['QUERY_STRING']}")
+label = ipywidgets.Label(f"{os.getpid()} {sys.executable} {os.environ['QUERY_STRING']}")
 label.on_msg(lambda *_: setattr(label, "value", f"{len(_instances)} {os.environ.get('RAN')}"))
 label
 """
@@ -179,8 +179,8 @@ server.serve(server.Hosting(port=0, spare=1, folder=sys.argv[1]))
         eventually(lambda: len(server.kernels()) == 2)  # the second starts once the first is warm
         spares = server.kernels()
         visitor = asyncio.run(Visitor(server.page("play.ipynb?it's=%22odd%22")).open())
-        assert visitor.state["value"] == f"{sys.executable} it's=%22odd%22"
-        assert server.kernels() == spares
+        answers = [f"{spare.pid} {sys.executable} it's=%22odd%22" for spare in spares]
+        assert visitor.state["value"] in answers
         server.process.send_signal(signal.SIGINT)
         assert server.process.wait(60) == 0
         assert not any(kernel.is_running() for kernel in spares)
