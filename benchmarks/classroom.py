@@ -218,7 +218,7 @@ if __name__ == "__main__":
     parser.add_argument("--rows", nargs="+", choices=ROWS)
     parser.add_argument("--only", choices=["today", "release"])
     parser.add_argument("--release", default="eba80c3", help="a commit or a folder")
-    parser.add_argument("--lessons", type=int, nargs="+", default=[1, 5, 12], help="for cpu")
+    parser.add_argument("--lessons", type=int, nargs="+", default=[1, 5, 10, 12], help="for cpu")
     parser.add_argument("--lesson", type=int, default=1, help="the one that all open")
     parser.add_argument("--readers", type=int, default=30)
     parser.add_argument("--visitors", type=int, default=100)
