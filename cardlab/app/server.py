@@ -134,16 +134,17 @@ async def _serve(
     # Every room waits for a full collection, so spare it the imports and make it rare.
     gc.freeze()
     gc.set_threshold(20_000)
+    kernels = voila.kernel_manager
+    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left(), rooms.look_after())
+    # Before anyone has the address: Voila's own SIGTERM handler fails outside Voila's own loop.
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        with suppress(NotImplementedError, AttributeError):  # Windows has only Ctrl-C
+            asyncio.get_running_loop().add_signal_handler(getattr(signal, name), chores.cancel)
     address = hosting.address(sockets[0].getsockname()[1])
     kept = f"It keeps games and work in {rooms.store.path}"
     print(f"cardlab is at {address}\n{kept}\nPress Ctrl-C to stop.", flush=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-    kernels = voila.kernel_manager
-    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left(), rooms.look_after())
-    with suppress(NotImplementedError, AttributeError):  # Windows has only Ctrl-C
-        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(stop, chores.cancel)
     try:
         with suppress(asyncio.CancelledError):
             await chores

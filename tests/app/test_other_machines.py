@@ -87,3 +87,16 @@ cli.main()"""
     command = [sys.executable, "-c", script, "serve", "--no-browser", "--port=0", "--spare=0"]
     with running(command) as server, urlopen(f"{server.url}/voila/static/voila.js") as reply:
         assert reply.headers.get_content_type() == "text/javascript"
+    assert server.process.returncode == 0
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without asking it")
+def test_a_server_can_be_stopped_from_the_moment_that_it_gives_its_address():
+    script = """
+import signal
+from cardlab.app import server
+server.print = lambda *_, **__: signal.raise_signal(signal.SIGTERM)
+server.serve(server.Hosting(port=0, spare=0))"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert (done.returncode, done.stderr) == (0, b"")
