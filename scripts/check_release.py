@@ -1,7 +1,7 @@
 """Run a commit's manual examples and lessons on the code in this folder.
 
-python scripts/check_release.py eba80c3                     all of them
-python scripts/check_release.py eba80c3 -k "coach or 02-"   those with these words in their names
+python scripts/check_release.py b25ee44                     all of them
+python scripts/check_release.py b25ee44 -k "coach or 02-"   those with these words in their names
 
 Whatever follows the commit goes to pytest.
 """

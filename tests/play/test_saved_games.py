@@ -1,10 +1,14 @@
 import json
 import os
+from pathlib import Path
 
 import pytest
 
 from cardlab import CardlabError, Match, Merchant, WealthTrader
 from cardlab.play.record import MAX_BYTES, MAX_MOVES
+
+TRADERS = [f"{name}-trader" for name in ("speed", "strategic", "wealth", "partner")]
+CLASSICS = ["kuhn-poker", "leduc-poker", "hearts"]
 
 
 @pytest.fixture
@@ -140,3 +144,10 @@ def test_arguments_of_the_wrong_sort_are_refused(match):
         Match.from_json(json.loads(match.to_json()))
     with pytest.raises(CardlabError, match="the class of the game"):
         Match.from_json(match.to_json(), "merchant")
+
+
+@pytest.mark.parametrize("name", ["merchant", "deckbuilder", *TRADERS, *CLASSICS])
+def test_a_game_that_a_release_saved_ends_as_it_did(name):
+    file = Path(__file__).parents[1] / "saved" / "b25ee44" / f"{name}.json"
+    outcome, ended = Match.load(file).state.outcome, json.loads(file.read_text())["ended"]
+    assert {"winners": list(outcome.winners), "scores": list(outcome.scores)} == ended

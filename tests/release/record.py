@@ -76,6 +76,7 @@ REQUESTS = [
     f"GET /api/kernels/{KERNEL}",
     f"GET /api/kernels/{KERNEL}/channels",
     "GET /api/contents",
+    *(f"GET /{path}" for path in ("me", "me/work.json", "class", "room", "table.js")),
 ]
 TABLES = [(name, {}) for name in cardlab.GAMES if name != "wealth-trader"]
 TABLES += [("wealth-trader", {"minutes": 4}), ("strategic-trader", {"players": 4})]
@@ -101,7 +102,7 @@ def names(text):
     for module in map(import_module, MODULES):
         own = (k for k, v in vars(module).items() if getattr(v, "__module__", 0) == module.__name__)
         found |= {f"{module.__name__}.{name}" for name in own if name[0] != "_"}
-    return found
+    return found - {"cardlab.sqlite"}  # a file
 
 
 def exports():
