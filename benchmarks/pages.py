@@ -1,7 +1,6 @@
 """How long each page takes to take a click in Chromium: python -m benchmarks.pages [--loads 3]"""
 
 import argparse
-import shutil
 import statistics
 import time
 
@@ -9,7 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.classroom import rest, since
 from cardlab.course.lessons import LESSONS
-from tests.browser.conftest import OFFLINE
+from tests.browser.conftest import launch
 from tests.servers import serve
 
 
@@ -18,7 +17,7 @@ def warm_pages(loads: int) -> None:
     pages = ["play.ipynb?game=merchant&seed=7"]
     pages += [lesson.file for lesson in LESSONS]
     with serve("--spare=1") as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = launch(playwright)
         context = browser.new_context(reduced_motion="reduce")
         context.set_default_timeout(120_000)
         for at, name in enumerate([pages[0], *pages]):  # the first fills the browser's cache

@@ -1,13 +1,11 @@
 """From a click to the repaint that answers it, in Chromium: python -m benchmarks.repaint"""
 
-import shutil
-
 from playwright.sync_api import Page, sync_playwright
 
 import cardlab
 from cardlab.core.cards import DECK, Cards
 from cardlab.stats.samples import quantile_interval
-from tests.browser.conftest import OFFLINE, ready
+from tests.browser.conftest import launch, ready
 from tests.browser.playing import button
 from tests.servers import serve
 
@@ -40,7 +38,7 @@ def main() -> None:
     saved = {"name": "big.json", "mimeType": "text/plain"}
     back_and_forth = ("button:text-is('Undo')", "button:text-is('Redo')")
     with serve() as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=OFFLINE)
+        browser = launch(playwright)
         page = browser.new_page(viewport={"width": 1366, "height": 800})
         page.goto(server.page("play.ipynb?game=merchant&seed=7"))
         ready(page)

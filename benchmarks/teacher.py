@@ -2,7 +2,6 @@
 
 import os
 import secrets
-import shutil
 import statistics
 import tempfile
 import time
@@ -20,6 +19,7 @@ from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
 from cardlab.play.store import open_store
+from tests.browser.conftest import launch
 from tests.servers import serve
 
 STUDENTS, RUNS, SEED = 200, 7, 7
@@ -86,7 +86,7 @@ def main(data: str) -> None:
     taught, finished = fill(), STUDENTS * len(outlines(NOTEBOOKS))
     opened, sent, books = [], [], []
     with serve(f"--data={data}") as server, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = launch(playwright)
         address = f"{server.url}/teach/{taught.secret}"
         for _ in range(RUNS):
             page = browser.new_page(viewport={"width": 1366, "height": 657})

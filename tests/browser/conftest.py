@@ -1,11 +1,10 @@
 """Real Chromium, kept offline, and servers on loopback for it to visit."""
 
-import shutil
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from tests.programs import need_chromium
 from tests.servers import jupyter_lab, serve
 
 OFFLINE = [
@@ -28,11 +27,14 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: "chromium" in getattr(item, "fixturenames", ()))
 
 
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=need_chromium(playwright), args=OFFLINE)
+
+
 @pytest.fixture(scope="session")
 def chromium():
     with sync_playwright() as playwright:
-        path = shutil.which("chromium") or shutil.which("chromium-browser")
-        browser = playwright.chromium.launch(executable_path=path, args=OFFLINE)
+        browser = launch(playwright)
         yield browser
         browser.close()
 

@@ -3,7 +3,6 @@
 import json
 import re
 import shlex
-import shutil
 import socket
 import subprocess
 from contextlib import suppress
@@ -19,6 +18,7 @@ from tests.browser.playing import button, wait_for_move
 from tests.browser.test_dashboard import downloaded
 from tests.browser.test_friends import at, click_until, join
 from tests.browser.test_hosting import DEAL, make_a_trade
+from tests.programs import need
 from tests.servers import eventually, free_port, serve
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "hosting.md").read_text("utf-8")
@@ -46,13 +46,13 @@ def is_listening(port):
 def front(tmp_path_factory):
     """The site's address outside the proxy."""
     folder, port = tmp_path_factory.mktemp("nginx"), free_port()
-    certify = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=school.example"
-    command = [*certify.split(), "-keyout", "school.key", "-out", "school.crt"]
+    program, openssl = need("nginx"), need("openssl")
+    certify = "req -x509 -newkey rsa:2048 -nodes -subj /CN=school.example"
+    command = [openssl, *certify.split(), "-keyout", "school.key", "-out", "school.crt"]
     subprocess.run(command, cwd=folder, check=True, capture_output=True)
     with serve(*OPTIONS) as server:
         assert f"{server.url}/cards/?token=" in server.log.read_text()
         (folder / "nginx.conf").write_text(configuration(folder, port, server.url))
-        program = shutil.which("nginx") or "/usr/sbin/nginx"
         with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as nginx:
             try:
                 assert eventually(lambda: nginx.poll() or is_listening(port)) is True
