@@ -1,4 +1,4 @@
-"""Makes a Jupyter server, on Binder or JupyterHub, show notebooks as cardlab's site."""
+"""Adds cardlab's site to a Jupyter server, on Binder or JupyterHub, at /cardlab."""
 
 from cardlab.app.site import configure
 

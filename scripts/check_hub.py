@@ -16,14 +16,17 @@ import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
+from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect, sync_playwright
 
 from cardlab.app.lab import copy_lessons
-from tests.browser.conftest import OFFLINE, PATIENCE, USUAL, ready
+from tests.app.test_hub import WHOSE, plant_kernel
+from tests.browser.conftest import PATIENCE, USUAL, launch, ready
 from tests.browser.playing import button, cards_in, wait_for_move
 from tests.browser.test_hosting import make_a_trade
 from tests.browser.test_proxy import MANUAL, is_listening
-from tests.servers import eventually, free_port
+from tests.servers import KERNELSPEC, eventually, free_port
 
 SITE, DEAL, LAB = re.findall(r"`(/hub/user-redirect/\S*)`", MANUAL)
 
@@ -42,6 +45,7 @@ def hub(environment, folder):
         "JupyterHub.spawner_class": "simple",
         "SimpleLocalProcessSpawner.home_dir_template": f"{folder}/{{username}}",
         "Spawner.args": "--allow-root",
+        "Spawner.environment": "JUPYTER_PREFER_ENV_PATH=0",  # a user's kernels come first
         "Spawner.http_timeout": 120,
     }
     command = [environment / "bin/jupyterhub", *(f"--{k}={v}" for k, v in settings.items())]
@@ -61,15 +65,20 @@ def sign_in(browser, name, url):
     eventually(lambda: page.goto(url).ok)
     page.get_by_label("Username").fill(name)
     button(page, "Sign in").click()
-    page.wait_for_url(f"**/user/{name}/voila/**")
+    page.wait_for_url(f"**/user/{name}/cardlab/voila/**")
     ready(page)
     return page
 
 
 def check(browser, url, folder):
     copy_lessons(folder / "a" / "term one" / "cards")
+    plant_kernel(folder / "a/.local/share/jupyter")
+    nbformat.write(
+        new_notebook(cells=[new_code_cell(WHOSE)], metadata={"kernelspec": KERNELSPEC}),
+        folder / "a/theirs.ipynb",
+    )
     first = sign_in(browser, "a", url + SITE)
-    assert first.url == f"{url}/user/a/voila/render/term%20one/cards/index.ipynb", first.url
+    assert first.url == f"{url}/user/a/cardlab/voila/render/term%20one/cards/index.ipynb", first.url
     expect(first.get_by_role("link", name="My work")).to_have_count(0)
     first.get_by_role("link", name="Begin with").click()
     first.wait_for_url("**/01-*")
@@ -84,10 +93,15 @@ def check(browser, url, folder):
     make_a_trade(first)
     first.reload()
     wait_for_move(first, 1)
+    first.goto(f"{url}/user/a/voila/render/term%20one/cards/01-merchant-rules.ipynb")  # a bookmark
+    ready(first)
+    first.goto(f"{url}/user/a/voila/render/theirs.ipynb")
+    expect(first.get_by_text("kernel: mine clean")).to_be_visible()
+    expect(first.locator(".site-bar")).to_have_count(0)
 
     second = sign_in(browser, "b", link)  # who has no lessons, and no server yet
     wait_for_move(second, 0)
-    assert "/user/b/voila/render/cardlab-lessons/" in second.url, second.url
+    assert "/user/b/cardlab/voila/render/cardlab-lessons/" in second.url, second.url
     assert cards_in(second, "shop") == shop
     second.goto(url + LAB)
     expect(second.locator(".jp-DirListing").get_by_text("cardlab-lessons")).to_be_visible()
@@ -99,8 +113,5 @@ if __name__ == "__main__":
         hub(Path(sys.argv[1]).absolute(), Path(homes)) as address,
         sync_playwright() as playwright,
     ):
-        chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-        check(
-            playwright.chromium.launch(executable_path=chromium, args=OFFLINE), address, Path(homes)
-        )
-    print("Every address in the manual's JupyterHub section works.")
+        check(launch(playwright), address, Path(homes))
+    print("Every address in the manual's JupyterHub section works, and a user's own Voila too.")

@@ -28,6 +28,7 @@ def open_lab(folder: Path, port: int | None, browser: bool) -> None:
     os.environ[FOLDER_VARIABLE] = os.environ.get(FOLDER_VARIABLE) or str(folder / ".cardlab")
     config = Config()
     site.configure(config)
+    site.configure_own_server(config)
     config.ServerApp.root_dir = str(folder)
     config.ServerApp.open_browser = browser
     config.ServerApp.default_url = config.LabApp.default_url = f"/lab/tree/{site.HOME}"

@@ -173,7 +173,7 @@ class _Voila(Voila):  # type: ignore[misc]
 
 def _config(hosting: Hosting) -> Config:
     config = Config()
-    site.configure(config)
+    site.configure_own_server(config)
     config.Voila.root_dir = str(hosting.folder)
     config.Voila.base_url = hosting.base_url
     config.Voila.token = hosting.token

@@ -10,6 +10,8 @@ from jinja2 import BytecodeCache, FileSystemLoader
 from cardlab.course.lessons import lessons_in
 
 _HERE = Path(__file__).parent
+SHARE = _HERE / "share"  # laid out as one of Jupyter's data folders
+TEMPLATE = SHARE / "voila/templates/cardlab"
 _PACKED = _HERE / "notebooks"
 NOTEBOOKS = _PACKED if _PACKED.is_dir() else _HERE.parents[1] / "notebooks"
 
@@ -22,22 +24,33 @@ _FOLD = re.compile(r"\A<details>\s*<summary>.*?</summary>(.*)</details>\s*\Z", r
 
 
 def configure(config: Any) -> None:
-    """Make Voila show notebooks as cardlab's pages. `config` is a Jupyter config file's `c`."""
-    # Our template and this environment's Python then win over any that the user has.
+    """Add cardlab's pages to a Jupyter server, and leave its kernels and its Voila as they are.
+
+    `config` is a Jupyter config file's `c`.
+    """
+    config.ServerApp.jpserver_extensions.update({"cardlab.app.hub": True})
+
+
+def configure_own_server(config: Any) -> None:
+    """Make every notebook a cardlab page, and `python3` this environment's Python."""
     look_here_first("JUPYTER_PATH")
+    configure_voila(config)
+
+
+def configure_voila(config: Any) -> None:
+    """The settings that cardlab's pages need."""
     voila = config.VoilaConfiguration
     voila.template = "cardlab"
     voila.allow_template_override = voila.allow_theme_override = "NO"
     voila.progressive_rendering = True
-    voila.prelaunch_hook = _prepare
-    config.ServerApp.jpserver_extensions.update({"cardlab.app.hub": True})
+    voila.prelaunch_hook = prepare
 
 
 class CompiledOnce(FileSystemLoader, BytecodeCache):
     """Our templates. Voila makes a new Jinja for each page, which would compile them again."""
 
     def __init__(self) -> None:
-        super().__init__(_HERE / "share/voila/templates/cardlab")
+        super().__init__(TEMPLATE)
 
     def load(self, environment: Any, *how: Any, **more: Any) -> Any:
         environment.bytecode_cache = self
@@ -51,11 +64,12 @@ class CompiledOnce(FileSystemLoader, BytecodeCache):
 
 
 def look_here_first(variable: str) -> None:
-    paths = [str(_HERE / "share"), os.environ.get(variable)]
+    paths = [str(SHARE), os.environ.get(variable)]
     os.environ[variable] = os.pathsep.join(filter(None, paths))
 
 
-def _prepare(request: Any, notebook: Any, cwd: str) -> None:
+def prepare(request: Any, notebook: Any, cwd: str) -> None:
+    """Turn a notebook into a page, before Voila runs it."""
     # Reading this sets the cookie without which a closing tab may not end its kernel.
     request.xsrf_token  # noqa: B018
     notebook.cells = [c for c in notebook.cells if "lab-only" not in c.metadata.get("tags", ())]

@@ -1,7 +1,5 @@
 """The site when things go wrong, behind a token, and inside another Jupyter server."""
 
-import sys
-from pathlib import Path
 from urllib.parse import parse_qs
 
 from nbformat.v4 import new_markdown_cell
@@ -9,11 +7,11 @@ from playwright.sync_api import expect
 
 import cardlab
 from cardlab.app.lab import copy_lessons
+from tests.app.test_hub import ADMINS_VOILA, RECIPE, TOKEN, WHOSE, users_server
 from tests.browser.conftest import ready
-from tests.servers import eventually, free_port, running, serve
+from tests.servers import eventually, free_port, serve
 
 DEAL = "play.ipynb?game=merchant&seed=7"
-BINDER = Path(__file__).parents[2] / "binder"
 
 
 def make_a_trade(page):
@@ -63,20 +61,15 @@ def test_a_lessons_table_outlives_its_kernel(visit, scratch_site):
 
 
 def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
-    lessons = tmp_path / "term one" / "cards"
-    copy_lessons(lessons)
-    command = [
-        *(sys.executable, "-m", "jupyter_server", "--allow-root", "--ip=127.0.0.1"),
-        *(f"--port={free_port()}", "--ServerApp.base_url=/user/a-class/", tmp_path),
-        f"--config={BINDER / 'jupyter_server_config.py'}",
-    ]
-    env = {"JUPYTER_TOKEN": "binder", "BINDER_REQUEST": "v2/gh/owner/repo/HEAD"}
+    copy_lessons(tmp_path / "files" / "term one" / "cards")
+    env = {"BINDER_REQUEST": "v2/gh/owner/repo/HEAD"}
     env["BINDER_LAUNCH_HOST"] = "https://binder.example/"
-    with running(command, lessons, "/user/a-class/cardlab/{}", env) as server:
-        page = visit(server.page("index.ipynb?token=binder"))
+    with users_server(tmp_path, RECIPE, **env) as server:
+        site = f"{server.url}/user/a/cardlab"
+        page = visit(f"{site}?token={TOKEN}")
         page.get_by_role("link", name=cardlab.Merchant.title).click()
         page.wait_for_selector(".cl-table [data-card]")
-        page.goto(server.page(DEAL))
+        page.goto(f"{site}/{DEAL}")
         assert "/voila/render/term%20one/cards/" in page.url
         page.get_by_role("button", name="Share").click()
         launch, _, query = page.get_by_label("Link", exact=True).input_value().partition("?")
@@ -84,9 +77,29 @@ def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
         assert parse_qs(query) == {"urlpath": [f"cardlab/{DEAL}"]}
         page.keyboard.press("Escape")
         make_a_trade(page)
-        page.reload()
+        page.goto(server.page(f"term one/cards/{DEAL}"))  # a bookmark of Voila's address
         expect(page.locator(".cl-felt")).to_have_attribute("data-at", "1")
-        page.goto(server.notebook(new_markdown_cell("$x^2$")))
+        server.notebook(new_markdown_cell("$x^2$"), name="term one/cards/sums.ipynb")
+        page.goto(f"{site}/sums.ipynb")
         expect(page.locator("mjx-container")).to_be_visible()
         assert page.problems == []
         eventually(lambda: not server.kernels())
+
+
+def test_a_hubs_user_has_our_pages_beside_their_own_voila(visit, tmp_path):
+    copy_lessons(tmp_path / "files" / "cards")
+    with users_server(tmp_path, ADMINS_VOILA + RECIPE) as server:
+        server.notebook(new_markdown_cell("# Week 15"), WHOSE, name="cards/15-more.ipynb")
+        page = visit(f"{server.url}/user/a/cardlab?token={TOKEN}")
+        page.get_by_role("link", name="Week 15").click()
+        expect(page.get_by_text("Lesson 15 of 15")).to_be_visible()
+        expect(page.locator(".site-outputs")).to_have_text("kernel: None clean")
+        page.get_by_role("link", name="Dashboard").click()
+        page.wait_for_url("**/dashboard.ipynb*")
+        ready(page)
+        page.get_by_role("button", name="Run", exact=True).click()
+        expect(page.locator(".js-plotly-plot").first).to_be_visible()
+        assert page.problems == []
+        page.goto(server.notebook(WHOSE))
+        expect(page.get_by_text("kernel: mine")).to_be_visible()
+        expect(page.locator("body")).to_contain_text("The school's banner")
