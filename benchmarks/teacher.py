@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from random import Random
 
+from cardlab.play.store import open_store
 from playwright.sync_api import sync_playwright
 
 import cardlab
@@ -18,7 +19,6 @@ from cardlab.course.work import Question
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import open_store
 from tests.browser.conftest import launch
 from tests.servers import serve
 

@@ -7,6 +7,8 @@ from contextlib import suppress
 
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
+from cardlab import Match
+from cardlab.play import settings
 from tests.visitor import PATIENCE, Visitor
 
 
@@ -56,6 +58,15 @@ class Device(Visitor):
         self.channel.write_message(json.dumps(stamps | message))
         await self.until(lambda: self.parts.get("answered") == ticket)
         return self.parts["error"]
+
+    async def finish(self, bot):
+        """Play a solitaire from its first move to its end, as a bot would."""
+        match = Match(*settings.from_link(self.parts["about"]["link"]))
+        match.play_out(bot)
+        for state, move in zip(match.states, match.moves, strict=False):
+            for card in state.view(0).picks(move):
+                await self.tell("pick", card=card)
+            assert await self.tell("act", move=str(move)) == ""
 
     async def until(self, test):
         async with asyncio.timeout(PATIENCE):

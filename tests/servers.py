@@ -17,7 +17,7 @@ import nbformat
 import psutil
 from nbformat.v4 import new_code_cell, new_notebook
 
-from cardlab.play.store import Store
+from cardlab.storage.store import Store
 
 KERNELSPEC = {"name": "python3", "display_name": "Python 3", "language": "python"}
 SERVERS = {}  # the latest at each address

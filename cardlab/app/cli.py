@@ -26,6 +26,10 @@ app = typer.Typer(
 )
 
 Browser = Annotated[bool, Option(help="Open a browser.")]
+Data = Annotated[
+    Path | None,
+    Option(envvar="CARDLAB_DATA", help="Where games and work are kept.", resolve_path=True),
+]
 
 
 def serve(
@@ -45,10 +49,7 @@ def serve(
         Path | None,
         Option(exists=True, file_okay=False, resolve_path=True, help="Notebooks of your own."),
     ] = None,
-    data: Annotated[
-        Path | None,
-        Option(envvar="CARDLAB_DATA", help="Where games and work are kept.", resolve_path=True),
-    ] = None,
+    data: Data = None,
     base_url: Annotated[str, Option(help="The site's path behind a proxy, as /cards/.")] = "/",
 ) -> None:
     """Open the games and the course as a web site."""
@@ -67,6 +68,16 @@ def serve(
         base_url=base_url,
     )
     server.serve(hosting, browser=browser)
+
+
+def backup(file: Annotated[Path, Argument(help="The copy to make.")], data: Data = None) -> None:
+    """Copy the store, whole, even while the server runs."""
+    from cardlab.storage.file import back_up
+    from cardlab.storage.store import data_folder
+
+    folder, file = data or data_folder(), file.expanduser().resolve()
+    back_up(folder, file)
+    print(f"The store in {folder} is copied to {file}")
 
 
 def lab(
@@ -96,7 +107,7 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
 COMMANDS: dict[str, Callable[..., None]] = {
     command.__name__: command
     for command in (
-        *(serve, lab, replay, batch.simulate, batch.tournament),
+        *(serve, backup, lab, replay, batch.simulate, batch.tournament),
         *(design.report, design.sweep, design.cards, design.deck, assignments),
     )
 }

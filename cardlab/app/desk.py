@@ -1,5 +1,7 @@
 """What the pages about work and classes share: plain forms, with no kernel behind them."""
 
+import asyncio
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +10,7 @@ from markupsafe import Markup
 from tornado.web import HTTPError
 from voila.utils import create_include_assets_functions
 
-from cardlab.app.door import Door, invitation, visitor_of
+from cardlab.app.door import Door, browser_of, invitation
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
 
@@ -18,58 +20,66 @@ _TEMPLATES = Environment(
 )
 _TEMPLATES.filters["counted"] = counted
 _TEMPLATES.filters["plain"] = lambda text: text.replace("**", "").replace("`", "")
+_TEMPLATES.filters["when"] = lambda seconds: Markup(
+    '<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0:%d %b %Y, %H:%M} UTC</time>'
+).format(datetime.fromtimestamp(seconds, UTC))
 
 
 class Desk(Door):
-    """A form's `do` names a method, as "join" does `do_join`, which may say where to go next."""
+    """`view` draws the page. A form's `do` names a method, as "join" does `do_join`.
 
-    trouble = _me = ""
+    Both run on a thread, so they may use the store, and they write a reply but never send one.
+    """
 
-    def set_default_headers(self) -> None:
-        super().set_default_headers()
-        # Back must not show the next person at this computer what the last one saw.
-        self.set_header("Cache-Control", "no-store")
-        self.set_header("Referrer-Policy", "same-origin")
+    trouble = ""
 
     @property
     def folder(self) -> Path:
         return Path(self.contents_manager.root_dir)
 
-    def visitor(self) -> str:
-        """A page that refreshes itself must not put back a cookie that has just been changed."""
-        self._me = self._me or visitor_of(self) or super().visitor()
-        return self._me
+    @property
+    def user(self) -> str:
+        return self.browser.user
 
-    def get(self, *parts: str) -> None:
+    def is_stale(self) -> bool:
+        """Whether the request comes from a page that was made for someone else."""
+        stamp = self.get_argument("stamp", None)
+        return stamp is not None and stamp != browser_of(self).stamp
+
+    async def get(self, *parts: str) -> None:
+        if self.is_stale():
+            raise HTTPError(409)
+        await asyncio.to_thread(self.view, *parts)
+
+    def view(self, *parts: str) -> None:
         raise NotImplementedError
 
     async def post(self, *parts: str) -> None:
         if not (act := getattr(self, f"do_{self.typed('do')}", None)):
             raise HTTPError(400)
+        if self.is_stale():
+            raise HTTPError(409)
         try:
-            place = act(*parts)
+            place = await asyncio.to_thread(act, *parts)
         except CardlabError as error:
             self.trouble = str(error)
             self.set_status(400)
-            self.get(*parts)
+            await asyncio.to_thread(self.view, *parts)
         else:
-            await self.settle()
             self.redirect(self.base_url + place if place else self.request.path, status=303)
-
-    async def settle(self) -> None:
-        """Whatever must have happened before the browser is sent on."""
 
     def typed(self, name: str) -> str:
         return str(self.get_body_argument(name, ""))
 
     def show(self, template: str, title: str, kind: str = "desk", **about: Any) -> None:
-        self.finish(
+        stamp = Markup('<input type="hidden" name="stamp" value="{}">').format(self.browser.stamp)
+        self.write(
             _TEMPLATES.get_template(f"desk/{template}.html").render(
-                page={"kind": kind, "title": title},
+                page={"kind": kind, "title": title, "stamp": self.browser.stamp},
                 root=self.base_url,
                 pages=f"{self.base_url}voila/render/",
                 url=create_include_assets_functions("cardlab", self.base_url)["include_url"],
-                xsrf=Markup(self.xsrf_form_html()),
+                xsrf=Markup(self.xsrf_form_html()) + stamp,
                 trouble=self.trouble,
                 typed=self.typed,
                 **about,
@@ -83,7 +93,7 @@ class Desk(Door):
     def give(self, name: str, kind: str, data: bytes) -> None:
         self.set_header("Content-Type", kind)
         self.set_header("Content-Disposition", f'attachment; filename="{name}"')
-        self.finish(data)
+        self.write(data)
 
     def invitation(self, path: str) -> dict[str, Any]:
         link, picture = invitation(self, path)

@@ -6,8 +6,10 @@ import logging
 import re
 from contextlib import suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import Any
 
+import nbformat
 from jupyter_server.base.handlers import FileFindHandler, JupyterHandler
 from jupyter_server.services.kernels.connection.base import deserialize_msg_from_ws_v1
 from jupyter_server.services.kernels.handlers import KernelHandler
@@ -19,12 +21,14 @@ from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from cardlab.app import classroom, rooms
-from cardlab.app.door import Door, visitor_of
-from cardlab.app.site import HOME, NOTEBOOKS
+from cardlab.app.door import Door, browser_of
+from cardlab.app.open_pages import PageSocket
+from cardlab.app.site import HOME, NOTEBOOKS, prepare
+from cardlab.core.errors import CardlabError
 from cardlab.course.outline import cells_of
 
 _SILENT = logging.Logger("silent", logging.CRITICAL)
-VISITOR_HEADER = "X-Cardlab-Visitor"
+VISITOR_HEADER, DEVICE_HEADER = "X-Cardlab-Visitor", "X-Cardlab-Device"
 
 
 def routes(app: Any) -> list[tuple[Any, ...]]:
@@ -41,6 +45,7 @@ def routes(app: Any) -> list[tuple[Any, ...]]:
         (r"/voila/templates/(cardlab/static/[\w-]+\.\w+)", TemplateStaticFileHandler),
         (r"/voila/static/(.+)", MultiStaticFileHandler, {"paths": app.static_paths}),
         (r"/voila/labextensions/(.+)", FileFindHandler, {"path": app.labextensions_path}),
+        (r"/socket/page", PageSocket),
         *rooms.routes(voila),
         *classroom.routes(voila),
     ]
@@ -59,15 +64,33 @@ class Missing(Door):
 
 
 class Page(Door, TornadoVoilaHandler):  # type: ignore[misc]
+    @property
+    def contents_manager(self) -> Any:
+        """Voila's own would read the notebook on the event loop."""
+        return SimpleNamespace(
+            root_dir=super().contents_manager.root_dir,
+            get=lambda path: asyncio.to_thread(self._read, path),
+        )
+
+    def _read(self, path: str) -> dict[str, Any]:
+        try:
+            notebook = nbformat.read(Path(self.contents_manager.root_dir, path), as_version=4)  # type: ignore[no-untyped-call]
+        except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
+            raise CardlabError(f"{path} cannot be read as a notebook.") from error
+        prepare(self, notebook, "")
+        return {"type": "notebook", "path": path, "content": notebook}
+
     async def get(self, path: str) -> None:
-        file, visitor = Path(self.contents_manager.root_dir, path), self.visitor()
-        if not file.is_file():
+        file, browser = Path(self.contents_manager.root_dir, path), self.browser
+        self.stamp = browser.stamp
+        if not await asyncio.to_thread(file.is_file):
             raise HTTPError(404)
-        if is_the_play_page(file):
-            self.page("table.html", title="Play", socket="socket/play")
+        if await asyncio.to_thread(is_the_play_page, file):
+            self.page("table.html", title="Play", socket="socket/play", stamp=browser.stamp)
             return
         # A header is the one thing that Voila will pass from a request to the kernel manager.
-        self.request.headers[VISITOR_HEADER] = visitor
+        self.request.headers[VISITOR_HEADER] = browser.user
+        self.request.headers[DEVICE_HEADER] = browser.token
         # Voila would send it in hundreds of pieces, each of which holds up everyone's clicks.
         self.finish("".join([piece async for piece in self.get_generator(path)]))
 
@@ -89,7 +112,7 @@ class OwnKernel(JupyterHandler):
     async def prepare(self, **_: Any) -> None:
         await JupyterHandler.prepare(self, _redirect_to_login=False)
         self.visit = self.kernel_manager.visits.get(self.path_kwargs["kernel_id"])
-        if not (self.current_user and self.visit and self.visit.visitor == visitor_of(self)):
+        if not (self.current_user and self.visit and self.visit.browser == browser_of(self)):
             raise HTTPError(404)
 
     def write_error(self, status_code: int, **_: Any) -> None:
@@ -145,6 +168,7 @@ class Channels(OwnKernel, VoilaKernelWebsocketHandler):  # type: ignore[misc]
         if self.kernel_manager.sockets(self.kernel_id) >= 3:
             raise HTTPError(429)
         await super().pre_get()
+        self.visit.sockets.add(self)
 
     def on_message(self, message: str | bytes) -> None:
         if not self.visit.may_send(len(message)):

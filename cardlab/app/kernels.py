@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any
+from weakref import WeakSet
 
 import zmq
 from jupyter_server.services.kernels.kernelmanager import AsyncMappingKernelManager
@@ -15,6 +16,7 @@ from traitlets import Float, Int
 from voila.tornado.execution_request_handler import ExecutionRequestHandler
 
 from cardlab.app import forks
+from cardlab.app.door import Browser
 from cardlab.app.site import LIGHT_PAGES
 from cardlab.core.children import ONE_THREAD
 
@@ -35,7 +37,9 @@ _IDLE_SECONDS = 2 * 3600
 class Visit:
     """One open page."""
 
-    visitor: str = ""
+    browser: Browser = field(default_factory=Browser)
+    page: str = ""  # its notebook's file
+    sockets: WeakSet[Any] = field(default_factory=WeakSet)
     # A page has two minutes to connect, since a whole class may be starting kernels at once.
     expires_at: float = field(default_factory=lambda: time.monotonic() + 120)
     heard_at: float = field(default_factory=time.monotonic)
@@ -82,18 +86,20 @@ class Kernels(AsyncMappingKernelManager):
     async def start_kernel(self, *, env: dict[str, str], **_: Any) -> str:  # type: ignore[override]
         if len(self.visits) + self._arriving >= self.visitors:
             raise HTTPError(503)
+        browser = Browser(env.pop("HTTP_X_CARDLAB_DEVICE"), env["HTTP_X_CARDLAB_VISITOR"])
         self._arriving += 1
         self._last_arrival = time.monotonic()
         try:
             kernel_id = await self._take_spare(env) or await self._launch(env)
         finally:
             self._arriving -= 1
-        self.visits[kernel_id] = Visit(env["HTTP_X_CARDLAB_VISITOR"])
+        self.visits[kernel_id] = Visit(browser, PurePosixPath(env["SCRIPT_NAME"]).name)
         return kernel_id
 
     async def end(self, kernel_id: str) -> None:
         """Kill a kernel with all that it started. It holds nothing that needs saving."""
-        self.visits.pop(kernel_id, None)
+        for socket in list(self.visits.pop(kernel_id, Visit()).sockets):
+            socket.close()  # or its page would go on taking answers
         ExecutionRequestHandler._execution_data.pop(kernel_id, None)  # left if the page never ran
         if kernel_id in self:
             await self.shutdown_kernel(kernel_id, now=True)  # type: ignore[no-untyped-call]

@@ -9,7 +9,7 @@ from traitlets.config import Config
 from cardlab.app import site
 from cardlab.app.copying import copy_new
 from cardlab.app.server import listen, warn_of_old_widgets
-from cardlab.play.store import FOLDER_VARIABLE
+from cardlab.storage.store import FOLDER_VARIABLE
 
 
 def copy_lessons(folder: Path) -> list[Path]:

@@ -13,29 +13,32 @@ from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
-from cardlab.app.door import Door, invitation, visitor_of
+from cardlab.app.door import Door, browser_of, invitation
 from cardlab.app.kernels import Visit
+from cardlab.app.lanes import Lane, Lanes
 from cardlab.app.workers import Workers
 from cardlab.coach.coaching import Coach
 from cardlab.coach.practice import Practice
 from cardlab.coach.thinking import Thinking
 from cardlab.core.errors import CardlabError
 from cardlab.games import GAMES
-from cardlab.play.codes import Codes, TooManyGuesses, as_code
+from cardlab.play.codes import CLOSED, Codes, TooManyGuesses, as_code
 from cardlab.play.guests import Guest
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.lobby import Lobby
 from cardlab.play.match import Match
 from cardlab.play.messages import Job, Message, Stop, attempt
+from cardlab.play.party import Party
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import Store
+from cardlab.storage.store import Store
 from cardlab.widgets.base import static
-from cardlab.widgets.table.widget import SCRIPT, STYLE, between_clicks
+from cardlab.widgets.table.widget import SCRIPT, STYLE
 
 MAX_SOCKETS, MAX_DEVICES = 1_000, 40  # on the server, and in one room
 SILENCE = 10  # seconds after which a page has gone
+MAX_BACKLOG = 10_000_000  # bytes of a page's messages that wait for its lane, each as 2 kB at least
 
 
 class Rooms:
@@ -43,21 +46,37 @@ class Rooms:
 
     def __init__(self, store: Store) -> None:
         self.store, self.workers = store, Workers()
-        self.codes = Codes(store, lambda party: Lobby(party, store, self.workers, _later))
+        self.lanes = Lanes(self.workers)
+        self.codes = Codes(
+            store, self._lobby, lambda code, work: self.lane(code).post(work).result()
+        )
         self.sockets: set[Socket] = set()
 
+    def lane(self, code: str) -> Lane:
+        return self.lanes[f"room {code}"]
+
+    def _lobby(self, party: Party) -> Lobby:
+        lane = self.lane(party.code)
+        return Lobby(party, self.store, lane.run, lane.later)
+
     async def look_after(self) -> None:
+        await asyncio.gather(self.lanes.keep_time(), self._beat(), self._tidy())
+
+    async def _beat(self) -> None:
         """A beat each second lets both ends notice a network that fails without a word."""
-        for second in range(2**62):
-            if second % 600 == 0:
-                attempt(self.codes.tidy, print)
+        while True:
             for socket in list(self.sockets):
                 socket.beat()
             await asyncio.sleep(1)
 
-    def close(self) -> None:
-        for socket in list(self.sockets):
-            socket.hang_up("The server is stopping")  # which keeps each clock as it stands
+    async def _tidy(self) -> None:
+        while True:
+            await asyncio.to_thread(attempt, self.codes.tidy, print)
+            await asyncio.sleep(600)
+
+    async def close(self) -> None:
+        """Hanging up keeps each clock as it stands."""
+        await asyncio.gather(*(x.hang_up("The server is stopping") for x in list(self.sockets)))
         self.workers.close()
 
 
@@ -100,9 +119,11 @@ class Doorstep(_ForFriends):
 
 
 class RoomPage(_ForFriends):
-    def get(self, typed: str) -> None:
+    async def get(self, typed: str) -> None:
         try:
-            code = self.settings["rooms"].codes.find(typed, self.visitor())
+            code = await asyncio.to_thread(
+                self.settings["rooms"].codes.find, typed, self.browser.user
+            )
         except TooManyGuesses as refusal:
             self.set_status(429)
             self.page("code.html", trouble=refusal, typed=typed)
@@ -114,76 +135,113 @@ class RoomPage(_ForFriends):
         elif code != typed:
             self.redirect(f"{self.base_url}room/{code}")
         else:
-            self.page("table.html", title="Play with friends", socket=f"socket/room/{code}")
+            socket, stamp = f"socket/room/{code}", self.browser.stamp
+            self.page("table.html", title="Play with friends", socket=socket, stamp=stamp)
 
 
 class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado's origin rule
-    """A window's host. Parts go down when they change, and a card's art only once."""
+    """A window's host. Parts go down when they change, and a card's art only once.
+
+    The window lives in the socket's lane. Nothing but the passing of text happens on the loop.
+    """
 
     patience = 3.0
     window: KeptWindow | Guest | None = None
+    _is_cut_off = _has_spoken = False
 
     async def prepare(self, **_: Any) -> None:
         await JupyterHandler.prepare(self, _redirect_to_login=False)
         self.rooms: Rooms = self.settings["rooms"]
-        self.visitor = visitor_of(self)
-        if not (self.current_user and self.visitor):
+        self.browser = browser_of(self)
+        if not (self.current_user and self.browser.user):
             raise HTTPError(403)
         if len(self.rooms.sockets) >= MAX_SOCKETS:
             raise HTTPError(503)
-        self._visit = Visit()
+        self.lane, self._visit, self._backlog = self.choose_lane(), Visit(), 0
         self._sent: dict[str, Any] = {"art": {}}
         self._unsent: dict[str, Any] = {}
 
     def write_error(self, status_code: int, **_: Any) -> None:
         self.finish({"status": status_code})
 
-    def open(self, *args: str, **_: str) -> None:
-        self.set_nodelay(True)
-        self.rooms.sockets.add(self)
-        self.show(error="", now=time.time())
-        try:
-            self.window = self.admit(*args)
-        except CardlabError as refusal:
-            self.show(error=str(refusal))
-
-    def admit(self, *args: str) -> KeptWindow | Guest:
+    def choose_lane(self) -> Lane:
         raise NotImplementedError
 
+    def admit(self) -> KeptWindow | Guest:
+        raise NotImplementedError
+
+    # On the event loop
+
+    def open(self, *_: str, **__: str) -> None:
+        self.set_nodelay(True)
+        self.rooms.sockets.add(self)
+        self.lane.post(self._enter)
+
     def on_message(self, text: str | bytes) -> None:
-        if not self._visit.may_send(len(text)):
+        if not self._visit.may_send(len(text)) or self._backlog > MAX_BACKLOG:
             self.hang_up("Too many messages")
-        elif text and self.window:  # an empty one answers a beat
-            began = time.process_time()
-            try:
-                message = json.loads(text)
-                upload = base64.b64decode(message["upload"]) if "upload" in message else None
-                message["type"]
-            except (ValueError, TypeError, KeyError, RecursionError):
-                self.show(error="The page sent a message that could not be read.")
-            else:
-                self.window.receive(message, upload)
-            self._visit.owed += 2 * (time.process_time() - began)  # others wait while it is served
+        elif text:  # an empty one answers a beat
+            self._backlog += max(len(text), 2000)
+            self.lane.post(partial(self._receive, text))
+
+    def _served(self, size: int, seconds: float) -> None:
+        self._backlog -= max(size, 2000)
+        self._visit.owed += seconds  # of the processor, which everyone shares
 
     def beat(self) -> None:
         if time.monotonic() - self._visit.heard_at > SILENCE:
             self.hang_up("Silent for too long")
-        else:
-            self.show(beat=time.time())
+        elif self._has_spoken:  # the page draws its table from the first message
+            self._write(json.dumps({"beat": time.time()}))
 
-    def hang_up(self, why: str) -> None:
+    def hang_up(self, why: str) -> asyncio.Future[None]:
+        """The result comes when the window has closed."""
+        self._is_cut_off = True
         self.close(1008, why)
-        self.on_close()
+        self.rooms.sockets.discard(self)
+        return asyncio.wrap_future(self.lane.post(self._close))
 
     def on_close(self) -> None:
         self.rooms.sockets.discard(self)
+        self.lane.post(self._close)
+
+    def _write(self, text: str) -> None:
+        self._has_spoken = True
+        with suppress(WebSocketClosedError):
+            self.write_message(text).add_done_callback(lambda x: x.cancelled() or x.exception())
+
+    # In the lane
+
+    def _enter(self) -> None:
+        self.show(error="")
+        try:
+            self.window = self.admit()
+        except CardlabError as refusal:
+            self.show(error=str(refusal))
+        self.show(now=time.time())
+
+    def _receive(self, text: str | bytes) -> None:
+        began = time.thread_time()
+        try:
+            message = json.loads(text)
+            upload = base64.b64decode(message["upload"]) if "upload" in message else None
+            message["type"]
+        except (ValueError, TypeError, KeyError, RecursionError):
+            self.show(error="The page sent a message that could not be read.")
+        else:
+            if self.window and not self._is_cut_off:
+                self.window.receive(message, upload)
+        finally:
+            self.lane.on_loop(partial(self._served, len(text), time.thread_time() - began))
+
+    def _close(self) -> None:
         window, self.window = self.window, None
         if window:
             window.close()
 
     def show(self, **parts: Any) -> None:
         if not self._unsent:
-            asyncio.get_running_loop().call_soon(self._send)
+            self.lane.then(self._send)
         self._unsent.update(parts)
 
     def give(self, name: str, data: bytes) -> None:
@@ -198,9 +256,19 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
         urgent: bool = False,
     ) -> Stop:
         fail = fail or (lambda trouble: self.show(error=trouble))
-        return self.rooms.workers(job, take, fail, urgent=urgent)
+        return self.lane.run(job, take, fail, urgent=urgent)
 
-    run_here = staticmethod(between_clicks)
+    def run_here(
+        self, job: Job, take: Callable[[Any], object], fail: Callable[[str], object]
+    ) -> Stop:
+        """All at once, since only this table waits for it."""
+
+        def work() -> None:
+            for result in job():
+                if result is not None:
+                    take(result)
+
+        return self.lane.later(0, partial(attempt, work, fail))
 
     def _send(self) -> None:
         parts, sent, self._unsent = self._unsent, self._sent, {}
@@ -210,16 +278,19 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
         sent.update(news)
         sent.pop("file", None)
         if art or news:
-            with suppress(WebSocketClosedError):
-                written = self.write_message(json.dumps({**news, **({"art": art} if art else {})}))
-                written.add_done_callback(lambda done: done.cancelled() or done.exception())
+            text = json.dumps({**news, **({"art": art} if art else {})})
+            self.lane.on_loop(partial(self._write, text))
 
 
 class PlaySocket(Socket):
-    def admit(self, *_: str) -> KeptWindow:
+    def choose_lane(self) -> Lane:
+        """A user's tabs can show one game, so they share a lane."""
+        return self.rooms.lanes[f"user {self.browser.user}"]
+
+    def admit(self) -> KeptWindow:
         game = next(iter(GAMES.values()))()
         unseen = Room(Match(game, 0), Seating.of(game, None))  # until the page names its link
-        window = _PlayWindow(unseen, self, partial(Shelf, self.rooms.store, self.visitor))
+        window = _PlayWindow(unseen, self, partial(Shelf, self.rooms.store, self.browser.user))
         window.offer_games()
         window.facts["friends"] = True
         Coach(window)
@@ -238,24 +309,23 @@ class _PlayWindow(KeptWindow):
 
     def _on_invite(self, message: Message) -> None:
         game, grade = self.room.match.game, self.room.grade
-        self.host.show(invited=self.host.rooms.codes.create(self.host.visitor, game, grade))
+        self.host.show(invited=self.host.rooms.codes.create(self.host.browser.user, game, grade))
 
 
 class RoomSocket(Socket):
-    def admit(self, *args: str) -> Guest:
-        code = self.rooms.codes.find(args[0], self.visitor)
-        if code is None:
-            raise CardlabError("This room has closed. Its games are under My games.")
+    def choose_lane(self) -> Lane:
+        return self.rooms.lane(as_code(self.path_args[0]))
+
+    def admit(self) -> Guest:
+        user = self.browser.user
+        if (code := self.rooms.codes.find(self.path_args[0], user)) is None:
+            raise CardlabError(CLOSED)
         lobby = self.rooms.codes.lobby(code)
-        known = self.visitor in (lobby.party.host, *lobby.party.guests)
-        others = [one for one in lobby.present if not known or one.visitor == self.visitor]
+        known = user in lobby.party.users
+        others = [one for one in lobby.present if not known or one.visitor == user]
         if len(others) >= MAX_DEVICES:
             raise CardlabError(f"A room takes {MAX_DEVICES} devices at most.")
         link, picture = invitation(self, f"room/{code}")
         token = "needed" * bool(self.identity_provider.token)
         self.show(invitation={"link": link, "qr": picture, "token": token})
-        return Guest(lobby, self.visitor, self, lambda window: (Coach(window), Thinking(window)))
-
-
-def _later(seconds: float, work: Callable[[], None]) -> Stop:
-    return asyncio.get_running_loop().call_later(seconds, work).cancel
+        return Guest(lobby, user, self, lambda window: (Coach(window), Thinking(window)))

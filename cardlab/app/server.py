@@ -16,13 +16,16 @@ import sys
 import tempfile
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+from filelock import FileLock, Timeout
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
 from tornado.web import Application
@@ -30,12 +33,24 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from cardlab.app import handlers, site
+from cardlab.app.devices import Devices
 from cardlab.app.kernels import Kernels
+from cardlab.app.marking import Marker
+from cardlab.app.open_pages import MAX_PAGES
 from cardlab.app.rooms import MAX_SOCKETS, Rooms
 from cardlab.core.errors import CardlabError
-from cardlab.play.store import FOLDER_VARIABLE, open_store
+from cardlab.course import classes
+from cardlab.storage import file
+from cardlab.storage.store import (
+    FOLDER_VARIABLE,
+    SERVED_VARIABLE,
+    StoreError,
+    data_folder,
+    open_store,
+)
 
 MAX_MESSAGE_BYTES = 4_000_000
+MAX_THREADS = 400
 # Windows' registry may call these plain text, which a browser then refuses to use.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _EXTENSIONS = [
@@ -101,15 +116,54 @@ def warn_of_old_widgets() -> None:
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
     warn_of_old_widgets()
-    _allow_open_files(1000 + MAX_SOCKETS + 100 * (hosting.visitors + 2 * hosting.spare))
+    _allow_open_files(
+        1000 + 2 * MAX_SOCKETS + MAX_PAGES + 100 * (hosting.visitors + 2 * hosting.spare)
+    )
     if hosting.data:
         os.environ[FOLDER_VARIABLE] = str(hosting.data)  # where the kernels look too
-    open_store().check()
-    sockets = listen(hosting.host, hosting.port)
-    # Windows will not remove a file that a dying kernel still has open.
-    scratch = tempfile.TemporaryDirectory(prefix="cardlab-", ignore_cleanup_errors=True)
-    with scratch as private, suppress(KeyboardInterrupt):
-        asyncio.run(_serve(hosting, sockets, private, browser))
+    with _the_only_server_of(data_folder()):
+        kept = _open_the_store()
+        sockets = listen(hosting.host, hosting.port)
+        # Windows will not remove a file that a dying kernel still has open.
+        scratch = tempfile.TemporaryDirectory(prefix="cardlab-", ignore_cleanup_errors=True)
+        with scratch as private, suppress(KeyboardInterrupt):
+            asyncio.run(_serve(hosting, sockets, private, kept, browser))
+        with suppress(StoreError), open_store().connected():
+            pass  # which undoes a write that a kernel was killed in the middle of
+
+
+@contextmanager
+def _the_only_server_of(folder: Path) -> Iterator[None]:
+    """Two would each hold their own copy of a room, and write over the other's."""
+    lock = FileLock(folder / "server.lock", timeout=0, mode=0o600)
+    with file.explained(folder):
+        folder.mkdir(0o700, parents=True, exist_ok=True)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise CardlabError(
+                f"Another cardlab server is already using the store in {folder}. "
+                "Stop that one, or give this one another folder with --data."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def _open_the_store() -> str:
+    """Returns what the host should be told of it."""
+    is_new = not (data_folder() / file.FILE).exists()
+    store = open_store()
+    store.check()
+    os.environ[SERVED_VARIABLE] = "1"
+    with suppress(StoreError):  # a class can be read even if its disk is full
+        for taught in classes.every_class():
+            classes.mark_its_deals(taught)  # those set by an earlier cardlab
+    told = f"It keeps games and work in {store.path}"
+    if os.name == "posix" and store.path.stat().st_mode & 0o077:
+        told += "\nOther users of this machine can read that file, and it cannot be made private."
+    return told + "\nThere was no store there, so this is a new, empty one." * is_new
 
 
 def listen(host: str, port: int) -> list[socket.socket]:
@@ -125,10 +179,14 @@ def listen(host: str, port: int) -> list[socket.socket]:
 
 
 async def _serve(
-    hosting: Hosting, sockets: list[socket.socket], private: str, browser: bool
+    hosting: Hosting, sockets: list[socket.socket], private: str, kept: str, browser: bool
 ) -> None:
     voila = _Voila(config=_config(hosting), connection_dir=private)
+    # Pages are made on threads. With enough of them, those that wait for the store stop no other.
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_THREADS, "page"))
+    sys.setswitchinterval(0.001)  # so that a busy thread soon lets the loop pass a click on
     rooms = Rooms(open_store())
+    rooms.workers.warm()
     server = HTTPServer(_application(voila, hosting, rooms), max_body_size=10_000, xheaders=True)
     server.add_sockets(sockets)
     # Every room waits for a full collection, so spare it the imports and make it rare.
@@ -141,7 +199,6 @@ async def _serve(
         with suppress(NotImplementedError, AttributeError):  # Windows has only Ctrl-C
             asyncio.get_running_loop().add_signal_handler(getattr(signal, name), chores.cancel)
     address = hosting.address(sockets[0].getsockname()[1])
-    kept = f"It keeps games and work in {rooms.store.path}"
     print(f"cardlab is at {address}\n{kept}\nPress Ctrl-C to stop.", flush=True)
     if browser:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
@@ -150,7 +207,7 @@ async def _serve(
             await chores
     finally:
         server.stop()
-        rooms.close()
+        await rooms.close()
         await kernels.shutdown_all(now=True)
 
 
@@ -180,9 +237,10 @@ def _config(hosting: Hosting) -> Config:
     config.Voila.log_level = logging.ERROR
     if hosting.token:  # so that visitors are still let in after a restart
         config.Voila.cookie_secret = hashlib.sha256(hosting.token.encode()).digest()
+    config.VoilaConfiguration.prelaunch_hook = None  # each page calls it, off the event loop
     config.VoilaConfiguration.multi_kernel_manager_class = Kernels
     config.VoilaConfiguration.extension_allowlist = _EXTENSIONS
-    config.VoilaConfiguration.http_header_envs = [handlers.VISITOR_HEADER]
+    config.VoilaConfiguration.http_header_envs = [handlers.VISITOR_HEADER, handlers.DEVICE_HEADER]
     config.VoilaExporter.extra_loaders = [site.CompiledOnce()]
     config.VoilaExporter.optimistic_validation = True  # check a notebook once, not at every step
     config.Kernels.visitors = hosting.visitors
@@ -202,6 +260,10 @@ def _application(voila: Any, hosting: Hosting, rooms: Rooms) -> Application:
         "allow_remote_access": bool(hosting.token) or not is_loopback(hosting.host),
         "allow_unauthenticated_access": True,  # our handlers check, and ask for the token
         "rooms": rooms,
+        "devices": Devices(rooms.store),
+        "marker": Marker(rooms.lanes["marks"]),
+        "pages": set(),
+        "loop": asyncio.get_running_loop(),
         "xsrf_cookies": True,
         "websocket_max_message_size": MAX_MESSAGE_BYTES,
         "log_function": lambda handler: None,

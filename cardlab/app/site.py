@@ -81,7 +81,8 @@ def prepare(request: Any, notebook: Any, cwd: str) -> None:
     page = _describe(file, folder)
     page["share"] = request.settings.get("cardlab_share", "")
     # Only `cardlab serve` knows its visitors, and has a page for their work.
-    page["keeps"] = "place" in page and "X-Cardlab-Visitor" in request.request.headers
+    page["stamp"] = getattr(request, "stamp", "")
+    page["keeps"] = "place" in page and bool(page["stamp"])
     notebook.metadata["cardlab"] = page  # last, for this takes a copy
 
 

@@ -3,22 +3,24 @@
 A worker runs each job on a thread of its own, so a long one slows the others and stops none.
 """
 
-import asyncio
 import os
 import pickle
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from itertools import count
 from typing import IO, Any
 
 import cloudpickle
 
 from cardlab.core.children import ONE_THREAD
-from cardlab.play.messages import Job, Stop, attempt, explain
+from cardlab.play.messages import Job, Stop, explain
+from cardlab.storage.store import SERVED_VARIABLE, StoreError, open_store
 
 Listeners = tuple[Callable[[Any], object], Callable[[str], object]]
 _NUMBERS = count()
@@ -31,21 +33,27 @@ class Workers:
         self._urgent = [_Worker(0)]
         self._patient = [_Worker(4) for _ in range(min(4, max(1, (os.cpu_count() or 1) - 1)))]
 
-    def __call__(
+    def warm(self) -> None:
+        """Start the first, which also puts the store in order if the server is killed."""
+        self.start(partial(iter, ()), print, print, urgent=True)
+
+    def start(
         self,
         job: Job,
         take: Callable[[Any], object],
-        fail: Callable[[str], object] | None = None,
+        fail: Callable[[str], object],
         *,
         urgent: bool = False,
     ) -> Stop:
+        """`take` and `fail` run on the thread that hears every job, so they must be quick."""
         worker = min(self._urgent if urgent else self._patient, key=lambda one: len(one.jobs))
-        return worker.start(job, (take, fail or (lambda trouble: None)))
+        return worker.start(job, (take, fail))
 
     def close(self) -> None:
         for worker in (*self._urgent, *self._patient):
-            if worker.process:
-                worker.process.kill()
+            if process := worker.process:
+                process.kill()
+                process.wait()
 
 
 class _Worker:
@@ -53,43 +61,33 @@ class _Worker:
         self.jobs: dict[int, Listeners] = {}
         self.process: subprocess.Popen[bytes] | None = None
         self._niceness, self._writer = niceness, ThreadPoolExecutor(1)
+        self._lock = threading.Lock()
 
     def start(self, job: Job, listeners: Listeners) -> Stop:
         number, packed = next(_NUMBERS), cloudpickle.dumps(job)
-        if self.process is None:
-            command = [sys.executable, "-P", "-m", __name__, str(self._niceness)]
-            pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-            env = ONE_THREAD | os.environ
-            # In a group of its own, it leaves Ctrl-C to the server.
-            self.process = subprocess.Popen(command, env=env, process_group=0, **pipes)
-            hear = self.process, asyncio.get_running_loop()
-            threading.Thread(target=self._listen, args=hear, daemon=True).start()
-        self.jobs[number] = listeners
-        self._tell(number, packed)
-        return lambda: self._tell(number, None) if self.jobs.pop(number, None) else None
+        with self._lock:
+            if self.process is None:
+                command = [sys.executable, "-P", "-m", __name__, str(self._niceness)]
+                pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+                env = ONE_THREAD | os.environ
+                # In a group of its own, it leaves Ctrl-C to the server.
+                self.process = subprocess.Popen(command, env=env, process_group=0, **pipes)
+                threading.Thread(target=self._listen, args=[self.process], daemon=True).start()
+            self.jobs[number] = listeners
+            tell = partial(self._writer.submit, _write, self.process.stdin, number)
+        tell(packed)
+        return lambda: tell(None) if self.jobs.pop(number, None) else None
 
-    def _tell(self, number: int, job: bytes | None) -> None:
-        assert self.process
-        self._writer.submit(_write, self.process.stdin, number, job)
-
-    def _listen(self, process: Any, loop: asyncio.AbstractEventLoop) -> None:
-        with suppress(RuntimeError):  # the loop has closed
-            with suppress(EOFError, pickle.UnpicklingError):
-                while True:
-                    loop.call_soon_threadsafe(self._heard, *pickle.load(process.stdout))
-            process.wait()
-            loop.call_soon_threadsafe(self._died)
-
-    def _heard(self, number: int, kind: str, result: Any) -> None:
-        if number in self.jobs:
-            take, fail = self.jobs[number] if kind == "result" else self.jobs.pop(number)
-            if kind == "result":
-                attempt(lambda: take(result), fail)
-            elif kind == "trouble":
-                fail(result)
-
-    def _died(self) -> None:
-        jobs, self.jobs, self.process = self.jobs, {}, None
+    def _listen(self, process: Any) -> None:
+        with suppress(EOFError, pickle.UnpicklingError):
+            while True:
+                number, kind, result = pickle.load(process.stdout)
+                listeners = (self.jobs.get if kind == "result" else self.jobs.pop)(number, None)
+                if listeners and kind != "done":
+                    listeners[kind == "trouble"](result)
+        process.wait()
+        with self._lock:
+            jobs, self.jobs, self.process = self.jobs, {}, None
         for _, fail in jobs.values():
             fail("The server's worker stopped. Try again.")
 
@@ -127,6 +125,20 @@ def _work(orders: IO[bytes], answers: IO[bytes]) -> None:
             if job:
                 wanted.add(number)
                 threading.Thread(target=do, args=(number, job), daemon=True).start()
+    wanted.clear()
+
+
+def _end() -> None:
+    """A server killed in mid-write leaves a journal. Opening the store undoes that half write.
+
+    It ends while it holds the store's lock, so that it is not in mid-write itself.
+    """
+    time.sleep(0.2)  # for the kernels to end too
+    with suppress(StoreError):
+        if SERVED_VARIABLE in os.environ:
+            with open_store().transaction():
+                os._exit(0)
+    os._exit(0)
 
 
 if __name__ == "__main__":
@@ -137,4 +149,4 @@ if __name__ == "__main__":
         sys.stderr,
     )  # what a bot prints must not reach the pipe
     _work(sys.stdin.buffer, pipe)
-    os._exit(0)
+    _end()

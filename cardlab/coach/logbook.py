@@ -5,14 +5,17 @@ from hashlib import blake2b
 from statistics import median
 from typing import Any
 
+from msgspec.structs import replace
+
 from cardlab.catalogue import catalogue
 from cardlab.coach.decisions import Review
 from cardlab.coach.summary import sized, unit_of
 from cardlab.core.words import counted
 from cardlab.play.match import Match
 from cardlab.play.shelf import Shelf
+from cardlab.storage.records import BriefReview, ListedGame
+from cardlab.storage.store import UnreadableRecord
 
-Listed = dict[str, Any]  # a game, as the shelf lists it
 RECENT, CHARTED = 5, 40  # games
 
 
@@ -22,73 +25,70 @@ class Logbook:
     def __init__(self, shelf: Shelf) -> None:
         self.shelf, self._store, self._owner = shelf, shelf.store, shelf.owner
 
-    def games(self) -> list[Listed]:
+    def games(self) -> list[ListedGame]:
         """The finished games in which the owner had one seat, the last played first."""
         known = catalogue()
-        return [one for one in self.shelf.games() if is_own(one) and one["name"] in known]
+        return [one for one in self.shelf.games() if is_own(one) and one.name in known]
 
-    def get(self, game: Listed) -> dict[str, Any] | None:
-        entry: dict[str, Any] | None = self._store.get("review", self._name(game))
-        return entry
+    def get(self, game: ListedGame) -> BriefReview | None:
+        try:
+            return self._store.get(BriefReview, self._name(game))
+        except UnreadableRecord:  # the coach can work it out again
+            return None
 
-    def put(self, game: Listed, entry: dict[str, Any]) -> None:
-        self._store.put("review", self._name(game), entry, self._owner)
+    def put(self, game: ListedGame, entry: BriefReview) -> None:
+        self._store.put(self._name(game), entry, self._owner)
 
-    def solved(self, game: Listed, at: int) -> None:
+    def solved(self, game: ListedGame, at: int) -> None:
         with self._store.transaction():
             if entry := self.get(game):
-                self.put(game, entry | {"solved": sorted({*entry["solved"], at})})
+                self.put(game, replace(entry, solved=sorted({*entry.solved, at})))
 
-    def entries(self) -> list[tuple[Listed, dict[str, Any] | None]]:
+    def entries(self) -> list[tuple[ListedGame, BriefReview | None]]:
         """Each game with its entry, if it has one yet. Entries of deleted games go."""
-        games, kept = self.games(), self._store.all("review", self._owner)
-        for name in kept.keys() - map(self._name, games):
-            self._store.delete("review", name)
-        return [(game, kept.get(self._name(game))) for game in games]
+        kept = self._store.all(BriefReview, self._owner)
+        for name in kept.keys() - map(self._name, filter(is_own, self.shelf.games())):
+            self._store.delete(BriefReview, name)
+        return [(game, kept.get(self._name(game))) for game in self.games()]
 
     def progress(self) -> dict[str, Any]:
         """What My games shows: the slips left to practise, and each game's error rates."""
         entries, rates = self.entries(), dict[str, list[float]]()
         for game, entry in reversed(entries):
-            if entry and entry["choices"] and not game["helped"]:
-                rates.setdefault(game["name"], []).append(entry["cost"] / entry["choices"])
+            if entry and entry.choices and not game.helped:
+                rates.setdefault(game.name, []).append(entry.cost / entry.choices)
         return {
             "unreviewed": sum(entry is None for _, entry in entries),
-            "slips": {game["key"]: entry and len(unsolved(entry)) for game, entry in entries},
+            "slips": {game.key: entry and len(unsolved(entry)) for game, entry in entries},
             "history": [_history(name, found) for name, found in rates.items()],
         }
 
-    def _name(self, game: Listed) -> str:
+    def _name(self, game: ListedGame) -> str:
         # A game's key can change hands, so an entry goes by the moves that it is about.
-        told = f"{game['link']} {game['line']} {seat_in(game)}"
+        told = f"{game.link} {game.line} {seat_in(game)}"
         return f"{self._owner}/{blake2b(told.encode(), digest_size=10).hexdigest()}"
 
 
-def is_own(game: Listed) -> bool:
-    finished = game["end"] and game["moves"] and game["listed"]
-    return bool(finished and ("seat" in game or game["alone"]) and game.get("counts", True))
+def is_own(game: ListedGame) -> bool:
+    finished = game.end and game.moves and game.listed
+    return bool(finished and (game.seat is not None or game.alone) and game.counts)
 
 
-def seat_in(game: Listed) -> int:
-    return int(game["seat"] if "seat" in game else game["people"][0])
+def seat_in(game: ListedGame) -> int:
+    return game.people[0] if game.seat is None else game.seat
 
 
-def unsolved(entry: dict[str, Any]) -> list[int]:
-    return [at for at in entry["slips"] if at not in entry["solved"]]
+def unsolved(entry: BriefReview) -> list[int]:
+    return [at for at in entry.slips if at not in entry.solved]
 
 
-def entry_for(match: Match, seat: int, names: Sequence[str]) -> Iterator[dict[str, Any] | None]:
+def entry_for(match: Match, seat: int, names: Sequence[str]) -> Iterator[BriefReview | None]:
     review = Review(match, seat)
     yield from review.slices()
     summary = review.summary(names)
     slips = [decision for decision in review.decisions() if decision.verdict == "slip"]
-    yield {
-        "choices": summary.choices,
-        "cost": summary.cost,
-        "summary": str(summary),
-        "slips": [slip.at for slip in sorted(slips, key=lambda slip: -slip.cost)],
-        "solved": [],
-    }
+    costliest = [slip.at for slip in sorted(slips, key=lambda slip: -slip.cost)]
+    yield BriefReview(summary.choices, float(summary.cost), str(summary), costliest, [])
 
 
 def _history(name: str, rates: list[float]) -> dict[str, Any]:

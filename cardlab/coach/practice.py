@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from cardlab.coach import advice
-from cardlab.coach.logbook import Listed, Logbook, entry_for, seat_in, unsolved
+from cardlab.coach.logbook import Logbook, entry_for, seat_in, unsolved
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import Move
@@ -16,13 +16,14 @@ from cardlab.play.match import Match
 from cardlab.play.messages import Message, Stop
 from cardlab.play.room import Room
 from cardlab.play.seating import PERSON, Seating, default_bot
+from cardlab.storage.records import BriefReview, ListedGame
 
 
 @dataclass
 class Puzzle:
     """A slip set again. Its room holds an imagined deal, so the real cards stay out of it."""
 
-    game: Listed
+    game: ListedGame
     at: int
     room: Room
     played: Move
@@ -37,6 +38,7 @@ class Practice:
         self._puzzle: Puzzle | None = None
         self._scope: str | None = None  # the one game being practised, if it is not all of them
         self._seen: set[tuple[str, int]] = set()  # puzzles already set in this round
+        self._unopened: set[str] = set()  # games that cannot be opened, and so are passed over
         self._summed: object = None  # the end that the summary is of
         self._summary = self._note = ""
         self._stops: dict[str, Stop] = {}
@@ -75,15 +77,24 @@ class Practice:
         self.window.complain(trouble)
         self.window.refresh()
 
-    def _review(self, name: str, game: Listed, then: Callable[[], object]) -> None:
-        def keep(entry: dict[str, Any]) -> None:
+    def _review(self, name: str, game: ListedGame, then: Callable[[], object]) -> None:
+        def keep(entry: BriefReview) -> None:
             if self._book.get(game) is None:
                 self._book.put(game, entry)
             then()
 
-        room = self._book.shelf.open(game["key"])
+        try:
+            room = self._book.shelf.open(game.key)
+        except CardlabError as error:
+            self._unopened.add(game.key)
+            self.window.complain(f"{game.title}, deal {game.seed}, was left out. {error}")
+            then()
+            return
         match = room.match.branch(len(room.match.line) - 1)
         self._run(name, partial(entry_for, match, seat_in(game), room.seating.names), keep)
+
+    def _entries(self) -> list[tuple[ListedGame, BriefReview | None]]:
+        return [each for each in self._book.entries() if each[0].key not in self._unopened]
 
     # The summary
 
@@ -94,10 +105,10 @@ class Practice:
             return
         self._summed, self._summary = end, ""
         self._stops.pop("summary", lambda: None)()
-        game = end and next((one for one in self._book.games() if one["key"] == room.key), None)
-        if game and game["moves"] == len(room.match.line) - 1:
+        game = end and next((one for one in self._book.games() if one.key == room.key), None)
+        if game and game.key not in self._unopened and game.moves == len(room.match.line) - 1:
             entry = self._book.get(game)
-            self._summary = entry["summary"] if entry else "…"
+            self._summary = entry.summary if entry else "…"
             if not entry:
                 self._review("summary", game, self._sum_up_again)
 
@@ -110,7 +121,7 @@ class Practice:
     def _on_progress(self, message: Message) -> None:
         """With `review`, go on to review the games that have not been, the latest first."""
         book = self._book
-        waiting = [game for game, entry in book.entries() if entry is None]
+        waiting = [game for game, entry in self._entries() if entry is None]
         working = bool(waiting and message.get("review"))
         self.window.host.show(progress=book.progress() | {"working": working})
         if working:
@@ -124,13 +135,13 @@ class Practice:
         self._on_next_puzzle(message)
 
     def _on_next_puzzle(self, message: Message) -> None:
-        entries = [one for one in self._book.entries() if self._scope in (None, one[0]["key"])]
+        entries = [one for one in self._entries() if self._scope in (None, one[0].key)]
         slips = [
             (game, at)
             for game, entry in entries
             if entry
-            for at in (entry["slips"] if self._scope else unsolved(entry))
-            if (game["key"], at) not in self._seen
+            for at in (entry.slips if self._scope else unsolved(entry))
+            if (game.key, at) not in self._seen
         ]
         waiting = [game for game, entry in entries if entry is None]
         if slips:
@@ -150,15 +161,15 @@ class Practice:
         self._stops.pop("puzzle", lambda: None)()
         self._note, self.window.trial = "", None
 
-    def _set(self, game: Listed, at: int, left: int) -> None:
+    def _set(self, game: ListedGame, at: int, left: int) -> None:
         window, seat = self.window, seat_in(game)
-        window.resume(game["key"])
+        self._seen.add((game.key, at))  # first, so that a game which will not open is passed over
+        window.resume(game.key)
         line, seating = window.room.match.branch(at + 1), window.room.seating
         world = line.states[at].view(seat).sample(Stream("puzzle"))
         bot = default_bot(world.game)
         players = tuple(PERSON if one == seat else bot for one in range(world.game.players))
         window.trial = room = Room(Match(world), Seating(players, tuple(seating.names)))
-        self._seen.add((game["key"], at))
         self._puzzle, self._note = Puzzle(game, at, room, line.moves[at], left), ""
 
     def _told(self, puzzle: Puzzle) -> dict[str, Any]:

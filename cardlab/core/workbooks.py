@@ -7,10 +7,13 @@ import io
 import json
 import subprocess
 import sys
+import threading
 from contextlib import suppress
+from typing import Any
 
 MAX_CELLS = 2_000_000  # in a sheet
 SECONDS, MEMORY = 20, 2**30
+_READERS = threading.Semaphore(4)  # on a server, many people may send a workbook at once
 
 
 def is_workbook(data: bytes) -> bool:
@@ -18,12 +21,15 @@ def is_workbook(data: bytes) -> bool:
 
 
 def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
-    """The rows of each sheet that is not hidden, from cell A1."""
+    """The rows of each sheet that is not hidden, from cell A1. A row ends at its last value."""
     from cardlab.core.errors import CardlabError  # the reader's process needs none of cardlab
 
     command = [sys.executable, "-P", __file__]
     try:
-        read = subprocess.run(command, input=data, capture_output=True, timeout=SECONDS, check=True)
+        with _READERS:
+            read = subprocess.run(
+                command, input=data, capture_output=True, timeout=SECONDS, check=True
+            )
     except subprocess.SubprocessError:
         raise CardlabError(
             "This workbook cannot be read: it is damaged, has a password, is no spreadsheet, or "
@@ -34,6 +40,12 @@ def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
 
 def _text(cell: object) -> str:
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+def _row(cells: list[Any]) -> list[str]:
+    """One stray cell, far away, would otherwise make millions of empty ones."""
+    last = max((at for at, cell in enumerate(cells, 1) if cell != ""), default=0)
+    return list(map(_text, cells[:last]))
 
 
 def _main() -> None:
@@ -49,7 +61,7 @@ def _main() -> None:
         rows, columns = sheet.end or (0, 0)
         if (rows + 1) * (columns + 1) > MAX_CELLS:
             sys.exit(1)
-        sheets[name] = [list(map(_text, row)) for row in sheet.to_python(skip_empty_area=False)]
+        sheets[name] = list(map(_row, sheet.to_python(skip_empty_area=False)))
     json.dump(sheets, sys.stdout)
 
 

@@ -10,6 +10,7 @@ from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.course.exercise import Exercise
 from cardlab.play.frame import ending
 from cardlab.play.match import Match
+from cardlab.storage.records import Try
 from cardlab.widgets.table.widget import Table
 
 _WRONG_TRIES = 50
@@ -61,7 +62,7 @@ class Challenge(Exercise):
     def _resume(self) -> None:
         line = self._fresh.branch()
         with suppress(IllegalMove):  # after an edit, which only hidden cards show
-            for move, seconds in self._kept.record.get("line", ()):
+            for move, seconds in self._kept.answer.line:
                 line.play(move, seconds)
         if line.at > self._start:
             self._match.follow(line)
@@ -81,12 +82,12 @@ class Challenge(Exercise):
 
     def _moved(self) -> None:
         steps = self._match.steps[self._start :]
-        self._kept.note(line=[[str(step.move), step.seconds] for step in steps])
+        self._kept.note([(str(step.move), step.seconds) for step in steps])
         if (settled := self._result(self._match)) is not None:
             right, at = settled
             said = self._told(self._match, at)
             verdict = "Done." if right else "That did not do it."
-            self._kept.note(typed=said, read=said, right=right, verdict=verdict)
+            self._kept.note(Try(said, said, verdict, bool(right)))
         self._show()
 
     def _show(self) -> None:

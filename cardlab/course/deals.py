@@ -3,23 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from functools import cache
 from itertools import count
 from math import fsum, inf
-from typing import Any
+
+import msgspec
+from msgspec.structs import replace
 
 from cardlab.core.chance import fresh_seed
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.course.classes import Class, Student
+from cardlab.course.classes import Student
 from cardlab.games import GAMES, game_named
-from cardlab.play import settings
+from cardlab.play.marks import deal_key
 from cardlab.play.match import Match
-from cardlab.play.shelf import Shelf
-from cardlab.play.store import open_store
-
-Mark = dict[str, Any]
+from cardlab.storage.records import Class, Judgement, Mark, SavedRoom
+from cardlab.storage.store import open_store
 
 
 @dataclass
@@ -28,6 +27,11 @@ class SetDeal:
     seed: int
     marks: dict[Student, Mark] = field(default_factory=dict)
     playing: set[Student] = field(default_factory=set)
+    unreadable: set[Student] = field(default_factory=set)
+
+    def key(self, student: Student) -> str:
+        """Where the student's mark is stored."""
+        return f"{deal_key(self.game.name, self.seed)}/{student.user}"
 
     @property
     def title(self) -> str:
@@ -44,7 +48,8 @@ class SetDeal:
 
     def ranked(self) -> list[tuple[Student, Mark]]:
         """The best choices first, whatever came of them."""
-        return sorted(self.marks.items(), key=lambda each: each[1].get("cost", inf))
+        costs = {who: mark.judgement.cost for who, mark in self.marks.items() if mark.judgement}
+        return sorted(self.marks.items(), key=lambda each: costs.get(each[0], inf))
 
 
 def deal_of_the_day(day: date) -> tuple[Game, int]:
@@ -76,48 +81,25 @@ def set_for(taught: Class) -> list[SetDeal]:
 
 
 def marked(taught: Class, students: list[Student]) -> list[SetDeal]:
-    """A mark is made when a finished game is first seen, and outlasts that game."""
+    """The class's deals, with these students' marks."""
     deals = set_for(taught)
-    links = [settings.link(deal.game, deal.seed) for deal in deals]
-    for student in students if deals else ():
-        owner, shelf = f"{taught.code}/{student.learner}", Shelf(open_store(), student.learner)
-        kept, games = open_store().all("mark", owner), cache(shelf.games)
-        for deal, link in zip(deals, links, strict=True):
-            key = f"{owner}/{deal.game.name}/{deal.seed}"
-            played = [] if key in kept else [one for one in games() if _counts(one, link)]
-            if ended := [one for one in played if one["end"]]:
-                kept[key] = _mark(key, shelf, min(ended, key=lambda one: one["played"]))
-                open_store().put("mark", key, kept[key], owner)
-            if key in kept:
-                deal.marks[student] = kept[key]
-            elif played:
+    for deal in deals:
+        kept = open_store().under(Mark, deal_key(deal.game.name, deal.seed))
+        for student in students:
+            if (mark := kept.get(deal.key(student))) and mark.result:
+                deal.marks[student] = mark
+            elif mark:
                 deal.playing.add(student)
+            elif deal.key(student) in kept.unreadable:
+                deal.unreadable.add(student)
     return deals
 
 
-def _counts(listed: dict[str, Any], link: str) -> bool:
-    is_own = listed["alone"] and listed.get("counts") and listed["moves"]
-    return bool(listed["link"] == link and is_own and not listed.get("place"))
-
-
-def _mark(key: str, shelf: Shelf, listed: dict[str, Any]) -> Mark:
-    data, seat = shelf.store.get("room", f"{shelf.owner}/{listed['key']}"), listed["people"][0]
-    return {
-        "key": key,
-        "record": data,
-        "seat": seat,
-        "won": listed["end"]["won"],
-        "score": Match.from_record(data).state.outcome.scores[seat],
-        "helped": bool(listed.get("helped")),
-        "rivals": sorted(set(data["seats"]) - {"person"}),
-    }
-
-
-def judge(record: Any, seat: int) -> Iterator[Mark | None]:
+def judge(game: SavedRoom, seat: int) -> Iterator[Judgement | None]:
     """The sums of the review that the student gets at the table."""
     from cardlab.coach import Review
 
-    match = Match.from_record(record)
+    match = Match.from_record(msgspec.to_builtins(game))
     review, scale = Review(match, seat), 100 if match.game.measure.is_chance else 1
     yield from review.slices()
     made = review.decisions()
@@ -128,16 +110,16 @@ def judge(record: Any, seat: int) -> Iterator[Mark | None]:
         "low": fsum(min(each.cost, max(0, each.low)) for each in made),
         "high": fsum(max(each.cost, each.high) for each in made),
     }
-    yield {name: round(scale * total, 1) for name, total in sums.items()} | {
-        "slips": sum(each.verdict == "slip" for each in made),
-        "choices": sum(each.verdict != "forced" for each in made),
-        "samples": sum(each.samples for each in made),
-    }
+    yield Judgement(
+        **{name: round(scale * total, 1) for name, total in sums.items()},
+        slips=sum(each.verdict == "slip" for each in made),
+        choices=sum(each.verdict != "forced" for each in made),
+        samples=int(sum(each.samples for each in made)),
+    )
 
 
-def add_to_mark(key: str, more: Mark) -> None:
-    """Its record has then served its purpose. The student may have left meanwhile."""
+def add_to_mark(key: str, judgement: Judgement) -> None:
+    """Its game has then served its purpose. The student may have deleted their work meanwhile."""
     with open_store().transaction():
-        if mark := open_store().get("mark", key):
-            mark.pop("record", None)
-            open_store().put("mark", key, mark | more, key.rsplit("/", 2)[0])
+        if mark := open_store().get(Mark, key):
+            open_store().put(key, replace(mark, game=None, judgement=judgement), key.split("/")[2])

@@ -10,6 +10,7 @@ from ipywidgets import DOMWidget
 from cardlab.core.errors import CardlabError
 from cardlab.course.numbers import Ambiguous, amount, read_number, whole_in
 from cardlab.course.page import Kept
+from cardlab.course.work import Step
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown, as_html
 
@@ -50,8 +51,8 @@ class Asking(Task):
     def _show(self) -> None:
         raise NotImplementedError
 
-    def _note(self, **step: Any) -> None:
-        self._kept.note(**step)
+    def _note(self, step: Step) -> None:
+        self._kept.note(step)
         if self.form.unit is not None:
             self.form.choices = []
         self._show()
@@ -103,23 +104,22 @@ class Exercise(Asking):
 
     def _press(self, button: str, value: str) -> None:
         if button in ("Hint", "Show the answer"):
-            self._kept.note(**{"hint" if button == "Hint" else "shown": True})
+            self._kept.note("hint" if button == "Hint" else "shown")
             self._show_help()
         else:
             self._judge(button, value)
 
     def _show(self) -> None:
         last = self._kept.last_try
-        self.solved = bool(last.get("right"))
+        self.solved = bool(last and last.right)
         if last:
-            self.form.chosen = last["typed"]
-            self.form.tell(last["verdict"], "good" if self.solved else "bad")
+            self.form.chosen = last.typed
+            self.form.tell(last.verdict, "good" if self.solved else "bad")
         self._show_help()
 
     def _show_help(self) -> None:
-        record = self._kept.record
-        state = record.get("state")
-        if state is None or (state == "stuck" and not (self.offers_hint or "hint" in record)):
+        state, took_hint = self._kept.answer.state, self._kept.answer.hint
+        if not state or (state == "stuck" and not (self.offers_hint or took_hint)):
             text, buttons = "", ["Hint"]
         elif state == "stuck":
             text, buttons = f"**Hint.** {self.hint}", ["Show the answer"]

@@ -20,6 +20,7 @@ from cardlab.course.exercise import Asking, Exercise
 from cardlab.course.handout import prepare_handout
 from cardlab.course.numbers import amount, read_number, whole_in
 from cardlab.course.veil import hold_back_for
+from cardlab.storage.records import Try
 from cardlab.widgets.forms.long_run import LongRun
 from cardlab.widgets.forms.prose import Shown, say
 from cardlab.widgets.still import in_a_handout
@@ -68,22 +69,22 @@ class Prediction(Asking):
     def _press(self, button: str, value: str) -> None:
         unit = self.form.unit
         if button == "Just show me":
-            self._note(shown=True)
+            self._note("shown")
         elif unit is None:
-            self._note(typed=value, read=value, said=value, verdict="Your prediction is in.")
+            self._note(Try(value, value, "Your prediction is in.", said=value))
         elif (number := self._number(button, value)) is not None:
             read, whole = amount(number, unit), whole_in(self.question)
             if whole and unit not in ("", "$", "%") and not 0 <= number <= whole:
                 raise CardlabError(f"That is {read}. Give a number from 0 to {whole:,}.")
-            self._note(typed=value, read=read, said=number, verdict=f"You said {read}.")
+            self._note(Try(value, read, f"You said {read}.", said=number))
 
     def _show(self) -> None:
-        if not self._kept.record:
+        if not self._kept.answer.state:
             return
-        form, last = self.form, self._kept.last_try
-        self.said, self.is_made = last.get("said"), True
-        form.chosen = last.get("typed", "") if form.unit is None or not last else _bare(self.said)
-        form.tell(last.get("verdict", ""))
+        form, last = self.form, self._kept.last_try or Try("", "")
+        self.said, self.is_made = last.said, True
+        form.chosen = last.typed if form.unit is None or last.said is None else _bare(self.said)
+        form.tell(last.verdict)
         form.buttons, form.locked, form.predicted = [], True, True
         while self._waiting:
             self._waiting.pop(0)()
@@ -116,7 +117,7 @@ class Choice(Exercise):
     def _judge(self, button: str, value: str) -> None:
         right = value == self.answer
         verdict = f"{'Right.' if right else 'Not that one.'} {self._remarks.get(value, '')}"
-        self._note(typed=value, read=value, right=right, verdict=verdict.strip())
+        self._note(Try(value, value, verdict.strip(), right))
 
     def _solution(self) -> str:
         return f"**Answer: {self.answer}**"
@@ -154,7 +155,7 @@ class Estimation(Exercise):
         else:
             as_typed = value.strip() in (read, _bare(number))
             verdict = "Right." if as_typed else f"Right. That is {read}."
-        self._note(typed=value, read=read, right=right, verdict=verdict)
+        self._note(Try(value, read, verdict, right))
 
     def _solution(self) -> str:
         return f"**Answer: {amount(self.answer, self.unit)}**"
@@ -192,15 +193,18 @@ class Coding(Exercise):
 
     def check(self, answer: Any) -> HTML:
         """Say whether an answer is right. It never raises, so an unsolved lesson still runs."""
-        fault, code = self._fault(answer), _source(answer)[:_LONGEST_CODE]
+        fault, code, unkept = self._fault(answer), _source(answer)[:_LONGEST_CODE], ""
         # Running a whole lesson checks every stub, and that is no try.
         if not code.endswith(("...", "Ellipsis")):
-            step = {"typed": code, "read": fault, "verdict": "" if fault else "Solved."}
-            self.form.attempt(lambda: self._note(**step, right=not fault))
-        self.solved = not fault
+            step = Try(code, fault, "" if fault else "Solved.", not fault)
+            self.form.attempt(lambda: self._note(step))
+            unkept = self.form.error
+        self.solved = not (fault or unkept)
         if fault:
             self.form.tell("")
         mood, words = ("bad", f"Not yet. {fault}") if fault else ("good", "Right.")
+        if unkept:
+            mood, words = "bad", f"This answer was not taken, so check it again. {unkept}"
         verdict = f'<p class="cl cl-outcome" data-mood="{mood}">{escape(words)}</p>'
         return HTML(verdict)  # type: ignore[no-untyped-call]
 

@@ -6,7 +6,7 @@ from statistics import quantiles
 from typing import Any
 
 from cardlab.course.numbers import amount
-from cardlab.course.work import Question
+from cardlab.storage.records import Question
 
 _MOST_ROWS = 10
 

@@ -1,48 +1,27 @@
-"""All that is one learner's: the key that finds it from another device, and its end."""
+"""All that is one user's: starting a lesson afresh, and deleting everything."""
 
-from cardlab.course import classes, work
-from cardlab.play.codes import as_code, drawn_code
+from cardlab.course import classes
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import open_store
-
-_KEY_LENGTH = 12  # 59 bits
-_SHARED = {"class", "party"}  # kinds that have an owner, and other people in them
+from cardlab.storage.records import KINDS, Class, Device, Key, SavedParty, Work
+from cardlab.storage.store import open_store
 
 
-def key_of(learner: str) -> str:
-    """Whoever types this is that learner."""
-    store = open_store()
-    with store.transaction():
-        if not (key := next(iter(store.all("key", learner)), "")):
-            store.put("key", key := drawn_code(_KEY_LENGTH), learner, learner)
-    return "-".join(key[at : at + 4] for at in range(0, len(key), 4))
+def has_anything(user: str) -> bool:
+    return bool(set(open_store().kinds(user)) - {Key, Device} or classes.taught_by(user))
 
 
-def with_key(typed: str) -> str | None:
-    learner: str | None = open_store().get("key", as_code(typed))
-    return learner
-
-
-def has_anything(learner: str) -> bool:
-    kept = set(open_store().kinds(learner)) - {"key"}
-    return bool(kept or classes.joined_by(learner) or classes.taught_from(learner))
-
-
-def start_afresh(learner: str, lesson: str) -> None:
-    """Forget a lesson's answers, and where its tables stand."""
-    shelf = Shelf(open_store(), learner)
+def start_afresh(user: str, lesson: str) -> None:
+    """Blank a lesson's answers and tables. The first answers stay, as marks."""
+    shelf = Shelf(open_store(), user)
     with shelf.store.transaction():
-        work.forget(learner, lesson)
+        shelf.store.delete(Work, f"{user}/{lesson}")
         for game in shelf.games():
-            if game.get("place", "").startswith(f"{lesson}.ipynb "):
-                shelf.forget(game["key"])
+            if game.place.startswith(f"{lesson}.ipynb "):
+                shelf.forget(game.key)
 
 
-def delete(learner: str) -> None:
-    store = open_store()
-    with store.transaction():
-        for each in classes.joined_by(learner):
-            each.remove(learner)
-        for kind in set(store.kinds(learner)) - _SHARED:
-            for key in store.all(kind, learner):
-                store.delete(kind, key)
+def delete(user: str) -> None:
+    """Their classes and rooms stay, as other people are in them."""
+    with open_store().transaction():
+        classes.stop_teaching(user)
+        open_store().delete_owned(user, set(KINDS.values()) - {Class, SavedParty})

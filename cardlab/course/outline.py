@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cardlab.course.lessons import lessons_in
-from cardlab.course.work import DONE, Question, Record
-from cardlab.play.store import open_store
+from cardlab.course.work import DONE, Answers
+from cardlab.storage.records import CellQuestions, Question
+from cardlab.storage.store import open_store
 
 _ASKS = re.compile(r"^[^#\n]*\b(Prediction|Choice|Estimation|Challenge|Coding)\(", re.M)
 
@@ -35,14 +36,14 @@ class Outline(NamedTuple):
         """Whether any of it has been run here. Until then, no answer can be matched to it."""
         return any(question.id for question in self.questions)
 
-    def states(self, records: dict[str, Record]) -> list[str]:
-        return [records.get(question.id, {}).get("state", "") for question in self.questions]
+    def states(self, answers: Answers) -> list[str]:
+        return [answers[x.id].state if x.id in answers else "" for x in self.questions]
 
-    def done(self, records: dict[str, Record]) -> int:
-        return sum(state in DONE for state in self.states(records))
+    def done(self, answers: Answers) -> int:
+        return sum(state in DONE for state in self.states(answers))
 
-    def is_finished(self, records: dict[str, Record]) -> bool:
-        return self.done(records) == len(self.questions)
+    def is_finished(self, answers: Answers) -> bool:
+        return self.done(answers) == len(self.questions)
 
 
 def digest(*parts: object) -> str:
@@ -63,14 +64,14 @@ def _cell(cell: Any) -> Cell:
 
 
 def note_questions(lesson: str, code: str, questions: list[Question]) -> None:
-    key, body = f"{lesson}/{digest(code.strip())}", [list(question) for question in questions]
-    if open_store().get("cell", key) != body:
-        open_store().put("cell", key, body)
+    key, asked = f"{lesson}/{digest(code.strip())}", CellQuestions(list(questions))
+    if open_store().under(CellQuestions, lesson).get(key) != asked:
+        open_store().put(key, asked)
 
 
 def outlines(folder: Path, *, web: bool = True) -> list[Outline]:
     """Every notebook there that asks something. The web leaves out what is `lab-only`."""
-    noted, titles = open_store().all("cell"), {x.name: x.title for x in lessons_in(folder)}
+    noted, titles = open_store().all(CellQuestions), {x.name: x.title for x in lessons_in(folder)}
     found = []
     for path in sorted(folder.glob("*.ipynb")):
         cells = [cell for cell in cells_of(path) if not (web and "lab-only" in cell.tags)]
@@ -79,10 +80,12 @@ def outlines(folder: Path, *, web: bool = True) -> list[Outline]:
     return found
 
 
-def _questions(lesson: str, cells: list[Cell], noted: dict[str, Any]) -> Iterator[Question]:
+def _questions(
+    lesson: str, cells: list[Cell], noted: dict[str, CellQuestions]
+) -> Iterator[Question]:
     for cell in cells:
         if known := noted.get(f"{lesson}/{digest(cell.source.strip())}"):
-            yield from (Question(*question) for question in known)
+            yield from known.questions
         elif cell.is_code:  # nobody has run it yet, so its questions have neither ids nor words
             yield from (
                 Question("", kind.lower(), "", [], "") for kind in _ASKS.findall(cell.source)

@@ -7,7 +7,7 @@ from ipywidgets import Dropdown
 from cardlab.core.files import read_up_to
 from cardlab.course import learner, work, work_file
 from cardlab.course.page import notebook_file
-from cardlab.play.store import open_store, visitor
+from cardlab.storage.store import open_store, visitor
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
 

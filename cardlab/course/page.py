@@ -12,8 +12,8 @@ from IPython.core.getipython import get_ipython
 
 from cardlab.course import work
 from cardlab.course.outline import cells_of, digest, note_questions
-from cardlab.course.work import Question, Record
-from cardlab.play.store import visitor
+from cardlab.storage.records import Answer, Question, Try
+from cardlab.storage.store import visitor
 from cardlab.widgets.still import in_a_handout, on_the_web
 
 _NUMBER = re.compile(r"^\*\*\d+\.\*\*\s*")
@@ -78,7 +78,7 @@ def _page(file: Path) -> Page:
 
 
 class Kept:
-    """One question's record. `identity` is whatever, besides its words, makes it that question."""
+    """One question's answer. `identity` is whatever, besides its words, makes it that question."""
 
     def __init__(
         self, kind: str, text: str, identity: object, choices: list[str], unit: str
@@ -86,20 +86,22 @@ class Kept:
         text = _NUMBER.sub("", " ".join(cleandoc(text).split()))
         name = digest(kind, text, identity, sorted(choices), unit)
         self.question = Question(name, kind, text, choices, unit)
-        self.record: Record = {}
+        self.answer = Answer(text)
         self._file = notebook_file()
 
     def open(self) -> None:
         if self._file:
             self.question = _page(self._file).ask(self.question)
-            self.record = work.records(visitor(), self._file.stem).get(self.question.id, {})
+            self.answer = work.answers(visitor(), self._file.stem).get(
+                self.question.id, self.answer
+            )
 
-    def note(self, **step: Any) -> None:
+    def note(self, step: work.Step) -> None:
         if self._file:
-            self.record = work.note(visitor(), self._file.stem, self.question, step)
+            self.answer = work.note(visitor(), self._file.stem, self.question, step)
         else:
-            self.record = work.with_step(self.record, step)
+            self.answer = work.with_step(self.answer, step)
 
     @property
-    def last_try(self) -> Record:
-        return dict(self.record.get("tries", [{}])[-1])
+    def last_try(self) -> Try | None:
+        return self.answer.tries[-1] if self.answer.tries else None

@@ -4,11 +4,11 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from cardlab.course import classes, deals
+from cardlab.course import classes, deals, keys
 from cardlab.course.outline import Outline, outlines
 from cardlab.course.page import notebook_file
-from cardlab.course.work import Record, Work, work_of
-from cardlab.play.store import StoreError, visitor
+from cardlab.course.work import Answers, Lessons, work_of
+from cardlab.storage.store import StoreError, visitor
 from cardlab.widgets.still import on_the_web
 
 _ROOT = "../.."  # of the site, from voila/render/, under any --base-url
@@ -37,17 +37,17 @@ def _progress(folder: Path) -> tuple[str, dict[str, str]]:
     return parts and f'<section class="cl-mine" aria-label="Your course">{parts}</section>', marks
 
 
-def _mark(lesson: Outline, records: dict[str, Record]) -> str:
-    if lesson.is_finished(records):
+def _mark(lesson: Outline, answers: Answers) -> str:
+    if lesson.is_finished(answers):
         return '<b class="cl-mark">✓ Finished</b>'
-    return f'<b class="cl-mark">{lesson.done(records)} of {len(lesson.questions)} done</b>'
+    return f'<b class="cl-mark">{lesson.done(answers)} of {len(lesson.questions)} done</b>'
 
 
-def next_lesson(lessons: list[Outline], begun: list[Outline], work: Work) -> Outline | None:
+def next_lesson(lessons: list[Outline], begun: list[Outline], work: Lessons) -> Outline | None:
     """The lesson last worked on, or else the first after it that is not finished."""
 
     def last_worked(lesson: Outline) -> tuple[str, int]:
-        times = (record.get("at", "") for record in work[lesson.name].values())
+        times = (answer.at for answer in work[lesson.name].values())
         return max(times), lessons.index(lesson)
 
     at = max(map(last_worked, begun), default=("", 0))[1]
@@ -55,7 +55,7 @@ def next_lesson(lessons: list[Outline], begun: list[Outline], work: Work) -> Out
     return next((each for each in ahead if not each.is_finished(work.get(each.name, {}))), None)
 
 
-def _way_on(lessons: list[Outline], begun: list[Outline], work: Work) -> str:
+def _way_on(lessons: list[Outline], begun: list[Outline], work: Lessons) -> str:
     if not (lesson := next_lesson(lessons, begun, work)):
         return "<div><small>Your course</small><p>You have finished every lesson.</p></div>"
     finished = sum(each.is_finished(work[each.name]) for each in begun)
@@ -67,10 +67,12 @@ def _way_on(lessons: list[Outline], begun: list[Outline], work: Work) -> str:
 
 def _classes() -> str:
     lines = []
-    for each in classes.joined_by(visitor()):
-        name = escape(each.name_of(visitor()) or "")
+    for each, member in classes.joined_by(visitor()):
+        name = escape(member.name)
         link = f'<a href="{_ROOT}/class/{each.code}">{escape(each.name)}</a>'
         lines.append(f"You are <bdi>{name}</bdi> in {link}.")
         for deal in deals.set_for(each)[:1]:
             lines.append(f'Set for the class: <a href="{escape(deal.link)}">{deal.title}</a>.')
+    if keys.lately_used(visitor()):
+        lines.append("A teacher’s one-time code has opened your work. My work says when.")
     return "".join(f"<p>{line}</p>" for line in lines)

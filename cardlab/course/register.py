@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from numbers import Real
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cardlab.course.classes import Class, Student
+from cardlab.course import classes, work
+from cardlab.course.classes import Student
 from cardlab.course.outline import Outline, outlines
-from cardlab.course.work import RIGHT, SHOWN, STUCK, Question, Record, work_of
+from cardlab.course.work import DONE, RIGHT, SHOWN, STUCK, Answers
+from cardlab.storage.records import Answer, Class, FirstWork, Question
+from cardlab.storage.store import open_store
 
 COMMONEST = 3
 
@@ -22,13 +24,14 @@ class Score(NamedTuple):
     right: int  # exercises solved before the answer was shown
     is_stuck: bool
     at_once: int  # those right with no wrong try and no hint
+    brought: int  # those done in a file that the student brought in
 
 
 class Stuck(NamedTuple):
     student: Student
     lesson: Outline
     question: Question
-    record: Record
+    answer: Answer
 
 
 class Tally(NamedTuple):
@@ -40,11 +43,17 @@ class Tally(NamedTuple):
 
 
 class Register:
-    def __init__(self, taught: Class, folder: Path) -> None:
-        self.lessons, self.students = outlines(folder), taught.students()
-        self._work = {student: work_of(student.learner) for student in self.students}
+    """It holds each student's first answers, which starting afresh does not change."""
 
-    def records(self, student: Student, lesson: Outline) -> dict[str, Record]:
+    def __init__(self, taught: Class, folder: Path, students: list[Student] | None = None) -> None:
+        self.lessons = outlines(folder)
+        self.students = classes.students(taught) if students is None else students
+        with open_store().connected():
+            kept = {each: open_store().all(FirstWork, each.user) for each in self.students}
+        self._work = {student: work.by_lesson(found) for student, found in kept.items()}
+        self.unreadable = {student for student, found in kept.items() if found.unreadable}
+
+    def answers_of(self, student: Student, lesson: Outline) -> Answers:
         return self._work[student].get(lesson.name, {})
 
     @cached_property
@@ -55,17 +64,24 @@ class Register:
         }
 
     def _score(self, student: Student, lesson: Outline) -> Score:
-        records = self.records(student, lesson)
-        states = lesson.states(records)
-        right = [records[q.id] for q, s in zip(lesson.questions, states, strict=True) if s == RIGHT]
-        at_once = sum(not (record.get("wrong") or "hint" in record) for record in right)
-        return Score(lesson.done(records), len(states), len(right), STUCK in states, at_once)
+        answers = self.answers_of(student, lesson)
+        given = [answers[each.id] for each in lesson.questions if each.id in answers]
+        done = [answer for answer in given if answer.state in DONE]
+        right = [answer for answer in done if answer.state == RIGHT]
+        return Score(
+            done=len(done),
+            asked=len(lesson.questions),
+            right=len(right),
+            is_stuck=any(answer.state == STUCK for answer in given),
+            at_once=sum(not (answer.wrong or answer.hint) for answer in right),
+            brought=sum(answer.brought for answer in done),
+        )
 
-    def others(self, student: Student, lesson: Outline) -> list[Record]:
+    def others(self, student: Student, lesson: Outline) -> list[Answer]:
         """Answers from a file to what the web does not ask, such as the coding exercises."""
         asked = {question.id for question in lesson.questions}
-        records = self.records(student, lesson).items()
-        return [record for name, record in records if "brought" in record and name not in asked]
+        answers = self.answers_of(student, lesson).items()
+        return [answer for name, answer in answers if answer.brought and name not in asked]
 
     def finished(self) -> list[int]:
         """How many students have finished each lesson."""
@@ -75,47 +91,48 @@ class Register:
     def stuck(self) -> list[Stuck]:
         """Who has had a wrong try or a hint, and has not got through. The latest comes first."""
         found = [
-            Stuck(student, lesson, question, record)
+            Stuck(student, lesson, question, answer)
             for lesson in self.lessons
             for question in lesson.questions
-            for student, record in self.answers(lesson, question)
-            if record.get("state") == STUCK
+            for student, answer in self.answers(lesson, question)
+            if answer.state == STUCK
         ]
-        return sorted(found, key=lambda each: each.record["at"], reverse=True)
+        return sorted(found, key=lambda each: each.answer.at, reverse=True)
 
     def latest_lesson(self) -> Outline | None:
         """The one that somebody worked on last."""
         times = (
-            (record.get("at", ""), place)
+            (answer.at, place)
             for place, lesson in enumerate(self.lessons)
             for student in self.students
-            for record in self.records(student, lesson).values()
+            for answer in self.answers_of(student, lesson).values()
         )
         latest = max(times, default=None)
         return latest and self.lessons[latest[1]]
 
-    def answers(self, lesson: Outline, question: Question) -> Iterator[tuple[Student, Record]]:
+    def answers(self, lesson: Outline, question: Question) -> Iterator[tuple[Student, Answer]]:
         for student in self.students:
-            if record := self.records(student, lesson).get(question.id):
-                yield student, record
+            if answer := self.answers_of(student, lesson).get(question.id):
+                yield student, answer
 
     def tallies(self, lesson: Outline) -> Iterator[Tally]:
         for question in lesson.questions:
-            records = [record for _, record in self.answers(lesson, question)]
-            wrong = Counter(answer for record in records for answer in _wrong_answers(record))
-            states = Counter(record.get("state", "") for record in records)
+            answers = [answer for _, answer in self.answers(lesson, question)]
+            wrong = Counter(read for answer in answers for read in _wrong_answers(answer))
+            states = Counter[str](answer.state for answer in answers)
             yield Tally(question, states, wrong.most_common(COMMONEST))
 
     def guesses(self, lesson: Outline, question: Question) -> tuple[list[str | float], int]:
         """The predictions, and how many students skipped to the answer."""
-        records = [record for _, record in self.answers(lesson, question)]
-        said = [record["tries"][0].get("said") for record in records if "tries" in record]
-        # A record that came from a file may hold anything.
-        made: list[Any] = [x for x in said if isinstance(x, str if question.choices else Real)]
-        return made, sum(record.get("state") == SHOWN for record in records)
+        answers = [answer for _, answer in self.answers(lesson, question)]
+        said = [answer.tries[0].said for answer in answers if answer.tries]
+        # An answer that came from a file may hold either kind.
+        made: list[Any] = [
+            x for x in said if isinstance(x, str if question.choices else int | float)
+        ]
+        return made, sum(answer.state == SHOWN for answer in answers)
 
 
-def _wrong_answers(record: Record) -> list[str]:
+def _wrong_answers(answer: Answer) -> list[str]:
     """Each once, however often it was given."""
-    tries = record.get("tries", ())
-    return list(dict.fromkeys(each["read"] for each in tries if each.get("right") is False))
+    return list(dict.fromkeys(each.read for each in answer.tries if each.right is False))

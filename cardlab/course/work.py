@@ -1,71 +1,78 @@
-"""A learner's work: what they did at each question, kept in the store as they do it."""
+"""A user's work: what they did at each question, kept in the store as they do it.
 
+Each step goes into two records. `Work` is what the lesson shows, and can be started afresh.
+`FirstWork` is what a teacher marks. It stops changing once the question is done.
+"""
+
+from collections.abc import Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Final, Literal
 
-from cardlab.play.store import open_store
+from msgspec.structs import replace
+
+from cardlab.storage.records import Answer, FirstWork, Line, Question, Try, Work
+from cardlab.storage.store import UnreadableRecord, open_store
 
 MOST_TRIES = 20  # kept for a question: the latest. All wrong ones are counted
 # How a question stands. Only the first three count as done.
-RIGHT, PREDICTED, SHOWN, STUCK = "right", "predicted", "shown", "stuck"
+RIGHT: Final = "right"
+PREDICTED: Final = "predicted"
+SHOWN: Final = "shown"
+STUCK: Final = "stuck"
 DONE = (RIGHT, PREDICTED, SHOWN)
 
-Record = dict[str, Any]  # of one question
-Work = dict[str, dict[str, Record]]  # by lesson, then by the question's id
+Step = Try | Literal["hint", "shown"] | Line  # a line says only where a challenge's table stands
+Answers = dict[str, Answer]  # by the question's id
+Lessons = dict[str, Answers]  # by the lesson's name
 
 
-class Question(NamedTuple):
-    id: str  # a digest of what is asked, so it follows the question and not its place
-    kind: str
-    text: str
-    choices: list[str]
-    unit: str
+def answers(user: str, lesson: str, kind: type[Work] = Work) -> Answers:
+    kept = open_store().get(kind, f"{user}/{lesson}")
+    return kept.answers if kept else {}
 
 
-def records(learner: str, lesson: str) -> dict[str, Record]:
-    return dict(open_store().get("work", f"{learner}/{lesson}") or {})
+def work_of(user: str, kind: type[Work] = Work) -> Lessons:
+    return by_lesson(open_store().all(kind, user))
 
 
-def work_of(learner: str) -> Work:
-    kept = open_store().all("work", learner)
-    return {key.partition("/")[2]: records for key, records in kept.items()}
+def by_lesson(kept: Mapping[str, Work]) -> Lessons:
+    return {key.partition("/")[2]: work.answers for key, work in kept.items()}
 
 
-def note(learner: str, lesson: str, question: Question, step: Record) -> Record:
-    """Add a step to the question's record, which another tab may have added to, and return it."""
+def note(user: str, lesson: str, question: Question, step: Step) -> Answer:
+    """Add a step to the answer, which another tab may have added to, and return the answer."""
     with open_store().transaction():
-        kept = records(learner, lesson)
-        before = kept.get(question.id, {"question": question.text})
-        after = kept[question.id] = with_step(before, step)
-        if after != before:
-            keep(learner, lesson, kept)
+        with suppress(UnreadableRecord):  # the teacher's page says so, and the lesson can go on
+            if not isinstance(step, list):
+                _add(FirstWork, user, lesson, question, step)
+        return _add(Work, user, lesson, question, step)
+
+
+def _add(kind: type[Work], user: str, lesson: str, question: Question, step: Step) -> Answer:
+    kept = answers(user, lesson, kind)
+    before = kept.get(question.id, Answer(question.text))
+    after = before if kind is FirstWork and before.state in DONE else with_step(before, step)
+    if after != before:
+        keep(user, lesson, kind(kept | {question.id: after}))
     return after
 
 
-def keep(learner: str, lesson: str, records: dict[str, Record]) -> None:
-    open_store().put("work", f"{learner}/{lesson}", records, learner)
+def keep(user: str, lesson: str, work: Work) -> None:
+    open_store().put(f"{user}/{lesson}", work, user)
 
 
-def with_step(record: Record, step: Record) -> Record:
-    """A step is {"hint": True}, {"shown": True}, or a try, which has what was `typed`.
-
-    A challenge's {"line": moves} says only where its table stands.
-    """
-    if "line" in step:
-        return {**record, **step}
-    tries, state = record.get("tries", []), record.get("state")
-    is_prediction = "typed" in step and "right" not in step
-    if tries[-1:] == [step] or (is_prediction and state in DONE):
-        return record
-    if "typed" in step:
-        wrong = record.get("wrong", 0) + (step.get("right") is False and state not in DONE)
-        changes = {"tries": [*tries, step][-MOST_TRIES:], "wrong": wrong}
-        reached = PREDICTED if is_prediction else RIGHT if step["right"] else STUCK
+def with_step(answer: Answer, step: Step) -> Answer:
+    if isinstance(step, list):
+        return replace(answer, line=step)
+    is_done = answer.state in DONE
+    if isinstance(step, Try):
+        if answer.tries[-1:] == (step,) or (step.right is None and is_done):
+            return answer
+        wrong = answer.wrong + (step.right is False and not is_done)
+        after = replace(answer, tries=(*answer.tries, step)[-MOST_TRIES:], wrong=wrong)
+        state = PREDICTED if step.right is None else RIGHT if step.right else STUCK
     else:
-        changes, reached = step, SHOWN if "shown" in step else STUCK
-    now = datetime.now(UTC).isoformat(timespec="seconds")
-    return {**record, **changes, "state": state if state in DONE else reached, "at": now}
-
-
-def forget(learner: str, lesson: str) -> None:
-    open_store().delete("work", f"{learner}/{lesson}")
+        after, state = replace(answer, **{step: True}), SHOWN if step == "shown" else STUCK
+    after = replace(after, at=datetime.now(UTC).isoformat(timespec="seconds"))
+    return after if is_done else replace(after, state=state, brought=False)

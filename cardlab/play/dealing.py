@@ -92,7 +92,7 @@ class OwnWindow(Window):
 
 def saved_file(room: Room) -> tuple[str, bytes]:
     name = f"{room.match.game.name}-{room.match.seed}.json"
-    return name, record.dumps(room.data(ahead=False)).encode()
+    return name, record.dumps(room.data()).encode()
 
 
 def _seeds(game: Game, grade: str) -> Iterator[int]:

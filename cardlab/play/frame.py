@@ -131,6 +131,12 @@ def _data(thing: Any) -> Any:
     return {name: x if type(x) in _PLAIN else _data(x) for name, x in vars(thing).items()}
 
 
+def plain_score(state: Any, seat: int) -> float:
+    """A seat's final score as an int or a float, whatever kind of number the rules gave."""
+    score = float(state.outcome.scores[seat])
+    return int(score) if score.is_integer() else score
+
+
 def ending(room: Room, seats: list[int]) -> dict[str, Any]:
     """How the line ended, for whoever plays these seats. A shared win is no victory."""
     state, names = room.match.line[-1], room.seating.names
@@ -146,5 +152,5 @@ def ending(room: Room, seats: list[int]) -> dict[str, Any]:
     return {
         "headline": headline,
         "won": verb == "won" and any(seat in seats for seat in winners),
-        "score": state.outcome.scores[0] if game.players == 1 else None,
+        "score": plain_score(state, 0) if game.players == 1 else None,
     }

@@ -188,7 +188,7 @@ class Guest:
     def _on_to_lobby(self, message: Message) -> None:
         self._as_leader()
         if self.party.over:
-            self.lobby.change(rooms=(), players=(), stand_ins=(), finished=())
+            self.lobby.change(self.party.undealt())
 
     def _on_pause(self, message: Message) -> None:
         self._as_leader()

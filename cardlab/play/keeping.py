@@ -4,8 +4,11 @@ from collections.abc import Callable, Generator
 from hashlib import blake2b
 from typing import Any
 
+import msgspec
+
 from cardlab.catalogue import catalogue
 from cardlab.core.errors import CardlabError
+from cardlab.core.game import Game
 from cardlab.core.words import counted
 from cardlab.play import record, settings
 from cardlab.play.dealing import OwnWindow, playable_seed
@@ -13,7 +16,8 @@ from cardlab.play.match import Match
 from cardlab.play.messages import Host, Message, at_once, field
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
-from cardlab.play.shelf import Shelf
+from cardlab.play.shelf import CLEARED, MANY_GAMES, Shelf
+from cardlab.storage.records import Invitation, ListedGame
 
 _PAGE = 30  # games listed at a time
 
@@ -40,13 +44,18 @@ class KeptWindow(OwnWindow):
     def _begin(self, room: Room, *, in_place: bool = False) -> None:
         old, listed = self.room, not self.facts["compact"]
         if self.shelf and room.match.state.start:
-            self.shelf.check_space()
             same = type(old.match.game) is type(room.match.game)
             with self.shelf.store.transaction():
                 if not listed or (same and len(old.match.line) == 1):
                     self.shelf.forget(old.key)  # a lesson's position, or a deal that nobody began
-                self.shelf.add(room, place=self._place, listed=listed)
+                brought = bool(room.match.line[-1].steps)
+                self.shelf.add(room, place=self._place, listed=listed, brought=brought)
         super()._begin(room, in_place=in_place)
+
+    def about(self) -> dict[str, Any]:
+        count = self.shelf.count() if self.shelf and "games" in self.facts else 0
+        crowded = {"games": count, "cleared": CLEARED} if count >= MANY_GAMES else None
+        return super().about() | {"crowded": crowded}
 
     def resume(self, key: str) -> None:
         self._take_up(at_once(self._fetching(key)))
@@ -73,7 +82,7 @@ class KeptWindow(OwnWindow):
         if not (self.shelf and match.state.outcome and len(self.room.seating.people) == 1):
             return ""
         results = self.shelf.results(match.game)
-        wins = [(one["score"], seed) for seed, one in results.items() if one["won"]]
+        wins = [(one.score, seed) for seed, one in results.items() if one.won]
         told = f"You have won {len(wins):,} of {counted(len(results), 'deal')}." * bool(results)
         if match.game.players == 1 and not match.game.measure.is_chance:
             scored = sorted(
@@ -95,39 +104,42 @@ class KeptWindow(OwnWindow):
             self._on_visit({"link": ""})
             raise
         link = settings.link(game, seed)
-        games = [one for one in self.shelf.games() if one["listed"]]
-        found = [one for one in games if one["key"] == message.get("key")]
-        games = [one for one in games if not one.get("place") and "seat" not in one]
+        games = [one for one in self.shelf.games() if one.listed]
+        found = [one for one in games if one.key == message.get("key")]
+        games = [one for one in games if not one.place and one.seat is None]
         if seed is not None:
-            found += [one for one in games if one["link"] == link]
+            found += [one for one in games if one.link == link]
         elif game == type(game)():
-            found += [one for one in games if one["name"] == game.name and not one["end"]]
-        if found:
-            self.gradually(self._fetching(found[0]["key"]), self._take_up)
-        else:
-            seed = playable_seed(game) if seed is None else seed
-            self._arrive(Room(Match(game, seed), Seating.of(game, None)))
+            found += [one for one in games if one.name == game.name and not one.end]
+        self.gradually(self._arriving(found, game, seed), self._take_up)
 
-    def _arrive(self, room: Room) -> None:
-        """Show the table even if it cannot be kept, for My games is reached from there."""
+    def _arriving(
+        self, found: list[ListedGame], game: Game, seed: int | None
+    ) -> Generator[None, None, Room]:
+        """The first game found, or a new one. There is always a table, to reach My games from."""
+        assert self.shelf
         try:
-            self._begin(room)
+            if found:
+                return (yield from self._fetching(found[0].key))
         except CardlabError as error:
-            room.keep = lambda room, error=error: _refuse(error)  # type: ignore[misc]
-            self.enter(room)
-            raise
+            self.complain(f"This is a new game, as the one that you had cannot be opened. {error}")
+        seed = playable_seed(game) if seed is None else seed
+        return self.shelf.open_at(settings.link(game, seed)) or self.shelf.add_once_played(
+            Room(Match(game, seed), Seating.of(game, None))
+        )
 
     def _on_resume(self, message: Message) -> None:
         """A lesson's table says where it is, and may bring a game that the browser kept."""
         self._place, self.shelf = field(message, "place", str)[:300] or "?", self._find_shelf()
-        found = [one for one in self.shelf.games() if one.get("place") == self._place]
+        found = [one for one in self.shelf.games() if one.place == self._place]
+        if self.room.match.state.start and self.room.key not in [one.key for one in found]:
+            is_begun = not found and self.room.match.line[-1] is not self._opening.line[-1]
+            add = self.shelf.add if is_begun else self.shelf.add_once_played
+            add(self.room, place=self._place, listed=not self.facts["compact"])
         if found:
-            self.resume(found[0]["key"])
+            self.resume(found[0].key)
         elif message.get("record"):
             self._begin(self._brought(message), in_place=True)
-        elif self.room.match.state.start:
-            notes = {"place": self._place, "listed": not self.facts["compact"]}
-            self.shelf.add(self.room, **notes)
 
     def _on_carry(self, message: Message) -> None:
         """Take in a game or some results that an earlier release kept in the browser."""
@@ -137,9 +149,8 @@ class KeptWindow(OwnWindow):
             return shelf.carry_results(setup, field(message, "results", dict))
         room = self._brought(message)
         room.key = blake2b(repr(room.data()).encode(), digest_size=8).hexdigest()
-        if not any(one["key"] == room.key for one in shelf.games()):
-            shelf.check_space()
-            shelf.copy(room, listed=True, counts=not room.over)
+        if not any(one.key == room.key for one in shelf.games()):
+            shelf.copy(room, counts=not room.over, brought=True)
         return None
 
     def _brought(self, message: Message) -> Room:
@@ -148,14 +159,19 @@ class KeptWindow(OwnWindow):
 
     def _on_list(self, message: Message) -> None:
         if self.shelf:
-            games = [one for one in self.shelf.games() if one["listed"] and one["moves"]]
             known = catalogue()
-            games = [one for one in games if one["name"] in known]
-            games.sort(key=lambda one: bool(one["end"]))
+            games = [x for x in self.shelf.games() if x.listed and x.moves and x.name in known]
+            games.sort(key=lambda one: bool(one.end))
             most = _PAGE * max(1, field(message, "pages", int))
-            rooms = self.shelf.store.all("invitation", self.shelf.owner)
+            rooms = self.shelf.store.all(Invitation, self.shelf.owner)
             listing = {"games": games[:most], "more": len(games[most:]), "rooms": [*rooms.values()]}
-            self.host.show(shelf=listing)
+            self.host.show(shelf=msgspec.to_builtins(listing))
+
+    def _on_clear_oldest(self, message: Message) -> None:
+        if self.shelf and "games" in self.facts and self.shelf.count() >= MANY_GAMES:
+            self.shelf.forget_oldest(but=self.room.key)
+        self.host.show(about=self.about())
+        self._on_list(message)
 
     def _on_take_down(self, message: Message) -> None:
         """Go to one of My games. It becomes the one that its link resumes."""
@@ -182,13 +198,10 @@ def _key(message: Message) -> str:
     return "".join(filter(str.isalnum, field(message, "key", str)[:40]))
 
 
-def _refuse(error: CardlabError) -> None:
-    raise error
-
-
 def _name_of(opening: Match) -> str:
     """Names a table across reloads. A replay has no name, for there is nothing to resume."""
     if opening.state.start is None or opening.at + 1 < len(opening.line):
         return ""
-    text = record.text_of(record.to_record(opening.state))
+    saved = record.to_record(opening.state)
+    text = record.text_of({name: part for name, part in saved.items() if name != "check"})
     return blake2b(text.encode(), digest_size=8).hexdigest()

@@ -12,7 +12,8 @@ from cardlab.play.party import Party
 from cardlab.play.room import Room
 from cardlab.play.seating import PERSON, Seating
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import Store
+from cardlab.storage.records import Invitation
+from cardlab.storage.store import Store
 
 BOTS_PACE = 0.95  # seconds: long enough to read what a bot did
 RACE_SLACK = 6.0  # for a page to show the last result, get ready, and send its answer
@@ -73,8 +74,8 @@ class Lobby:
         """Stored first, so that a failure changes nothing."""
         old, party = self.party, replace(party or self.party, **changes)
         with self.store.transaction():
-            for visitor in old.guests.keys() - party.guests.keys() - {party.host}:
-                self.store.delete("invitation", f"{party.code}/{visitor}")
+            for visitor in old.users - party.users:
+                self.store.delete(Invitation, f"{party.code}/{visitor}")
             invite(self.store, party)
         self.party = party
         for room in set(old.rooms) - set(party.rooms):
@@ -83,11 +84,11 @@ class Lobby:
 
     def deal(self, seed: int) -> None:
         """At a table with no bots, a rematch passes the first turn on."""
-        party, guests = self.party, list(self.party.guests.items())
-        if party.rooms and len(guests) == party.sized().players:
+        party = self.party.undealt()
+        guests = list(party.guests.items())
+        if self.party.rooms and len(guests) == party.sized().players:
             guests = guests[1:] + guests[:1]
-        fresh: dict[str, Any] = {"rooms": (), "stand_ins": (), "finished": (), "paused": False}
-        party = replace(party, guests=dict(guests), players=tuple(dict(guests)), **fresh)
+        party = replace(party, guests=dict(guests), players=tuple(dict(guests)))
         rooms = [Room(Match(party.sized(), seed), x, party.grade) for x in party.seatings()]
         self.change(party, rooms=tuple(rooms))
 
@@ -109,7 +110,7 @@ class Lobby:
             done = party.players[party.rooms.index(room)]
             party = replace(party, finished=(*party.finished, done))
         with self.store.transaction():
-            self.store.put("party", party.code, party.data(), party.host)
+            self.store.put(party.code, party.saved(), party.host)
             if party.over:
                 hand_out(self.store, party)
         self.party = party
@@ -165,22 +166,22 @@ class Lobby:
 
 def invite(store: Store, party: Party) -> None:
     """Keep a party, and list it in My games for all who have joined it."""
-    store.put("party", party.code, party.data(), party.host)
-    listed = {"code": party.code, "title": party.game.title, "names": [*party.guests.values()]}
-    for visitor in {party.host, *party.guests}:
-        store.put("invitation", f"{party.code}/{visitor}", listed, visitor)
+    store.put(party.code, party.saved(), party.host)
+    listed = Invitation(party.code, party.game.title, [*party.guests.values()])
+    for visitor in party.users:
+        store.put(f"{party.code}/{visitor}", listed, visitor)
 
 
 def hand_out(store: Store, party: Party) -> None:
     """Put a copy of the game among each player's own, where it outlasts the party."""
-    for visitor in party.players:
+    for visitor in party.users.intersection(party.players):
         room, seat = party.place(visitor)
         if room:
             kinds = [PERSON] * len(party.players) + room.seating.kinds[len(party.players) :]
             seating = Seating(tuple(kinds[: room.match.game.players]), room.seating.given_names)
             own = Room(room.match.branch(), seating, room.grade, room.key)
             own.helped = room.helped
-            Shelf(store, visitor).copy(own, listed=True, seat=seat)
+            Shelf(store, visitor).copy(own, seat=seat)
 
 
 def secret_seed() -> int:

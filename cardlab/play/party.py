@@ -3,14 +3,18 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from msgspec import structs
+
 from cardlab.catalogue import game_named
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
 from cardlab.play.record import game_from_data, options_data
 from cardlab.play.room import Room
 from cardlab.play.seating import PERSON, Seating, tidy_name
+from cardlab.storage.records import SavedParty
 
 MAX_GUESTS = 8
+_GONE = "gone "  # begins the id of a player who has deleted their work
 
 
 @dataclass(frozen=True)
@@ -89,15 +93,53 @@ class Party:
         joined.sized()
         return joined
 
-    def data(self) -> dict[str, Any]:
-        game = {"game": self.game.name, "options": options_data(self.game)}
-        return vars(self) | game | {"rooms": [[room.key, room.data()] for room in self.rooms]}
+    @property
+    def users(self) -> set[str]:
+        return users_of(self)
+
+    def undealt(self) -> Self:
+        """As it is between games."""
+        guests = {user: name for user, name in self.guests.items() if user in self.users}
+        return replace(
+            self, guests=guests, players=(), stand_ins=(), finished=(), rooms=(), paused=False
+        )
+
+    def saved(self) -> SavedParty:
+        parts: dict[str, Any] = {"game": self.game.name, "options": options_data(self.game)}
+        parts["rooms"] = [(room.key, room.saved()) for room in self.rooms]
+        return SavedParty(**vars(self) | parts)
 
     @classmethod
-    def from_data(cls, data: dict[str, Any]) -> Self:
-        parts: dict[str, Any] = {
-            name: tuple(x) if isinstance(x, list) else x for name, x in data.items()
-        }
-        parts["game"] = game_from_data(game_named(data["game"]), parts.pop("options"))
-        parts["rooms"] = tuple(Room.from_data(room, key) for key, room in data["rooms"])
+    def from_saved(cls, saved: SavedParty) -> Self:
+        parts = structs.asdict(saved)
+        parts["game"] = game_from_data(game_named(saved.game), parts.pop("options"))
+        parts["rooms"] = tuple(Room.from_saved(room, key) for key, room in saved.rooms)
         return cls(**parts)
+
+
+def users_of(party: Party | SavedParty) -> set[str]:
+    """The host and the guests, but for any who have deleted their work."""
+    return {user for user in (party.host, *party.guests) if not user.startswith(_GONE)}
+
+
+def without(party: SavedParty, user: str) -> SavedParty:
+    """With neither the user's id nor their name. A bot takes their seat, and a guest the room."""
+    guests = {who: name for who, name in party.guests.items() if who != user}
+    host = next((who for who in (party.host, *guests) if who in users_of(party) - {user}), _GONE)
+    if user not in party.players:
+        return structs.replace(party, host=host, guests=guests)
+    gone, old = f"{_GONE}{party.players.index(user)}", party.guests[user]
+    names = (f"Someone {number}" for number in range(1, MAX_GUESTS + 2))
+    new = guests[gone] = next(name for name in names if name not in guests.values())
+    return structs.replace(
+        party,
+        host=host,
+        guests=guests,
+        players=tuple(gone if who == user else who for who in party.players),
+        finished=tuple(gone if who == user else who for who in party.finished),
+        stand_ins=tuple({*party.stand_ins, gone} - {user}),
+        rooms=[
+            (key, structs.replace(room, names=[new if x == old else x for x in room.names]))
+            for key, room in party.rooms
+        ],
+    )

@@ -11,11 +11,14 @@ from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.files import decoded
 from cardlab.core.game import Game
 from cardlab.core.state import State
+from cardlab.core.words import listed
+from cardlab.play import fingerprint
 
 FORMAT, VERSION = "cardlab game", 1
 MAX_BYTES = 2_000_000
 MAX_MOVES = 20_000
 MAX_DEPTH = 20
+MAX_LISTS, MAX_VALUES = 1_000_000, 5_000_000  # each takes far more memory than its text does
 _AT_A_TIME = 100  # moves: about 20 ms of replaying
 _LARGEST_SAFE_NUMBER = 2**53  # JavaScript rounds anything larger, so such a seed is saved as text
 
@@ -38,7 +41,7 @@ def to_record(state: State) -> dict[str, Any]:
     if len(state.steps) > MAX_MOVES:
         raise CardlabError(f"A saved game holds {MAX_MOVES:,} moves at most.")
     seed, position = state.start
-    return {
+    record = {
         "format": FORMAT,
         "version": VERSION,
         "game": state.game.name,
@@ -50,6 +53,9 @@ def to_record(state: State) -> dict[str, Any]:
             for _, move, seconds in state.steps
         ],
     }
+    if not fingerprint.is_ours(type(state.game)):
+        record["check"] = fingerprint.fingerprint(record, state)
+    return record
 
 
 def opening(game: Game, seed: int, position: Mapping[str, Any] | None) -> State:
@@ -85,10 +91,25 @@ def replaying(record: object, kind: type[Game] | None = None) -> Generator[None,
         position = _field(record, "position", dict, "a set of named values")
     if kind is not None and not hasattr(kind, "options"):
         raise CardlabError(f"game is the class of the game that was saved, not {quote(kind)}.")
-    game = game_from_data(kind if kind and kind.name == name else game_named(name), options)
-    states = [
-        opening(game, read_seed(seed) if isinstance(seed, str) else check_seed(seed), position)
-    ]
+    kind = kind if kind and kind.name == name else game_named(name)
+    is_checked = fingerprint.applies_to(record)
+    try:
+        seed = read_seed(seed) if isinstance(seed, str) else check_seed(seed)
+        states = yield from _playing(opening(game_from_data(kind, options), seed, position), moves)
+        if is_checked and (changed := fingerprint.differences(record, states[-1])):
+            raise CardlabError(f"The same moves now give another {listed(changed[:3])}.")
+    except CardlabError as error:
+        if not is_checked:
+            raise
+        raise CardlabError(
+            f"The rules of {kind.title} have changed since this game was saved. {error} "
+            "Open it with the rules that it was played by."
+        ) from None
+    return states
+
+
+def _playing(first: State, moves: list[Any]) -> Generator[None, None, list[State]]:
+    states = [first]
     for number, entry in enumerate(moves, 1):
         timed = entry if isinstance(entry, dict) else {"move": entry}
         move = timed.get("move")
@@ -144,6 +165,11 @@ def loads(data: str | bytes, what: str = "saved game", most: int = MAX_BYTES) ->
         raise CardlabError(f"The file is empty, so it is not a {what}.")
     if not text.lstrip().startswith("{"):
         raise CardlabError(f"This is not a cardlab {what}.")
+    if text.count("[") + text.count("{") > MAX_LISTS or text.count(",") > MAX_VALUES:
+        raise CardlabError(
+            f"A {what} holds {MAX_LISTS:,} lists and {MAX_VALUES:,} values at most, and this "
+            "has more."
+        )
     try:
         record = json.loads(text)
     except json.JSONDecodeError as error:

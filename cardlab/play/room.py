@@ -6,16 +6,21 @@ from contextlib import contextmanager
 from functools import partial
 from typing import Any, Protocol, Self
 
+import msgspec
+
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import MAX_SECONDS, Move, State
 from cardlab.core.turn import bot_move
 from cardlab.play import record
-from cardlab.play.clock import Stopwatch
+from cardlab.play.clock import Stopwatch, excused
 from cardlab.play.match import Match
 from cardlab.play.messages import Runner, Stop, at_once
 from cardlab.play.races import Flip, same_race
 from cardlab.play.seating import Seating
+from cardlab.storage.records import SavedRoom
+
+_EARLY = 0.5  # seconds by which a page's clock may be ahead of the room's
 
 
 class Watcher(Protocol):
@@ -51,30 +56,45 @@ class Room:
         self.clocked, self._raced = bool(scene.clocks), scene.race is not None
         self._timed = self.clocked or bool(scene.race and scene.race.window)
 
-    def data(self, *, ahead: bool = True) -> dict[str, Any]:
-        """A saved game with further fields. Without `ahead`, an unfinished one stops here."""
-        match, seating = self.match, self.seating
-        more = {"seats": seating.kinds, "names": list(seating.given_names)}
-        if not ahead:
-            return record.to_record(match.line[-1] if self.over else match.state) | more
-        own = {"at": match.at, "spent": self.watch.spent * self.clocked, "grade": self.grade}
-        marks = {"helped": self.helped, "seen": self.seen}
-        return record.to_record(match.line[-1]) | more | own | marks
+    def data(self) -> dict[str, Any]:
+        """A saved game with its seats. An unfinished one stops where the table stands."""
+        return self._record(self.match.line[-1] if self.over else self.match.state)
+
+    def _record(self, state: State) -> dict[str, Any]:
+        seats = {"seats": self.seating.kinds, "names": list(self.seating.given_names)}
+        return record.to_record(state) | seats
+
+    def saved(self) -> SavedRoom:
+        """All of it, for the store: the moves that can be redone too."""
+        return SavedRoom(
+            **self._record(self.match.line[-1]),
+            at=self.match.at,
+            spent=self.watch.spent * self.clocked,
+            grade=self.grade,
+            helped=self.helped,
+            seen=self.seen,
+        )
 
     @classmethod
-    def from_data(cls, data: Any, key: str) -> Self:
-        return at_once(cls.reading(data, key))
+    def from_saved(cls, saved: SavedRoom | None, key: str) -> Self:
+        return at_once(cls.reading(saved, key))
 
     @classmethod
     def reading(
-        cls, data: Any, key: str, kind: type[Game] | None = None, old: Seating | None = None
+        cls,
+        saved: SavedRoom | None,
+        key: str,
+        kind: type[Game] | None = None,
+        old: Seating | None = None,
     ) -> Generator[None, None, Self]:
         """A room as it was kept. `old` has the bots written in a notebook, known by their names."""
+        if saved is None:
+            raise CardlabError("The moves of that game are missing from the store.")
+        data = msgspec.to_builtins(saved)
         match = yield from Match._reading(data, kind)
-        match.go_to(data.get("at", match.at))
-        room = cls(match, Seating.saved(match.game, data, old), data.get("grade", ""), key)
-        room.watch, room.helped = Stopwatch(data.get("spent", 0.0)), data.get("helped", False)
-        room.seen = data.get("seen", False)
+        match.go_to(saved.at)
+        room = cls(match, Seating.saved(match.game, data, old), saved.grade, key)
+        room.watch, room.helped, room.seen = Stopwatch(saved.spent), saved.helped, saved.seen
         return room
 
     def attach(self, watcher: Watcher) -> None:
@@ -124,7 +144,8 @@ class Room:
         marked, self._marked = self._marked, False
         if moved or marked or unkept > (0.9 if self.watch.running else 0):
             try:
-                self.keep(self)
+                with excused({self.watch, before[0]}):  # a slow disk is not the player's thinking
+                    self.keep(self)
                 self._safe, self._kept_time = match.branch(), self.watch.spent
             except CardlabError as error:
                 match.follow(safe)
@@ -182,10 +203,13 @@ class Room:
             self._moved()
 
     def time_out(self) -> None:
+        """End a turn whose time is up, unless a page's clock is ahead by time that we lost."""
         state = self.match.state
         if self.persons_move and (deadline := state.view(state.to_move).scene().deadline):
-            with self.changing():
-                self.match.play(deadline.move, deadline.seconds)
+            left = deadline.seconds - self.watch.spent
+            if not _EARLY < left < self.watch.lost + _EARLY:
+                with self.changing():
+                    self.match.play(deadline.move, deadline.seconds)
 
     def run_race(self, claims: Mapping[int, float | None]) -> None:
         """Settle the race on the table. `claims` has the time of each person who claimed."""

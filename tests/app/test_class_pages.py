@@ -1,42 +1,13 @@
 """Who can reach which of a class's pages, on a server of our own with a token."""
 
 import re
-from http.cookiejar import CookieJar
-from urllib.error import HTTPError
-from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 import pytest
 
+from tests.person import TOKEN, Person
 from tests.servers import serve
 
 pytestmark = pytest.mark.slow
-TOKEN = "for-the-tests"
-
-
-class Person:
-    def __init__(self, server, token=TOKEN):
-        self.root = server.url
-        self._opener = build_opener(HTTPCookieProcessor(CookieJar()), ProxyHandler({}))
-        self.get(f"/class?token={token}")
-
-    def get(self, path, form=None):
-        try:
-            reply = self._opener.open(self.root + path, form and urlencode(form).encode())
-        except HTTPError as refusal:
-            reply = refusal
-        with reply:
-            self.path, self.text = reply.url.removeprefix(self.root), reply.read().decode()
-            return reply.status
-
-    def send(self, path, do, **fields):
-        self.get("/me")
-        xsrf = re.search(r'name="_xsrf" value="(.*?)"', self.text)[1]
-        return self.get(path, {"_xsrf": xsrf, "do": do, **fields})
-
-    def key(self):
-        self.get("/me")
-        return re.search(r'desk-key">(.*?)<', self.text)[1]
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +20,7 @@ def server():
 def school(server):
     teacher, student = Person(server), Person(server)
     teacher.send("/class", "make", title="Year 9")
-    private, door = teacher.path, re.search(r"/class/\w+", teacher.text)[0]
+    private, door = teacher.private_link(), re.search(r"/class/\w+", teacher.text)[0]
     assert student.send(door, "join", name="<i>Student A</i>") == 200
     return teacher, student, private, door
 
@@ -85,27 +56,117 @@ def test_a_new_private_link_shuts_out_whoever_had_the_old(server, school):
     assert teacher.get(teacher.path) == 200
 
 
-def test_a_teacher_can_give_back_a_lost_key_and_remove_a_student(server, school):
+def test_a_teacher_can_remove_a_student_and_delete_the_class(school):
     teacher, student, private, door = school
-    teacher.get(f"{private}/student/1")
-    key = student.key()
-    assert key in teacher.text
-    anew = Person(server)
-    anew.send("/me", "key", key=key)
-    assert "Student A" in anew.text
     teacher.send(f"{private}/student/1", "remove")
     assert "Student A" not in teacher.text
     teacher.send(private, "delete")
     assert student.get(door) == 404
 
 
-def test_a_key_never_hides_the_work_that_a_browser_has(server, school):
+def test_a_teacher_sees_no_key_and_their_code_works_once_and_is_told_of(server, school):
+    teacher, student, private, _ = school
+    teacher.get(f"{private}/student/1")
+    assert student.key() not in teacher.text and "one-time code for" not in student.text
+    for _ in range(2):
+        teacher.send(f"{private}/student/1", "let_in")
+    (code,) = re.findall(r'desk-key">(.*?)<', teacher.text)
+    student.get("/me")
+    assert student.text.count("It has not been used.") == 1
+    first, second = Person(server), Person(server)
+    assert (first.send("/me", "key", key=code), "Student A" in first.text) == (200, True)
+    assert (second.send("/me", "key", key=code), "Student A" in second.text) == (400, False)
+    student.get("/me")
+    teacher.get(f"{private}/student/1")
+    assert "It was used on" in student.text and code not in teacher.text
+
+
+def test_no_code_opens_the_work_of_a_student_who_also_teaches(school):
+    teacher, student, private, _ = school
+    student.send("/class", "make", title="Their own")
+    assert teacher.send(f"{private}/student/1", "let_in") == 400
+
+
+def with_a_phone(server, student):
+    phone = Person(server)
+    phone.send("/me", "key", key=student.key())
+    assert "Student A" in phone.text
+    return phone
+
+
+@pytest.mark.parametrize("leave", ["delete", "hand_over", "key"])
+def test_every_way_of_leaving_ends_the_identity_in_that_browser(server, school, leave):
+    _, computer, private, door = school
+    phone, other = with_a_phone(server, computer), Person(server)
+    other.send(door, "join", name="Student B")
+    computer.get(private)  # as a teacher might, before the student has left
+    copied = computer.copy()
+    if leave == "key":
+        computer.send(f"/me/{other.key()}", "carry_on")
+    else:
+        computer.send("/me", leave)
+        computer.send(door, "join", name="Student B")
+    key = computer.key()
+    assert computer.get(door.replace("class", "teach")) == 404
+    for device in (phone, copied):
+        assert device.key() != key and "Student B" not in device.text
+    assert ("Student A" in phone.text, "Student A" in copied.text) == (leave != "delete", False)
+    phone.send("/me", "delete")
+    assert computer.key() == key and "Student B" in computer.text
+
+
+def test_a_form_from_before_a_hand_over_does_nothing_to_the_next_student(school):
+    _, computer, _, door = school
+    old_form = computer.hidden_fields()
+    computer.send("/me", "hand_over")
+    computer.send(door, "join", name="Student B")
+    assert computer.get("/me", old_form | {"do": "delete"}) == 409
+    assert computer.key() and "Student B" in computer.text
+
+
+def test_a_student_can_change_their_key_and_sign_other_devices_out(server, school):
     _, student, _, _ = school
-    own, others = student.key(), Person(server).key()
+    old, phone, copied = student.key(), with_a_phone(server, student), student.copy()
+    student.send("/me", "new_key")
+    assert Person(server).send("/me", "key", key=old) == 400
+    student.send("/me", "sign_out_others")
+    assert [x.key() and "Student A" in x.text for x in (student, phone, copied)] == [1, 0, 0]
+    with_a_phone(server, student)
+
+
+@pytest.mark.parametrize("token", [TOKEN, ""])
+def test_a_key_or_a_private_link_never_stays_in_the_address(server, school, token):
+    teacher, student, private, _ = school
+    key = student.key()
+    assert private not in teacher.path
+    for link, shown in [
+        (f"/me/{key}", "Student A"),
+        (f"/me/{key[:-1]}", "opens nothing"),
+        (private, "Year 9"),
+        (f"{private}/student/1", "Student A"),
+        (private[:-1], "opens no class"),
+    ]:
+        other = Person(server, token)
+        other.get(link)
+        assert key[:9] not in other.path and private[7:20] not in other.path
+        other.get(f"{other.path}?token={TOKEN}")
+        assert shown in other.text
+
+
+def test_a_private_link_admits_a_browser_and_not_whoever_is_signed_in_there(server, school):
+    _, computer, private, door = school
+    phone = with_a_phone(server, computer)
+    assert (computer.get(private), phone.get(f"{door}/screen")) == (200, 403)
+
+
+def test_a_key_never_hides_the_work_that_a_browser_has(server, school):
+    _, student, _, door = school
+    (other := Person(server)).send(door, "join", name="Student B")
+    own, others = student.key(), other.key()
     student.send("/me", "key", key=others)
     assert own in student.text  # it asks first, and says how to get back
     assert student.key() == own
-    student.send(f"/me/{others}", "carry_on")
+    student.send("/me/carry-on", "carry_on")
     assert student.key() == others
 
 

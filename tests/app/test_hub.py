@@ -9,7 +9,7 @@ from urllib.request import Request, urlopen
 import pytest
 from nbformat.v4 import new_markdown_cell
 
-from cardlab.app.door import visitor_of
+from cardlab.app.door import cookie_of
 from cardlab.app.hub import lessons_under, shared_address
 from cardlab.app.lab import copy_lessons
 from tests.servers import eventually, free_port, jupyter_lab, running
@@ -176,4 +176,4 @@ def test_a_link_from_a_hub_names_nobodys_server(monkeypatch):
 def test_a_sites_own_cookie_wins_over_one_from_higher_up_the_host(before):
     cookies = f"{before}cardlab-visitor={'a' * 32}; cardlab-visitor={'b' * 32}"
     request = SimpleNamespace(headers={"Cookie": cookies})
-    assert visitor_of(SimpleNamespace(request=request)) == "a" * 32
+    assert cookie_of(SimpleNamespace(request=request)) == "a" * 32

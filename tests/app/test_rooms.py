@@ -5,6 +5,7 @@ import subprocess
 import sys
 import threading
 from functools import partial
+from queue import Queue
 
 import psutil
 import pytest
@@ -13,12 +14,12 @@ from tornado.websocket import WebSocketClosedError, websocket_connect
 
 from cardlab.app.server import MAX_MESSAGE_BYTES
 from cardlab.app.workers import Workers
-from cardlab.play.store import FILE
+from cardlab.storage.file import FILE
 from tests.device import Device
 from tests.servers import eventually, is_alive, running, serve
 
 pytestmark = pytest.mark.slow
-LINK = "?game=strategic-trader"
+LINK, DEAL = "?game=strategic-trader", "?game=deckbuilder&seed=7"
 
 
 @pytest.fixture(scope="module")
@@ -110,22 +111,25 @@ def test_a_disk_that_fills_refuses_the_move_and_keeps_the_rest(tmp_path):
     script = """
 import resource, sys
 from cardlab.app.server import Hosting, serve
-resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+resource.setrlimit(resource.RLIMIT_FSIZE, (60_000, 60_000))
 serve(Hosting(port=0, spare=0, data=sys.argv[1]))
 """
 
     async def fill(server):
-        device = await Device(server).play("?game=deckbuilder&seed=7")
-        while not (error := await device.tell("act", move="end")):
-            assert device.frame["at"] < 99
+        device, error = await Device(server).play(DEAL), ""
+        for _ in range(500):
+            if error := await device.tell("act", move="end") or await device.tell("again"):
+                break
         assert "disk is full" in error
         return device
 
     async def reopen(server, old):
         device = Device(server)
         device.cookies = old.cookies
-        await device.play("?game=deckbuilder&seed=7")
-        assert device.frame["at"] == old.frame["at"] > 0
+        await device.play(DEAL)
+        await device.tell("list", pages=1)
+        assert (device.frame["at"], device.frame["deal"]) == (old.frame["at"], old.frame["deal"])
+        assert len(device.parts["shelf"]["games"]) > 3
 
     with running([sys.executable, "-c", script, tmp_path]) as server:
         device = asyncio.run(fill(server))
@@ -159,20 +163,15 @@ def test_a_bot_that_never_stops_thinking_holds_up_no_other_and_a_dead_worker_is_
             pass
         yield
 
-    async def scenario():
-        workers, heard = Workers(), asyncio.Queue()
-        run = partial(workers, take=heard.put_nowait, fail=heard.put_nowait, urgent=True)
-        try:
-            run(for_ever)
-            run(lambda: iter([print("a bot may print") or 7]))
-            assert await heard.get() == 7
-            workers._urgent[0].process.kill()
-            assert "worker stopped" in await heard.get()
-            while workers._urgent[0].jobs or not heard.empty():
-                await heard.get()
-            run(lambda: iter([8]))
-            assert await heard.get() == 8
-        finally:
-            workers.close()
-
-    asyncio.run(asyncio.wait_for(scenario(), 120))
+    workers, heard = Workers(), Queue()
+    run = partial(workers.start, take=heard.put, fail=heard.put, urgent=True)
+    try:
+        run(for_ever)
+        run(lambda: iter([print("a bot may print") or 7]))
+        assert heard.get(timeout=120) == 7
+        workers._urgent[0].process.kill()
+        assert "worker stopped" in heard.get(timeout=120)
+        run(lambda: iter([8]))
+        eventually(lambda: heard.get(timeout=120) == 8)
+    finally:
+        workers.close()

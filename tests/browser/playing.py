@@ -3,7 +3,10 @@
 from playwright.sync_api import expect
 
 from cardlab.core.chance import Stream
+from cardlab.play import settings
+from cardlab.play.match import Match
 from cardlab.play.room import Room
+from cardlab.storage.records import SavedRoom
 from tests.servers import SERVERS
 
 expect.set_options(timeout=60_000)
@@ -34,7 +37,12 @@ def store_behind(page):
 def kept_match(page):
     """The game on the play page, as the server's store has it."""
     key = page.wait_for_function("history.state?.game").json_value()
-    return Room.from_data(store_behind(page).get("room", f"{visitor_id(page)}/{key}"), key).match
+    if saved := store_behind(page).get(SavedRoom, f"{visitor_id(page)}/{key}"):
+        return Room.from_saved(saved, key).match
+    match = Match(*settings.from_link(page.evaluate("location.search")))  # nobody has played yet
+    for _ in range(int(page.locator(".cl-felt").get_attribute("data-at"))):
+        match.play_bot()
+    return match
 
 
 def make_move(page, state, move, press=lambda target: target.click()):

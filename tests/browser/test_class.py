@@ -61,7 +61,8 @@ def test_a_class_through_a_restart(visit, tmp_path):
             teacher.get_by_role("link", name="Project the predictions").click()
         chart = opened.value
         expect(chart.get_by_role("row")).to_have_text(["Seldom1", "Half the time0", "Often1"])
-        assert "Student A" not in chart.content() and teacher.url[-32:] not in chart.content()
+        secret = teacher.locator("details a").first.get_attribute("href")[-32:]
+        assert "Student A" not in chart.content() and secret not in chart.content()
         assert third.goto(chart.url).status == 403
         server.kill()
         expect(teacher.get_by_role("alert")).to_contain_text("lost touch")

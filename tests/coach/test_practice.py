@@ -10,7 +10,8 @@ from cardlab.play.keeping import KeptWindow
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import open_store
+from cardlab.storage.records import BriefReview
+from cardlab.storage.store import open_store
 from tests.play.pages import Page
 
 SHORT = cardlab.Merchant(customers=2, shop_size=8)
@@ -107,7 +108,7 @@ def test_error_rates_are_ones_own_unaided_games_in_order(slipped):
     for key in page["progress"]["slips"]:
         page.click("forget", key=key, pages=1)
     page.click("progress")
-    assert open_store().count("review", "me") == 0
+    assert open_store().count(BriefReview, "me") == 0
 
 
 @pytest.mark.slow

@@ -6,11 +6,15 @@ from itertools import count
 import pytest
 
 import cardlab
-from cardlab.course import learner, page, work, work_file
+from cardlab.course import keys, learner, page, work, work_file
 from cardlab.course.exercises import Challenge, Choice, Coding, Estimation, Prediction
 from cardlab.course.outline import outlines
 from cardlab.course.progress import next_lesson
-from cardlab.play.store import Store, StoreError, open_store
+from cardlab.play.room import Room
+from cardlab.play.seating import Seating
+from cardlab.play.shelf import Shelf
+from cardlab.storage.records import FirstWork, ListedGame
+from cardlab.storage.store import open_store
 from tests.course.test_exercises import HELP, challenge, coding, double, press, text
 
 ODDS = 'Estimation("**1.** What chance?", answer=20, unit="%", **HELP)'
@@ -74,7 +78,7 @@ def test_an_answer_follows_its_question_when_a_lesson_is_rearranged(run):
 def test_an_edited_question_is_a_new_one(run, tmp_path, old, new):
     press(run(ODDS)[0], "Check", "20")
     assert run(ODDS.replace(old, new))[0].form.verdict == ""
-    assert outlines(tmp_path)[0].done(work.records("local", "lesson")) == 0
+    assert outlines(tmp_path)[0].done(work.answers("local", "lesson")) == 0
     assert run(ODDS)[0].solved
 
 
@@ -94,8 +98,8 @@ def test_a_challenge_comes_back_as_it_was_left(run):
     (again,) = run("challenge()")
     assert (again.table.match.at, again.form.verdict) == (0, "")
     again.table.match.play("4H 5C 7D")
-    (record,) = work.records("local", "lesson").values()
-    assert (record["state"], record["wrong"], len(record["tries"])) == ("right", 1, 2)
+    (record,) = work.answers("local", "lesson").values()
+    assert (record.state, record.wrong, len(record.tries)) == ("right", 1, 2)
 
 
 def test_a_stub_is_no_try_and_solved_code_is_kept(run):
@@ -113,26 +117,24 @@ def test_pressing_twice_is_one_try_and_a_shown_answer_is_never_right(run):
     (odds,) = run(ODDS)
     for button, typed in [("Check", "3"), ("Check", "3"), ("Show the answer", ""), ("Check", "20")]:
         press(odds, button, typed)
-    (record,) = work.records("local", "lesson").values()
-    assert (record["wrong"], record["state"]) == (1, "shown")
+    (record,) = work.answers("local", "lesson").values()
+    assert (record.wrong, record.state) == (1, "shown")
 
 
 def test_only_the_latest_tries_are_kept(run):
     (odds,) = run(ODDS)
     for typed in range(30, 60):
         press(odds, "Check", str(typed))
-    (record,) = work.records("local", "lesson").values()
-    assert (record["wrong"], len(record["tries"])) == (30, work.MOST_TRIES)
+    (record,) = work.answers("local", "lesson").values()
+    assert (record.wrong, len(record.tries)) == (30, work.MOST_TRIES)
 
 
-def test_what_could_not_be_kept_is_not_called_right(run, monkeypatch):
-    def full(*_):
-        raise StoreError("The disk is full.")
-
-    (odds,) = run(ODDS)
-    monkeypatch.setattr(Store, "put", full)
-    assert press(odds, "Check", "20") == "The disk is full."
-    assert (odds.solved, text(odds.help)) == (False, "")
+def test_what_could_not_be_kept_is_not_called_right(run, full_disk):
+    odds, code = run(ODDS, "coding()")
+    with full_disk():
+        assert "was not kept" in press(odds, "Check", "20")
+        assert "was not taken" in code.check(double).data
+    assert (odds.solved, text(odds.help), code.solved) == (False, "", False)
 
 
 def test_the_way_on_is_the_lesson_in_hand_and_then_the_next(run, tmp_path):
@@ -152,13 +154,15 @@ def test_the_way_on_is_the_lesson_in_hand_and_then_the_next(run, tmp_path):
 def test_starting_afresh_and_deleting_touch_only_what_they_name(run):
     for name in "ab":
         press(run(ODDS, name=name)[0], "Check", "20")
-    store, key = open_store(), learner.key_of("local")
-    store.put("work", "other/a", {"kept": {}}, "other")
-    store.put("game", "local/1", {"key": "1", "place": "a.ipynb f00 1", "played": 0}, "local")
-    store.put("dashboard run", "2", {}, "local")
+    store, key, game = open_store(), keys.key_of("local"), cardlab.Merchant()
+    theirs = work.answers("local", "a")
+    work.keep("other", "a", work.Work(theirs))
+    room = Room(cardlab.Match(game, 7), Seating.of(game, None))
+    Shelf(store, "local").copy(room, place="a.ipynb f00 1")
     learner.start_afresh("local", "a")
-    assert (list(work.work_of("local")), store.count("game")) == (["b"], 0)
+    assert (list(work.work_of("local")), store.count(ListedGame)) == (["b"], 0)
+    assert work.answers("local", "a", FirstWork) == theirs
     assert key.replace("-", "") not in work_file.copy_for("local").decode()
     learner.delete("local")
-    assert (store.kinds("local"), learner.with_key(key)) == ([], None)
-    assert work.work_of("other") == {"a": {"kept": {}}}
+    assert store.kinds("local") == []
+    assert work.work_of("other") == {"a": theirs}

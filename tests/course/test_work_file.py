@@ -15,7 +15,7 @@ from cardlab.course.work_file import bring_in, copy_for
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import open_store
+from cardlab.storage.store import open_store
 from tests.course.test_exercises import double, press
 from tests.course.test_work import GUESS, ODDS, SUIT, run  # noqa: F401
 
@@ -61,7 +61,7 @@ def test_answers_and_games_come_back_once(file, lesson, tmp_path):
     assert (odds.solved, suit.form.verdict, code.solved) == (True, "Not that one.", True)
     assert (guess.said, many.said) == ("No", 12)
     trader, merchant = Shelf(open_store(), "local").games()
-    assert (merchant["moves"], merchant["end"], trader["seat"]) == (3, None, 1) and trader["end"]
+    assert (merchant.moves, merchant.end, trader.seat) == (3, None, 1) and trader.end
     assert bring_in("local", file, tmp_path) == NOTHING
     assert bring_in("local", copy_for("local"), tmp_path) == NOTHING
 
@@ -75,8 +75,8 @@ def test_what_is_done_here_stands_and_wrong_tries_add_up(file, lesson, tmp_path)
     shelve(Merchant(), 5)
     assert bring_in("local", file, tmp_path) == "Brought in 3 answers and 1 game."
     odds, suit, guess, _, _ = lesson()
-    assert (odds.solved, odds._kept.record["wrong"]) == (True, 2)
-    assert (suit._kept.record["state"], guess.said) == ("shown", "Yes")
+    assert (odds.solved, odds._kept.answer.wrong) == (True, 2)
+    assert (suit._kept.answer.state, guess.said) == ("shown", "Yes")
     assert bring_in("local", file, tmp_path) == NOTHING
 
 
@@ -98,6 +98,12 @@ def test_what_is_left_out_is_named(file, tmp_path):
         (lambda data: data.replace(b'"said": 12', b'"said": NaN, "x": 1'), "have been changed"),
         (lambda data: data.replace(b'"No"', rb'"\ud800"'), "have been changed"),
         (lambda data: data.replace(b'"No"', b'"%s"' % (b"o" * 200_000)), "500,000"),
+        (
+            lambda data: data.replace(b'"games": [', b'"games": [' + b"[]," * 10**6),
+            "1,000,000 lists",
+        ),
+        (lambda data: data.replace(b'"games": [', b'"games": [' + b"0," * 5 * 10**6), "values"),
+        (lambda data: data.replace(b'"games": [', b'"games": [' + b"0," * 10**4), "10,000 games"),
         (lambda data: data + b" " * work_file.MAX_BYTES, "50 MB"),
     ],
 )
@@ -126,7 +132,7 @@ def test_no_edit_of_a_file_breaks_the_teachers_page(file, tmp_path, rng, value):
     holder.pop(last) if value is ... else holder.__setitem__(last, value)
     learner.delete("local")
     taught = classes.make("Year 9", "teacher")
-    taught.join("local", "Student A")
+    classes.join(taught, "local", "Student A")
     try:
         bring_in("local", json.dumps(whole).encode(), tmp_path)
     except CardlabError:

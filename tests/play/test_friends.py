@@ -5,6 +5,7 @@ import random
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from cardlab import Deck, Merchant, PartnerTrader, SpeedTrader, StrategicTrader, WealthTrader
 from cardlab.classics import KuhnPoker
@@ -14,7 +15,8 @@ from cardlab.play import codes
 from cardlab.play.guests import Guest
 from cardlab.play.lobby import Lobby
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import Store
+from cardlab.storage.records import Invitation, SavedParty
+from cardlab.storage.store import Store
 from tests.play.pages import Page, secrets_in
 
 
@@ -248,15 +250,15 @@ def test_after_the_game_each_has_a_copy_a_review_and_a_rematch(server, monkeypat
     assert server.state.start.seed == 987_654_321_001
     for seat in (0, 1):
         (kept,) = Shelf(server.store, f"id-of-{seat}").games()
-        assert (kept["seat"], bool(kept["end"])) == (seat, True)
+        assert (kept.seat, bool(kept.end)) == (seat, True)
 
 
-def test_a_move_that_cannot_be_kept_reaches_nobody(server):
+def test_a_move_that_cannot_be_kept_reaches_nobody(server, full_disk):
     host, guest = server.gather(StrategicTrader())
-    server.store._run("PRAGMA query_only = 1")
-    assert "was not kept" in host.click("act", move="end")
+    with full_disk():
+        assert "was not kept" in host.click("act", move="end")
+        assert "was not kept" in server.open("late").click("join", name="Late")
     assert not [text for text in host.sent + guest.sent if '"at": 1' in text]
-    assert "was not kept" in server.open("late").click("join", name="Late")
     assert len(host["lobby"]["people"]) == 2
 
 
@@ -270,7 +272,37 @@ def test_an_idle_room_goes_and_leaves_its_game_with_its_players(server, monkeypa
         page.window.close()
     server.codes.tidy()
     assert server.codes.find(server.code, "id-of-0") is None
-    assert [one["moves"] for one in Shelf(server.store, "id-of-1").games()] == [1]
+    assert [one.moves for one in Shelf(server.store, "id-of-1").games()] == [1]
+
+
+def test_a_room_whose_game_is_not_loaded_stops_no_other_and_is_kept(server, monkeypatch):
+    server.codes.create("id-of-0", Merchant())
+    (saved,) = server.store.all(SavedParty).values()
+    gone = replace(saved, code="GONE", game="no-longer-loaded")
+    server.store.put("GONE", gone, "id-of-0")
+    assert server.codes.create("id-of-0", Merchant()) == saved.code
+    server.store.put("GONE", gone, "id-of-0")  # so that it is met first
+    monkeypatch.setattr(codes, "IDLE_DAYS", -1)
+    server.codes.tidy()
+    assert server.store.all(SavedParty) == {"GONE": gone}
+
+
+@pytest.mark.parametrize("is_open", [True, False])
+@pytest.mark.parametrize("start", [True, False])
+def test_a_host_who_deletes_their_work_leaves_no_trace_and_a_room_that_goes_on(
+    server, is_open, start
+):
+    host, guest = server.gather(StrategicTrader(), start=start)
+    host.window.close()
+    server = server if is_open else server.restarted()
+    server.codes.remove_user("id-of-0")
+    server.store.delete_owned("id-of-0", [Invitation])
+    guest = guest if is_open else server.open(1)
+    assert guest["lobby"]["hosting"] and guest.click("start") == ""
+    server.play([guest])
+    assert guest.click("rematch") == ""
+    assert guest["frame"]["names"] == ["Friend 1", "Bot 2"]
+    assert not re.search(b"Friend 0|id-of-0", server.store.path.read_bytes())
 
 
 def test_codes_are_read_as_typed_and_cannot_be_guessed_quickly(server, monkeypatch):
@@ -332,7 +364,7 @@ def test_a_game_with_a_hint_is_handed_out_as_one(server):
     page.click("coach", on=True)
     page.click("ask", what="hint")
     server.play([page])
-    assert Shelf(server.store, "id-of-0").games()[0]["helped"]
+    assert Shelf(server.store, "id-of-0").games()[0].helped
 
 
 def test_a_game_for_two_tells_a_third_so_and_lets_them_watch(server):

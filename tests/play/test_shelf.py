@@ -3,15 +3,17 @@
 import json
 
 import pytest
+from msgspec.structs import replace
 
 from cardlab import DeckBuilder, Match, Merchant
 from cardlab.coach.coaching import Coach
 from cardlab.core.state import State
-from cardlab.play import shelf
+from cardlab.play import keeping, shelf
 from cardlab.play.keeping import KeptWindow
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
-from cardlab.play.store import Store
+from cardlab.storage.records import ListedGame, SavedRoom
+from cardlab.storage.store import Store
 from tests.play.pages import Page
 
 DEAL, TRADE = "?game=merchant&seed=7", "4D 5C 9S"
@@ -66,7 +68,7 @@ def test_starting_over_and_a_new_deal_both_keep_the_old_game(visit):
     for _ in range(3):
         page.click("deal")
     assert listed(page) == [("7", 2, False), ("7", 1, False)]
-    assert page.store.count("game") == 3  # deals that nobody began do not pile up
+    assert page.store.count(ListedGame) == 3  # deals that nobody began do not pile up
     page.click("take_down", key=page["shelf"]["games"][1]["key"])
     assert page["frame"]["at"] == visit(DEAL)["frame"]["at"] == 1
 
@@ -111,13 +113,12 @@ def test_a_reload_gives_no_thinking_time_back(visit, wait):
     assert visit(link)["frame"]["spent"] == 7.5
 
 
-def test_a_move_that_cannot_be_kept_is_never_shown(visit, monkeypatch):
+def test_a_move_that_cannot_be_kept_is_never_shown(visit, full_disk):
     page = visit(DEAL)
     tab = visit(DEAL, store=page.store)
-    page.store._run("PRAGMA query_only = 1")
-    assert "was not kept" in play(page, TRADE)
+    with full_disk():
+        assert "was not kept" in play(page, TRADE)
     assert not [text for text in (*page.sent, *tab.sent) if '"at": 1' in text]
-    page.store._run("PRAGMA query_only = 0")
     page.window.pick([])
     assert play(page, TRADE) == ""
     assert visit(DEAL)["frame"]["at"] == 1
@@ -152,14 +153,52 @@ def test_a_finished_game_that_is_only_opened_is_no_result(visit):
     assert page["frame"]["tally"] == "You have won 1 of 1 deal."
 
 
-def test_a_full_shelf_says_so_and_can_be_cleared(visit, monkeypatch):
-    monkeypatch.setattr(shelf, "MAX_GAMES", 1)
-    play(visit(DEAL))
+def test_a_full_shelf_still_deals_and_offers_to_clear_the_oldest(visit, monkeypatch):
+    for module in (shelf, keeping):
+        monkeypatch.setattr(module, "MANY_GAMES", 4)
+        monkeypatch.setattr(module, "CLEARED", 3)
+    for seed in (6, 7, 8, 9):
+        page = visit(f"?game=deckbuilder&seed={seed}")
+        assert page["about"]["crowded"] is None
+        play(page, "end")
+    page = visit("?game=deckbuilder&seed=10")
+    assert page["about"]["crowded"] == {"games": 4, "cleared": 3}
+    assert play(page, "end") == page.click("deal") == ""
+    for _ in range(2):  # a second press finds it no longer full
+        page.click("clear_oldest", pages=1)
+    assert [seed for seed, _, _ in listed(page)] == ["10", "9"]
+    page.click("take_down", key=page["shelf"]["games"][0]["key"])
+    assert page["about"]["crowded"] is None
+
+
+@pytest.mark.parametrize("link", [DEAL, "", "?game=wealth-trader", "?game=hearts&seed=1"])
+def test_a_visit_that_does_nothing_stores_nothing(visit, link):
+    page = visit(link)
+    while page["frame"]["botsMove"]:
+        page.click("step")
+    page.click("list", pages=1)
+    page.window.close()
+    assert page.store.owners() == []
+
+
+def test_a_game_that_cannot_be_opened_leaves_a_table_and_the_other_games(visit):
+    for seed in (7, 8):
+        play(page := visit(f"?game=deckbuilder&seed={seed}"), "end")
+    name = f"one/{page['frame']['deal']}"
+    page.store.put(name, replace(page.store.get(SavedRoom, name), moves=["no move"]), "one")
     page = visit("?game=deckbuilder")
-    assert "Delete some" in page["error"]
-    assert listed(page) == [("7", 1, False)]
-    page.click("forget", key=page["shelf"]["games"][0]["key"], pages=1)
-    assert page.click("deal") == ""
+    assert "cannot be opened" in page["error"] and page["frame"]["at"] == 0
+    assert listed(page) == [("8", 1, False), ("7", 1, False)]
+
+
+def test_a_slow_disk_is_not_charged_to_the_clock(visit, wait, monkeypatch):
+    page, put = visit("?game=wealth-trader&seed=3"), Store.put
+    monkeypatch.setattr(Store, "put", lambda *record: wait(15) or put(*record))
+    page.click("attend", on=True)
+    wait(2)
+    page.click("attend", on=True)
+    page.click("time_out")  # the page's own clock has run on
+    assert (page["frame"]["spent"], page["frame"]["at"]) == (2, 0)
 
 
 def finish(page):

@@ -5,7 +5,8 @@ import pytest
 
 import cardlab
 from cardlab import CardlabError, Match, Merchant, SpeedTrader, StrategicTrader, WealthTrader
-from cardlab.play.store import open_store
+from cardlab.storage.records import ListedGame
+from cardlab.storage.store import open_store
 from cardlab.widgets import play_page
 from tests.widgets.clicks import click, make_move, shown, zone
 
@@ -202,7 +203,7 @@ def test_a_link_names_the_game_the_deal_and_the_options():
 
 def test_a_table_is_kept_only_once_its_page_asks(table):
     make_move(table, "4D 5C 9S")
-    assert open_store().count("game") == 0
+    assert open_store().count(ListedGame) == 0
     click(table, "resume", place="here")
     other = cardlab.table(Merchant())
     click(other, "resume", place="here")

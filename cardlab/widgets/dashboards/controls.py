@@ -13,7 +13,7 @@ from cardlab.core.game import Game
 from cardlab.play import settings
 from cardlab.play.messages import Message, field
 from cardlab.play.record import MAX_BYTES
-from cardlab.play.store import StoreError
+from cardlab.storage.store import StoreError
 from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.draft import Draft, with_labels
@@ -77,9 +77,12 @@ class Controls(Widget):
     def list_runs(self) -> None:
         self.runs = [
             {"key": key}
-            | {name: run[name] for name in ("title", "about", "began", "games", "finished")}
+            | {
+                name: getattr(run, name)
+                for name in ("title", "about", "began", "games", "finished")
+            }
             for key, run in shelf.runs().items()
-            if dict(parse_qsl(run["link"][1:]))["game"] in self.kinds
+            if dict(parse_qsl(run.link[1:])).get("game") in self.kinds
         ]
 
     def show(self) -> None:
@@ -255,7 +258,7 @@ class Controls(Widget):
 
     def _on_open(self, message: Message) -> None:
         key = field(message, "key", str)
-        self.take_up(Experiment.from_link(shelf.kept_run(key)[0]["link"], self.kinds))
+        self.take_up(Experiment.from_link(shelf.kept_run(key)[0].link, self.kinds))
         self._board.open_run(key)
 
     def _on_delete(self, message: Message) -> None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import traitlets
 from ipywidgets import Box
+from msgspec.structs import replace
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
@@ -15,7 +16,8 @@ from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
 from cardlab.play.messages import Message, explain
 from cardlab.play.record import MAX_MOVES
-from cardlab.play.store import StoreError
+from cardlab.storage.records import DashboardRun
+from cardlab.storage.store import StoreError
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
@@ -33,6 +35,7 @@ FRAME = 0.25  # seconds between updates, at least
 PLAY_FIRST = 8  # a slow update waits this many times its own cost
 MAX_UNSEEN = 100  # updates that no page has answered, after which nobody is watching
 CUT_OFF = "Unfinished: the page was closed or out of touch, or is playing it still."
+_NO_RUN = DashboardRun("", "", "", 0, 0, "")
 
 
 class Readout(Widget):
@@ -64,7 +67,7 @@ class Dashboard(Still, Box):  # type: ignore[misc]
 
     def __init__(self, game: Game, addressed: bool = False) -> None:
         self._run: Run | None = None
-        self._key, self._kept = "", dict[str, Any]()
+        self._key, self._kept = "", _NO_RUN
         self._stopping, self._unkept = False, ""
         self._cancel: Callable[[], object] = lambda: None
         self._stop_replay: Callable[[], object] = lambda: None
@@ -97,12 +100,12 @@ class Dashboard(Still, Box):  # type: ignore[misc]
     def open_run(self, key: str) -> None:
         """Show a kept run, or with no key none. One that is being played stops, and is kept."""
         if not key:
-            self._show(None, "", {})
+            self._show(None, "", _NO_RUN)
         elif key != self._key:
             from cardlab.widgets.dashboards.run import Run
 
             kept, games = shelf.kept_run(key)
-            run = Run(Experiment.from_link(kept["link"], self.setup.kinds), games)
+            run = Run(Experiment.from_link(kept.link, self.setup.kinds), games)
             self._show(run, key, kept)
             self._set_going(run, play=False)
 
@@ -113,7 +116,7 @@ class Dashboard(Still, Box):  # type: ignore[misc]
             self.report.tell(stale=stale)
         return self._key, stale
 
-    def _show(self, run: "Run | None", key: str, kept: dict[str, Any]) -> None:
+    def _show(self, run: "Run | None", key: str, kept: DashboardRun) -> None:
         self._cancel()
         self._run, self._key, self._kept = run, key, kept
         self.report.error, self.report.shown = "", {}
@@ -121,10 +124,10 @@ class Dashboard(Still, Box):  # type: ignore[misc]
         if run:
             played = run.experiment.played
             self.report.tell(
-                title=kept["title"], method=run.experiment.method, games=kept["games"],
+                title=kept.title, method=run.experiment.method, games=kept.games,
                 described=dict(zip(LETTERS, run.experiment.about(), strict=False)),
                 notices=list(dict.fromkeys(s.game.notice for s in played if s.game.notice)),
-                finished=kept["finished"], running=False, done=True, stale=False, status="Opening…",
+                finished=kept.finished, running=False, done=True, stale=False, status="Opening…",
                 found=None, study=None,
             )  # fmt: skip
 
@@ -135,8 +138,8 @@ class Dashboard(Still, Box):  # type: ignore[misc]
     def _carry_on(self) -> None:
         if self._run and not (self._run.done or self.setup.running):
             if not shelf.is_own(self._kept):
-                parts = (self._kept[name] for name in ("link", "title", "about", "games"))
-                self._key, self._kept = shelf.new_run(*parts)
+                kept = self._kept
+                self._key, self._kept = shelf.new_run(kept.link, kept.title, kept.about, kept.games)
             self._clear()
             self._set_going(self._run, play=True)
             self.setup.show()
@@ -173,7 +176,7 @@ class Dashboard(Still, Box):  # type: ignore[misc]
             if play:
                 self._keep(run, CUT_OFF, announce=True)
             yield
-            status = (yield from self._play(run)) if play else self._kept["status"]
+            status = (yield from self._play(run)) if play else self._kept.status
             yield from self._conclude(run, status)
         except Exception as error:
             self.report.error = explain(error)
@@ -212,7 +215,7 @@ class Dashboard(Still, Box):  # type: ignore[misc]
 
     def _keep(self, run: "Run", status: str, announce: bool = False) -> None:
         """A store that fails does not stop the run, whose results can still be downloaded."""
-        self._kept |= {"status": status, "finished": run.finished, "played": run.played}
+        self._kept = replace(self._kept, status=status, finished=run.finished, played=run.played)
         try:
             shelf.keep_run(self._key, self._kept, run.packed())
             if announce:

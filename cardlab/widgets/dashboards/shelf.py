@@ -6,11 +6,13 @@ import time
 from contextlib import suppress
 from typing import Any, NamedTuple, Self
 
+from msgspec.structs import replace
+
 from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError
-from cardlab.play.store import StoreError, open_store, visitor
+from cardlab.storage.records import DashboardGames, DashboardRun, DashboardUpload
+from cardlab.storage.store import StoreError, open_store, visitor
 
-UPLOAD, RUN, GAMES = "dashboard upload", "dashboard run", "dashboard games"
 MAX_KEPT = 500  # runs of one visitor, and as many uploads
 _LONGEST_NAME = 60
 
@@ -30,10 +32,10 @@ class Upload(NamedTuple):
 
     @classmethod
     def called(cls, key: str, option: str) -> Self:
-        body = open_store().get(UPLOAD, key) if key.isalnum() else None
-        if body is None or body["option"] != option:
+        kept = open_store().get(DashboardUpload, key) if key.isalnum() else None
+        if kept is None or kept.option != option:
             raise CardlabError(f"The {option} that this link names is not kept on this server.")
-        return cls(key, **body)
+        return cls(key, kept.name, kept.option, kept.data)
 
     @property
     def label(self) -> str:
@@ -41,72 +43,71 @@ class Upload(NamedTuple):
         return f"{self.name} ({self.key[:4]})"
 
     def keep(self) -> None:
-        body = {"name": self.name, "option": self.option, "data": self.data}
-        if open_store().get(UPLOAD, self.key) is None:
-            _check_room(UPLOAD, "uploads")
-        open_store().put(UPLOAD, self.key, body, visitor())
+        if self.key not in open_store().all(DashboardUpload, visitor()):
+            _check_room(len(uploads()), "uploads")
+        open_store().put(self.key, DashboardUpload(self.name, self.option, self.data), visitor())
 
     def keep_if_new(self) -> None:
-        if open_store().get(UPLOAD, self.key) is None:
+        if open_store().get(DashboardUpload, self.key) is None:
             self.keep()
 
 
 def uploads() -> list[Upload]:
-    return [Upload(key, **body) for key, body in open_store().all(UPLOAD, visitor()).items()]
+    kept = open_store().all(DashboardUpload, visitor())
+    return [Upload(key, one.name, one.option, one.data) for key, one in kept.items() if one.listed]
 
 
 def unlist(key: str) -> None:
     """Take an upload off its owner's list. Runs and links that name it still open."""
-    if body := open_store().all(UPLOAD, visitor()).get(key):
-        open_store().put(UPLOAD, key, body)
+    if kept := open_store().all(DashboardUpload, visitor()).get(key):
+        open_store().put(key, replace(kept, listed=False), visitor())
 
 
-def runs() -> dict[str, Any]:
-    kept = open_store().all(RUN, visitor())
-    return dict(sorted(kept.items(), key=lambda pair: -pair[1]["began"]))
+def runs() -> dict[str, DashboardRun]:
+    kept = open_store().all(DashboardRun, visitor())
+    return dict(sorted(kept.items(), key=lambda pair: -pair[1].began))
 
 
-def new_run(link: str, title: str, about: str, games: int) -> tuple[str, dict[str, Any]]:
-    _check_room(RUN, "runs")
-    body = {"link": link, "title": title, "about": about, "games": games, "began": time.time()}
-    return secrets.token_hex(8), body | {"played": 0, "finished": 0, "owner": _mark()}
+def new_run(link: str, title: str, about: str, games: int) -> tuple[str, DashboardRun]:
+    with suppress(StoreError):  # the write that follows will say so
+        _check_room(open_store().count(DashboardRun, visitor()), "runs")
+    return secrets.token_hex(8), DashboardRun(link, title, about, games, time.time(), _mark())
 
 
-def keep_run(key: str, body: dict[str, Any], games: list[str]) -> None:
+def keep_run(key: str, run: DashboardRun, games: list[str]) -> None:
     """Two tabs may carry on one run. They play the same games, so the further is kept."""
     store = open_store()
     with store.transaction():
-        if body["played"] >= (store.get(RUN, key) or body)["played"]:
-            store.put(RUN, key, body, visitor())
-            store.put(GAMES, key, games, visitor())
+        if run.played >= (store.get(DashboardRun, key) or run).played:
+            store.put(key, run, visitor())
+            store.put(key, DashboardGames(games), visitor())
 
 
-def kept_run(key: str) -> tuple[dict[str, Any], list[str]]:
-    store = open_store()
-    with store.transaction():
-        body = store.get(RUN, key) if key.isalnum() else None
-        if body is None:
-            raise CardlabError("That run is not kept on this server. Press Run to play it again.")
-        return body, store.get(GAMES, key)
+def kept_run(key: str) -> tuple[DashboardRun, list[str]]:
+    """The games are read last, so they are never fewer than the run says."""
+    run = open_store().get(DashboardRun, key) if key.isalnum() else None
+    games = open_store().get(DashboardGames, key) if run else None
+    if run is None or games is None:
+        raise CardlabError("That run is not kept on this server. Press Run to play it again.")
+    return run, games.blocks
 
 
-def is_own(body: dict[str, Any]) -> bool:
-    return bool(body["owner"] == _mark())
+def is_own(run: DashboardRun) -> bool:
+    return run.owner == _mark()
 
 
 def delete_run(key: str) -> None:
     store = open_store()
     with store.transaction():
-        if key in store.all(RUN, visitor()):
-            store.delete(RUN, key)
-            store.delete(GAMES, key)
+        if key in store.all(DashboardRun, visitor()):
+            store.delete(DashboardRun, key)
+            store.delete(DashboardGames, key)
 
 
 def _mark() -> str:
     return digest(1, visitor()).hex()
 
 
-def _check_room(kind: str, noun: str) -> None:
-    with suppress(StoreError):  # the write that follows will say so
-        if open_store().count(kind, visitor()) >= MAX_KEPT:
-            raise CardlabError(f"You have {MAX_KEPT} {noun}, which is the most. Remove one first.")
+def _check_room(count: int, noun: str) -> None:
+    if count >= MAX_KEPT:
+        raise CardlabError(f"You have {MAX_KEPT} {noun}, which is the most. Remove one first.")

@@ -10,6 +10,7 @@ function page(t) {
     about.games && gamePicker(t),
     (t.offline || t.stalled) && h(".trouble.offline", { role: "alert" }, "No answer from the server, so the table is waiting. It goes on by itself when the connection is back.",
       t.site && button("Reload", () => location.reload())),
+    about.crowded && t.dialog !== "shelf" && h(".soft.crowded", {}, `My games holds ${about.crowded.games.toLocaleString("en-GB")} games, which slows it down. `, button("Clear old games", () => openShelf(t))),
     (t.trouble || (!frame.zones && !lobby && t.error)) && h(".trouble", { role: "alert" }, t.trouble || t.error),
   ];
   if (!frame.zones) return [...notices, lobby && lobbyPage(t), t.dialog && dialog(t)].filter(Boolean);

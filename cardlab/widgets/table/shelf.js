@@ -65,6 +65,27 @@ const shelfRow = (key, title, facts, buttons) =>
   );
 
 /** @param {Json} t */
+function clearing(t) {
+  const { games, cleared } = t.about.crowded;
+  const base = t.model.get("base");
+  const clear = once(() => {
+    t.send("clear_oldest", { pages: t.pages });
+    t.send("progress");
+    t.set({ doomed: null });
+  });
+  const buttons =
+    t.doomed === "oldest"
+      ? [button("Delete for good", clear), button("Keep", () => t.set({ doomed: null }))]
+      : [
+          base && h("a.button", { href: `${base}me/work.json`, download: "" }, "Download my work"),
+          button(`Delete the oldest ${cleared}`, () => t.set({ doomed: "oldest" })),
+        ];
+  const title = `You have ${games.toLocaleString("en-GB")} games`;
+  const facts = "Deleted games leave your results and best scores. Marks for a class stay.";
+  return shelfRow("oldest", title, facts, buttons);
+}
+
+/** @param {Json} t */
 function shelfPage(t) {
   /** @type {{ games?: Json[], rooms?: Json[], more?: number }} */
   const { games = [], rooms = [], more = 0 } = t.shelf ?? {};
@@ -85,6 +106,7 @@ function shelfPage(t) {
     [
       t.error && h(".error", { role: "alert" }, t.error),
       t.shelf?.games && !games.length && h("p", {}, "Every game that you begin is kept here."),
+      section("Clear old games", t.about.crowded ? [clearing(t)] : []),
       section("With friends", base ? rooms.map(roomRow) : []),
       section("Unfinished", rows(false)),
       progressSection(t),

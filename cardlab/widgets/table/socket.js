@@ -54,11 +54,15 @@ function socketModel(base, path) {
   };
 
   connect();
-  setInterval(() => {
+  const ticking = setInterval(() => {
     if (++silent === SILENT_TICKS) lose();
     else if (silent > SILENT_TICKS + 2) connect();
   }, TICK);
   addEventListener("pagehide", lose); // the seat is then seen to be empty at once
+  addEventListener("cardlab-stopped", () => {
+    clearInterval(ticking);
+    lose();
+  });
   return {
     get: (name) => parts[name],
     on: (event, listener) => listeners.push([event, listener]),

@@ -57,7 +57,7 @@ function schedule(t) {
   else if (frame.race && timed(t)) later("race", (t.lobby && !frame.at ? 2500 : 350) + 500 * Math.random(), frame.race.people.length && !frame.race.answered && (() => startRace(t)));
   else if (frame.race) later("flip", t.pace, paced && !frame.race.people.length && (() => t.play(replaying ? "step" : "race", { claims: {} })));
   else if (frame.botsMove && paced) later("bot", t.news ? t.pace : t.pace / 3, () => t.play("step"));
-  else if (frame.deciding && frame.deadline && !t.lobby) later("deadline", 1000 * (frame.deadline.seconds - spent(t)), () => t.play("time_out"));
+  else if (frame.deciding && frame.deadline && !t.lobby) later(`deadline ${t.heardAt}`, 1000 * (frame.deadline.seconds - spent(t)), () => t.play("time_out"));
   else later("idle");
   if (t.heat?.painted) closeRace(t, t.heat);
 }

@@ -15,8 +15,8 @@ from cardlab.play.messages import Job, Message, Stop, explain
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
-from cardlab.play.store import open_store, visitor
 from cardlab.render import svg
+from cardlab.storage.store import open_store, visitor
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 from cardlab.widgets.still import Still, picture
 

@@ -2,16 +2,17 @@
 const form = /** @type {HTMLFormElement} */ (document.getElementById("bring"));
 const status = /** @type {HTMLElement} */ (document.getElementById("brought"));
 const button = /** @type {HTMLButtonElement} */ (form.querySelector("button"));
+const stamp = `?stamp=${form.stamp.value}`;
 
 /** @returns {Promise<{news?: string, trouble?: string}>} */
 async function send() {
   const [body, most] = [form.file.files[0], Number(form.dataset.most)];
   if (body.size > most) return { trouble: `A work file is ${most / 1e6} MB at most.` };
   const headers = { "X-XSRFToken": form._xsrf.value };
-  const reply = await fetch(form.action, { method: "POST", headers, body });
+  const reply = await fetch(form.action + stamp, { method: "POST", headers, body });
   if (!reply.ok) return { trouble: `The server refused the file (error ${reply.status}).` };
   const answer = await reply.json();
-  const text = await (await fetch(location.pathname)).text();
+  const text = await (await fetch(location.pathname + stamp)).text();
   const lessons = new DOMParser().parseFromString(text, "text/html").getElementById("lessons");
   if (lessons) document.getElementById("lessons")?.replaceWith(lessons);
   return answer;

@@ -3,9 +3,17 @@ const PAUSE = 2000;
 const notice = /** @type {HTMLElement} */ (document.querySelector(".site-lost"));
 const parts = [...document.querySelectorAll("[data-live]")];
 const shown = new Map(parts.map((part) => [part, part.innerHTML]));
+const stamp = document.getElementById("stop")?.dataset.stamp;
+const times = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 /** @type {Map<string, boolean>} The folds that the reader has opened or shut. */
 const folds = new Map();
 let isPressed = false; // a click would be lost if its link were replaced under it
+
+/** Times come in UTC, and are shown in the reader's own zone. @param {Element} part */
+function localise(part) {
+  for (const time of part.querySelectorAll("time"))
+    time.textContent = times.format(new Date(time.dateTime));
+}
 
 /** @param {Element} part @param {string} html */
 function refill(part, html) {
@@ -22,6 +30,7 @@ function refill(part, html) {
   const focused = all(stops).find((stop) => stop === document.activeElement);
   for (const fold of part.querySelectorAll("details[open]")) folds.set(fold.id, true);
   part.innerHTML = html;
+  localise(part);
   for (const fold of part.querySelectorAll("details")) fold.open = folds.get(fold.id) ?? fold.open;
   for (const { id, scrollLeft, scrollTop } of scrolled)
     document.getElementById(id)?.scrollTo(scrollLeft, scrollTop);
@@ -30,7 +39,9 @@ function refill(part, html) {
 }
 
 async function refresh() {
-  const reply = await fetch(location.pathname, { signal: AbortSignal.timeout(15_000) });
+  const signal = AbortSignal.timeout(15_000);
+  const reply = await fetch(`${location.pathname}?stamp=${stamp}`, { signal });
+  if (reply.status === 409) return; // stop.js hears why
   if (reply.status >= 500) throw new Error(reply.statusText);
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   for (const part of parts) {
@@ -44,6 +55,7 @@ async function refresh() {
 }
 
 async function keepUp() {
+  if (!notice.isConnected) return; // the page has been stopped
   const began = performance.now();
   if (!document.hidden) {
     notice.hidden = await refresh().then(
@@ -64,7 +76,7 @@ for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
     isPressed = type === "pointerdown";
   });
 }
-addEventListener("pageshow", (event) => event.persisted && location.reload());
+localise(document.body);
 if (parts.length) setTimeout(keepUp, PAUSE);
 
 export {};

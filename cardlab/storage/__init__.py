@@ -1,0 +1,1 @@
+"""Everything that cardlab keeps for its users: typed records in one SQLite file."""

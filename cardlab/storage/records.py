@@ -1,0 +1,320 @@
+"""Every kind of record in the store. Each docstring gives the record's key and its owner.
+
+A user is known by a random id. To change a record so that what is stored no longer fits it, give it
+the next `VERSION` of the store, and add its migration to migrations.py.
+"""
+
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
+
+from msgspec import Meta, Struct, field
+
+Number = int | float
+Score = bool | int | float | None  # a game on the kit may score True or False
+
+
+class Part(Struct, frozen=True):
+    """A value inside a record."""
+
+
+class Record(Part, frozen=True):
+    KIND: ClassVar[str]
+    VERSION: ClassVar[int] = 1  # the format of the store in which this kind last changed
+
+
+# Games
+
+
+class Ending(Part, frozen=True):
+    headline: str
+    won: bool
+    score: Score  # of a solitaire
+
+
+class ListedGame(Record, frozen=True):
+    """What My games shows of a game. Key: user/game. Owner: the user."""
+
+    KIND = "game"
+    key: str
+    name: str
+    title: str
+    seed: str  # empty for a set position
+    link: str
+    setup: str  # the link without its deal
+    grade: str
+    names: list[str]
+    people: list[int]
+    alone: bool
+    helped: bool
+    moves: int
+    end: Ending | None
+    line: str  # a digest of the moves
+    played: float
+    listed: bool = True  # a lesson's small table is not
+    counts: bool = True  # a game that came here finished is no result
+    brought: bool = False  # some of its moves came from a file
+    place: str = ""  # which table of which lesson it is at
+    seat: int | None = None  # its owner's, in a game with friends
+    parent: str = field(default="", name="from")  # the game that it was set aside from
+
+
+class SavedRoom(Record, frozen=True, omit_defaults=True):
+    """A saved game, with its seats and its clock. Key and owner: as its ListedGame."""
+
+    KIND = "room"
+    format: str
+    version: int
+    game: str
+    options: dict[str, Any]
+    seed: int | str
+    moves: list[str | dict[str, Any]]
+    seats: list[str]
+    names: list[str]
+    at: int
+    spent: Number = 0
+    grade: str = ""
+    helped: bool = False
+    seen: bool = False
+    position: dict[str, Any] | None = None
+    check: dict[str, Any] | None = None
+
+
+class Result(Part, frozen=True):
+    won: bool
+    score: Score
+
+
+class CarriedResults(Record, frozen=True):
+    """Results that a browser kept, by deal number. Key: user/setup. Owner: the user."""
+
+    KIND, VERSION = "results", 2
+    deals: dict[str, Result]
+
+
+class BriefReview(Record, frozen=True):
+    """The coach's review of a finished game. Key: user/digest of the game. Owner: the user."""
+
+    KIND = "review"
+    choices: int
+    cost: Number
+    summary: str
+    slips: list[int]  # places among the moves, the costliest first
+    solved: list[int]  # those put right since
+
+
+class SavedParty(Record, frozen=True):
+    """A room of friends. Key: its code. Owner: its host."""
+
+    KIND = "party"
+    code: str
+    host: str
+    game: str
+    options: dict[str, Any]
+    bot: str
+    grade: str
+    coach: bool
+    paused: bool
+    guests: dict[str, str]
+    players: tuple[str, ...]
+    stand_ins: tuple[str, ...]
+    finished: tuple[str, ...]
+    rooms: list[tuple[str, SavedRoom]]
+
+
+class Invitation(Record, frozen=True):
+    """A room of friends, as My games lists it. Key: code/user. Owner: the user."""
+
+    KIND = "invitation"
+    code: str
+    title: str
+    names: list[str]
+
+
+# Lessons
+
+
+class Question(NamedTuple):
+    id: str  # a digest of what is asked, so it follows the question and not its place
+    kind: str
+    text: str
+    choices: list[str]
+    unit: str
+
+
+class CellQuestions(Record, frozen=True):
+    """What one cell of a lesson asks. Key: lesson/digest of its code. No owner."""
+
+    KIND, VERSION = "cell", 2
+    questions: list[Question]
+
+
+class Try(Part, frozen=True, omit_defaults=True):
+    typed: str
+    read: str
+    verdict: str = ""
+    right: bool | None = None  # None for a prediction
+    said: str | Number | None = None  # a prediction's choice or number
+
+
+Line = list[tuple[str, Number | None]]  # moves, each with its time
+
+
+class Answer(Part, frozen=True, omit_defaults=True):
+    """What a user has done at one question."""
+
+    question: str
+    state: Literal["", "right", "predicted", "shown", "stuck"] = ""
+    at: str = ""  # when it was last touched, in UTC
+    tries: tuple[Try, ...] = ()
+    wrong: Annotated[int, Meta(ge=0, le=10**6)] = field(default_factory=int)  # always written
+    hint: bool = False
+    shown: bool = False
+    brought: bool = False  # its state came from a file
+    line: Line = []  # where a challenge's table stands
+
+
+class Work(Record, frozen=True):
+    """The answers that a lesson shows, by question. Key: user/lesson. Owner: the user."""
+
+    KIND, VERSION = "work", 2
+    answers: dict[str, Answer]
+
+
+class FirstWork(Work, frozen=True):
+    """The same answers until each was first done. Starting afresh leaves these, for marks."""
+
+    KIND = "first work"
+
+
+# Classes
+
+
+class Class(Record, frozen=True):
+    """Key: its code. Owner: the user who made it."""
+
+    KIND = "class"
+    code: str
+    name: str
+    secret: str  # in its private link
+    maker: str
+    made: float
+    teachers: list[str] = field(default_factory=list, name="screens")  # who needs no link
+    is_open: bool = True
+    joined: int = 0  # how many ever have
+    deals: list[tuple[str, int]] = []
+
+
+class Membership(Record, frozen=True):
+    """A student in a class. Key: class/user. Owner: the user."""
+
+    KIND, VERSION = "student", 2
+    name: str
+    number: int  # in order of joining, and never given again
+    joined: float
+
+
+class MarkedDeal(Record, frozen=True):
+    """A deal that some class has been set, so that its games get marks. Key: game/seed."""
+
+    KIND, VERSION = "marked deal", 2
+
+
+class Judgement(Part, frozen=True):
+    """The sums of the coach's review."""
+
+    cost: Number
+    luck: Number
+    low: Number
+    high: Number
+    slips: int
+    choices: int
+    samples: int
+
+
+class DealResult(Part, frozen=True):
+    seat: int
+    won: bool
+    score: Number
+    rivals: list[str]
+
+
+class Mark(Record, frozen=True):
+    """A user's play of a marked deal, until it first ends. Key: game/seed/user. Owner: the user."""
+
+    KIND, VERSION = "mark", 2
+    begun: str  # the key of the first game of it
+    helped: bool  # by undo, by the coach, or by an earlier game of the deal
+    brought: bool = False
+    result: DealResult | None = None
+    game: SavedRoom | None = None  # until the coach has judged it
+    judgement: Judgement | None = None
+
+
+# Signing in
+
+
+class Key(Record, frozen=True):
+    """A key that replaces the one worked out from a user's id. Key: itself. Owner: the user."""
+
+    KIND, VERSION = "key", 2
+    user: str
+
+
+class Device(Record, frozen=True):
+    """A browser that a key has let in, or that is signed out. Key: a digest of its cookie."""
+
+    KIND, VERSION = "device", 2
+    user: str  # also the owner. Empty once it is signed out
+
+
+class OneTimeCode(Record, frozen=True):
+    """A teacher's way to let a student back in. Key: itself. Owner: the student."""
+
+    KIND, VERSION = "one-time code", 2
+    user: str
+    class_code: str
+    class_name: str
+    made: float
+    used: float | None = None
+
+
+# The dashboard
+
+
+class DashboardUpload(Record, frozen=True):
+    """A file option's value. Key: a digest of it and its user. Owner: the user."""
+
+    KIND = "dashboard upload"
+    name: str
+    option: str
+    data: Any
+    listed: bool = True  # one that is taken off the list still opens from a run or a link
+
+
+class DashboardRun(Record, frozen=True):
+    """Key: a random one. Owner: the user."""
+
+    KIND = "dashboard run"
+    link: str
+    title: str
+    about: str
+    games: int
+    began: float
+    owner: str  # a digest of the user's id
+    played: int = 0
+    finished: int = 0
+    status: str = ""
+
+
+class DashboardGames(Record, frozen=True):
+    """A run's games: columns as JSON, in zlib and base64. Key and owner: as its DashboardRun."""
+
+    KIND, VERSION = "dashboard games", 2
+    blocks: list[str]
+
+
+def _kinds(base: type[Record]) -> list[type[Record]]:
+    return [each for kind in base.__subclasses__() for each in (kind, *_kinds(kind))]
+
+
+KINDS = {kind.KIND: kind for kind in _kinds(Record)}
+FORMAT = max(kind.VERSION for kind in KINDS.values())
