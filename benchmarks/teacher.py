@@ -1,4 +1,4 @@
-"""A class of 200 with every lesson done, opened in Chromium: python -m benchmarks.teacher"""
+"""A class of 300 with every lesson done, opened in Chromium: python -m benchmarks.teacher"""
 
 import os
 import secrets
@@ -8,21 +8,21 @@ import time
 from pathlib import Path
 from random import Random
 
-from cardlab.play.store import open_store
 from playwright.sync_api import sync_playwright
 
 import cardlab
 from cardlab.app.site import NOTEBOOKS
 from cardlab.course import classes, deals, work
 from cardlab.course.outline import cells_of, digest, note_questions, outlines
-from cardlab.course.work import Question
 from cardlab.play.room import Room
 from cardlab.play.seating import Seating
 from cardlab.play.shelf import Shelf
+from cardlab.storage.records import Answer, Class, FirstWork, Question, Try, Work
+from cardlab.storage.store import open_store
 from tests.browser.conftest import launch
 from tests.servers import serve
 
-STUDENTS, RUNS, SEED = 200, 7, 7
+STUDENTS, RUNS, SEED = 300, 7, 7
 
 
 def outline_the_lessons() -> None:
@@ -39,16 +39,17 @@ def outline_the_lessons() -> None:
 def study(learner: str, lessons: list, rng: Random) -> None:
     """Every question is got through, each exercise after up to three wrong tries."""
     for lesson in lessons:
-        records = {}
+        answers = {}
         for question in lesson.questions:
-            record, said = {"question": question.text}, rng.sample(range(100), rng.randint(1, 4))
-            for number in said[-1:] if question.kind == "prediction" else said:
-                step = {"typed": str(number), "read": f"{number} games", "verdict": "Too high."}
-                step |= {"said": number} if question.kind == "prediction" else {}
-                step |= {} if question.kind == "prediction" else {"right": number == said[-1]}
-                record = work.with_step(record, step)
-            records[question.id] = record
-        open_store().put("work", f"{learner}/{lesson.name}", records, learner)
+            answer, said = Answer(question.text), rng.sample(range(100), rng.randint(1, 4))
+            is_guess = question.kind == "prediction"
+            for number in said[-1:] if is_guess else said:
+                ending = {"said": number} if is_guess else {"right": number == said[-1]}
+                step = Try(str(number), f"{number} games", "Too high.", **ending)
+                answer = work.with_step(answer, step)
+            answers[question.id] = answer
+        for kind in (Work, FirstWork):
+            work.keep(learner, lesson.name, kind(answers))
 
 
 def play(learner: str, rng: Random) -> None:
@@ -59,21 +60,22 @@ def play(learner: str, rng: Random) -> None:
     room.keep(room)
 
 
-def fill() -> classes.Class:
+def fill() -> Class:
     outline_the_lessons()
     taught, lessons, rng = classes.make("A large class", "teacher"), outlines(NOTEBOOKS), Random(0)
-    taught.set_deal("merchant", SEED)
+    classes.set_deal(taught, "merchant", SEED + 1)  # which nobody has played
+    taught = classes.set_deal(taught, "merchant", SEED)
     with open_store().transaction():
         for number in range(STUDENTS):
-            taught.join(learner := secrets.token_hex(16), f"Student {number}")
+            classes.join(taught, learner := secrets.token_hex(16), f"Student {number}")
             study(learner, lessons, rng)
             play(learner, rng)
         # The coach's figures do not change how long the page takes, so one game's serve for all.
-        marks = list(deals.marked(taught, taught.students())[0].marks.values())
-        *_, judged = deals.judge(marks[0]["record"], 0)
-        for mark in marks:
-            deals.add_to_mark(mark["key"], judged)
-    assert len(marks) == STUDENTS
+        deal = deals.marked(taught, classes.students(taught))[0]
+        *_, judged = deals.judge(next(iter(deal.marks.values())).game, 0)
+        for student in deal.marks:
+            deals.add_to_mark(deal.key(student), judged)
+    assert len(deal.marks) == STUDENTS
     return taught
 
 
@@ -100,7 +102,6 @@ def main(data: str) -> None:
             assert page.request.get(f"{address}/gradebook.xlsx").ok
             books.append(time.perf_counter() - began)
             page.close()
-    open_store().close()
     size = sum(path.stat().st_size for path in Path(data).iterdir()) / 1e6
     print(f"{STUDENTS} students: the page is drawn in {told(opened)}, in a new browser profile.")
     print(f"The server's part is {told(sent)}, and the gradebook takes {told(books)}.")

@@ -260,7 +260,7 @@ class Key(Record, frozen=True):
 
 
 class Device(Record, frozen=True):
-    """A browser that a key has let in, or that is signed out. Key: a digest of its cookie."""
+    """A browser that a key has let in, or that is signed out. Key: a digest of its token."""
 
     KIND, VERSION = "device", 2
     user: str  # also the owner. Empty once it is signed out

@@ -20,6 +20,7 @@ DEAL = "play.ipynb?game=merchant&seed=7"
 
 
 def confirm(page, url, fold, button):
+    page.bring_to_front()
     page.goto(url)
     page.get_by_text(fold, exact=True).click()
     with page.expect_navigation():
@@ -64,6 +65,7 @@ def has_stopped(page, *secrets):
 
 
 def play_the_deal(page, server, bot):
+    page.bring_to_front()  # a tab behind another draws once a second
     go(page, server.page(DEAL))
     match = cardlab.Match(cardlab.Merchant(), seed=7)
     match.play_out(bot)
