@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
@@ -109,7 +110,8 @@ class Lobby:
         if party.racing and room.over:
             done = party.players[party.rooms.index(room)]
             party = replace(party, finished=(*party.finished, done))
-        with self.store.transaction():
+        # A lone write holds the store for less time than a transaction does.
+        with self.store.transaction() if party.over else nullcontext():
             self.store.put(party.code, party.saved(), party.host)
             if party.over:
                 hand_out(self.store, party)

@@ -72,8 +72,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 def format_of(db: sqlite3.Connection, path: Path) -> int:
     """The store's format. A file that is no store, or a newer one, is refused."""
-    (mark,) = db.execute("PRAGMA application_id").fetchone()
-    (found,) = db.execute("PRAGMA user_version").fetchone()
+    mark, found = db.execute("SELECT * FROM pragma_application_id, pragma_user_version").fetchone()
     if mark != _OURS:
         if db.execute("SELECT 1 FROM sqlite_master").fetchone():
             raise StoreError(f"{path} is not a cardlab store, and has been left as it is.")

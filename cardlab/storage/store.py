@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -113,23 +113,30 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """All of these writes or none, with nobody else writing in between."""
-        with self.connected() as db:
-            if db.in_transaction:
-                yield
-                return
-            if not self._writing.acquire(timeout=file.PATIENCE):
-                raise file.not_kept(self.path, "it is locked, or its disk is too slow")
+        if self._is_writing():
+            yield
+            return
+        with self._turn_to_write() as db:
+            db.execute("BEGIN IMMEDIATE")
             try:
-                # Deleted text is overwritten, and the file is untouched until the commit.
-                db.executescript(
-                    "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON;"
-                    "PRAGMA cache_spill = OFF; BEGIN IMMEDIATE"
-                )
                 yield
                 db.commit()
             finally:
-                self._writing.release()
                 db.rollback()
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[sqlite3.Connection]:
+        if not self._writing.acquire(timeout=file.PATIENCE):
+            raise file.not_kept(self.path, "it is locked, or its disk is too slow")
+        try:
+            with self.connected() as db:
+                # Deleted text is overwritten, and the file is untouched until the commit.
+                db.executescript(
+                    "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA cache_spill = 0"
+                )
+                yield db
+        finally:
+            self._writing.release()
 
     @contextmanager
     def connected(self) -> Iterator[sqlite3.Connection]:
@@ -171,8 +178,12 @@ class Store:
             return db.execute(statement, values).fetchall()
 
     def _write(self, statement: str, *values: object) -> None:
-        with self.transaction():
+        with nullcontext() if self._is_writing() else self._turn_to_write():
             self._read(statement, *values)
+
+    def _is_writing(self) -> bool:
+        db = getattr(self._thread, "db", None)
+        return bool(db and db.in_transaction)
 
 
 @cache
