@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import re
+import time
 from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
@@ -125,6 +126,8 @@ class Kernel(OwnKernel, KernelHandler):
 
 class Leave(OwnKernel):
     async def post(self, kernel_id: str) -> None:
+        """An answer that was sent just before leaving is given a moment to be stored."""
+        await asyncio.sleep(self.visit.heard_at + 1.5 - time.monotonic())
         await self.kernel_manager.end(kernel_id)
 
 

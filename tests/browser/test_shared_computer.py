@@ -196,6 +196,15 @@ def test_a_page_that_was_out_of_touch_or_is_gone_back_to_shows_nothing_of_the_la
     assert key not in page.content()
 
 
+def test_an_answer_that_is_sent_as_the_page_is_left_is_kept(visit, scratch_site):
+    slow = "Estimation._judge = lambda *a, f=Estimation._judge: (time.sleep(0.5), f(*a))"
+    page = visit(url := scratch_site.notebook(*CELLS, "import time", slow))
+    answer(page, "12.6")
+    page.goto(f"{scratch_site.url}/me")
+    eventually(lambda: page.reload() and page.get_by_text("1 of 2 done").count(), 30)
+    assert url.rpartition("/")[2] in page.content()
+
+
 def test_a_lesson_whose_kernel_has_been_ended_says_so(visit, scratch_site):
     page = visit(scratch_site.notebook(*CELLS))
     page.evaluate(

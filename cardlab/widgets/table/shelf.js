@@ -81,7 +81,7 @@ function clearing(t) {
           button(`Delete the oldest ${cleared}`, () => t.set({ doomed: "oldest" })),
         ];
   const title = `You have ${games.toLocaleString("en-GB")} games`;
-  const facts = "Deleted games leave your results and best scores. Marks for a class stay.";
+  const facts = "A deleted game no longer counts in your results. Marks for a class stay.";
   return shelfRow("oldest", title, facts, buttons);
 }
 
