@@ -11,9 +11,10 @@ from random import Random
 from statistics import fmean, stdev
 
 import cardlab
-from cardlab.coach import Analysis, Review, advice
+from cardlab.coach import Analysis, Review
 from cardlab.core.words import seat_names
 from cardlab.experiments import mean_interval, rate_interval
+from cardlab.tables import advice
 from tests.coach.truth import Guess, GuessToWin, endgames, true_values
 
 POSITIONS, REPEATS, REVIEWS = 16, 15, 150

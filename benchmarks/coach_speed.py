@@ -9,9 +9,10 @@ from statistics import median
 from time import process_time
 
 import cardlab
-from cardlab.coach import Review, advice
+from cardlab.coach import Review
 from cardlab.core.state import View
 from cardlab.core.words import seat_names
+from cardlab.tables import advice
 
 SEEDS = (101, 102, 103)
 

@@ -17,8 +17,8 @@ import psutil
 
 import cardlab
 from benchmarks.teacher import STUDENTS, fill
-from tests.app.test_nobody_waits import workbook_with_a_stray_cell
 from tests.device import Device
+from tests.server.test_nobody_waits import workbook_with_a_stray_cell
 from tests.servers import serve
 
 SECONDS = 10  # for which each load is repeated

@@ -11,14 +11,15 @@ from random import Random
 from playwright.sync_api import sync_playwright
 
 import cardlab
-from cardlab.app.site import NOTEBOOKS
-from cardlab.course import classes, deals, work
+from cardlab.classroom import classes, deals
+from cardlab.course import work
 from cardlab.course.outline import cells_of, digest, note_questions, outlines
-from cardlab.play.room import Room
-from cardlab.play.seating import Seating
-from cardlab.play.shelf import Shelf
+from cardlab.server.jupyter.site import NOTEBOOKS
 from cardlab.storage.records import Answer, Class, FirstWork, Question, Try, Work
 from cardlab.storage.store import open_store
+from cardlab.tables.room import Room
+from cardlab.tables.seating import Seating
+from cardlab.tables.shelf import Shelf
 from tests.browser.conftest import launch
 from tests.servers import serve
 

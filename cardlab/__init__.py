@@ -24,8 +24,9 @@ from cardlab.play.match import Match
 if TYPE_CHECKING:
     from cardlab.charts import report
     from cardlab.coach import explore, review
-    from cardlab.experiments import compare, simulate, sweep, tournament
+    from cardlab.experiments import compare, simulate, sweep
     from cardlab.search.solving import solve
+    from cardlab.tournaments.ranking import tournament
     from cardlab.widgets.table.kinds import table
 
 __all__ = [
@@ -63,7 +64,8 @@ __getattr__, *_ = lazy_loader.attach(
     {
         "charts": ["report"],
         "coach": ["explore", "review"],
-        "experiments": ["compare", "simulate", "sweep", "tournament"],
+        "experiments": ["compare", "simulate", "sweep"],
+        "tournaments.ranking": ["tournament"],
         "search.solving": ["solve"],
         "widgets.table.kinds": ["table"],
     },

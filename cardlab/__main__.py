@@ -1,3 +1,3 @@
-from cardlab.app.cli import main
+from cardlab.cli.main import main
 
 main()

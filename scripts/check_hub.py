@@ -20,12 +20,12 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect, sync_playwright
 
-from cardlab.app.lab import copy_lessons
-from tests.app.test_hub import WHOSE, plant_kernel
+from cardlab.server.jupyter.lab import copy_lessons
 from tests.browser.conftest import PATIENCE, USUAL, launch, ready
 from tests.browser.playing import button, cards_in, wait_for_move
 from tests.browser.test_hosting import make_a_trade
 from tests.browser.test_proxy import MANUAL, is_listening
+from tests.server.test_hub import WHOSE, plant_kernel
 from tests.servers import KERNELSPEC, eventually, free_port
 
 SITE, DEAL, LAB = re.findall(r"`(/hub/user-redirect/\S*)`", MANUAL)

@@ -18,7 +18,7 @@ def wait(monkeypatch):
         wait.now += seconds
 
     wait.now = 0.0
-    monkeypatch.setattr("cardlab.play.clock.monotonic", lambda: wait.now)
+    monkeypatch.setattr("cardlab.tables.clock.monotonic", lambda: wait.now)
     return wait
 
 

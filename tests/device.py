@@ -8,7 +8,7 @@ from contextlib import suppress
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
 from cardlab import Match
-from cardlab.play import settings
+from cardlab.tables import settings
 from tests.visitor import PATIENCE, Visitor
 
 

@@ -70,7 +70,11 @@ class Server:
         found = []
         for child in psutil.Process(self.process.pid).children():
             with suppress(psutil.NoSuchProcess):
-                found += child.children() if "cardlab.app.stock" in child.cmdline() else [child]
+                found += (
+                    child.children()
+                    if "cardlab.server.jupyter.fork_server" in child.cmdline()
+                    else [child]
+                )
         return [process for process in found if _is_a_kernel(process)]
 
     @property
@@ -84,7 +88,7 @@ class Server:
 
 def _is_a_kernel(process):
     try:
-        return is_alive(process) and "cardlab.app.workers" not in process.cmdline()
+        return is_alive(process) and "cardlab.server.workers" not in process.cmdline()
     except psutil.NoSuchProcess:
         return False
 

@@ -18,10 +18,10 @@ from hypothesis import strategies as st
 
 import cardlab
 from cardlab import CardlabError
-from cardlab.coach.coaching import Coach
 from cardlab.core.cards import DECK
-from cardlab.play.keeping import KeptWindow
-from cardlab.play.settings import controls, from_link
+from cardlab.tables.coaching import Coach
+from cardlab.tables.keeping import KeptWindow
+from cardlab.tables.settings import controls, from_link
 from cardlab.testing.walks import moments
 from cardlab.widgets.table.kinds import PlayPage
 from tests.games.pile_games import Tricks
@@ -300,7 +300,7 @@ def messages(kind):
 def table_at(state):
     table = PlayPage(cardlab.Match(state))
     table.window.aids[0]._consult = lambda *job, **first: None  # it would think for seconds
-    with patch("cardlab.play.dealing.fresh_seed", lambda: 7):
+    with patch("cardlab.tables.dealing.fresh_seed", lambda: 7):
         yield table
     table.close()
 

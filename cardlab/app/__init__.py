@@ -1,1 +1,1 @@
-"""The command line and the web app."""
+"""What a Jupyter server's configuration file imports."""

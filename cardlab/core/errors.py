@@ -1,7 +1,8 @@
 """The errors that a user can cause."""
 
+import logging
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from math import inf
 from numbers import Integral
@@ -17,6 +18,22 @@ class CardlabError(ValueError):
 
 class IllegalMove(CardlabError):
     """The rules refuse a move. The message says why, in the game's words."""
+
+
+def explain(error: BaseException) -> str:
+    """An error as a page shows it. One that no user caused is logged in full as well."""
+    if isinstance(error, CardlabError):
+        return str(error)
+    logging.getLogger("cardlab").error("A page's work failed", exc_info=error)
+    return f"Something went wrong. {type(error).__name__}: {error}"
+
+
+def attempt(work: Callable[[], object], fail: Callable[[str], object]) -> None:
+    """Do the work. If it raises, give `fail` the error as a page shows it."""
+    try:
+        work()
+    except Exception as error:
+        fail(explain(error))
 
 
 def quote(value: object) -> str:

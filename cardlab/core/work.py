@@ -1,10 +1,13 @@
 """Long work done a slice at a time, so that a page can answer clicks in between."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Generator, Iterator
 from math import inf
 from time import perf_counter
-from typing import Self
+from typing import Any, Self, TypeVar
 
+T = TypeVar("T")
+Job = Callable[[], Iterator[Any]]  # it yields results, or None only to pause
+Stop = Callable[[], object]
 SLICE = 0.02  # seconds of work between clicks
 BREATH = 0.003  # seconds between slices: a click takes several turns of an event loop to arrive
 
@@ -34,3 +37,13 @@ class Work:
         while not self.done:
             self.advance(seconds)
             yield
+
+
+def at_once(slices: Generator[None, None, T]) -> T:
+    """Run a generator to its end, and return what it returns."""
+    while True:
+        try:
+            next(slices)
+        except StopIteration as end:
+            result: T = end.value
+            return result

@@ -1,1 +1,1 @@
-"""The lessons, their exercises and the home page."""
+"""The lessons, their questions and each user's answers."""

@@ -4,12 +4,13 @@ from pathlib import Path
 
 from ipywidgets import Dropdown
 
+from cardlab.classroom import users, work_file
 from cardlab.core.files import read_up_to
-from cardlab.course import learner, work, work_file
-from cardlab.course.page import notebook_file
+from cardlab.course import work
 from cardlab.storage.store import open_store, visitor
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
+from cardlab.widgets.questions.page import notebook_file
 
 _DOWNLOAD, _AFRESH, _DELETE = "Download my work", "Start it afresh", "Delete my work"
 _BRING, _YES, _NO = "Bring work in", "Yes, delete", "Cancel"
@@ -44,10 +45,10 @@ class MyWork(Task):
             self.form.buttons = [_NO, _YES]
             self.form.tell(f"Delete all your {what}, for good? Your notebooks are not touched.")
         elif button == _YES and self._doomed:
-            learner.start_afresh(visitor(), self._doomed)
+            users.start_afresh(visitor(), self._doomed)
             self._offer("Deleted. Run the lesson again to see it blank.")
         elif button == _YES:
-            learner.delete(visitor())
+            users.delete(visitor())
             self._offer("Deleted.")
         else:
             self._offer("")

@@ -1,6 +1,36 @@
 """Many games, and what they show. Data goes in, and tidy DataFrames come out."""
 
+from typing import TYPE_CHECKING
+
 import lazy_loader
 
-# Workers import this package too, and start much sooner without pandas. The stub lists the names.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+from cardlab.stats.estimate import Estimate
+from cardlab.stats.samples import mean_interval, rate_interval
+
+if TYPE_CHECKING:
+    from cardlab.experiments.cards import each_card
+    from cardlab.experiments.comparison import compare
+    from cardlab.experiments.replays import replay
+    from cardlab.experiments.results import write_csv
+    from cardlab.experiments.simulation import Simulation, simulate
+    from cardlab.experiments.summaries import running_estimate, summary
+    from cardlab.experiments.sweeps import sweep
+
+__all__ = [
+    "Estimate", "Simulation", "compare", "each_card", "mean_interval", "rate_interval", "replay",
+    "running_estimate", "simulate", "summary", "sweep", "write_csv",
+]  # fmt: skip
+
+# Workers import this package too, and start much sooner without pandas.
+__getattr__ = lazy_loader.attach(
+    __name__,
+    submod_attrs={
+        "cards": ["each_card"],
+        "comparison": ["compare"],
+        "replays": ["replay"],
+        "results": ["write_csv"],
+        "simulation": ["Simulation", "simulate"],
+        "summaries": ["running_estimate", "summary"],
+        "sweeps": ["sweep"],
+    },
+)[0]

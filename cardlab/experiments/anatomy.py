@@ -16,8 +16,7 @@ from cardlab.experiments.results import Results, origin_of, summarising
 from cardlab.experiments.running import Runner, Study
 from cardlab.experiments.schedules import MAX_GAMES, Player, Schedule, deal_seeds, seated, sides
 from cardlab.experiments.summaries import estimate, leads, mean_score_name, observed, scored_on_wins
-from cardlab.play.match import check_game
-from cardlab.play.seating import default_bot
+from cardlab.play.match import check_game, default_bot
 from cardlab.stats.estimate import Estimate
 from cardlab.stats.samples import (
     quantile_interval,

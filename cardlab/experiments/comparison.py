@@ -22,8 +22,7 @@ from cardlab.experiments.schedules import (
     sides,
 )
 from cardlab.experiments.summaries import is_rate, limits_of, observed, score_name, scored_on_wins
-from cardlab.play.match import check_game
-from cardlab.play.seating import default_bot
+from cardlab.play.match import check_game, default_bot
 from cardlab.stats.estimate import LEVEL, Estimate, is_settled
 from cardlab.stats.samples import (
     FEWEST,

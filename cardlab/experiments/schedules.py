@@ -10,8 +10,7 @@ from typing import NamedTuple
 from cardlab.core.chance import check_seed, digest
 from cardlab.core.errors import CardlabError, check_whole, quote
 from cardlab.core.game import Bot, Game, random_bot
-from cardlab.play.match import Match, by_seat
-from cardlab.play.seating import default_bot
+from cardlab.play.match import Match, by_seat, default_bot
 from cardlab.search.playouts import LONGEST_GAME, endless
 
 MAX_GAMES = 20_000_000

@@ -1,1 +1,1 @@
-"""A match in progress, and its saved record."""
+"""A match, and its form as a saved game."""

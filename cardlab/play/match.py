@@ -10,9 +10,8 @@ from cardlab.core.game import Bot, Game
 from cardlab.core.state import State, Step
 from cardlab.core.turn import bot_move
 from cardlab.core.words import seat_names
+from cardlab.core.work import at_once
 from cardlab.play import record
-from cardlab.play.messages import at_once
-from cardlab.play.seating import default_bot
 
 
 class Match:
@@ -192,6 +191,10 @@ def check_game(game: object) -> Game:
             "To watch a row of results, use cardlab.experiments.replay(results, row)."
         )
     raise CardlabError(f"{quote(game)} is not a game. Make one first, as in cardlab.Merchant().")
+
+
+def default_bot(game: Game) -> str:
+    return "simple" if "simple" in game.bots else "random"
 
 
 def by_seat(game: Game, bots: str | Bot | Sequence[str | Bot] | None) -> list[Bot]:

@@ -10,8 +10,9 @@ from typing import Any
 import anywidget
 import traitlets
 
+from cardlab.core.errors import explain
 from cardlab.core.work import BREATH
-from cardlab.play.messages import Message, dispatch, explain
+from cardlab.tables.messages import Message, dispatch
 
 SCRIPTS = "dom.js", "mount.js"  # every widget's JavaScript begins with these
 

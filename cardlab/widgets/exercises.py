@@ -1,5 +1,233 @@
-"""The address at which lessons find the exercises."""
+"""What a lesson is written with. See docs/writing-a-lesson.md.
 
-from cardlab.course.exercises import Challenge, Choice, Coding, Estimation, LongRun, Prediction, say
+An exercise tries its own solution and a wrong answer as it is made, so a lesson that runs has
+exercises that can be solved and can be failed.
+"""
+
+import inspect
+import traceback
+from collections.abc import Callable, Mapping, Sequence
+from html import escape
+from textwrap import dedent
+from tokenize import TokenError
+from typing import Any
+
+from IPython.display import HTML, display
+
+from cardlab.core.errors import CardlabError, unknown
+from cardlab.course.numbers import amount, read_number, whole_in
+from cardlab.storage.records import Try
+from cardlab.widgets.forms.long_run import LongRun
+from cardlab.widgets.forms.prose import Shown, say
+from cardlab.widgets.questions.challenge import Challenge
+from cardlab.widgets.questions.exercise import Asking, Exercise
+from cardlab.widgets.questions.handout import prepare_handout
+from cardlab.widgets.questions.reveal_gate import hold_back_for
+from cardlab.widgets.still import in_a_handout
 
 __all__ = ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
+_LONGEST_CODE = 4000  # characters that are kept of a reader's function
+
+if in_a_handout():
+    prepare_handout()
+
+
+class Prediction(Asking):
+    """Asks for a guess, among `choices` or else as a number of `unit`. No guess is marked wrong."""
+
+    kind, heading = "prediction", "Predict, before you read on"
+
+    def __init__(self, question: str, choices: Sequence[str] = (), *, unit: str = "") -> None:
+        self.said: str | float | None = None
+        self.is_made = False
+        self._waiting: list[Callable[[], object]] = []
+        super().__init__(
+            question,
+            None,
+            choices=list(choices),
+            unit=None if choices else unit,
+            buttons=["Just show me"] if choices else ["Predict", "Just show me"],
+            predicted=False,
+        )
+        hold_back_for(self)
+
+    def reveal(self, *things: object) -> Shown:
+        """A widget that is empty until the guess is made, and then shows text, charts or cards."""
+        place = Shown()
+        self.when_made(lambda: place.show(*things))
+        if in_a_handout():
+            for thing in things:
+                say(thing) if isinstance(thing, str) else display(thing)  # type: ignore[no-untyped-call]
+        return place
+
+    def when_made(self, act: Callable[[], object]) -> None:
+        if self.is_made:
+            act()
+        else:
+            self._waiting.append(act)
+
+    def _press(self, button: str, value: str) -> None:
+        unit = self.form.unit
+        if button == "Just show me":
+            self._note("shown")
+        elif unit is None:
+            self._note(Try(value, value, "Your prediction is in.", said=value))
+        elif (number := self._number(button, value)) is not None:
+            read, whole = amount(number, unit), whole_in(self.question)
+            if whole and unit not in ("", "$", "%") and not 0 <= number <= whole:
+                raise CardlabError(f"That is {read}. Give a number from 0 to {whole:,}.")
+            self._note(Try(value, read, f"You said {read}.", said=number))
+
+    def _show(self) -> None:
+        if not self._kept.answer.state:
+            return
+        form, last = self.form, self._kept.last_try or Try("", "")
+        self.said, self.is_made = last.said, True
+        form.chosen = last.typed if form.unit is None or last.said is None else _bare(self.said)
+        form.tell(last.verdict)
+        form.buttons, form.locked, form.predicted = [], True, True
+        while self._waiting:
+            self._waiting.pop(0)()
+
+
+def _bare(number: Any) -> str:
+    return amount(number, "")
+
+
+class Choice(Exercise):
+    """One right answer among `choices`, which may map each to what its chooser should be told."""
+
+    def __init__(
+        self,
+        question: str,
+        choices: Sequence[str] | Mapping[str, str],
+        *,
+        answer: str,
+        hint: str,
+        explanation: str,
+    ) -> None:
+        if answer not in choices:
+            raise unknown("choice", answer, choices)
+        if len(set(choices)) < max(2, len(choices)):
+            raise CardlabError("Give two or more choices, all different.")
+        self.answer = answer
+        self._remarks = choices if isinstance(choices, Mapping) else {}
+        super().__init__(question, answer, hint, explanation, choices=list(choices))
+
+    def _judge(self, button: str, value: str) -> None:
+        right = value == self.answer
+        verdict = f"{'Right.' if right else 'Not that one.'} {self._remarks.get(value, '')}"
+        self._note(Try(value, value, verdict.strip(), right))
+
+    def _solution(self) -> str:
+        return f"**Answer: {self.answer}**"
+
+
+class Estimation(Exercise):
+    """A number of `unit`, right if it is `within` so much of `answer`. For 12%, answer is 12."""
+
+    def __init__(
+        self,
+        question: str,
+        *,
+        answer: float,
+        within: float = 0,
+        unit: str = "",
+        hint: str,
+        explanation: str,
+    ) -> None:
+        self.answer, self.within, self.unit = float(answer), float(within), unit
+        if not self._accepts(read_number(_bare(self.answer), "")):
+            raise CardlabError(f"Nobody would type {answer!r} exactly. Allow for that in `within`.")
+        if unit == "%" and self._accepts(0) and self._accepts(100):
+            raise CardlabError(f"Every percentage is within {within} of {answer}.")
+        identity = _bare(self.answer)
+        super().__init__(question, identity, hint, explanation, unit=unit, buttons=["Check"])
+
+    def _judge(self, button: str, value: str) -> None:
+        if (number := self._number(button, value, near=self.answer)) is None:
+            return
+        read, right = amount(number, self.unit), self._accepts(number)
+        if not right:
+            verdict = f"{read} is too {'low' if number < self.answer else 'high'}."
+        elif read != amount(self.answer, self.unit):
+            verdict = f"Right: {read} is close enough."
+        else:
+            as_typed = value.strip() in (read, _bare(number))
+            verdict = "Right." if as_typed else f"Right. That is {read}."
+        self._note(Try(value, read, verdict, right))
+
+    def _solution(self) -> str:
+        return f"**Answer: {amount(self.answer, self.unit)}**"
+
+    def _accepts(self, number: float) -> bool:
+        return abs(number - self.answer) <= self.within + 1e-9
+
+
+class Coding(Exercise):
+    """The reader writes a function, or works out a value, and passes it to `check`.
+
+    `test(answer)` asserts what must hold, with messages for the reader. It must accept `solution`,
+    whose source is the worked answer, and turn down `wrong`, a plausible mistake.
+    """
+
+    kind, heading = "coding", "Write some code"
+    offers_hint = False
+
+    def __init__(
+        self,
+        question: str,
+        *,
+        test: Callable[[Any], object],
+        solution: Any,
+        wrong: Any,
+        hint: str,
+        explanation: str,
+    ) -> None:
+        self._test, self.solution = test, solution
+        if fault := self._fault(solution):
+            raise CardlabError(f"The exercise's test turns down its own solution: {fault}")
+        if not self._fault(wrong):
+            raise CardlabError("The exercise's test accepts the wrong answer.")
+        super().__init__(question, None, hint, explanation)
+
+    def check(self, answer: Any) -> HTML:
+        """Say whether an answer is right. It never raises, so an unsolved lesson still runs."""
+        fault, code, unkept = self._fault(answer), _source(answer)[:_LONGEST_CODE], ""
+        # Running a whole lesson checks every stub, and that is no try.
+        if not code.endswith(("...", "Ellipsis")):
+            step = Try(code, fault, "" if fault else "Solved.", not fault)
+            self.form.attempt(lambda: self._note(step))
+            unkept = self.form.error
+        self.solved = not (fault or unkept)
+        if fault:
+            self.form.tell("")
+        mood, words = ("bad", f"Not yet. {fault}") if fault else ("good", "Right.")
+        if unkept:
+            mood, words = "bad", f"This answer was not taken, so check it again. {unkept}"
+        verdict = f'<p class="cl cl-outcome" data-mood="{mood}">{escape(words)}</p>'
+        return HTML(verdict)  # type: ignore[no-untyped-call]
+
+    def _solution(self) -> str:
+        return f"```python\n{_source(self.solution)}\n```"
+
+    def _fault(self, answer: Any) -> str:
+        if answer is ...:
+            return "Put your answer in place of the three dots."
+        try:
+            passed = self._test(answer)
+        except AssertionError as error:
+            return str(error) or "That is not the answer."
+        except Exception as error:
+            name = getattr(answer, "__name__", None)
+            theirs = [at for at in traceback.extract_tb(error.__traceback__) if at.name == name]
+            where = f", at {theirs[-1].line}" if theirs else ""
+            return f"{type(error).__name__}{where}: {error}"
+        return "" if passed is None or passed else "That is not the answer."
+
+
+def _source(answer: Any) -> str:
+    try:
+        return dedent(inspect.getsource(answer)).strip()
+    except (OSError, TypeError, SyntaxError, TokenError):
+        return repr(answer)

@@ -3,10 +3,10 @@
 from playwright.sync_api import expect
 
 from cardlab.core.chance import Stream
-from cardlab.play import settings
 from cardlab.play.match import Match
-from cardlab.play.room import Room
 from cardlab.storage.records import SavedRoom
+from cardlab.tables import settings
+from cardlab.tables.room import Room
 from tests.servers import SERVERS
 
 expect.set_options(timeout=60_000)

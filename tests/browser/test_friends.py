@@ -6,13 +6,13 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from cardlab.play.party import Party
 from cardlab.storage.records import SavedParty
+from cardlab.tables.party import Party
 from tests.browser.conftest import faults, ready
 from tests.browser.playing import button, visitor_id
 from tests.network import wire_to
-from tests.play.pages import secrets_in
 from tests.servers import free_port, serve
+from tests.tables.pages import secrets_in
 
 MARKUP = "<img src=x>"
 PHONE = {"viewport": {"width": 390, "height": 664}}

@@ -6,9 +6,9 @@ from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.app.lab import copy_lessons
-from tests.app.test_hub import ADMINS_VOILA, RECIPE, TOKEN, WHOSE, users_server
+from cardlab.server.jupyter.lab import copy_lessons
 from tests.browser.conftest import ready
+from tests.server.test_hub import ADMINS_VOILA, RECIPE, TOKEN, WHOSE, users_server
 from tests.servers import eventually, free_port, serve
 
 DEAL = "play.ipynb?game=merchant&seed=7"

@@ -7,12 +7,12 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.app.site import NOTEBOOKS
+from cardlab.server.jupyter.site import NOTEBOOKS
 from cardlab.storage.file import FILE
-from tests.app.test_served_store import cardlab as command
 from tests.browser.conftest import faults, ready
 from tests.browser.test_class import PHONE, answer, go
 from tests.browser.test_exercises import LESSON, click, trade
+from tests.server.test_served_store import cardlab as command
 from tests.servers import eventually, free_port, serve
 
 CELLS = [*LESSON[:2], *LESSON[9:11]]  # a choice, and a chance

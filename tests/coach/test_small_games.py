@@ -6,12 +6,12 @@ import pytest
 
 import cardlab
 from cardlab.classics import Hearts, KuhnPoker, LeducPoker
-from cardlab.coach.advice import explore
 from cardlab.coach.beliefs import beliefs
 from cardlab.coach.growth import growth
 from cardlab.coach.solved import solver_of
 from cardlab.core.chance import Stream
 from cardlab.search import grow_tree
+from cardlab.tables.advice import explore
 from tests.games.pile_games import Stick, Tricks
 from tests.widgets.clicks import click
 
@@ -103,8 +103,8 @@ def test_the_panels_work_in_any_game_and_from_the_view_alone(kind, monkeypatch):
 @pytest.mark.slow
 def test_leduc_comes_solved_and_no_hint_is_given_before_a_move_is_valued(monkeypatch):
     monkeypatch.setattr("cardlab.search.solving.CFR", None)
-    monkeypatch.setattr("cardlab.coach.advice._FIRST_ANSWER", -1)
-    monkeypatch.setattr("cardlab.coach.advice.SLICE", 0)
+    monkeypatch.setattr("cardlab.tables.advice._FIRST_ANSWER", -1)
+    monkeypatch.setattr("cardlab.tables.advice.SLICE", 0)
     solver_of.cache_clear()
     answers = filter(None, explore(LeducPoker().deal(3).view(0), "AB"))
     assert next(answers)["moves"][0]["exact"]

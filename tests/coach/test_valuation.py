@@ -7,11 +7,12 @@ from random import Random
 import pytest
 
 import cardlab
-from cardlab.coach import Analysis, Review, advice
+from cardlab.coach import Analysis, Review
 from cardlab.coach.reasons import NO_SIMPLE_REASON
 from cardlab.core.words import seat_names
 from cardlab.games.merchant.foresight import MerchantForesight
 from cardlab.games.trader.speed.foresight import SpeedForesight
+from cardlab.tables import advice
 from cardlab.testing.walks import random_walk
 from tests.coach.test_analysis import Toll
 from tests.coach.truth import endgames

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from cardlab.app.cli import app
+from cardlab.cli.main import app
 
 WEEKS = [f"week{number}" for number in range(1, 7)]
 

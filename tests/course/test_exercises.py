@@ -4,7 +4,7 @@ import pytest
 
 import cardlab
 from cardlab import CardlabError
-from cardlab.course.exercises import (
+from cardlab.widgets.exercises import (
     Challenge,
     Choice,
     Coding,

@@ -7,11 +7,11 @@ from statistics import median
 import nbformat
 import pytest
 
-from cardlab.app.site import NOTEBOOKS, _describe
-from cardlab.course.home import deal_of_the_day, home_page
 from cardlab.course.lessons import LESSONS
 from cardlab.course.outline import outlines
+from cardlab.server.jupyter.site import NOTEBOOKS, _describe
 from cardlab.widgets.forms.prose import protect_money
+from cardlab.widgets.home import deal_of_the_day, home_page
 
 STORED = sorted(NOTEBOOKS.glob("*.ipynb"))
 EXERCISE = re.compile(r"\b(Choice|Estimation|Challenge|Coding)\(")

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardlab import CardlabError
-from cardlab.course.exercises import Estimation, Prediction
 from cardlab.course.numbers import Ambiguous, amount, read_number
+from cardlab.widgets.exercises import Estimation, Prediction
 from tests.course.test_exercises import HELP, press
 
 A_FIFTH = """\

@@ -6,15 +6,17 @@ from itertools import count
 import pytest
 
 import cardlab
-from cardlab.course import keys, learner, page, work, work_file
-from cardlab.course.exercises import Challenge, Choice, Coding, Estimation, Prediction
+from cardlab.classroom import keys, users, work_file
+from cardlab.course import work
 from cardlab.course.outline import outlines
-from cardlab.course.progress import next_lesson
-from cardlab.play.room import Room
-from cardlab.play.seating import Seating
-from cardlab.play.shelf import Shelf
 from cardlab.storage.records import FirstWork, ListedGame
 from cardlab.storage.store import open_store
+from cardlab.tables.room import Room
+from cardlab.tables.seating import Seating
+from cardlab.tables.shelf import Shelf
+from cardlab.widgets.exercises import Challenge, Choice, Coding, Estimation, Prediction
+from cardlab.widgets.progress import next_lesson
+from cardlab.widgets.questions import page
 from tests.course.test_exercises import HELP, challenge, coding, double, press, text
 
 ODDS = 'Estimation("**1.** What chance?", answer=20, unit="%", **HELP)'
@@ -159,10 +161,10 @@ def test_starting_afresh_and_deleting_touch_only_what_they_name(run):
     work.keep("other", "a", work.Work(theirs))
     room = Room(cardlab.Match(game, 7), Seating.of(game, None))
     Shelf(store, "local").copy(room, place="a.ipynb f00 1")
-    learner.start_afresh("local", "a")
+    users.start_afresh("local", "a")
     assert (list(work.work_of("local")), store.count(ListedGame)) == (["b"], 0)
     assert work.answers("local", "a", FirstWork) == theirs
     assert key.replace("-", "") not in work_file.copy_for("local").decode()
-    learner.delete("local")
+    users.delete("local")
     assert store.kinds("local") == []
     assert work.work_of("other") == {"a": theirs}

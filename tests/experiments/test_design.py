@@ -116,7 +116,7 @@ def test_a_reports_table_gives_a_lead_in_points_as_its_verdict_does():
 def test_a_saved_report_can_be_made_again_from_what_it_says(tmp_path, monkeypatch):
     from typer.testing import CliRunner
 
-    from cardlab.app.cli import app
+    from cardlab.cli.main import app
 
     monkeypatch.chdir(tmp_path)
     game = StrategicTrader(deck=SMALL, max_rounds=9)

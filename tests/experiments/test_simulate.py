@@ -249,7 +249,7 @@ def test_a_csv_reads_back_with_its_negative_numbers(tmp_path):
 @pytest.mark.slow
 def test_a_simulation_loads_neither_scipy_nor_joblib_and_a_worker_no_pandas():
     code = """
-import sys, cardlab.experiments.tournaments.host, cardlab.experiments.playing
+import sys, cardlab.tournaments.host, cardlab.experiments.playing
 assert "pandas" not in sys.modules
 cardlab.simulate(cardlab.Merchant(), "random", games=5)
 assert not {"scipy", "joblib", "plotly"} & set(sys.modules)

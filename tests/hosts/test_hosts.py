@@ -10,8 +10,8 @@ import pytest
 from packaging.requirements import Requirement
 
 import cardlab
-from cardlab.course.exercises import Prediction
 from cardlab.widgets import still
+from cardlab.widgets.exercises import Prediction
 
 HERE = Path(__file__).parent
 VIEW = "application/vnd.jupyter.widget-view+json"
@@ -38,7 +38,7 @@ def test_the_manuals_line_for_colab_names_all_that_the_library_lacks_there():
     manual = (HERE.parents[1] / "docs" / "hosting.md").read_text("utf-8")
     named = re.search(r"%pip install --no-deps \S+ (.*)", manual)[1].split()
     lacking = {need.name for need in NEEDS} - set(shipped_by("colab"))
-    assert lacking == {*named, "jupyterlab", "voila"}
+    assert lacking == {*named, "jupyterlab", "voila", "xlsxwriter"}
 
 
 def test_colab_is_told_how_to_draw_a_table_and_is_given_no_second_picture(monkeypatch):

@@ -6,7 +6,6 @@ PYTHONPATH=../release python -P tests/release/record.py > tests/release/COMMIT.j
 
 import inspect
 import json
-import pkgutil
 import re
 import runpy
 import sys
@@ -51,7 +50,7 @@ SAMPLES = [
 ]
 # The manual names these by their module alone, or by a name alone.
 MODULES = ["cardlab.core.scene"]
-NAMES = ["cardlab.core.state.State", "cardlab.core.state.View", "cardlab.app.cli.main"]
+NAMES = ["cardlab.core.state.State", "cardlab.core.state.View"]
 # Members that the manual does not name, though it uses the same word for something else.
 SAME_WORD = {
     "State": {"deck", "market", "seed", "start", "steps", "table", "throw", "items", "line"},
@@ -105,10 +104,19 @@ def names(text):
     return found - {"cardlab.sqlite"}  # a file
 
 
-def exports():
-    inner = (m.name for m in pkgutil.walk_packages(cardlab.__path__, "cardlab.") if m.ispkg)
-    modules = map(import_module, ["cardlab", *inner, "cardlab.widgets.exercises"])
-    return {m.__name__: sorted(m.__all__) for m in modules if hasattr(m, "__all__")}
+def named_alone(prose):
+    """The manual names a package once, and then what it holds by a word in code type."""
+    packages = [name for name in names(prose) if inspect.ismodule(resolve_name(name))]
+    return {
+        f"{package}.{name}"
+        for package in ["cardlab", *packages]
+        for name in getattr(import_module(package), "__all__", ())
+        if (
+            re.search(rf"`{name}\b", prose)
+            and (package == "cardlab" or name not in cardlab.__all__)
+        )
+        or f"{package.rpartition('.')[2]}.{name}(" in prose + programs()
+    }
 
 
 def mentioned(prose, code):
@@ -135,8 +143,8 @@ def routes():
 
 
 def promises():
-    prose, code, exported = manual(), programs(), exports()
-    public = names(prose + code) | {f"{m}.{name}" for m in exported for name in exported[m]}
+    prose, code = manual(), programs()
+    public = names(prose + code) | named_alone(prose)
     things = {name: resolve_name(name) for name in sorted(public)}
     sampled = {type(surface.sample(each)) for each in SAMPLES}
     classes = {thing: name for name, thing in reversed(things.items()) if inspect.isclass(thing)}
@@ -144,7 +152,6 @@ def promises():
     words = mentioned(prose, code)
     held = {each: members(surface.sample(each), words) for each in holders + SAMPLES}
     return {
-        "exports": exported,
         "names": {name: surface.arguments(thing) for name, thing in things.items()},
         "members": {each: found for each, found in held.items() if found},
         "commands": surface.commands(),

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 from typer.main import get_command
 
 import cardlab
-from cardlab.app.cli import app
+from cardlab.cli.main import app
 
 
 def arguments(thing):

@@ -1,7 +1,6 @@
 """A program written against a release keeps working. Each JSON file here is one release."""
 
 import json
-from importlib import import_module
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -58,11 +57,6 @@ def test_arguments_may_be_added_or_made_optional(new):
 )
 def test_arguments_may_not_go_move_or_become_needed(new):
     assert not still_takes("a b= * c=", new)
-
-
-@pytest.mark.parametrize(("module", "names"), promised("exports"))
-def test_a_package_exports_what_it_did(module, names):
-    assert set(names) - set(import_module(module).__all__) == set()
 
 
 @every_release

@@ -10,14 +10,15 @@ from pathlib import Path
 import pytest
 
 from cardlab import Deck, Merchant
-from cardlab.coach.logbook import Logbook
-from cardlab.course import classes, deals, gradebook, keys, work, work_file
-from cardlab.course.register import Register
-from cardlab.play.party import Party
-from cardlab.play.shelf import Shelf
+from cardlab.classroom import classes, deals, gradebook, keys, work_file
+from cardlab.classroom.register import Register
+from cardlab.course import work
 from cardlab.storage.file import FILE, StoreError, back_up
 from cardlab.storage.records import KINDS, Invitation, Key, SavedParty
 from cardlab.storage.store import Store, open_store
+from cardlab.tables.logbook import Logbook
+from cardlab.tables.party import Party
+from cardlab.tables.shelf import Shelf
 from cardlab.widgets import dashboard
 from tests.widgets.test_dashboard import csv_of, send
 

@@ -7,7 +7,7 @@ import pytest
 
 import cardlab
 from cardlab import Match, Merchant
-from cardlab.coach import advice
+from cardlab.tables import advice
 from tests.widgets.clicks import click, make_move, shown
 
 SHORT = Merchant(customers=2)

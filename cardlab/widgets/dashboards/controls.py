@@ -10,10 +10,10 @@ import traitlets
 from cardlab.catalogue import catalogue
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
-from cardlab.play import settings
-from cardlab.play.messages import Message, field
 from cardlab.play.record import MAX_BYTES
 from cardlab.storage.store import StoreError
+from cardlab.tables import settings
+from cardlab.tables.messages import Message, field
 from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.draft import Draft, with_labels

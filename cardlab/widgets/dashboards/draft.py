@@ -6,7 +6,7 @@ from typing import Any
 
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Game
-from cardlab.play import settings
+from cardlab.tables import settings
 from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.scenario import Scenario, unedited_deck
 from cardlab.widgets.dashboards.shelf import Upload

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from cardlab.core.errors import CardlabError, quote, unknown
-from cardlab.play.messages import Message, field
+from cardlab.tables.messages import Message, field
 from cardlab.widgets.base import SCRIPTS, Widget, static
 
 if TYPE_CHECKING:

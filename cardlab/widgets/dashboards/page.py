@@ -8,16 +8,16 @@ import traitlets
 from ipywidgets import Box
 from msgspec.structs import replace
 
-from cardlab.core.errors import CardlabError
+from cardlab.core.errors import CardlabError, explain
 from cardlab.core.game import Game
 from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Work
 from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
-from cardlab.play.messages import Message, explain
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
 from cardlab.storage.store import StoreError
+from cardlab.tables.messages import Message
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls

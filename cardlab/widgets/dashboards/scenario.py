@@ -9,7 +9,7 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.words import seat_names
 from cardlab.games import Deck
-from cardlab.play.seating import default_bot
+from cardlab.play.match import default_bot
 from cardlab.widgets.dashboards.shelf import Upload
 
 LETTERS = ("A", "B")

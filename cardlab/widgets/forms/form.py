@@ -6,7 +6,7 @@ from typing import Any
 import traitlets
 from ipywidgets import DOMWidget, VBox
 
-from cardlab.play.messages import Message, field
+from cardlab.tables.messages import Message, field
 from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.still import Still
 

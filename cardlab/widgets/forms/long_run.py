@@ -6,7 +6,7 @@ from typing import Any
 
 from ipywidgets import DOMWidget
 
-from cardlab.play.messages import explain
+from cardlab.core.errors import explain
 from cardlab.widgets.base import in_slices
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown

@@ -8,12 +8,12 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State, View
 from cardlab.games import GAMES
-from cardlab.play.dealing import playable_seed
-from cardlab.play.keeping import KeptWindow
-from cardlab.play.match import Match
-from cardlab.play.room import Room
-from cardlab.play.seating import PERSON, default_bot
+from cardlab.play.match import Match, default_bot
 from cardlab.search.playouts import choices
+from cardlab.tables.dealing import playable_seed
+from cardlab.tables.keeping import KeptWindow
+from cardlab.tables.room import Room
+from cardlab.tables.seating import PERSON
 from cardlab.widgets.table.widget import Table
 
 

@@ -5,18 +5,20 @@ from typing import Any
 
 import traitlets
 
-from cardlab.coach.coaching import Coach
-from cardlab.coach.practice import Practice
-from cardlab.coach.thinking import Thinking
+from cardlab.core.errors import explain
 from cardlab.core.game import Bot
-from cardlab.play.keeping import KeptWindow
+from cardlab.core.work import Job, Stop
 from cardlab.play.match import Match
-from cardlab.play.messages import Job, Message, Stop, explain
-from cardlab.play.room import Room
-from cardlab.play.seating import Seating
-from cardlab.play.shelf import Shelf
 from cardlab.render import svg
 from cardlab.storage.store import open_store, visitor
+from cardlab.tables.coaching import Coach
+from cardlab.tables.keeping import KeptWindow
+from cardlab.tables.messages import Message
+from cardlab.tables.practice import Practice
+from cardlab.tables.room import Room
+from cardlab.tables.seating import Seating
+from cardlab.tables.shelf import Shelf
+from cardlab.tables.thinking import Thinking
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
 from cardlab.widgets.still import Still, picture
 

@@ -1,0 +1,1 @@
+"""Classes, their marks, and what each user has stored."""

@@ -1,0 +1,27 @@
+"""All that is one user's: starting a lesson afresh, and deleting everything."""
+
+from cardlab.classroom import classes
+from cardlab.storage.records import KINDS, Class, Device, Key, SavedParty, Work
+from cardlab.storage.store import open_store
+from cardlab.tables.shelf import Shelf
+
+
+def has_anything(user: str) -> bool:
+    return bool(set(open_store().kinds(user)) - {Key, Device} or classes.taught_by(user))
+
+
+def start_afresh(user: str, lesson: str) -> None:
+    """Blank a lesson's answers and tables. The first answers stay, as marks."""
+    shelf = Shelf(open_store(), user)
+    with shelf.store.transaction():
+        shelf.store.delete(Work, f"{user}/{lesson}")
+        for game in shelf.games():
+            if game.place.startswith(f"{lesson}.ipynb "):
+                shelf.forget(game.key)
+
+
+def delete(user: str) -> None:
+    """Their classes and rooms stay, as other people are in them."""
+    with open_store().transaction():
+        classes.stop_teaching(user)
+        open_store().delete_owned(user, set(KINDS.values()) - {Class, SavedParty})

@@ -1,0 +1,135 @@
+"""The commands that play many games to judge bots. pandas loads only when one of them runs."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import cardlab
+from cardlab import experiments
+from cardlab.cli import outputs, terminal, typed
+from cardlab.cli.typed import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
+from cardlab.core.game import Game
+from cardlab.core.words import counted
+
+
+def simulate(
+    game: GameName,
+    bot: Bots = None,
+    games: Games = 1000,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    out: Annotated[Path | None, typer.Option(help="A CSV file: a row per game and seat.")] = None,
+    option: Options = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    progress: Bar = None,
+) -> None:
+    """Play many games, and summarise them with 95% intervals."""
+    from cardlab.experiments.wording import figures
+
+    outputs.check(out, read=typed.files_in(option, bot))
+    rules = typed.game(game, option, encoding, sheet)
+    bots = typed.bots(rules, bot)
+    results = experiments.simulate(rules, bots, games, seed, jobs, progress=progress)
+    with outputs.written([(out, partial(experiments.write_csv, results))]):
+        terminal.heading(rules, f"{counted(len(results) // rules.players, 'game')}, seed {seed}")
+        for row in experiments.summary(results).to_dict("records"):
+            terminal.line()
+            terminal.line(row["bot"] + (f", as Player {row['seat'] + 1}" if "seat" in row else ""))
+            for label, text in figures(rules, row).items():
+                terminal.line(f"  {label:<22}{text}")
+    terminal.finish(results)
+
+
+def tournament(
+    game: GameName,
+    folder: Annotated[Path, typer.Argument(help="A folder or a zip of hand-ins, or one file.")],
+    bot: Annotated[
+        list[str] | None, typer.Option(help="Also enter this bot: a name or a file.")
+    ] = None,
+    games: Games = 200,
+    seed: Seed = 0,
+    jobs: Jobs = 1,
+    move_seconds: Annotated[float, typer.Option(help="A slower move forfeits the game.")] = 2,
+    check: Annotated[
+        bool, typer.Option("--check", help="Try each hand-in briefly, and say what to mend.")
+    ] = False,
+    out: Annotated[Path | None, typer.Option(help="A CSV file for the standings.")] = None,
+    games_out: Annotated[
+        Path | None, typer.Option(help="A CSV file for every game, forfeits and errors included.")
+    ] = None,
+    pages: Annotated[Path | None, typer.Option(help="A folder for each student's page.")] = None,
+    option: Options = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    progress: Bar = None,
+) -> None:
+    """Rank handed-in bots. Their code runs with your permissions: this is no sandbox."""
+    outputs.check(out, games_out, folder=pages, read=[folder, *typed.files_in(option, bot)])
+    rules = typed.game(game, option, encoding, sheet)
+    entrants: list[Path | str] = [folder, *(typed.as_named(rules, text) for text in bot or [])]
+    results = cardlab.tournament(
+        rules,
+        entrants,
+        games,
+        seed,
+        jobs,
+        move_seconds=move_seconds,
+        progress=progress,
+        check=check,
+    )
+    rows = results.to_dict("records")
+    writers: outputs.Writers = [
+        (out, partial(experiments.write_csv, results)),
+        (games_out, partial(experiments.write_csv, results.played)),
+        (pages, lambda path: cardlab.charts.write_pages(results, path)),
+    ]
+    with outputs.written(writers):
+        if check:
+            _print_check(rules, rows, move_seconds)
+        else:
+            _print_standings(rules, rows, seed)
+    terminal.finish(results)
+    if any(map(_fault, rows)) if check else not any(row["games"] for row in rows):
+        raise typer.Exit(1)
+
+
+def _print_standings(game: Game, rows: list[dict[Any, Any]], seed: int) -> None:
+    from cardlab.experiments.wording import standing_figures
+
+    ranked = [row for row in rows if row["games"]]
+    terminal.heading(game, f"{counted(len(ranked), 'bot')}, seed {seed}")
+    table = [
+        {"rank": row["rank"], "bot": row["bot"]} | standing_figures(game, row) for row in ranked
+    ]
+    if all(row["payoff"] == row["win_rate"] for row in ranked):
+        table = [{name: cell for name, cell in line.items() if name != "payoff"} for line in table]
+    terminal.table(table, left=2)
+    terminal.paragraphs(f"{row['bot']} {_fault(row)}" for row in rows if _fault(row))
+
+
+def _fault(row: dict[Any, Any]) -> str:
+    if not row["games"]:
+        return f"did not play. {row['error']}"
+    return f"forfeited {counted(row['forfeits'], 'game')}. {row['error']}" * bool(row["forfeits"])
+
+
+def _print_check(game: Game, rows: list[dict[Any, Any]], move_seconds: float) -> None:
+    ready = sum(not _fault(row) for row in rows)
+    terminal.line(f"{game.title}: {ready} of {len(rows)} ready.")
+    for row in sorted(rows, key=lambda row: row["bot"].casefold()):
+        told = _fault(row)
+        if not told:
+            told = f"is ready: it played {counted(row['games'], 'game')} without a fault."
+            if row["slowest_move"] > move_seconds / 2:
+                told += (
+                    f" But a move took {row['slowest_move']:.1f} s, of {move_seconds:g} allowed."
+                )
+        elif row["games"] and "Deal " in told:
+            told += " To see it again, play that deal with cardlab.Match(game, deal).play_out(bot)."
+        files = (
+            f" Files: {row['files']}." if row["games"] and isinstance(row.get("files"), str) else ""
+        )
+        terminal.paragraphs([f"{row['bot']} {told}{files}"])

@@ -1,0 +1,124 @@
+"""The `cardlab` command."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from cardlab.cli import batch, design, terminal
+from cardlab.cli.assignments import assignments
+from cardlab.cli.own_games import naming_the_game, with_own_games
+from cardlab.core.errors import CardlabError
+from cardlab.core.files import read_up_to
+from cardlab.play import record
+from cardlab.play.match import Match
+from cardlab.render import text
+from cardlab.tables.seating import Seating
+
+app = typer.Typer(
+    help="Learn probability and game AI by playing cards.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+Browser = Annotated[bool, Option(help="Open a browser.")]
+Data = Annotated[
+    Path | None,
+    Option(envvar="CARDLAB_DATA", help="Where games and work are kept.", resolve_path=True),
+]
+
+
+def serve(
+    port: Annotated[int, Option(min=0, max=65535, help="0 takes any free port.")] = 8866,
+    browser: Browser = True,
+    host: Annotated[str, Option(help="0.0.0.0 lets other machines in.")] = "127.0.0.1",
+    token: Annotated[
+        str | None,
+        Option(envvar="CARDLAB_TOKEN", help="The word that lets a visitor in. Made up if needed."),
+    ] = None,
+    open_to_anyone: Annotated[
+        bool, Option("--open-to-anyone", help="Let other machines in without a token.")
+    ] = False,
+    visitors: Annotated[int, Option(min=1, help="The most pages open at once.")] = 40,
+    spare: Annotated[int, Option(min=0, max=40, help="Warm kernels; 0 warms none ahead.")] = 1,
+    folder: Annotated[
+        Path | None,
+        Option(exists=True, file_okay=False, resolve_path=True, help="Notebooks of your own."),
+    ] = None,
+    data: Data = None,
+    base_url: Annotated[str, Option(help="The site's path behind a proxy, as /cards/.")] = "/",
+) -> None:
+    """Open the games and the course as a web site."""
+    from cardlab.server import main as server
+    from cardlab.server.jupyter import site
+
+    token = server.choose_token(host, token, open_to_anyone)
+    base_url = server.read_base_url(base_url)
+    hosting = server.Hosting(
+        host,
+        port,
+        token,
+        visitors,
+        spare,
+        folder=folder or site.NOTEBOOKS,
+        data=data,
+        base_url=base_url,
+    )
+    server.serve(hosting, browser=browser)
+
+
+def backup(file: Annotated[Path, Argument(help="The copy to make.")], data: Data = None) -> None:
+    """Copy the store, whole, even while the server runs."""
+    from cardlab.storage.file import back_up
+    from cardlab.storage.store import data_folder
+
+    folder, file = data or data_folder(), file.expanduser().resolve()
+    back_up(folder, file)
+    print(f"The store in {folder} is copied to {file}")
+
+
+def lab(
+    folder: Annotated[Path, Argument(help="Where your copies live.")] = Path("cardlab-lessons"),
+    port: Annotated[int | None, Option(min=1, max=65535, help="By default, a free one.")] = None,
+    browser: Browser = True,
+) -> None:
+    """Copy the lessons to a folder, never over your work, and open them in JupyterLab."""
+    from cardlab.server.jupyter.lab import copy_lessons, open_lab
+
+    folder = folder.expanduser().resolve()
+    copied = copy_lessons(folder)
+    print(f"Your lessons are in {folder} ({len(copied)} new).", flush=True)
+    open_lab(folder, port, browser)
+
+
+def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
+    """Tell the story of a saved game."""
+    saved = record.loads(read_up_to(file, record.MAX_BYTES))
+    match = Match.from_record(saved)
+    names = Seating.saved(match.game, saved).names if "seats" in saved else None
+    mover = 0 if match.game.players == 1 else match.state.to_move
+    table = text(match.state.view(mover).scene(names=names))
+    print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(names), "", table, sep="\n")
+
+
+COMMANDS: dict[str, Callable[..., None]] = {
+    command.__name__: command
+    for command in (
+        *(serve, backup, lab, replay, batch.simulate, batch.tournament),
+        *(design.report, design.sweep, design.cards, design.deck, assignments),
+    )
+}
+for command in COMMANDS.values():
+    app.command()(with_own_games(command))
+
+
+def main() -> None:
+    terminal.tolerate_any_encoding()
+    try:
+        app(naming_the_game(sys.argv[1:], COMMANDS), prog_name="cardlab")
+    except CardlabError as error:
+        sys.exit(str(error))

@@ -1,0 +1,124 @@
+"""What every page of the site begins with: the site's token, and knowing a browser again."""
+
+import re
+from hashlib import sha256
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+import segno
+from tornado.web import HTTPError, RequestHandler
+from voila.handler import BaseVoilaHandler
+from voila.utils import create_include_assets_functions
+
+from cardlab.core.errors import CardlabError
+from cardlab.server.devices import Devices, new_token
+
+COOKIE = "cardlab-visitor"
+
+
+class Browser(NamedTuple):
+    """Who has sent a request. Both parts are empty for a browser that is new or signed out."""
+
+    token: str = ""
+    user: str = ""
+
+    @property
+    def stamp(self) -> str:
+        """What a page carries, to show whom it was made for. It gives away neither part."""
+        return sha256(f"page for {self.token} {self.user}".encode()).hexdigest()[:16]
+
+
+def cookie_of(handler: RequestHandler) -> str:
+    # The first is this site's own. Tornado would give the last, of a site higher up the same host.
+    cookies = handler.request.headers.get("Cookie", "")
+    found = re.search(rf"(?:^|; *){COOKIE}=([0-9A-Za-z]{{32}})(?:;|$)", cookies)
+    return found[1] if found else ""
+
+
+def browser_of(handler: RequestHandler) -> Browser:
+    user = handler.settings["devices"].user_of(token := cookie_of(handler))
+    return Browser(token, user) if user else Browser()
+
+
+def invitation(handler: Any, path: str) -> tuple[str, str]:
+    """A page's link and its QR code. It leaves the token out, as every shared link does."""
+    link = f"{handler.request.protocol}://{handler.request.host}{handler.base_url}{path}"
+    return link, segno.make(link, error="m").svg_inline(border=3, light="#fff", omitsize=True)
+
+
+class Door(BaseVoilaHandler):  # type: ignore[misc]
+    """Asks for the token, if there is one, and keeps secrets out of the address."""
+
+    no_token = "Whoever runs it can give you the token, or a link that holds it."
+    _browser: Browser | None = None
+
+    def set_default_headers(self) -> None:
+        super().set_default_headers()
+        # Back must not show the next person at this computer what the last one saw.
+        self.set_header("Cache-Control", "no-store")
+        self.set_header("Referrer-Policy", "same-origin")
+
+    async def prepare(self) -> None:
+        await super().prepare(_redirect_to_login=False)
+        # First, or the page that asks for the site's token would have the secret in its address.
+        if self.request.method == "GET" and (place := await self.exchange_secret()):
+            self.redirect(self.base_url + place)
+        elif not self.current_user:
+            raise HTTPError(401)
+        elif "token" in self.request.query_arguments:
+            query = urlencode(self._query())
+            self.redirect("/" + self.request.path.lstrip("/\\") + (f"?{query}" if query else ""))
+
+    async def exchange_secret(self) -> str:
+        """Put a secret that is in the address into a cookie, and say where to go without it."""
+        return ""
+
+    @property
+    def devices(self) -> Devices:
+        devices: Devices = self.settings["devices"]
+        return devices
+
+    @property
+    def browser(self) -> Browser:
+        """This browser, which gets a token now if need be. Each visit keeps it for another year."""
+        if self._browser is None:
+            known = browser_of(self)
+            self._browser = known if known.user else Browser(*[new_token()] * 2)
+            # A page that refreshes itself must not put back a cookie that has just been changed.
+            if "stamp" not in self.request.query_arguments:
+                self.know_as(self._browser)
+        return self._browser
+
+    def know_as(self, browser: Browser) -> None:
+        self._browser = browser
+        self.keep_cookie(COOKIE, browser.token)
+
+    def keep_cookie(self, name: str, value: str, seconds: int = 365 * 86_400) -> None:
+        where = {"path": self.base_url, "secure": self.request.protocol == "https"}
+        self.set_cookie(name, value, max_age=seconds, httponly=True, samesite="Lax", **where)
+
+    def drop_cookie(self, name: str) -> None:
+        self.clear_cookie(name, path=self.base_url)
+
+    def page(self, template: str, **about: Any) -> None:
+        # Not render_template, which fails for a request that was refused before sign-in.
+        assets = create_include_assets_functions("cardlab", self.base_url)
+        self.finish(self.get_template(template).render(**about, **assets, base_url=self.base_url))
+
+    def write_error(self, status_code: int, **how: Any) -> None:
+        error = how.get("exc_info", [None, None])[1]
+        cause = str(error) if isinstance(error, CardlabError) else ""
+        if status_code == 401:
+            cause = "That is not the token. " * ("token" in self.request.arguments) + self.no_token
+        self.page("error.html", status_code=status_code, query=self._query(), cause=cause)
+
+    def log_exception(self, *about: Any) -> None:
+        """Tornado's would log the address, which may hold a key or a private link."""
+        if isinstance(about[1], CardlabError):
+            self.log.error("%s", about[1])
+        elif not isinstance(about[1], HTTPError):
+            self.log.error("%s failed", type(self).__name__, exc_info=about)
+
+    def _query(self) -> list[tuple[str, str]]:
+        given = self.request.query_arguments.items()
+        return [(k, v.decode(errors="replace")) for k, vs in given if k != "token" for v in vs]

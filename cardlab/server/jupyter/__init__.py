@@ -1,0 +1,1 @@
+"""All that leans on Jupyter's or Voila's internals."""

@@ -1,0 +1,104 @@
+"""Kernels that start as copies of one warm process, the stock. Its own side is in stock.py.
+
+The server holds one end of a socket to each kernel. Either side knows that the other has gone when
+it closes, so a server that is killed leaves nothing behind.
+"""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import suppress
+from typing import Any
+
+from jupyter_client.provisioning.local_provisioner import LocalProvisioner
+
+from cardlab.core.children import ONE_THREAD
+
+# Windows has no fork, and the system libraries of macOS may crash after one.
+CAN_FORK = sys.platform == "linux"
+_READ_ON_IMPORT = {
+    "PLOTLY_RENDERER": "plotly_mimetype",
+    "PYDEVD_DISABLE_FILE_VALIDATION": "1",  # or the debugger prints a warning
+    "JPY_PARENT_PID": "1",  # which tells a kernel that it has a server, and no parent to watch
+}
+
+
+class Fork:
+    """One kernel, with as much of Popen as Jupyter uses. It may be waiting for the stock yet."""
+
+    stdin = stdout = stderr = None
+
+    def __init__(self, line: socket.socket) -> None:
+        self._line, self._pid, self._ended = line, 0, False
+        line.setblocking(False)
+
+    def poll(self) -> int | None:
+        with suppress(BlockingIOError):
+            while not self._ended:
+                self._hear()
+        return 0 if self._ended else None
+
+    wait = poll  # Jupyter waits only for a kernel that it knows to have ended
+
+    def send_signal(self, number: int) -> None:
+        if self.poll() is None and self._pid:
+            with suppress(ProcessLookupError):
+                os.killpg(self._pid, number)
+        elif number == signal.SIGKILL:
+            self._end()
+
+    def _hear(self) -> None:
+        try:
+            self._pid = int(self._line.recv(32))
+        except (ValueError, ConnectionError):  # all that it ever says is its id
+            self._end()
+
+    def _end(self) -> None:
+        self._ended = True
+        self._line.close()
+
+
+class Stock:
+    def __init__(self, folder: str) -> None:
+        self._folder = folder
+        self._process: subprocess.Popen[bytes] | None = None
+
+    def warm(self) -> None:
+        """Start it, or start it again if it has died."""
+        if self._process and self._process.poll() is None:
+            return
+        self._orders, theirs = socket.socketpair()
+        # Not -P, with which a lesson could not import the module that lies beside it.
+        command = [sys.executable, "-m", "cardlab.server.jupyter.fork_server", self._folder]
+        env = {**ONE_THREAD, **os.environ, **_READ_ON_IMPORT}
+        with theirs:
+            self._process = subprocess.Popen(
+                command, stdin=theirs.fileno(), env=env, cwd=self._folder, process_group=0
+            )
+
+    def fork(self, **order: Any) -> Fork:
+        """This does not wait, so a page is sent while the stock is still warming."""
+        self.warm()
+        ours, theirs = socket.socketpair()
+        with theirs:
+            socket.send_fds(self._orders, [b"k"], [theirs.fileno()])
+        ours.sendall(json.dumps(order).encode() + b"\n")
+        return Fork(ours)
+
+    def close(self) -> None:
+        if self._process:
+            self._process.kill()
+            self._process.wait()
+
+
+class Forking(LocalProvisioner):
+    stock: Stock
+    process: Any
+
+    async def launch_kernel(self, cmd: list[str], **how: Any) -> Any:
+        arguments = cmd[cmd.index("-f") :]
+        self.process = self.stock.fork(arguments=arguments, env=how["env"], cwd=str(how["cwd"]))
+        return self.connection_info

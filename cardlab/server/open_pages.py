@@ -1,0 +1,67 @@
+"""Every open page has a socket, by which it is stopped when what it shows is no longer so."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from jupyter_server.base.handlers import JupyterHandler
+from tornado.web import HTTPError
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+from cardlab.server.authentication import Browser, browser_of
+
+MAX_PAGES = 3_000
+SIGNED_OUT = "This browser has been handed over or signed out, so the page is no longer shown."
+AFRESH = "A lesson has been started afresh, so the page is out of date."
+
+
+class PageSocket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado's origin rule
+    """The only message is the server's, which says why the page has stopped."""
+
+    ping_interval, max_message_size = 30, 100
+
+    async def prepare(self, **_: Any) -> None:
+        await JupyterHandler.prepare(self, _redirect_to_login=False)
+        if not self.current_user:
+            raise HTTPError(403)
+        if len(self.settings["pages"]) >= MAX_PAGES:
+            raise HTTPError(503)
+
+    def write_error(self, status_code: int, **_: Any) -> None:
+        self.finish({"status": status_code})
+
+    def open(self, *_: str, **__: str) -> None:
+        self.browser, self.name = browser_of(self), self.get_argument("page", "")
+        self.settings["pages"].add(self)
+        if self.get_argument("stamp", "") != self.browser.stamp:  # it changed while out of touch
+            self.stop(SIGNED_OUT)
+
+    def on_message(self, message: str | bytes) -> None:
+        self.close()
+
+    def on_close(self) -> None:
+        self.settings["pages"].discard(self)
+
+    def stop(self, why: str) -> None:
+        with suppress(WebSocketClosedError):
+            self.write_message(why).add_done_callback(lambda x: x.cancelled() or x.exception())
+        self.close()
+        self.on_close()
+
+
+Chosen = Callable[[Browser, str], bool]  # by a page's browser, and the last part of its address
+
+
+async def stop_pages(settings: dict[str, Any], chosen: Chosen, why: str | None) -> None:
+    """End these pages' tables and kernels, and wait until they can write no more.
+
+    With a `why`, each page also gives way to that sentence.
+    """
+    for page in list(settings["pages"]):
+        if why and chosen(page.browser, page.name):
+            page.stop(why)
+    tables = [socket for socket in settings["rooms"].sockets if chosen(socket.browser, "")]
+    kernels = settings["kernel_manager"]
+    theirs = [name for name, visit in kernels.visits.items() if chosen(visit.browser, visit.page)]
+    await asyncio.gather(*(x.hang_up("Stopped") for x in tables), *map(kernels.end, theirs))

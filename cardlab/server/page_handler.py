@@ -1,0 +1,102 @@
+"""What the pages about work and classes share: plain forms, with no kernel behind them."""
+
+import asyncio
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup
+from tornado.web import HTTPError
+from voila.utils import create_include_assets_functions
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.words import counted
+from cardlab.server.authentication import Door, browser_of, invitation
+
+_TEMPLATES = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "jupyter/share/voila/templates/cardlab"),
+    autoescape=True,
+)
+_TEMPLATES.filters["counted"] = counted
+_TEMPLATES.filters["plain"] = lambda text: text.replace("**", "").replace("`", "")
+_TEMPLATES.filters["when"] = lambda seconds: Markup(
+    '<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0:%d %b %Y, %H:%M} UTC</time>'
+).format(datetime.fromtimestamp(seconds, UTC))
+
+
+class Desk(Door):
+    """`view` draws the page. A form's `do` names a method, as "join" does `do_join`.
+
+    Both run on a thread, so they may use the store, and they write a reply but never send one.
+    """
+
+    trouble = ""
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.contents_manager.root_dir)
+
+    @property
+    def user(self) -> str:
+        return self.browser.user
+
+    def is_stale(self) -> bool:
+        """Whether the request comes from a page that was made for someone else."""
+        stamp = self.get_argument("stamp", None)
+        return stamp is not None and stamp != browser_of(self).stamp
+
+    async def get(self, *parts: str) -> None:
+        if self.is_stale():
+            raise HTTPError(409)
+        await asyncio.to_thread(self.view, *parts)
+
+    def view(self, *parts: str) -> None:
+        raise NotImplementedError
+
+    async def post(self, *parts: str) -> None:
+        if not (act := getattr(self, f"do_{self.typed('do')}", None)):
+            raise HTTPError(400)
+        if self.is_stale():
+            raise HTTPError(409)
+        try:
+            place = await asyncio.to_thread(act, *parts)
+        except CardlabError as error:
+            self.trouble = str(error)
+            self.set_status(400)
+            await asyncio.to_thread(self.view, *parts)
+        else:
+            self.redirect(self.base_url + place if place else self.request.path, status=303)
+
+    def typed(self, name: str) -> str:
+        return str(self.get_body_argument(name, ""))
+
+    def show(self, template: str, title: str, kind: str = "desk", **about: Any) -> None:
+        stamp = Markup('<input type="hidden" name="stamp" value="{}">').format(self.browser.stamp)
+        self.write(
+            _TEMPLATES.get_template(f"desk/{template}.html").render(
+                page={"kind": kind, "title": title, "stamp": self.browser.stamp},
+                root=self.base_url,
+                pages=f"{self.base_url}voila/render/",
+                url=create_include_assets_functions("cardlab", self.base_url)["include_url"],
+                xsrf=Markup(self.xsrf_form_html()) + stamp,
+                trouble=self.trouble,
+                typed=self.typed,
+                **about,
+            )
+        )
+
+    def tell(self, status: int, title: str, text: str) -> None:
+        self.set_status(status)
+        self.show("message", title, text=text)
+
+    def give(self, name: str, kind: str, data: bytes) -> None:
+        self.set_header("Content-Type", kind)
+        self.set_header("Content-Disposition", f'attachment; filename="{name}"')
+        self.write(data)
+
+    def invitation(self, path: str) -> dict[str, Any]:
+        link, picture = invitation(self, path)
+        is_local = self.request.host_name in ("localhost", "127.0.0.1", "[::1]")
+        token = bool(self.identity_provider.token)
+        return {"link": link, "qr": Markup(picture), "is_local": is_local, "needs_token": token}

@@ -1,0 +1,332 @@
+"""The play page and friends' rooms, which need no kernel: a page, and a socket to a window."""
+
+import asyncio
+import base64
+import json
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, partial
+from typing import Any
+
+from jupyter_server.base.handlers import JupyterHandler
+from tornado.web import HTTPError
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
+
+from cardlab.core.errors import CardlabError, attempt
+from cardlab.core.work import Job, Stop
+from cardlab.games import GAMES
+from cardlab.play.match import Match
+from cardlab.server.authentication import Door, browser_of, invitation
+from cardlab.server.jupyter.kernels import Visit
+from cardlab.server.lanes import Lane, Lanes
+from cardlab.server.workers import Workers
+from cardlab.storage.store import Store
+from cardlab.tables.coaching import Coach
+from cardlab.tables.codes import CLOSED, Codes, TooManyGuesses, as_code
+from cardlab.tables.guests import Guest
+from cardlab.tables.keeping import KeptWindow
+from cardlab.tables.lobby import Lobby
+from cardlab.tables.messages import Message
+from cardlab.tables.party import Party
+from cardlab.tables.practice import Practice
+from cardlab.tables.room import Room
+from cardlab.tables.seating import Seating
+from cardlab.tables.shelf import Shelf
+from cardlab.tables.thinking import Thinking
+from cardlab.widgets.base import static
+from cardlab.widgets.table.widget import SCRIPT, STYLE
+
+MAX_SOCKETS, MAX_DEVICES = 1_000, 40  # on the server, and in one room
+SILENCE = 10  # seconds after which a page has gone
+MAX_BACKLOG = 10_000_000  # bytes of a page's messages that wait for its lane, each as 2 kB at least
+
+
+class Rooms:
+    """What the sockets of one server share."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.workers = store, Workers()
+        self.lanes = Lanes(self.workers)
+        self.codes = Codes(
+            store, self._lobby, lambda code, work: self.lane(code).post(work).result()
+        )
+        self.sockets: set[Socket] = set()
+
+    def lane(self, code: str) -> Lane:
+        return self.lanes[f"room {code}"]
+
+    def _lobby(self, party: Party) -> Lobby:
+        lane = self.lane(party.code)
+        return Lobby(party, self.store, lane.run, lane.later)
+
+    async def look_after(self) -> None:
+        await asyncio.gather(self.lanes.keep_time(), self._beat(), self._tidy())
+
+    async def _beat(self) -> None:
+        """A beat each second lets both ends notice a network that fails without a word."""
+        while True:
+            for socket in list(self.sockets):
+                socket.beat()
+            await asyncio.sleep(1)
+
+    async def _tidy(self) -> None:
+        while True:
+            await asyncio.to_thread(attempt, self.codes.tidy, print)
+            await asyncio.sleep(600)
+
+    async def close(self) -> None:
+        """Hanging up keeps each clock as it stands."""
+        await asyncio.gather(*(x.hang_up("The server is stopping") for x in list(self.sockets)))
+        self.workers.close()
+
+
+def routes(voila: dict[str, Any]) -> list[tuple[Any, ...]]:
+    return [
+        (r"/room/?", Doorstep, voila),
+        (r"/room/([^/]{1,100})/?", RoomPage, voila),
+        (r"/socket/room/(\w{1,100})", RoomSocket),
+        (r"/socket/play", PlaySocket),
+        (r"/table\.(js|css)", Asset, voila),
+    ]
+
+
+class Asset(Door):
+    def get(self, kind: str) -> None:
+        self.set_header("Content-Type", f"text/{'javascript' if kind == 'js' else kind}")
+        self.set_header("Cache-Control", "no-cache")
+        self.finish(_script() if kind == "js" else STYLE)
+
+
+@cache
+def _script() -> str:
+    return SCRIPT + static("table/socket.js")
+
+
+class _ForFriends(Door):
+    """An invitation leaves the token out, so a friend arrives without it."""
+
+    no_token = "Ask your host for it. It is a password that links leave out."
+
+
+class Doorstep(_ForFriends):
+    """Where a code is typed."""
+
+    def get(self) -> None:
+        if code := as_code(self.get_argument("code", "")[:200])[:100]:
+            self.redirect(f"{self.base_url}room/{code}")
+        else:
+            self.page("code.html")
+
+
+class RoomPage(_ForFriends):
+    async def get(self, typed: str) -> None:
+        try:
+            code = await asyncio.to_thread(
+                self.settings["rooms"].codes.find, typed, self.browser.user
+            )
+        except TooManyGuesses as refusal:
+            self.set_status(429)
+            self.page("code.html", trouble=refusal, typed=typed)
+            return
+        if code is None:
+            self.set_status(404)
+            trouble = "No room has that code. It may be mistyped, or the room may have closed."
+            self.page("code.html", trouble=trouble, typed=typed)
+        elif code != typed:
+            self.redirect(f"{self.base_url}room/{code}")
+        else:
+            socket, stamp = f"socket/room/{code}", self.browser.stamp
+            self.page("table.html", title="Play with friends", socket=socket, stamp=stamp)
+
+
+class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado's origin rule
+    """A window's host. Parts go down when they change, and a card's art only once.
+
+    The window lives in the socket's lane. Nothing but the passing of text happens on the loop.
+    """
+
+    patience = 3.0
+    window: KeptWindow | Guest | None = None
+    _is_cut_off = _has_spoken = False
+
+    async def prepare(self, **_: Any) -> None:
+        await JupyterHandler.prepare(self, _redirect_to_login=False)
+        self.rooms: Rooms = self.settings["rooms"]
+        self.browser = browser_of(self)
+        if not (self.current_user and self.browser.user):
+            raise HTTPError(403)
+        if len(self.rooms.sockets) >= MAX_SOCKETS:
+            raise HTTPError(503)
+        self.lane, self._visit, self._backlog = self.choose_lane(), Visit(), 0
+        self._sent: dict[str, Any] = {"art": {}}
+        self._unsent: dict[str, Any] = {}
+
+    def write_error(self, status_code: int, **_: Any) -> None:
+        self.finish({"status": status_code})
+
+    def choose_lane(self) -> Lane:
+        raise NotImplementedError
+
+    def admit(self) -> KeptWindow | Guest:
+        raise NotImplementedError
+
+    # On the event loop
+
+    def open(self, *_: str, **__: str) -> None:
+        self.set_nodelay(True)
+        self.rooms.sockets.add(self)
+        self.lane.post(self._enter)
+
+    def on_message(self, text: str | bytes) -> None:
+        if not self._visit.may_send(len(text)) or self._backlog > MAX_BACKLOG:
+            self.hang_up("Too many messages")
+        elif text:  # an empty one answers a beat
+            self._backlog += max(len(text), 2000)
+            self.lane.post(partial(self._receive, text))
+
+    def _served(self, size: int, seconds: float) -> None:
+        self._backlog -= max(size, 2000)
+        self._visit.owed += seconds  # of the processor, which everyone shares
+
+    def beat(self) -> None:
+        if time.monotonic() - self._visit.heard_at > SILENCE:
+            self.hang_up("Silent for too long")
+        elif self._has_spoken:  # the page draws its table from the first message
+            self._write(json.dumps({"beat": time.time()}))
+
+    def hang_up(self, why: str) -> asyncio.Future[None]:
+        """The result comes when the window has closed."""
+        self._is_cut_off = True
+        self.close(1008, why)
+        self.rooms.sockets.discard(self)
+        return asyncio.wrap_future(self.lane.post(self._close))
+
+    def on_close(self) -> None:
+        self.rooms.sockets.discard(self)
+        self.lane.post(self._close)
+
+    def _write(self, text: str) -> None:
+        self._has_spoken = True
+        with suppress(WebSocketClosedError):
+            self.write_message(text).add_done_callback(lambda x: x.cancelled() or x.exception())
+
+    # In the lane
+
+    def _enter(self) -> None:
+        self.show(error="")
+        try:
+            self.window = self.admit()
+        except CardlabError as refusal:
+            self.show(error=str(refusal))
+        self.show(now=time.time())
+
+    def _receive(self, text: str | bytes) -> None:
+        began = time.thread_time()
+        try:
+            message = json.loads(text)
+            upload = base64.b64decode(message["upload"]) if "upload" in message else None
+            message["type"]
+        except (ValueError, TypeError, KeyError, RecursionError):
+            self.show(error="The page sent a message that could not be read.")
+        else:
+            if self.window and not self._is_cut_off:
+                self.window.receive(message, upload)
+        finally:
+            self.lane.on_loop(partial(self._served, len(text), time.thread_time() - began))
+
+    def _close(self) -> None:
+        window, self.window = self.window, None
+        if window:
+            window.close()
+
+    def show(self, **parts: Any) -> None:
+        if not self._unsent:
+            self.lane.then(self._send)
+        self._unsent.update(parts)
+
+    def give(self, name: str, data: bytes) -> None:
+        self.show(file={"name": name, "data": base64.b64encode(data).decode()})
+
+    def run(
+        self,
+        job: Job,
+        take: Callable[[Any], object],
+        fail: Callable[[str], object] | None = None,
+        *,
+        urgent: bool = False,
+    ) -> Stop:
+        fail = fail or (lambda trouble: self.show(error=trouble))
+        return self.lane.run(job, take, fail, urgent=urgent)
+
+    def run_here(
+        self, job: Job, take: Callable[[Any], object], fail: Callable[[str], object]
+    ) -> Stop:
+        """All at once, since only this table waits for it."""
+
+        def work() -> None:
+            for result in job():
+                if result is not None:
+                    take(result)
+
+        return self.lane.later(0, partial(attempt, work, fail))
+
+    def _send(self) -> None:
+        parts, sent, self._unsent = self._unsent, self._sent, {}
+        art = {key: x for key, x in parts.pop("art", {}).items() if key not in sent["art"]}
+        news = {name: x for name, x in parts.items() if name not in sent or sent[name] != x}
+        sent["art"].update(art)
+        sent.update(news)
+        sent.pop("file", None)
+        if art or news:
+            text = json.dumps({**news, **({"art": art} if art else {})})
+            self.lane.on_loop(partial(self._write, text))
+
+
+class PlaySocket(Socket):
+    def choose_lane(self) -> Lane:
+        """A user's tabs can show one game, so they share a lane."""
+        return self.rooms.lanes[f"user {self.browser.user}"]
+
+    def admit(self) -> KeptWindow:
+        game = next(iter(GAMES.values()))()
+        unseen = Room(Match(game, 0), Seating.of(game, None))  # until the page names its link
+        window = _PlayWindow(unseen, self, partial(Shelf, self.rooms.store, self.browser.user))
+        window.offer_games()
+        window.facts["friends"] = True
+        Coach(window)
+        Practice(window)
+        Thinking(window)
+        self.show(about=window.about())
+        return window
+
+
+class _PlayWindow(KeptWindow):
+    host: PlaySocket
+
+    def _paint(self) -> None:
+        if self in self.room.watchers:
+            super()._paint()
+
+    def _on_invite(self, message: Message) -> None:
+        game, grade = self.room.match.game, self.room.grade
+        self.host.show(invited=self.host.rooms.codes.create(self.host.browser.user, game, grade))
+
+
+class RoomSocket(Socket):
+    def choose_lane(self) -> Lane:
+        return self.rooms.lane(as_code(self.path_args[0]))
+
+    def admit(self) -> Guest:
+        user = self.browser.user
+        if (code := self.rooms.codes.find(self.path_args[0], user)) is None:
+            raise CardlabError(CLOSED)
+        lobby = self.rooms.codes.lobby(code)
+        known = user in lobby.party.users
+        others = [one for one in lobby.present if not known or one.visitor == user]
+        if len(others) >= MAX_DEVICES:
+            raise CardlabError(f"A room takes {MAX_DEVICES} devices at most.")
+        link, picture = invitation(self, f"room/{code}")
+        token = "needed" * bool(self.identity_provider.token)
+        self.show(invitation={"link": link, "qr": picture, "token": token})
+        return Guest(lobby, user, self, lambda window: (Coach(window), Thinking(window)))

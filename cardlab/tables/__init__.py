@@ -1,0 +1,1 @@
+"""A table and a room of friends: messages, roles, clocks, review and practice."""

@@ -1,0 +1,156 @@
+"""Everything that the page draws, as JSON data made from one view."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import is_dataclass
+from functools import lru_cache
+from hashlib import blake2b
+from itertools import islice
+from typing import Any
+
+from cardlab.core.events import Event
+from cardlab.core.game import Game
+from cardlab.core.scene import BACK, Design, Scene
+from cardlab.core.state import View
+from cardlab.core.words import listed, won
+from cardlab.play.match import Match, default_bot
+from cardlab.play.record import MAX_BYTES
+from cardlab.render.art import art
+from cardlab.render.picture import bounds
+from cardlab.tables import settings
+from cardlab.tables.room import Room
+from cardlab.tables.seating import MAX_NAME
+
+_LOG_LINES = 150
+_PLAIN = frozenset({str, int, float, bool, type(None)})
+
+
+class Narrator:
+    """A window's log, newest line first. Only what is new since the last frame is worded."""
+
+    def __init__(self) -> None:
+        self._names: Sequence[str] = ()
+        self._told: dict[int, tuple[Event, str]] = {}  # holding the event keeps its id its own
+
+    def log(self, view: View, names: Sequence[str]) -> list[str]:
+        before = self._told if names == self._names else {}
+        newest = islice(reversed(view.events), _LOG_LINES)
+        told = [before.get(id(event)) or (event, event.tell(names)) for event in newest]
+        self._names, self._told = names, {id(pair[0]): pair for pair in told}
+        return [line for _, line in told]
+
+
+def choices(game: Game) -> dict[str, Any]:
+    """What there is to know of a game, and to set in it, before it is dealt."""
+    return {
+        **{name: getattr(game, name) for name in ("name", "title", "credit", "notice")},
+        "rules": game.rules,
+        "grades": game.grades,
+        "measure": vars(game.measure),
+        "options": settings.controls(game),
+        "bots": [default_bot(game), *(bot for bot in game.bots if bot != default_bot(game))],
+        "limits": {"name": MAX_NAME, "file": MAX_BYTES},
+    }
+
+
+def about(room: Room) -> dict[str, Any]:
+    """What stays the same from move to move."""
+    game, seed = room.match.game, deal_number(room.match)
+    return choices(game) | {
+        "seats": room.seating.kinds,
+        "names": room.seating.given_names,
+        "grade": room.grade,
+        "seed": "" if seed is None else str(seed),
+        "link": settings.link(game, seed),
+    }
+
+
+def deal_number(match: Match) -> int | None:
+    """None for a game that began at a set position, or in a sampled world."""
+    start = match.state.start
+    return start.seed if start and start.position is None else None
+
+
+def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool) -> dict[str, Any]:
+    """`seats` are those that the page plays."""
+    match, names = room.match, room.seating.names
+    end = ending(room, seats) if view.outcome else None
+    return {
+        **_data(scene),
+        "prompt": scene.prompt.removeprefix(f"{end['headline']}. ") if end else scene.prompt,
+        "bounds": {z.name: bounds(z.faces) for z in scene.zones if z.layout == "free" and z.faces},
+        "asking": "",
+        "viewer": view.seat,
+        "seats": seats,
+        "names": names,
+        "kinds": room.seating.kinds,
+        "mover": view.to_move,
+        "deciding": deciding,
+        "botsMove": view.to_move is not None and not room.persons_move,
+        "handOver": view.to_move in seats and not deciding,
+        "at": match.at,
+        "length": len(match.line) - 1,
+        "canUndo": room.undo_point is not None,
+        "canScrub": room.can_scrub,
+        "told": len(view.events),
+        "race": room.flip and room.flip.frame(seats),
+        "end": end,
+    }
+
+
+def clocks(room: Room, scene: Scene | None) -> dict[str, Any]:
+    """The room's own time, which runs on whatever else is on the felt."""
+    if not room.clocked:
+        return {"spent": 0, "running": False}
+    scene = scene or room.match.state.view(room.match.state.to_move).scene()
+    watch = {"spent": room.watch.spent, "running": room.watch.running}
+    return {"clocks": _data(scene.clocks), "deadline": _data(scene.deadline), **watch}
+
+
+def pictures(scene: Scene) -> dict[str, str]:
+    """The art of the cards in this scene, and of no others."""
+    return {"back": art(BACK.design)} | {_key(design): art(design) for design in _designs(scene)}
+
+
+def _designs(scene: Scene) -> Iterator[Design]:
+    return (face.design for zone in scene.zones for face in zone.faces)
+
+
+@lru_cache(maxsize=1024)
+def _key(design: Design) -> str:
+    return blake2b(repr(design).encode(), digest_size=6).hexdigest()
+
+
+def _data(thing: Any) -> Any:
+    """Most of a busy server's time goes here, so plain parts are spared a call."""
+    if isinstance(thing, Design):
+        return {"key": _key(thing), "style": thing.style}
+    if isinstance(thing, (tuple, list)):
+        return [x if type(x) in _PLAIN else _data(x) for x in thing]
+    if not is_dataclass(thing):
+        return thing
+    return {name: x if type(x) in _PLAIN else _data(x) for name, x in vars(thing).items()}
+
+
+def plain_score(state: Any, seat: int) -> float:
+    """A seat's final score as an int or a float, whatever kind of number the rules gave."""
+    score = float(state.outcome.scores[seat])
+    return int(score) if score.is_integer() else score
+
+
+def ending(room: Room, seats: list[int]) -> dict[str, Any]:
+    """How the line ended, for whoever plays these seats. A shared win is no victory."""
+    state, names = room.match.line[-1], room.seating.names
+    game, winners = state.game, state.outcome.winners
+    called = listed(sorted((names[seat] for seat in winners), key=lambda name: name != "You"))
+    verb = won(len(winners), game.players, len(game.team(winners[0]))) if winners else ""
+    if not state.steps and not winners:
+        headline = "This deal is lost before the first move"
+    elif not winners:
+        headline = f"{names[0]} did not win" if game.players == 1 else "Nobody won"
+    else:
+        headline = f"{called} {verb}"
+    return {
+        "headline": headline,
+        "won": verb == "won" and any(seat in seats for seat in winners),
+        "score": plain_score(state, 0) if game.players == 1 else None,
+    }

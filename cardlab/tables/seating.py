@@ -1,0 +1,85 @@
+"""Who sits where."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.game import Bot, Game
+from cardlab.core.words import counted
+from cardlab.play.match import default_bot
+
+PERSON = "person"
+MAX_NAME = 24
+
+
+@dataclass(frozen=True)
+class Seating:
+    players: tuple[str | Bot, ...]  # PERSON, a bot's name or a bot
+    given_names: tuple[str, ...]  # "" where the table chooses
+
+    @classmethod
+    def of(
+        cls, game: Game, seats: Sequence[str | Bot] | None, names: Sequence[str] | None = None
+    ) -> "Seating":
+        """Unless told otherwise, a person sits in seat 0 and simple bots in the rest."""
+        if seats is None:
+            seats = [PERSON, *[default_bot(game)] * (game.players - 1)]
+        if names is None:
+            names = [""] * game.players
+        for what, given in (("seats", seats), ("names", names)):
+            if not isinstance(given, list | tuple) or len(given) != game.players:
+                wanted = counted(game.players, "seat")
+                raise CardlabError(f"{what} must be a list for {wanted}, not {quote(given)}.")
+        for player in seats:
+            if not callable(player) and player not in [PERSON, *game.bots]:
+                raise unknown("kind of player", player, [PERSON, *game.bots])
+        seating = cls(tuple(seats), tuple(map(tidy_name, names)))
+        for name in seating.names:
+            if seating.names.count(name) > 1:
+                raise CardlabError(f"Two seats are called {quote(name)}. Give each its own name.")
+        return seating
+
+    @classmethod
+    def saved(cls, game: Game, data: Mapping[str, Any], old: "Seating | None" = None) -> "Seating":
+        """The seats that a page or a saved game names.
+
+        A bot written in a notebook is known by its name, if it is among the `old` seats. Otherwise
+        the usual bot takes its place.
+        """
+        known = {kind: kind for kind in (PERSON, *game.bots)}
+        own = known | dict(zip(old.kinds, old.players, strict=True) if old else ())
+        seats = data.get("seats")
+        if isinstance(seats, list):
+            seats = [own.get(str(kind), default_bot(game)) for kind in seats]
+        return cls.of(game, seats, data.get("names"))
+
+    @property
+    def people(self) -> list[int]:
+        return [seat for seat, player in enumerate(self.players) if player == PERSON]
+
+    @property
+    def kinds(self) -> list[str]:
+        """PERSON or the bot's name, for each seat."""
+        return [
+            player if isinstance(player, str) else getattr(player, "__name__", "bot")
+            for player in self.players
+        ]
+
+    @property
+    def names(self) -> list[str]:
+        return [name or self._usual_name(seat) for seat, name in enumerate(self.given_names)]
+
+    def _usual_name(self, seat: int) -> str:
+        if self.people == [seat]:
+            return "You"
+        if len(self.players) == 1:
+            return "The bot"
+        return f"{'Player' if seat in self.people else 'Bot'} {seat + 1}"
+
+
+def tidy_name(name: object) -> str:
+    if not isinstance(name, str) or len(name) > MAX_NAME:
+        raise CardlabError(f"A name is text of {MAX_NAME} characters at most.")
+    # A browser can cut an emoji in half, and the half cannot be sent back to it.
+    return " ".join(name.encode(errors="ignore").decode().split())

@@ -1,0 +1,239 @@
+"""Sorting a download into hand-ins: whose each file is, and which of them holds the bot."""
+
+import re
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.files import decoded
+from cardlab.tournaments.botfiles import MAX_BYTES, BotFile, is_code, stem_of
+from cardlab.tournaments.downloads import Download, Files
+from cardlab.tournaments.notebooks import code_cells
+
+_BOT = re.compile(
+    r"^(def (my_)?bot\b|(my_)?bot\s*[:=]|class Bot\b|from .* import .*\b(my_)?bot\b)"
+    r"|def \w+\(\s*(self,\s*)?view\b[^,)]*,\s*rng\b",
+    re.MULTILINE,
+)
+_IMPORT = re.compile(r"^[ \t]*(?:from\s+\.*(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_LIBRARIES = {*sys.stdlib_module_names, "cardlab", "numpy", "pandas", "scipy"}
+_SITE = re.compile(r"_\d+_(assignsubmission_\w+|canvas)$")
+_COPY = re.compile(r"(-\d{1,2}| ?\(\d{1,2}\))(?=\.\w+$)|(?<=\.py)\.txt$")  # helpers (1).py
+_DOCUMENTS = {".doc", ".docx", ".html", ".odt", ".pages", ".pdf", ".pptx", ".rtf"}
+NOT_A_BOT = "is not a bot: a bot is a .py file or a notebook"
+
+
+class HandIn(NamedTuple):
+    """A bot's file and those that go with it. `home` is set for one that is run where it lies."""
+
+    name: str
+    main: PurePosixPath
+    files: Files
+    used: tuple[str, ...]  # the files that count as entered with it
+    home: Path | None = None
+
+    @classmethod
+    def of_file(cls, path: Path) -> "HandIn":
+        file, main = BotFile.read(path), PurePosixPath(path.name)
+        return cls(stem_of(main), main, {main: file.data}, (path.name,), file.path.parent)
+
+    def write(self, folder: Path) -> None:
+        """Its own copy. A file that a site or a browser renamed gets its first name too."""
+        renamed = {p.with_name(_COPY.sub("", p.name) or p.name): d for p, d in self.files.items()}
+        for place, data in (renamed | self.files).items():
+            target = folder.joinpath(*place.parts)
+            if not target.resolve().is_relative_to(folder.resolve()):
+                raise OSError(0, "a name points outside its folder")
+            target.parent.mkdir(parents=True, exist_ok=True)
+            target.write_bytes(data)
+
+
+class Listed(NamedTuple):
+    """Something handed in that does not play, and why."""
+
+    name: str
+    why: str
+    used: tuple[str, ...] = ()
+
+
+def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn | Listed]:
+    """Everything in a folder or a zip, entered or listed. `maybe_own`: it may be one student's."""
+    download = Download(path)
+    files, unread = download.files, download.unread
+    if not files and not unread:
+        raise CardlabError(f"There are no .py files or notebooks in {path}.")
+    code = {place: _code_of(place, data) for place, data in files.items()}
+    sorter = _Sorter(files, {place: text for place, text in code.items() if text is not None})
+    top = _wrapper([*files, *unread], sorter)
+    if maybe_own and (main := sorter.sole_bot()) and main.parent == top:
+        found = [sorter.own(stem_of(PurePosixPath(path.absolute().name or "bot")), top, main)]
+    else:
+        found = list(sorter.sort(top))
+    used = {name for hand_in in found for name in hand_in.used}
+    left = {place: sorter.why_not(place) for place in files if str(place) not in used} | unread
+    return [
+        *(hand_in._replace(used=_within(top, hand_in.used)) for hand_in in found),
+        *(
+            Listed(_label(place, top), f"{place.name} {why}.", _within(top, [str(place)]))
+            for place, why in sorted(left.items())
+        ),
+    ]
+
+
+def _wrapper(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath:
+    """The folder that holds everything, unless it is one student's own."""
+    top = PurePosixPath()
+    while len(inner := {top / place.relative_to(top).parts[0] for place in places}) == 1:
+        (folder,) = inner
+        if folder in places or _SITE.search(folder.name) or not sorter.holds_several(folder):
+            break
+        top = folder
+    return top
+
+
+def _within(top: PurePosixPath, names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(str(PurePosixPath(name).relative_to(top)) for name in names)
+
+
+def _label(place: PurePosixPath, top: PurePosixPath) -> str:
+    return "/".join(_SITE.sub("", part) or part for part in place.relative_to(top).parts)
+
+
+def _code_of(place: PurePosixPath, data: bytes) -> str | None:
+    """A file's Python, if it is code by its name, or is text that defines a bot."""
+    if not (is_code(place) or place.suffix.lower() in ("", ".txt")):
+        return None
+    text = decoded(data[:MAX_BYTES])
+    if place.suffix.lower() == ".txt" and not is_code(place):
+        return text if re.search(r"^def (my_)?bot\(", text, re.MULTILINE) else None
+    if ".ipynb" in place.name.lower():
+        return "\n".join(code_cells(decoded(data)) or [])
+    return text if is_code(place) or _BOT.search(text) else None
+
+
+class _Sorter:
+    def __init__(self, files: Files, code: dict[PurePosixPath, str]) -> None:
+        self._files, self._code = files, code
+        self._imports = {place: _imported(text) for place, text in code.items()}
+        self._botlike = {place for place, text in code.items() if _BOT.search(text)}
+        self._instead: dict[PurePosixPath, str] = {}
+
+    def sort(self, top: PurePosixPath) -> Iterator[HandIn]:
+        """The hand-ins of a folder that holds several people's: loose files, and folders."""
+        loose = [place for place in self._code if place.parent == top]
+        wanted = {module for place in loose for module in self._imports[place]}
+        mains = [
+            place
+            for place in loose
+            if place.name[0] != "_" and (place in self._botlike or _module(place) not in wanted)
+        ]
+        folders = {
+            top / p.relative_to(top).parts[0]
+            for p in self._code
+            if p.parent != top
+            if p.is_relative_to(top)
+        }
+        theirs = sorted(f for f in folders if f.name[0] != "_" and f.name not in wanted)
+        taken = {*mains, *theirs}
+        shared = [p for p in self._under(top) if taken.isdisjoint([p, *p.parents])]
+        for main in sorted(mains):
+            yield self._loose(main, top, shared)
+        for folder in theirs:
+            name = _label(folder, top)
+            if len(bots := self.bots_under(folder)) == 1:
+                yield self.own(name, folder, bots[0])
+            else:
+                yield from (one._replace(name=f"{name}/{one.name}") for one in self.sort(folder))
+
+    def holds_several(self, folder: PurePosixPath) -> bool:
+        bots = [place for place in self._botlike if place.is_relative_to(folder)]
+        return len(bots) > 1 or len(self.bots_under(folder)) > 1
+
+    def sole_bot(self) -> PurePosixPath | None:
+        """bot.py, if no other file looks like a bot."""
+        return next((p for p in self._botlike if len(self._botlike) == 1 and _is_named(p)), None)
+
+    def bots_under(self, folder: PurePosixPath) -> list[PurePosixPath]:
+        """The files that could be a folder's bot. One called bot.py outranks those around it."""
+        code = [place for place in self._code if place.is_relative_to(folder)]
+        scripts = {p.with_name(stem_of(p)) for p in code if p.suffix == ".py"}
+        code = [p for p in code if p.suffix != ".ipynb" or p.with_suffix("") not in scripts]
+        named = list(filter(_is_named, code))
+        named = [p for p in named if p in self._botlike or not self._botlike.intersection(code)]
+        if named:
+            chief = min(named, key=lambda p: (len(p.parts), _module(p) != "bot", _age(p)))
+            rivals = self._botlike.intersection(code)
+            if all(place.is_relative_to(chief.parent) for place in rivals):
+                return [chief]
+        likely = [place for place in code if place in self._botlike] or code
+        wanted = {module for place in likely for module in self._imports[place]}
+        return [place for place in likely if _module(place) not in wanted] or likely
+
+    def why_not(self, place: PurePosixPath) -> str:
+        if place in self._instead:
+            return f"was not entered, because {self._instead[place]} is its folder's bot"
+        if place in self._code:
+            return "was taken for a helper, but no bot imports it"
+        return NOT_A_BOT
+
+    def _under(self, folder: PurePosixPath) -> list[PurePosixPath]:
+        return [place for place in self._files if place.is_relative_to(folder)]
+
+    def own(self, name: str, folder: PurePosixPath, main: PurePosixPath) -> HandIn:
+        places = self._under(folder)
+        spare = self._botlike.intersection(places) - self._needed(main, main.parent)
+        self._instead |= dict.fromkeys(spare, main.name)
+        used = [main, *(place for place in places if place != main and place not in spare)]
+        return self._hand_in(name, folder, main, places, used)
+
+    def _loose(
+        self, main: PurePosixPath, top: PurePosixPath, shared: list[PurePosixPath]
+    ) -> HandIn:
+        needed = self._needed(main, top)
+        data = [place for place in shared if place.suffix.lower() not in _DOCUMENTS]
+        read = [p for p in data if any(p.name in self._code[file] for file in needed)]
+        used = list(dict.fromkeys([main, *sorted(needed), *read]))
+        return self._hand_in(stem_of(main), top, main, [*used, *data], used)
+
+    def _hand_in(
+        self,
+        name: str,
+        folder: PurePosixPath,
+        main: PurePosixPath,
+        places: list[PurePosixPath],
+        used: list[PurePosixPath],
+    ) -> HandIn:
+        files = {place.relative_to(folder): self._files[place] for place in places}
+        return HandIn(name, main.relative_to(folder), files, tuple(map(str, used)))
+
+    def _needed(self, main: PurePosixPath, folder: PurePosixPath) -> set[PurePosixPath]:
+        """A file, and the code in its folder that it imports, however indirectly."""
+        beside = [place for place in self._code if place.is_relative_to(folder)]
+        needed, new = set[PurePosixPath](), {main}
+        while new:
+            needed |= new
+            wanted = {module for place in new for module in self._imports[place]}
+            new = {p for p in beside if _module(p.relative_to(folder), 0) in wanted} - needed
+        return needed
+
+
+def _module(place: PurePosixPath, part: int = -1) -> str:
+    """The name that imports a file, or with part 0 its package."""
+    return _COPY.sub("", place.parts[part]).partition(".")[0]
+
+
+def _is_named(place: PurePosixPath) -> bool:
+    return _module(place).lower().replace(" ", "_") in ("bot", "my_bot")
+
+
+def _age(place: PurePosixPath) -> tuple[bool, int]:
+    """A script before a notebook, and of bot.py, bot-1.py and bot (2).py the last."""
+    return ".ipynb" in place.name, -int("".join(re.findall(r"\d", place.name)) or 0)
+
+
+def _imported(text: str) -> set[str]:
+    found = _IMPORT.findall(text)
+    named = (part for one, several in found for part in (one or several).split(","))
+    return {re.split(r"[. \t]", part.strip())[0] for part in named} - _LIBRARIES

@@ -1,0 +1,147 @@
+"""One bot's own process. It is sent that bot's views, and answers with lines of JSON.
+
+Each game is played in a fork, which then ends. So nothing that a bot saw from one seat is left
+when it plays the same deal from another, and nothing that it started runs on.
+"""
+
+import json
+import os
+import pickle
+import signal
+import sys
+import threading
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from cardlab.core.errors import CardlabError
+from cardlab.core.game import Bot
+from cardlab.experiments.faults import raised, refused
+from cardlab.experiments.global_chance import seed_globals
+from cardlab.tournaments.botfiles import BotFile
+
+_LEFT = 77  # the status of a fork whose game is over
+
+
+class Host:
+    def __init__(self) -> None:
+        self._inbox, self._outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for stream in (0, 1, 2):  # bots may print and call input() as they please
+            os.dup2(nowhere, stream)
+        self._forking, self._dumps, self._reader = (
+            False,
+            json.JSONEncoder().encode,
+            pickle.Unpickler,
+        )
+        if hasattr(os, "fork"):
+            os.register_at_fork(after_in_child=lambda: self._hang_up(nowhere))
+
+    def _hang_up(self, nowhere: int) -> None:
+        """A process that the bot starts must not hold the referee's line open."""
+        for pipe in () if self._forking else (self._inbox, self._outbox):
+            os.dup2(nowhere, pipe.fileno())
+
+    def serve(self) -> None:
+        game, entry, seconds = self._reader(self._inbox).load()
+        game = pickle.loads(game)
+        self._say("ready")
+        if bot := self._load(game, entry, seconds):
+            # A thread does not survive a fork, and the game's own bots remember nothing.
+            fresh = hasattr(os, "fork") and threading.active_count() == 1
+            while True:
+                seed, practice = self._reader(self._inbox).load()
+                if fresh and not practice and not isinstance(entry, str):
+                    self._play_in_a_fork(bot, seed)
+                else:
+                    self._play(bot, seed)
+                self._say("left")
+
+    def _load(self, game: Any, entry: str | bytes | Path, seconds: float) -> Bot | None:
+        _end_after(seconds)
+        seed_globals(0)
+        try:
+            if isinstance(entry, Path):
+                sys.path.insert(0, str(entry.parent))
+                bot = BotFile.read(entry).load()
+            else:
+                bot = game.bot(entry if isinstance(entry, str) else pickle.loads(entry))
+        except CardlabError as error:
+            self._say("fault", str(error))
+        except BaseException as error:
+            self._say("fault", f"could not be loaded. It {raised(error)}")
+        else:
+            self._say("ready")
+            return bot
+        return None
+
+    def _play_in_a_fork(self, bot: Bot, seed: int) -> None:
+        self._forking = True
+        child = os.fork()
+        self._forking = False
+        if not child:
+            try:
+                os.setpgid(0, 0)
+                self._play(bot, seed)
+                with suppress(ChildProcessError):  # as a rule it has started nothing
+                    os.waitpid(-1, os.WNOHANG)
+                    end_descendants(os.getpid())
+                os._exit(_LEFT)
+            finally:
+                os._exit(1)
+        _, status = os.waitpid(child, 0)
+        with suppress(OSError):
+            os.killpg(child, signal.SIGKILL)
+        if os.waitstatus_to_exitcode(status) != _LEFT:
+            os._exit(1)
+
+    def _play(self, bot: Bot, seed: int) -> None:
+        views = self._reader(self._inbox)  # one for the game, so that its past is sent only once
+        self._say("seated", os.getpid())
+        seeded = False
+        while turn := views.load():
+            view, rng, seconds = turn
+            _end_after(seconds)
+            if not seeded:
+                seed_globals(seed)
+                seeded = True
+            self._say(*_answer(bot, view, rng))
+
+    def _say(self, kind: str, detail: object = "") -> None:
+        _end_after(None)
+        self._outbox.write(self._dumps([kind, detail]).encode() + b"\n")
+        self._outbox.flush()
+
+
+def _answer(bot: Bot, view: Any, rng: Any) -> tuple[str, str]:
+    try:
+        move = bot(view, rng)
+    except BaseException as error:
+        return "fault", str(raised(error))
+    try:
+        return "move", str(view.check(move))
+    except Exception as error:
+        return "fault", str(refused(bot, move, error))
+
+
+def end_descendants(pid: int) -> None:
+    """These may have left the process's group, which a signal to the group would then miss."""
+    import psutil
+
+    with suppress(psutil.Error):
+        for process in psutil.Process(pid).children(recursive=True):
+            with suppress(psutil.Error):
+                process.kill()
+
+
+def _end_after(seconds: float | None) -> None:
+    """The referee keeps the time. This only ends an endless move whose referee has gone."""
+    if hasattr(signal, "alarm"):
+        signal.alarm(int(2 * seconds) + 10 if seconds else 0)
+
+
+if __name__ == "__main__":
+    try:
+        Host().serve()
+    finally:
+        os._exit(0)

@@ -1,0 +1,193 @@
+"""The referee's end of the line to one bot's process."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import weakref
+from contextlib import suppress
+from math import inf
+from pathlib import Path
+from random import Random
+from shutil import rmtree
+from time import monotonic
+from typing import Any
+
+import cloudpickle
+
+from cardlab.core.children import ONE_THREAD
+from cardlab.core.errors import CardlabError
+from cardlab.core.state import View
+from cardlab.tournaments.handins import HandIn
+from cardlab.tournaments.host import end_descendants
+
+Entry = str | bytes | HandIn  # one of the game's own bots, a pickled function, or files
+PATIENCE = 120.0  # seconds for what is our own work, such as starting Python
+_LONGEST_LINE = 100_000
+_SETTINGS = {
+    "PYTHONHASHSEED": "0",  # so that a bot that loops over a set plays alike in every process
+    "PYTHONUTF8": "1",
+    "MPLBACKEND": "agg",
+    **ONE_THREAD,
+}
+_HAS_GROUPS = hasattr(os, "killpg")
+
+
+class Forfeit(Exception):
+    """What a bot did wrong."""
+
+
+class BotProcess:
+    """It runs only while it is being asked. Someone must call `keep_time` meanwhile."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._entry: str | bytes | Path
+        self._entry, folder, scratch = _unpacked(entry)
+        paths = os.pathsep.join(str(Path(path).absolute()) for path in sys.path)
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", f"{__package__}.host"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=folder,
+            env={**os.environ, **_SETTINGS, "PYTHONPATH": paths},
+            process_group=0 if _HAS_GROUPS else None,
+        )
+        self._groups = [self._child.pid]
+        guard = _guard(self._child.pid) if _HAS_GROUPS else None
+        self.close = weakref.finalize(self, _close, self._child, self._groups, scratch, guard)
+        self._deadline, self._late, self._paused, self._lost = inf, False, False, False
+
+    @property
+    def alive(self) -> bool:
+        return self.close.alive and not (self._late or self._lost)
+
+    def load(self, game: bytes, seconds: float) -> None:
+        try:
+            self._ask((game, self._entry, seconds), "ready", PATIENCE)
+        except Forfeit:
+            raise CardlabError("Could not start a process for the tournament's bots.") from None
+        try:
+            self._ask(..., "ready", seconds)
+        except Forfeit as fault:
+            during = "" if self.alive else " while it was being loaded"
+            self.close()
+            raise Forfeit(f"{fault}{during}") from None
+
+    def sit(self, seed: int, practice: bool = False) -> None:
+        """Begin a game, with `seed` for Python's and NumPy's global generators."""
+        player = self._ask((seed, practice), "seated", PATIENCE)
+        if player != self._child.pid and _is_in_session(player):
+            self._groups[1:] = [player]
+        self._views = cloudpickle.Pickler(self._child.stdin)
+
+    def choose(self, view: View, rng: Random, seconds: float | None) -> str:
+        return str(self._ask((view, rng, seconds), "move", seconds, self._views))
+
+    def leave(self) -> None:
+        with suppress(Forfeit):
+            self._ask(None, "left", 5, self._views)
+        del self._groups[1:], self._views
+        self.pause()
+
+    def pause(self) -> None:
+        """Stop it, with whatever it has left running, until it is next asked."""
+        if _HAS_GROUPS and self.alive and not self._paused:
+            self._paused = True
+            _signal(self._groups, signal.SIGSTOP)
+
+    def keep_time(self) -> None:
+        if monotonic() > self._deadline:
+            self._late = True
+            self.kill()
+
+    def kill(self) -> None:
+        """From any thread. The one that is waiting for an answer then finds the line closed."""
+        if self.close.alive:
+            _kill(self._child, self._groups)
+
+    def _ask(self, question: object, wanted: str, seconds: float | None, by: Any = None) -> Any:
+        assert self._child.stdin and self._child.stdout
+        if self._paused:
+            self._paused = False
+            _signal(self._groups, signal.SIGCONT)
+        self._deadline = monotonic() + (seconds or inf)
+        try:
+            if question is not ...:
+                (by or cloudpickle.Pickler(self._child.stdin)).dump(question)
+                self._child.stdin.flush()
+            # Never a pickle, which could run the bot's code here.
+            kind, detail = json.loads(self._child.stdout.readline(_LONGEST_LINE))
+        except (OSError, ValueError, RecursionError):
+            kind = None
+        except TypeError as error:
+            self._lost = True
+            raise CardlabError(f"A view cannot be sent to a bot's process: {error}.") from error
+        finally:
+            self._deadline = inf
+        if kind == wanted:
+            return detail
+        if kind == "fault":
+            raise Forfeit(str(detail).encode(errors="replace").decode())
+        self._lost = True
+        self.close()
+        raise Forfeit(f"took longer than {seconds:g} s" if self._late else "ended its process")
+
+
+def _unpacked(entry: Entry) -> tuple[str | bytes | Path, Path | None, Path | None]:
+    """What the process loads, where it works, and the folder to remove afterwards."""
+    if not isinstance(entry, HandIn):
+        return entry, None, None
+    if entry.home and (entry.home / entry.main).is_file():
+        return entry.home / entry.main, entry.home, None
+    scratch = Path(tempfile.mkdtemp(prefix="cardlab-bot-"))
+    try:
+        entry.write(scratch)
+    except (OSError, ValueError) as error:
+        rmtree(scratch, ignore_errors=True)
+        raise Forfeit(f"could not be unpacked: {getattr(error, 'strerror', error)}") from None
+    return scratch / entry.main, (scratch / entry.main).parent, scratch
+
+
+def _is_in_session(group: object) -> bool:
+    """A number that came from a bot's process is checked before anything is sent to it."""
+    with suppress(OSError, OverflowError):
+        ours = isinstance(group, int) and group > 1 and _HAS_GROUPS and group != os.getpgrp()
+        return ours and isinstance(group, int) and os.getsid(group) == os.getsid(0)
+    return False
+
+
+def _guard(group: int) -> "subprocess.Popen[bytes]":
+    """Ends the group once the referee has gone, which a paused process cannot notice."""
+    script = f"read line; sleep 1; kill -KILL -{group} 2>/dev/null"
+    return subprocess.Popen(["/bin/sh", "-c", script], stdin=subprocess.PIPE, process_group=0)
+
+
+def _signal(groups: list[int], number: int) -> None:
+    for group in groups[::-1]:
+        with suppress(OSError):
+            os.killpg(group, number)
+
+
+def _kill(child: "subprocess.Popen[bytes]", groups: list[int]) -> None:
+    if child.returncode is None:
+        end_descendants(child.pid)
+    if _HAS_GROUPS:
+        _signal(groups, signal.SIGKILL)
+    else:
+        child.kill()
+
+
+def _close(
+    child: "subprocess.Popen[bytes]",
+    groups: list[int],
+    scratch: Path | None,
+    guard: "subprocess.Popen[bytes] | None",
+) -> None:
+    _kill(child, groups)
+    for process in filter(None, (guard, child)):
+        with suppress(OSError), process:
+            process.kill()
+    if scratch:
+        rmtree(scratch, ignore_errors=True)

@@ -1,0 +1,182 @@
+"""A class's bots, ranked."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import replace
+from numbers import Real
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from cardlab.core.chance import Stream
+from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.game import Game
+from cardlab.experiments.results import Results, summarising
+from cardlab.experiments.running import Runner, workers_for
+from cardlab.experiments.schedules import (
+    Matchup,
+    Player,
+    Schedule,
+    bot_name,
+    check_size,
+    deal_seeds,
+    numbered,
+    seated_by_side,
+    sides,
+)
+from cardlab.play.match import check_game, default_bot
+from cardlab.tournaments.botfiles import is_code
+from cardlab.tournaments.handins import HandIn, Listed, hand_ins
+from cardlab.tournaments.processes import Entry
+from cardlab.tournaments.referee import Referee
+from cardlab.tournaments.standings import settled, standings
+
+Given = Player | os.PathLike[str]
+MAX_MOVE_SECONDS = 3600
+CHECKED_GAMES = 10
+
+
+class Entrant(NamedTuple):
+    """`entry` is None for something that cannot play, and `why` says so."""
+
+    name: str
+    entry: Entry | None
+    files: tuple[str, ...] = ()
+    why: str = ""
+
+
+def tournament(
+    game: Game,
+    bots: Given | Iterable[Given] | Mapping[str, Given],
+    games: int = 200,
+    seed: int = 0,
+    jobs: int = 1,
+    *,
+    move_seconds: float = 2,
+    others: Player | None = None,
+    seeds: Iterable[int] | None = None,
+    progress: bool | None = None,
+    check: bool = False,
+) -> Results:
+    """Rank bots by mean payoff: a folder or zip of hand-ins, a list, or a dict from names to bots.
+
+    Each plays `games` games, in every seat of each deal. `others` fill any empty seats. A bot that
+    raises, returns nonsense, exits or takes over `move_seconds` forfeits that game and no other.
+    What cannot play has a row with no games, and an `error`. `check` only tries each bot briefly.
+    Each bot runs in its own process, but with all your permissions: this is no sandbox.
+    """
+    limit: Any = move_seconds
+    if not (isinstance(move_seconds, Real) and 0 < limit <= MAX_MOVE_SECONDS):
+        raise CardlabError(
+            f"move_seconds must be above 0 and {MAX_MOVE_SECONDS} at most, not {quote(limit)}."
+        )
+    *given, filler = _everyone(check_game(game), bots, others, check)
+    deals = deal_seeds(CHECKED_GAMES if check else games, seed, seeds, len(sides(game)))
+    check_size(len(deals) * sum(one.entry is not None for one in given))
+    entries = {one.name: one.entry for one in [*given, filler] if one.entry is not None}
+    with closing(Referee(_pickled("The game", game), entries, float(limit))) as referee:
+        referee.admit(workers_for(jobs))
+        if filler.name in referee.unfit:
+            raise CardlabError(f"{filler.name}, for empty seats, {referee.unfit[filler.name]}")
+        fit = [one.name for one in given if one.name in entries.keys() - referee.unfit]
+        rings = [[name] for name in fit] if check else [fit] * bool(fit)
+        schedule = _by_lot(game, rings, filler.name, deals)
+        played = settled(game, Runner(schedule).finish(jobs, progress, referee))
+    reasons = {one.name: _told(referee.unfit.get(one.name, one.why), one) for one in given}
+    frame = standings(played, {name: why or None for name, why in reasons.items()})
+    if any(one.files for one in given):
+        files = {one.name: ", ".join(one.files) or None for one in given}
+        frame["files"] = frame["bot"].map(files)
+    if check:
+        frame["slowest_move"] = frame["bot"].map(referee.slowest)
+    return summarising(frame, played, "bot", ranked=0 if check else len(fit))
+
+
+def _told(why: str, entrant: Entrant) -> str:
+    """A reason as a sentence. Those that come from a file begin with its name already."""
+    named = any(why.startswith(Path(file).name) for file in entrant.files)
+    return why if named or not why or entrant.entry is None else f"It {why}"
+
+
+def _everyone(game: Game, bots: Any, others: Player | None, check: bool) -> list[Entrant]:
+    """Those given and then the filler, each with a name of its own. Ours keep theirs."""
+    given = list(_entrants(game, bots, check))
+    if not given:
+        raise CardlabError("A tournament needs at least one bot.")
+    extra = list(_entrants(game, default_bot(game) if others is None else others))
+    if len(extra) != 1 or extra[0].entry is None:
+        raise CardlabError(f"others is the one bot that fills empty seats, not {quote(others)}.")
+    everyone = given + extra
+    order = sorted(range(len(everyone)), key=lambda at: everyone[at].name != everyone[at].entry)
+    for at, name in zip(order, list(numbered(everyone[at].name for at in order)), strict=True):
+        everyone[at] = everyone[at]._replace(name=name)
+    return everyone
+
+
+def _entrants(game: Game, bots: Any, check: bool = False) -> Iterator[Entrant]:
+    if isinstance(bots, Mapping):
+        for name, bot in bots.items():
+            yield from (one._replace(name=str(name)) for one in _entrants(game, bot, check))
+    elif _is_path(game, bots):
+        path = Path(bots)
+        is_file = not path.expanduser().is_dir() and path.suffix.lower() != ".zip"
+        is_file = is_file and (is_code(path) or path.expanduser().is_file())
+        yield from (
+            _handed_in(game, one)
+            for one in ([HandIn.of_file(path)] if is_file else hand_ins(path, check))
+        )
+    elif isinstance(bots, Iterable) and not isinstance(bots, str):
+        for bot in bots:
+            yield from _entrants(game, bot, check)
+    elif isinstance(bots, str) and bots not in game.bots:
+        raise unknown(f"folder here, and no bot for {game.title},", bots, game.bots)
+    else:
+        name = bot_name(game, bots)
+        own = isinstance(bots, str) or game.bots.get(name) is bots
+        yield Entrant(name, name if own else _pickled(f"The bot {name}", bots))
+
+
+def _handed_in(game: Game, found: HandIn | Listed) -> Entrant:
+    name = found.name + " (handed in)" * (found.name.strip().casefold() in game.bots)
+    if isinstance(found, Listed):
+        return Entrant(name, None, found.used, found.why)
+    return Entrant(name, found, found.used)
+
+
+def _is_path(game: Game, bot: object) -> bool:
+    if not isinstance(bot, str) or bot in game.bots:
+        return isinstance(bot, os.PathLike)
+    named = is_code(Path(bot)) or bot.lower().endswith(".zip")
+    return named or "/" in bot or "\\" in bot or os.path.isdir(bot)  # noqa: PTH112
+
+
+def _pickled(what: str, thing: object) -> bytes:
+    try:
+        return bytes(cloudpickle.dumps(thing))
+    except Exception as error:
+        raise CardlabError(f"{what} cannot be sent to another process: {error}.") from error
+
+
+def _by_lot(game: Game, rings: list[list[str]], filler: str, seeds: Sequence[int]) -> Schedule:
+    """For each deal a ring of bots is shuffled, and each leads its next neighbours to a table.
+
+    So every bot plays every deal once from every seat, however many bots there are.
+    """
+    lineups: dict[tuple[str, ...], int] = {}
+    lots, places = [], len(sides(game))
+    for seed in seeds:
+        for ring in rings:
+            order = ring + [filler] * (places - len(ring))
+            Stream(seed, "draw").shuffle(order)
+            for first in range(len(order)):
+                lineup = tuple(order[(first + place) % len(order)] for place in range(places))
+                lots.append(lineups.setdefault(lineup, len(lineups)))
+    matchups = [_by_name(game, lineup) for lineup in lineups or [[filler] * places]]
+    return Schedule(matchups, seeds if lots else (), lots)
+
+
+def _by_name(game: Game, lineup: Sequence[str]) -> Matchup:
+    """The referee holds the bots, and the results hold their moves."""
+    return replace(seated_by_side(game, [(name, name) for name in lineup]), bots=())

@@ -1,0 +1,129 @@
+"""What every question is made of: a box, its words, a form, and a record that is kept."""
+
+from collections.abc import Sequence
+from html import escape
+from inspect import cleandoc
+from typing import Any
+
+from ipywidgets import DOMWidget
+
+from cardlab.core.errors import CardlabError
+from cardlab.course.numbers import Ambiguous, amount, read_number, whole_in
+from cardlab.course.work import Step
+from cardlab.widgets.forms.form import Form, Task
+from cardlab.widgets.forms.prose import Shown, as_html
+from cardlab.widgets.questions.page import Kept
+
+
+class Asking(Task):
+    """The form only ever shows the record, so it says nothing that has not been kept."""
+
+    heading = "Exercise"
+
+    def __init__(
+        self,
+        question: str,
+        identity: object,
+        above: Sequence[DOMWidget] = (),
+        below: Sequence[DOMWidget] = (),
+        **form: Any,
+    ) -> None:
+        self.question = question
+        self.form = Form(self._press, **form)
+        self._readings: dict[str, float] = {}
+        self._kept = Kept(self.kind, question, identity, self.form.choices, self.form.unit or "")
+        super().__init__([Shown(question), *above, self.form, *below])
+        self.form.attempt(self._kept.open)
+        self._show()
+
+    def still(self) -> str:
+        choices = "".join(f"<li>☐ {escape(choice)}</li>" for choice in self.form.choices)
+        unit, blank = self.form.unit, "…" * 8
+        field = "" if unit is None else f"<p>{escape(amount(0, unit).replace('0', blank, 1))}</p>"
+        return (
+            f'<p class="cl-asked"><b>{self.heading}</b></p>{as_html(self.question)}'
+            f'<ul style="list-style: none; padding: 0">{choices}</ul>{field}'
+        )
+
+    def _press(self, button: str, value: str) -> None:
+        raise NotImplementedError
+
+    def _show(self) -> None:
+        raise NotImplementedError
+
+    def _note(self, step: Step) -> None:
+        self._kept.note(step)
+        if self.form.unit is not None:
+            self.form.choices = []
+        self._show()
+
+    def _number(self, button: str, typed: str, near: float = 0) -> float | None:
+        """The number typed or picked. None if the reader has had to be asked which they meant."""
+        if not button:
+            return self._readings[typed]
+        unit = self.form.unit or ""
+        whole = whole_in(self.question) if unit else 1 if 0 < near < 1 else None
+        self.form.choices = []
+        try:
+            return read_number(typed, unit, None if unit == "$" else whole, near)
+        except Ambiguous as doubt:
+            self._readings, self.form.choices = doubt.readings, list(doubt.readings)
+            self.form.chosen = ""
+            self.form.tell(str(doubt))
+            return None
+
+
+class Exercise(Asking):
+    """A question that gives a hint, and then a worked answer."""
+
+    kind = "exercise"
+    offers_hint = True  # unasked, after a wrong try
+
+    def __init__(
+        self,
+        question: str,
+        identity: object,
+        hint: str,
+        explanation: str,
+        *middle: DOMWidget,
+        **form: Any,
+    ) -> None:
+        if not (hint.strip() and explanation.strip()):
+            raise CardlabError("An exercise needs both a hint and an explanation.")
+        self.hint, self.explanation = cleandoc(hint), cleandoc(explanation)
+        self.solved = False
+        self._own = form.pop("buttons", [])
+        self.help = Shown()
+        super().__init__(question, identity, middle, [self.help], **form)
+
+    def _judge(self, button: str, value: str) -> None:
+        """Hears a choice, or a click on one of the exercise's own buttons."""
+
+    def _solution(self) -> str:
+        raise NotImplementedError
+
+    def _press(self, button: str, value: str) -> None:
+        if button in ("Hint", "Show the answer"):
+            self._kept.note("hint" if button == "Hint" else "shown")
+            self._show_help()
+        else:
+            self._judge(button, value)
+
+    def _show(self) -> None:
+        last = self._kept.last_try
+        self.solved = bool(last and last.right)
+        if last:
+            self.form.chosen = last.typed
+            self.form.tell(last.verdict, "good" if self.solved else "bad")
+        self._show_help()
+
+    def _show_help(self) -> None:
+        state, took_hint = self._kept.answer.state, self._kept.answer.hint
+        if not state or (state == "stuck" and not (self.offers_hint or took_hint)):
+            text, buttons = "", ["Hint"]
+        elif state == "stuck":
+            text, buttons = f"**Hint.** {self.hint}", ["Show the answer"]
+        else:
+            text, buttons = f"{self._solution()}\n\n{self.explanation}", []
+        self.help.show(text)
+        self.form.buttons = [*self._own, *buttons]

@@ -1,0 +1,60 @@
+"""A host with no page behind it."""
+
+import json
+from collections import Counter
+
+from cardlab.core.errors import attempt
+
+
+class Page(dict):
+    """It holds the parts that were shown last, and `sent` has all that ever were."""
+
+    patience = 3.0
+
+    def __init__(self):
+        self.sent, self.window = [], None
+
+    def show(self, **parts):
+        self.sent.append(json.dumps(parts, allow_nan=False))
+        self.update(parts)
+
+    def give(self, name, data):
+        self.file = data
+
+    def run(self, job, take, fail=None, *, urgent=False):
+        def work():
+            for result in job():
+                if result is not None:
+                    take(result)
+
+        attempt(work, fail or (lambda trouble: self.show(error=trouble)))
+        return lambda: None
+
+    run_here = run
+
+    def click(self, kind, upload=None, **message):
+        version = self.get("frame", {}).get("version")
+        self.window.receive({"type": kind, "version": version, **message}, upload)
+        assert "went wrong" not in self.get("error", "")
+        return self.get("error", "")
+
+    def move(self, move, view):
+        for card in view.picks(view.check(move)):
+            self.click("pick", card=card)
+        offered = [action["move"] for action in self["frame"]["actions"] if action["move"]]
+        return self.click("act", move=next(x for x in offered if _same(view, x, move)))
+
+
+def _same(view, text, move):
+    return view.check(text) == view.check(move)
+
+
+def secrets_in(text, state, seat):
+    """What this text tells and a seat may not know: cards by id or name, the deal, or an id."""
+    view = state.view(seat)
+    told = [str(state.start.seed), "id-of-"]
+    told += [f'"{card.face.id}"' for card in view.unseen]
+    names = Counter(card.name for card in (*view.unseen, *set(state.cards()) - set(view.unseen)))
+    log = " ".join(map(str, (*view.events, *view.game.rules)))
+    told += [x.name for x in view.unseen if names[x.name] == 1 and x.name not in log]
+    return [secret for secret in told if secret in text]

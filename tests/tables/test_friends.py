@@ -1,0 +1,375 @@
+"""Friends' rooms, with pages and an alarm clock that the tests work by hand."""
+
+import json
+import random
+import re
+
+import pytest
+from msgspec.structs import replace
+
+from cardlab import Deck, Merchant, PartnerTrader, SpeedTrader, StrategicTrader, WealthTrader
+from cardlab.classics import KuhnPoker
+from cardlab.core.chance import Stream
+from cardlab.storage.records import Invitation, SavedParty
+from cardlab.storage.store import Store
+from cardlab.tables import codes
+from cardlab.tables.coaching import Coach
+from cardlab.tables.guests import Guest
+from cardlab.tables.lobby import Lobby
+from cardlab.tables.shelf import Shelf
+from tests.tables.pages import Page, secrets_in
+
+
+class Server:
+    def __init__(self, folder, wait):
+        self.folder, self.wait, self.store, self.alarm = folder, wait, Store(folder), None
+        self.codes = codes.Codes(self.store, self._lobby)
+
+    def _lobby(self, party):
+        return Lobby(party, self.store, Page().run, self._later)
+
+    def _later(self, seconds, work):
+        self.alarm = seconds, work
+        return lambda: setattr(self, "alarm", None)
+
+    def pass_time(self, seconds):
+        until = self.wait.now + seconds
+        while self.alarm and self.wait.now + self.alarm[0] <= until:
+            (delay, work), self.alarm = self.alarm, None
+            self.wait(delay + 0.001)
+            work()
+        self.wait(max(0, until - self.wait.now))
+
+    def open(self, visitor, name=None):
+        page = Page()
+        page.window = Guest(self.lobby, f"id-of-{visitor}", page, Coach)
+        if name:
+            page.click("join", name=name)
+        return page
+
+    def gather(self, game, people=2, start=True):
+        self.code = self.codes.create("id-of-0", game)
+        pages = [self.open(n, f"Friend {n}") for n in range(people)]
+        if start:
+            assert pages[0].click("start") == ""
+        return pages
+
+    def restarted(self):
+        other = Server(self.folder, self.wait)
+        other.code = self.code
+        return other
+
+    @property
+    def lobby(self):
+        return self.codes.lobby(self.code)
+
+    @property
+    def state(self):
+        return self.lobby.party.rooms[0].match.state
+
+    def play(self, pages, each=lambda: None):
+        while not self.lobby.party.over:
+            each()
+            for page in pages:
+                frame, window = page["frame"], page.window.window
+                if frame["race"]:
+                    claims = {str(seat): 0.2 for seat in frame["race"]["decisive"]}
+                    page.click("race", claims=claims)
+                elif frame["deciding"]:
+                    move = window.view.game.bot("simple")(window.view, Stream(frame["at"]))
+                    assert page.move(move, window.view) == ""
+                each()
+            self.pass_time(1)
+
+
+@pytest.fixture
+def server(tmp_path, wait, monkeypatch):
+    seeds = iter(range(987_654_321_000, 987_654_322_000))
+    monkeypatch.setattr("cardlab.tables.guests.secret_seed", seeds.__next__)
+    return Server(tmp_path, wait)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "game",
+    [
+        StrategicTrader(players=3, deck=Deck.stand_in().without("tip")),
+        WealthTrader(minutes=0.7),
+        PartnerTrader(),
+        SpeedTrader(players=3),
+    ],
+    ids=lambda game: game.name,
+)
+def test_no_device_is_sent_a_hidden_card_in_a_whole_game(server, game):
+    pages = server.gather(game)
+    seats = dict(zip([0, 1, None], [*pages, server.open("late")], strict=True))
+    for seat, page in seats.items():
+        show = page.show
+
+        def checked(seat=seat, show=show, **parts):
+            if not server.state.outcome:
+                assert secrets_in(json.dumps(parts), server.state, seat) == []
+            show(**parts)
+
+        page.show = checked
+        assert secrets_in(" ".join(page.sent), server.state, seat) == []
+    server.play(pages)
+    assert all(page["frame"]["end"] and not page.get("error") for page in seats.values())
+    assert {page["about"]["seed"] for page in seats.values()} == {"987654321000"}
+
+
+def test_the_search_for_secrets_finds_a_rivals_hand(server):
+    _, guest = server.gather(StrategicTrader())
+    assert len(secrets_in(guest.sent[-1], server.state, 0)) >= 6
+
+
+def test_frames_are_the_same_whatever_the_hidden_cards(server):
+    pages = server.gather(StrategicTrader())
+    room = server.lobby.party.rooms[0]
+    before = pages[1]["frame"] | {"version": 0}
+    room.match._line[0] = room.match.state.view(1).sample(random.Random(1))
+    pages[1].window.window.refresh()
+    assert pages[1]["frame"] | {"version": 0} == before
+
+
+def test_nobody_moves_for_another_or_takes_a_move_back(server):
+    host, guest = server.gather(StrategicTrader())
+    late = server.open("late")
+    for page in (guest, late):
+        for kind in ("hand_over", "act", "step", "time_out", "ask", "try", "deal", "again"):
+            page.click(kind, move="end", what="explorer")
+        assert "Only the host" in page.click("pause", on=True)
+        assert "when it is over" in page.click("save")
+        assert not page.get("advice")
+    assert len(server.state.steps) == 0
+    host.click("act", move="end")
+    for kind in ("undo", "go_to", "revisit"):
+        host.click(kind, at=0)
+    assert len(server.state.steps) == 1
+    assert "is taken" in late.click("join", name=" friend  1")
+    assert late.click("join", name="Late") == ""
+    assert late["frame"]["viewer"] is None
+
+
+def test_the_host_turns_the_coach_on_for_all(server, monkeypatch):
+    monkeypatch.setattr("cardlab.tables.advice.explore", lambda *_, **__: iter([{"moves": []}]))
+    host, guest = server.gather(StrategicTrader())
+    assert "Only the host" in guest.click("coach", on=True)
+    host.click("coach", on=True)
+    host.click("act", move="end")
+    guest.click("ask", what="hint")
+    assert guest["advice"] == {"moves": []}
+
+
+def test_seats_grow_to_fit_and_stop_at_eight(server):
+    host, *_ = server.gather(PartnerTrader(), 5, start=False)
+    assert len(host["lobby"]["teams"]) == 6
+    errors = [server.open(n, f"Friend {n}")["error"] for n in range(5, 9)]
+    assert errors == ["", "", "", "A room seats 8 at most. You can stay and watch."]
+    host.click("remove", name="Friend 1")
+    host.click("move_up", name="Friend 2")
+    host.click("start")
+    assert host["frame"]["names"][:3] == ["Friend 2", "Friend 0", "Friend 3"]
+    assert host["frame"]["kinds"] == [*["person"] * 7, "simple"]
+
+
+@pytest.mark.parametrize("name", ["", " \u200b", "You", "bot 3", "x" * 25, None, 7])
+def test_a_name_that_would_confuse_is_refused(server, name):
+    (host,) = server.gather(StrategicTrader(), 1, start=False)
+    assert server.open("other").click("join", name=name)
+    assert len(host["lobby"]["people"]) == 1
+
+
+def test_a_bot_stands_in_only_until_its_person_is_back(server):
+    host, guest = server.gather(StrategicTrader())
+    assert "who has left" in host.click("stand_in", name="Friend 1")
+    host.click("act", move="end")
+    guest.window.close()
+    server.pass_time(60)
+    assert len(server.state.steps) == 1
+    host.click("stand_in", name="Friend 1")
+    server.pass_time(0.5)
+    assert len(server.state.steps) == 2
+    back = server.open(1)
+    assert (back["frame"]["viewer"], back["frame"]["kinds"]) == (1, ["person", "person"])
+
+
+def test_the_server_keeps_the_clock_through_a_drop_a_pause_and_a_kill(server):
+    host, guest = server.gather(WealthTrader())
+    host.window.close()
+    server.pass_time(12)
+    guest.click("pause", on=True)  # the host is away, so a player leads
+    server.pass_time(500)
+    guest.click("pause", on=False)
+    server.pass_time(19)
+    assert [step.seconds for step in server.state.steps] == [30]
+    server.pass_time(6.5)
+    server = server.restarted()
+    server.pass_time(500)
+    assert server.open(1)["frame"]["spent"] == pytest.approx(7.5, abs=1)
+
+
+def test_a_race_goes_to_the_fastest_hand_and_not_the_fastest_network(server):
+    pages = server.gather(SpeedTrader())
+    while not any(page["frame"]["race"]["decisive"] for page in pages):
+        server.pass_time(10)  # nobody answers, and the flip closes by itself
+    seat = next(seat for seat, page in enumerate(pages) if page["frame"]["race"]["decisive"])
+    pages[seat].click("race", claims={"0": 0.01, "1": 0.01} | {str(seat): 0.4})
+    pages[seat].click("race", claims={str(seat): 0.1})
+    assert pages[1 - seat]["frame"]["race"]["closes"] == pytest.approx(0.4)
+    server.pass_time(2)
+    pages[1 - seat].click("race", claims={})
+    server.pass_time(0.01)
+    assert [(x.seat, x.seconds) for x in server.state.view(0).claims] == [(seat, 0.4)]
+
+
+def test_friends_race_on_one_solitaire_deal(server):
+    pages = server.gather(Merchant(customers=2))
+    late = server.open("late")
+    assert pages[0]["frame"]["zones"] == pages[1]["frame"]["zones"]
+    for page in reversed(pages):
+        assert not re.search(r"9876543", " ".join(pages[0].sent + pages[1].sent + late.sent))
+        while page["frame"]["deciding"]:
+            view = page.window.window.view
+            page.move(view.moves()[0], view)
+    assert [person["rank"] for person in late["lobby"]["people"]] == [2, 1]
+    assert late["frame"] == {}
+
+
+def test_after_the_game_each_has_a_copy_a_review_and_a_rematch(server, monkeypatch):
+    monkeypatch.setattr("cardlab.tables.advice.review", lambda *_, **__: iter(()))
+    host, guest = pages = server.gather(StrategicTrader())
+    server.play(pages)
+    guest.click("review", seat=1)
+    guest.click("revisit", at=2)
+    assert (guest["frame"]["at"], guest["frame"]["viewer"]) == (2, 1)
+    assert host["frame"]["end"]
+    for _ in range(2):
+        host.click("rematch")
+    assert (guest["frame"]["at"], guest["frame"]["viewer"], guest["verdicts"]) == (0, 0, {})
+    assert server.state.start.seed == 987_654_321_001
+    for seat in (0, 1):
+        (kept,) = Shelf(server.store, f"id-of-{seat}").games()
+        assert (kept.seat, bool(kept.end)) == (seat, True)
+
+
+def test_a_move_that_cannot_be_kept_reaches_nobody(server, full_disk):
+    host, guest = server.gather(StrategicTrader())
+    with full_disk():
+        assert "was not kept" in host.click("act", move="end")
+        assert "was not kept" in server.open("late").click("join", name="Late")
+    assert not [text for text in host.sent + guest.sent if '"at": 1' in text]
+    assert len(host["lobby"]["people"]) == 2
+
+
+def test_an_idle_room_goes_and_leaves_its_game_with_its_players(server, monkeypatch):
+    pages = server.gather(StrategicTrader())
+    pages[0].click("act", move="end")
+    monkeypatch.setattr(codes, "IDLE_DAYS", -1)
+    server.codes.tidy()
+    assert server.codes.find(server.code, "anyone")  # somebody still has it open
+    for page in pages:
+        page.window.close()
+    server.codes.tidy()
+    assert server.codes.find(server.code, "id-of-0") is None
+    assert [one.moves for one in Shelf(server.store, "id-of-1").games()] == [1]
+
+
+def test_a_room_whose_game_is_not_loaded_stops_no_other_and_is_kept(server, monkeypatch):
+    server.codes.create("id-of-0", Merchant())
+    (saved,) = server.store.all(SavedParty).values()
+    gone = replace(saved, code="GONE", game="no-longer-loaded")
+    server.store.put("GONE", gone, "id-of-0")
+    assert server.codes.create("id-of-0", Merchant()) == saved.code
+    server.store.put("GONE", gone, "id-of-0")  # so that it is met first
+    monkeypatch.setattr(codes, "IDLE_DAYS", -1)
+    server.codes.tidy()
+    assert server.store.all(SavedParty) == {"GONE": gone}
+
+
+@pytest.mark.parametrize("is_open", [True, False])
+@pytest.mark.parametrize("start", [True, False])
+def test_a_host_who_deletes_their_work_leaves_no_trace_and_a_room_that_goes_on(
+    server, is_open, start
+):
+    host, guest = server.gather(StrategicTrader(), start=start)
+    host.window.close()
+    server = server if is_open else server.restarted()
+    server.codes.remove_user("id-of-0")
+    server.store.delete_owned("id-of-0", [Invitation])
+    guest = guest if is_open else server.open(1)
+    assert guest["lobby"]["hosting"] and guest.click("start") == ""
+    server.play([guest])
+    assert guest.click("rematch") == ""
+    assert guest["frame"]["names"] == ["Friend 1", "Bot 2"]
+    assert not re.search(b"Friend 0|id-of-0", server.store.path.read_bytes())
+
+
+def test_codes_are_read_as_typed_and_cannot_be_guessed_quickly(server, monkeypatch):
+    monkeypatch.setattr(codes, "monotonic", lambda: server.wait.now)
+    server.gather(StrategicTrader())
+    typed = f" {server.code[:4]}-{server.code[4:]} ".lower()
+    assert server.codes.find(typed, "stranger") == server.code
+    tried = 0
+    with pytest.raises(codes.TooManyGuesses):
+        for tried in range(1000):
+            server.codes.find(f"WRONG{tried}", f"stranger {tried}")
+    assert tried <= 101
+    with pytest.raises(codes.TooManyGuesses):
+        server.codes.find(server.code, "stranger")
+    assert server.codes.find(server.code, "id-of-1")
+    server.wait(1)
+    assert server.codes.find(server.code, "stranger")
+
+
+def test_asking_twice_gives_one_room_and_too_many_are_refused(server, monkeypatch):
+    monkeypatch.setattr(codes, "MAX_HOSTED", 1)
+    assert server.codes.create("id-of-0", Merchant()) == server.codes.create("id-of-0", Merchant())
+    server.gather(StrategicTrader())
+    with pytest.raises(codes.CardlabError, match="can host 1 rooms"):
+        server.codes.create("id-of-0", Merchant())
+
+
+@pytest.mark.parametrize(
+    "odd",
+    [None, True, -1, 10**400, float("nan"), "\ud800", [[]], {"0": {}}],
+    ids=lambda odd: ascii(odd)[:9],
+)
+@pytest.mark.parametrize("start", [False, True])
+def test_no_odd_message_harms_a_room(server, odd, start):
+    pages = server.gather(SpeedTrader(), start=start)
+    kinds = {*dir(Guest), *dir(type(pages[0].window.window)), *dir(Coach)}
+    names = ["name", "on", "options", "bot", "grade", "option", "claims", "move", "card", "at"]
+    for kind in sorted(x.removeprefix("_on_") for x in kinds if x.startswith("_on_")):
+        pages[0].click(kind, **dict.fromkeys([*names, "seat", "sent", "ticket"], odd))
+    pages[0].click("pause", on=False)
+    pages[0].click("start")
+    server.pass_time(10)
+    assert server.restarted().open(1)["frame"]["at"] == 2
+
+
+def test_a_review_stays_open_when_the_last_of_a_race_finishes(server):
+    first, last = server.gather(Merchant(customers=1))
+    for page in (first, last):
+        assert first["about"]["seed"] == ""
+        page.move(page.window.window.view.moves()[0], page.window.window.view)
+        if page is first:
+            first.click("review", seat=0)
+    assert first["verdicts"]["decisions"]
+    assert first["about"]["seed"] == str(server.state.start.seed)
+
+
+def test_a_game_with_a_hint_is_handed_out_as_one(server):
+    (page,) = server.gather(Merchant(customers=1), people=1)
+    page.click("coach", on=True)
+    page.click("ask", what="hint")
+    server.play([page])
+    assert Shelf(server.store, "id-of-0").games()[0].helped
+
+
+def test_a_game_for_two_tells_a_third_so_and_lets_them_watch(server):
+    host, _ = server.gather(KuhnPoker(), start=False)
+    third = server.open(2, "Third")
+    assert third["error"] == "Kuhn Poker seats 2 at most. You can stay and watch."
+    host.click("start")
+    assert (third["error"], third["frame"]["viewer"]) == ("", None)
