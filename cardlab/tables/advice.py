@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from cardlab.coach.analysis import Analysis
-from cardlab.coach.decisions import Review, hindsight
+from cardlab.coach.decisions import Review
+from cardlab.coach.postmortem import hindsight
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import Move, View
