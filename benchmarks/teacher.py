@@ -17,9 +17,9 @@ from cardlab.course.outline import cells_of, digest, note_questions, outlines
 from cardlab.server.jupyter.site import NOTEBOOKS
 from cardlab.storage.records import Answer, Class, FirstWork, Question, Try, Work
 from cardlab.storage.store import open_store
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.tables.shelf import Shelf
 from tests.browser.conftest import launch
 from tests.servers import serve
 
@@ -55,7 +55,9 @@ def study(learner: str, lessons: list, rng: Random) -> None:
 
 def play(learner: str, rng: Random) -> None:
     game = cardlab.Merchant()
-    room = Shelf(open_store(), learner).add(Room(cardlab.Match(game, SEED), Seating.of(game, None)))
+    room = SavedGames(open_store(), learner).add(
+        LiveMatch(cardlab.Match(game, SEED), Seating.of(game, None))
+    )
     while room.match.state.moves():
         room.match.play(rng.choice(room.match.state.moves()))
     room.keep(room)

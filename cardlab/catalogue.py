@@ -32,6 +32,11 @@ def catalogue() -> dict[str, type[Game]]:
     return games
 
 
+def first_game() -> Game:
+    """The game that a page opens on."""
+    return next(iter(_OURS.values()))()
+
+
 def game_named(name: object) -> type[Game]:
     tidy = name.strip().lower() if isinstance(name, str) else ""
     games = _OURS if tidy in _OURS else {x.lower(): kind for x, kind in catalogue().items()}

@@ -19,11 +19,10 @@ from hypothesis import strategies as st
 import cardlab
 from cardlab import CardlabError
 from cardlab.core.cards import DECK
-from cardlab.tables.coaching import Coach
-from cardlab.tables.keeping import KeptWindow
+from cardlab.tables.permissions import AT_A_TABLE
 from cardlab.tables.settings import controls, from_link
 from cardlab.testing.walks import moments
-from cardlab.widgets.table.kinds import PlayPage
+from cardlab.widgets.table.widget import TableWidget
 from tests.games.pile_games import Tricks
 
 pytestmark = pytest.mark.slow
@@ -291,22 +290,22 @@ def messages(kind):
         "go_to": {"at": 0},
         "revisit": {"at": 1},
     }
-    heard = [*dir(KeptWindow), *dir(Coach)]
-    types = [name.removeprefix("_on_") for name in heard if name.startswith("_on_")]
+    types = [each.__struct_config__.tag for each in AT_A_TABLE]
     return [{"type": name, "ticket": 1.0, "sent": 1e12, **fields.get(name, {})} for name in types]
 
 
 @contextmanager
 def table_at(state):
-    table = PlayPage(cardlab.Match(state))
-    table.window.aids[0]._consult = lambda *job, **first: None  # it would think for seconds
+    table = TableWidget(cardlab.Match(state), my_games=True)
+    run = table.run
+    table.run = lambda job, *_, **how: run(job, *_, **how) if how else lambda: None  # no coach
     with patch("cardlab.tables.dealing.fresh_seed", lambda: 7):
         yield table
     table.close()
 
 
 def send(table, message, files=()):
-    scene, moves = table.window.scene, table.window.view.moves()
+    scene, moves = table.client.scene, table.client.view.moves()
     cards = [face.id for zone in scene.zones for face in zone.faces if face.pickable]
     moves = [action.move for action in scene.actions if action.move] + list(map(str, moves))
     if isinstance(message, dict):

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from cardlab.catalogue import game_named
+from cardlab.catalogue import catalogue
 from cardlab.core.errors import CardlabError
 from cardlab.storage.records import Class, Membership
 from cardlab.storage.store import open_store
-from cardlab.tables.codes import as_code, drawn_code
 from cardlab.tables.marks import start_marking
+from cardlab.tables.rooms.codes import as_code, drawn_code
 
 MOST_CLASSES, MOST_FOR_A_TEACHER, MOST_STUDENTS, MOST_DEALS = 200, 20, 300, 20
 LONGEST_NAME = 60
@@ -134,7 +134,8 @@ def set_deal(taught: Class, game: str, seed: int) -> Class:
 
 
 def mark_its_deals(taught: Class) -> None:
-    start_marking(open_store(), [(game_named(name)(), seed) for name, seed in taught.deals])
+    known = catalogue()
+    start_marking(open_store(), [(known[x](), seed) for x, seed in taught.deals if x in known])
 
 
 def withdraw_deal(taught: Class, game: str, seed: int) -> Class:

@@ -9,7 +9,7 @@ from math import fsum, inf
 import msgspec
 from msgspec.structs import replace
 
-from cardlab.catalogue import game_named
+from cardlab.catalogue import catalogue
 from cardlab.classroom.classes import Student
 from cardlab.core.chance import fresh_seed
 from cardlab.core.errors import CardlabError
@@ -17,8 +17,9 @@ from cardlab.core.game import Game
 from cardlab.core.state import State
 from cardlab.games import GAMES
 from cardlab.play.match import Match
-from cardlab.storage.records import Class, Judgement, Mark, SavedRoom
+from cardlab.storage.records import Class, Judgement, Mark, SavedMatch
 from cardlab.storage.store import open_store
+from cardlab.tables import settings
 from cardlab.tables.marks import deal_key
 
 
@@ -40,7 +41,7 @@ class SetDeal:
 
     @property
     def link(self) -> str:
-        return f"play.ipynb?game={self.game.name}&seed={self.seed}"
+        return "play.ipynb" + settings.link(self.game, self.seed)
 
     @property
     def unit(self) -> str:
@@ -78,7 +79,9 @@ def _has_hope(state: State) -> bool:
 
 
 def set_for(taught: Class) -> list[SetDeal]:
-    return [SetDeal(game_named(name)(), seed) for name, seed in reversed(taught.deals)]
+    """The class's deals, the latest first, but for any whose game is not loaded."""
+    known = catalogue()
+    return [SetDeal(known[name](), seed) for name, seed in reversed(taught.deals) if name in known]
 
 
 def marked(taught: Class, students: list[Student]) -> list[SetDeal]:
@@ -96,7 +99,7 @@ def marked(taught: Class, students: list[Student]) -> list[SetDeal]:
     return deals
 
 
-def judge(game: SavedRoom, seat: int) -> Iterator[Judgement | None]:
+def judge(game: SavedMatch, seat: int) -> Iterator[Judgement | None]:
     """The sums of the review that the student gets at the table."""
     from cardlab.coach import Review
 
@@ -123,4 +126,6 @@ def add_to_mark(key: str, judgement: Judgement) -> None:
     """Its game has then served its purpose. The student may have deleted their work meanwhile."""
     with open_store().transaction():
         if mark := open_store().get(Mark, key):
-            open_store().put(key, replace(mark, game=None, judgement=judgement), key.split("/")[2])
+            open_store().put(
+                key, replace(mark, game=None, judgement=judgement), key.rpartition("/")[2]
+            )

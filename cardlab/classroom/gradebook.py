@@ -7,6 +7,7 @@ from io import BytesIO
 from cardlab.classroom.classes import Student
 from cardlab.classroom.deals import SetDeal
 from cardlab.classroom.register import Register
+from cardlab.core.words import listed
 from cardlab.storage.records import Mark
 
 Row = list[object]
@@ -27,6 +28,7 @@ def _headings(register: Register, deals: list[SetDeal]) -> Iterator[str]:
         yield f"Lesson {lesson.name}: from a file"
     for deal in deals:
         yield from (f"{deal.title}: {part}" for part in ("won", "score", "helped", "from a file"))
+        yield from [f"{deal.title}: against"] * (deal.game.players > 1)
         yield from (f"{deal.title}: {part}, in {deal.unit}" for part in ("cost of choices", "luck"))
 
 
@@ -40,7 +42,7 @@ def _rows(register: Register, deals: list[SetDeal]) -> Iterator[Row]:
         row.append(UNREADABLE if student in unreadable(register, deals) else None)
         row += [count for score in scores for count in (score.done, score.right, score.brought)]
         for deal in deals:
-            row += _figures(deal.marks.get(student))
+            row += _figures(deal.marks.get(student), deal.game.players > 1)
         yield row
 
 
@@ -49,11 +51,12 @@ def unreadable(register: Register, deals: list[SetDeal]) -> set[Student]:
     return register.unreadable.union(*(deal.unreadable for deal in deals))
 
 
-def _figures(mark: Mark | None) -> Row:
+def _figures(mark: Mark | None, has_rivals: bool) -> Row:
     if not (mark and mark.result):
-        return [None] * 6
+        return [None] * (6 + has_rivals)
     judged = (mark.judgement.cost, mark.judgement.luck) if mark.judgement else (None, None)
-    return [mark.result.won, mark.result.score, mark.helped, mark.brought, *judged]
+    rivals = [listed(mark.result.rivals)] * has_rivals
+    return [mark.result.won, mark.result.score, mark.helped, mark.brought, *rivals, *judged]
 
 
 def as_workbook(rows: list[Row]) -> bytes:

@@ -9,7 +9,7 @@ from cardlab.classroom import classes
 from cardlab.core.errors import CardlabError
 from cardlab.storage.records import Class, Key, OneTimeCode
 from cardlab.storage.store import open_store
-from cardlab.tables.codes import as_code, code_from, drawn_code
+from cardlab.tables.rooms.codes import as_code, code_from, drawn_code
 
 _LENGTH = 12  # 59 bits
 CODE_HOURS = 24

@@ -1,9 +1,9 @@
 """All that is one user's: starting a lesson afresh, and deleting everything."""
 
 from cardlab.classroom import classes
-from cardlab.storage.records import KINDS, Class, Device, Key, SavedParty, Work
+from cardlab.storage.records import KINDS, Class, Device, Key, SavedRoom, Work
 from cardlab.storage.store import open_store
-from cardlab.tables.shelf import Shelf
+from cardlab.tables.saved_games import SavedGames
 
 
 def has_anything(user: str) -> bool:
@@ -12,16 +12,16 @@ def has_anything(user: str) -> bool:
 
 def start_afresh(user: str, lesson: str) -> None:
     """Blank a lesson's answers and tables. The first answers stay, as marks."""
-    shelf = Shelf(open_store(), user)
-    with shelf.store.transaction():
-        shelf.store.delete(Work, f"{user}/{lesson}")
-        for game in shelf.games():
+    games = SavedGames(open_store(), user)
+    with games.store.transaction():
+        games.store.delete(Work, f"{user}/{lesson}")
+        for game in games.games():
             if game.place.startswith(f"{lesson}.ipynb "):
-                shelf.forget(game.key)
+                games.forget(game.key)
 
 
 def delete(user: str) -> None:
     """Their classes and rooms stay, as other people are in them."""
     with open_store().transaction():
         classes.stop_teaching(user)
-        open_store().delete_owned(user, set(KINDS.values()) - {Class, SavedParty})
+        open_store().delete_owned(user, set(KINDS.values()) - {Class, SavedRoom})

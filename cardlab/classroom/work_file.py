@@ -17,10 +17,10 @@ from cardlab.course.outline import digest
 from cardlab.course.work import DONE, MOST_TRIES, Answers
 from cardlab.play import record
 from cardlab.storage import records
-from cardlab.storage.records import Answer, FirstWork, ListedGame, SavedRoom, Work
+from cardlab.storage.records import Answer, FirstWork, ListedGame, SavedMatch, Work
 from cardlab.storage.store import open_store
-from cardlab.tables.room import Room
-from cardlab.tables.shelf import Shelf
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.saved_games import SavedGames
 
 NAME, FORMAT, VERSION = "cardlab-work.json", "cardlab work", 1
 MAX_BYTES = 50_000_000
@@ -51,7 +51,7 @@ def copy_for(user: str) -> bytes:
 
 
 def _games_of(user: str) -> list[dict[str, Any]]:
-    rooms = open_store().all(SavedRoom, user)
+    rooms = open_store().all(SavedMatch, user)
     return [
         msgspec.to_builtins(rooms[name]) | {"listed": game.listed} | seat
         for name, game in open_store().all(ListedGame, user).items()
@@ -89,14 +89,14 @@ def bring_in(user: str, data: bytes, folder: Path) -> str:
     ]
     with open_store().transaction():
         answers = len({each for part in brought for each in _add_answers(user, *part)})
-    added, troubles = _add_games(Shelf(open_store(), user), games)
+    added, errors = _add_games(SavedGames(open_store(), user), games)
     news = f"Brought in {counted(answers, 'answer')} and {counted(added, 'game')}."
     news = news if answers or added else "The file has nothing new to bring in."
     if absent := sorted(first.keys() - here):
         names = listed([*map(quote, absent[:3]), *["more"] * bool(absent[3:])])
         news += f" Left out, as there is no such lesson here: {names}."
-    if troubles:
-        news += f" Left out {counted(len(troubles), 'game')}. {troubles[0]}"
+    if errors:
+        news += f" Left out {counted(len(errors), 'game')}. {errors[0]}"
     return news
 
 
@@ -156,28 +156,30 @@ def _merged(kept: Answer | None, brought: Answer) -> Answer:
     return replace(last, tries=tries[-MOST_TRIES:], wrong=wrong, hint=kept.hint or brought.hint)
 
 
-def _add_games(shelf: Shelf, games: list[Any]) -> tuple[int, list[str]]:
+def _add_games(saved: SavedGames, games: list[Any]) -> tuple[int, list[str]]:
     """Not a lesson's positions, nor a game that is here already, as far on or further."""
     lines: dict[str, list[list[Any]]] = {}
-    for kept in shelf.store.all(SavedRoom, shelf.owner).values():
+    for kept in saved.store.all(SavedMatch, saved.user).values():
         lines.setdefault(_deal_of(msgspec.to_builtins(kept)), []).append(kept.moves)
-    added, troubles = 0, []
+    added, errors = 0, []
     for game in reversed(games):
         if not (isinstance(game, dict) and game.get("listed", True) and game.get("moves")):
             continue
         moves, known = game["moves"], lines.setdefault(_deal_of(game), [])
         try:
             if not any(line[: len(moves)] == moves for line in known):
-                room = Room.from_saved(msgspec.convert({"at": len(moves)} | game, SavedRoom), "")
-                seat = int(game["seat"]) if game.get("seat") in room.seating.people else None
-                shelf.copy(room, counts=not room.over, brought=True, seat=seat)
+                live = LiveMatch.from_saved(
+                    msgspec.convert({"at": len(moves)} | game, SavedMatch), ""
+                )
+                seat = int(game["seat"]) if game.get("seat") in live.seating.people else None
+                saved.copy(live, counts=not live.over, brought=True, seat=seat)
                 known.append(moves)
                 added += 1
         except CardlabError as error:
-            troubles.append(str(error))
+            errors.append(str(error))
         except (TypeError, ValueError, msgspec.ValidationError):
-            troubles.append("It has been changed since it was downloaded.")
-    return added, troubles
+            errors.append("It has been changed since it was downloaded.")
+    return added, errors
 
 
 def _deal_of(game: Mapping[str, Any]) -> str:

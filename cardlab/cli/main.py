@@ -99,7 +99,11 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
     """Tell the story of a saved game."""
     saved = record.loads(read_up_to(file, record.MAX_BYTES))
     match = Match.from_record(saved)
-    names = Seating.saved(match.game, saved).names if "seats" in saved else None
+    names = (
+        Seating.saved(match.game, saved["seats"], saved.get("names")).names
+        if "seats" in saved
+        else None
+    )
     mover = 0 if match.game.players == 1 else match.state.to_move
     table = text(match.state.view(mover).scene(names=names))
     print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(names), "", table, sep="\n")

@@ -7,7 +7,7 @@ from ipywidgets import Dropdown
 from cardlab.classroom import users, work_file
 from cardlab.core.files import read_up_to
 from cardlab.course import work
-from cardlab.storage.store import open_store, visitor
+from cardlab.storage.store import current_user, open_store
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
 from cardlab.widgets.questions.page import notebook_file
@@ -28,7 +28,7 @@ class MyWork(Task):
         self._offer("")
 
     def _offer(self, news: str) -> None:
-        self.lessons.options = names = sorted(work.work_of(visitor()))
+        self.lessons.options = names = sorted(work.work_of(current_user()))
         self.lessons.value = self.lessons.value or next(iter(names), None)
         self.lessons.layout.display = None if names else "none"
         self.form.buttons = [_DOWNLOAD, _BRING, *[_AFRESH] * bool(names), _DELETE]
@@ -36,7 +36,7 @@ class MyWork(Task):
 
     def _press(self, button: str, value: str) -> None:
         if button == _DOWNLOAD:
-            self.form.send({"name": work_file.NAME}, [work_file.copy_for(visitor())])
+            self.form.send({"name": work_file.NAME}, [work_file.copy_for(current_user())])
         elif button == _BRING:
             self._offer(_bring_in((notebook_file() or Path("index").resolve()).parent))
         elif button in (_AFRESH, _DELETE):
@@ -45,10 +45,10 @@ class MyWork(Task):
             self.form.buttons = [_NO, _YES]
             self.form.tell(f"Delete all your {what}, for good? Your notebooks are not touched.")
         elif button == _YES and self._doomed:
-            users.start_afresh(visitor(), self._doomed)
+            users.start_afresh(current_user(), self._doomed)
             self._offer("Deleted. Run the lesson again to see it blank.")
         elif button == _YES:
-            users.delete(visitor())
+            users.delete(current_user())
             self._offer("Deleted.")
         else:
             self._offer("")
@@ -59,5 +59,5 @@ def _bring_in(folder: Path) -> str:
     news = []
     for file in sorted(folder.glob("cardlab-work*.json")):  # a second download gets a number
         data = read_up_to(file, work_file.MAX_BYTES)
-        news.append(f"{file.name}: {work_file.bring_in(visitor(), data, folder)}")
+        news.append(f"{file.name}: {work_file.bring_in(current_user(), data, folder)}")
     return " ".join(news) or f"First put your {work_file.NAME} in this notebook’s folder."

@@ -37,13 +37,17 @@ def is_ours(kind: type) -> bool:
 
 def _parts(state: State) -> Iterator[tuple[str, object]]:
     outcome = state.outcome
-    yield "result", outcome and [list(map(int, outcome.winners)), _value(outcome.scores)]
+    yield (
+        "result",
+        outcome and [list(map(int, outcome.winners)), _value([outcome.scores, outcome.payoffs])],
+    )
     yield "order of play", [*(step.seat for step in state.steps), state.to_move]
     if isinstance(state, PileState):
         outline = state.game._outline
         for place, cards in zip(outline.places, state.piles, strict=True):
             whose = "" if place.owner is None else f" of seat {place.owner}"
-            yield f"pile {place.name}{whose}", sorted(map(str, cards))
+            in_order = sorted if place.seen_by == "owner" else list  # a hand has no order
+            yield f"pile {place.name}{whose}", in_order(map(str, cards))
         for (name, _), count in zip(outline.counters, state.counts, strict=True):
             yield f"counter {name}", _value(count)
     elif not is_ours(type(state)):  # a later cardlab may tell its own games in other events

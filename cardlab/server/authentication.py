@@ -46,7 +46,7 @@ def invitation(handler: Any, path: str) -> tuple[str, str]:
     return link, segno.make(link, error="m").svg_inline(border=3, light="#fff", omitsize=True)
 
 
-class Door(BaseVoilaHandler):  # type: ignore[misc]
+class SiteHandler(BaseVoilaHandler):  # type: ignore[misc]
     """Asks for the token, if there is one, and keeps secrets out of the address."""
 
     no_token = "Whoever runs it can give you the token, or a link that holds it."

@@ -6,14 +6,14 @@ from typing import Any
 
 from tornado.web import Finish
 
+from cardlab.catalogue import catalogue
 from cardlab.classroom import classes, deals, gradebook, guesses, keys
 from cardlab.classroom.classes import Student
 from cardlab.classroom.register import Register
 from cardlab.core.chance import read_seed
 from cardlab.core.errors import CardlabError
-from cardlab.games import GAMES
 from cardlab.server.my_work import TEACHES, CarryOn, KeyLink, MyFile, MyWork
-from cardlab.server.page_handler import Desk
+from cardlab.server.page_handler import PageHandler
 from cardlab.storage.records import Class
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -37,7 +37,7 @@ def routes(voila: dict[str, Any]) -> list[tuple[Any, ...]]:
     return [(path, handler, voila) for path, handler in pages]
 
 
-class ClassPage(Desk):
+class ClassPage(PageHandler):
     def teaches(self, taught: Class) -> bool:
         """Whoever made a class teaches it on any device. A private link admits one browser."""
         cookie = self.get_cookie(TEACHES + taught.code, "").encode(errors="replace")
@@ -155,21 +155,21 @@ class Teacher(TeachersPage):
             deals=set_deals,
             unreadable=sorted(gradebook.unreadable(register, set_deals)),
             missing=classes.unreadable_students(taught),
-            games=GAMES,
+            games=catalogue(),
             invitation=self.invitation(f"class/{taught.code}"),
             private=self.invitation(f"teach/{taught.secret}")["link"],
         )
 
     def do_set_deal(self, name: str) -> str:
         taught = self.taught(name)
-        if not (kind := GAMES.get(self.typed("game"))):
+        if not (kind := catalogue().get(self.typed("game"))):
             raise CardlabError("Choose a game from the list.")
         seed = read_seed(self.typed("seed")) if self.typed("seed") else None
         classes.set_deal(taught, kind.name, deals.worth_setting(kind(), seed))
         return f"teach/{taught.code}#deals"
 
     def do_withdraw(self, name: str) -> str:
-        game, _, seed = self.typed("deal").partition(" ")
+        game, _, seed = self.typed("deal").rpartition(" ")
         return f"teach/{classes.withdraw_deal(self.taught(name), game, read_seed(seed)).code}#deals"
 
     def do_doors(self, name: str) -> str:

@@ -14,20 +14,21 @@ from cardlab.server.authentication import Browser
 from cardlab.server.devices import new_token
 from cardlab.server.jupyter.site import HOME
 from cardlab.server.open_pages import AFRESH, SIGNED_OUT, Chosen, stop_pages
-from cardlab.server.page_handler import Desk
+from cardlab.server.page_handler import PageHandler
 from cardlab.storage.records import FirstWork, Work
 from cardlab.storage.store import open_store
-from cardlab.tables.codes import as_code
+from cardlab.tables.rooms.codes import as_code
 
 TEACHES = "cardlab-teaches-"  # begins the name of a cookie that a private link has given
 _OFFERED, _OFFER_SECONDS = "cardlab-key", 300  # the cookie of a key that is yet to be confirmed
 _UNKNOWN = (
-    "No work has that key. It has twelve letters and digits, and is shown under My work. "
+    "No work has that key. It has twelve letters and digits, is shown under My work, and works "
+    "once you have answered, played or joined something. "
     f"A code from your teacher works once, within {keys.CODE_HOURS} hours."
 )
 
 
-class MyWork(Desk):
+class MyWork(PageHandler):
     def view(self, *parts: str) -> None:
         me, kept = self.user, open_store().all(Work, self.user)
         self.show(
@@ -96,10 +97,11 @@ class MyWork(Desk):
 
     def do_sign_out_others(self, *_: str) -> str:
         """This browser gets a new token too, for another may have a copy of its present one."""
-        me = self.user
+        old, me = self.browser
         token = self.devices.sign_in(me)
         self.devices.sign_out_everywhere(me, but=token)
         self.know_as(Browser(token, me))
+        self._stop(lambda browser, page: browser.token == old, "You have signed in again.")
         self._stop(lambda browser, page: browser.user == me, SIGNED_OUT)
         return "me?done=sign_out_others"
 
@@ -155,7 +157,7 @@ class KeyLink(CarryOn):
 
 
 @stream_request_body
-class MyFile(Desk):
+class MyFile(PageHandler):
     """The only request that may be large, and only once it is past the token."""
 
     async def prepare(self) -> None:

@@ -12,7 +12,7 @@ from voila.utils import create_include_assets_functions
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
-from cardlab.server.authentication import Door, browser_of, invitation
+from cardlab.server.authentication import SiteHandler, browser_of, invitation
 
 _TEMPLATES = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "jupyter/share/voila/templates/cardlab"),
@@ -25,7 +25,7 @@ _TEMPLATES.filters["when"] = lambda seconds: Markup(
 ).format(datetime.fromtimestamp(seconds, UTC))
 
 
-class Desk(Door):
+class PageHandler(SiteHandler):
     """`view` draws the page. A form's `do` names a method, as "join" does `do_join`.
 
     Both run on a thread, so they may use the store, and they write a reply but never send one.

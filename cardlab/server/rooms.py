@@ -1,4 +1,4 @@
-"""The play page and friends' rooms, which need no kernel: a page, and a socket to a window."""
+"""The play page and friends' rooms, which need no kernel: a page, and a socket to a table."""
 
 import asyncio
 import base64
@@ -13,27 +13,25 @@ from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import HTTPError
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
+from cardlab.catalogue import first_game
 from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.work import Job, Stop
-from cardlab.games import GAMES
 from cardlab.play.match import Match
-from cardlab.server.authentication import Door, browser_of, invitation
+from cardlab.server.authentication import SiteHandler, browser_of, invitation
 from cardlab.server.jupyter.kernels import Visit
 from cardlab.server.lanes import Lane, Lanes
 from cardlab.server.workers import Workers
 from cardlab.storage.store import Store
-from cardlab.tables.coaching import Coach
-from cardlab.tables.codes import CLOSED, Codes, TooManyGuesses, as_code
-from cardlab.tables.guests import Guest
-from cardlab.tables.keeping import KeptWindow
-from cardlab.tables.lobby import Lobby
-from cardlab.tables.messages import Message
-from cardlab.tables.party import Party
-from cardlab.tables.practice import Practice
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.messages import Unreadable, decode
+from cardlab.tables.permissions import Feature
+from cardlab.tables.rooms.codes import CLOSED, Codes, TooManyGuesses, as_code
+from cardlab.tables.rooms.connection import Connection
+from cardlab.tables.rooms.record import RoomRecord
+from cardlab.tables.rooms.room import Room
+from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.tables.shelf import Shelf
-from cardlab.tables.thinking import Thinking
+from cardlab.tables.table import Table
 from cardlab.widgets.base import static
 from cardlab.widgets.table.widget import SCRIPT, STYLE
 
@@ -49,16 +47,16 @@ class Rooms:
         self.store, self.workers = store, Workers()
         self.lanes = Lanes(self.workers)
         self.codes = Codes(
-            store, self._lobby, lambda code, work: self.lane(code).post(work).result()
+            store, self._room, lambda code, work: self.lane(code).post(work).result()
         )
         self.sockets: set[Socket] = set()
 
     def lane(self, code: str) -> Lane:
         return self.lanes[f"room {code}"]
 
-    def _lobby(self, party: Party) -> Lobby:
-        lane = self.lane(party.code)
-        return Lobby(party, self.store, lane.run, lane.later)
+    def _room(self, record: RoomRecord) -> Room:
+        lane = self.lane(record.code)
+        return Room(record, self.store, lane.run, lane.later)
 
     async def look_after(self) -> None:
         await asyncio.gather(self.lanes.keep_time(), self._beat(), self._tidy())
@@ -91,7 +89,7 @@ def routes(voila: dict[str, Any]) -> list[tuple[Any, ...]]:
     ]
 
 
-class Asset(Door):
+class Asset(SiteHandler):
     def get(self, kind: str) -> None:
         self.set_header("Content-Type", f"text/{'javascript' if kind == 'js' else kind}")
         self.set_header("Cache-Control", "no-cache")
@@ -103,7 +101,7 @@ def _script() -> str:
     return SCRIPT + static("table/socket.js")
 
 
-class _ForFriends(Door):
+class _ForFriends(SiteHandler):
     """An invitation leaves the token out, so a friend arrives without it."""
 
     no_token = "Ask your host for it. It is a password that links leave out."
@@ -141,13 +139,13 @@ class RoomPage(_ForFriends):
 
 
 class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado's origin rule
-    """A window's host. Parts go down when they change, and a card's art only once.
+    """A table's transport. Parts go down when they change, and a card's art only once.
 
-    The window lives in the socket's lane. Nothing but the passing of text happens on the loop.
+    The table lives in the socket's lane. Nothing but the passing of text happens on the loop.
     """
 
     patience = 3.0
-    window: KeptWindow | Guest | None = None
+    receiver: Table | Connection | None = None
     _is_cut_off = _has_spoken = False
 
     async def prepare(self, **_: Any) -> None:
@@ -168,7 +166,7 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
     def choose_lane(self) -> Lane:
         raise NotImplementedError
 
-    def admit(self) -> KeptWindow | Guest:
+    def admit(self) -> Table | Connection:
         raise NotImplementedError
 
     # On the event loop
@@ -196,7 +194,7 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
             self._write(json.dumps({"beat": time.time()}))
 
     def hang_up(self, why: str) -> asyncio.Future[None]:
-        """The result comes when the window has closed."""
+        """The result comes when the table has closed."""
         self._is_cut_off = True
         self.close(1008, why)
         self.rooms.sockets.discard(self)
@@ -216,7 +214,7 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
     def _enter(self) -> None:
         self.show(error="")
         try:
-            self.window = self.admit()
+            self.receiver = self.admit()
         except CardlabError as refusal:
             self.show(error=str(refusal))
         self.show(now=time.time())
@@ -224,21 +222,17 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
     def _receive(self, text: str | bytes) -> None:
         began = time.thread_time()
         try:
-            message = json.loads(text)
-            upload = base64.b64decode(message["upload"]) if "upload" in message else None
-            message["type"]
-        except (ValueError, TypeError, KeyError, RecursionError):
-            self.show(error="The page sent a message that could not be read.")
-        else:
-            if self.window and not self._is_cut_off:
-                self.window.receive(message, upload)
-        finally:
-            self.lane.on_loop(partial(self._served, len(text), time.thread_time() - began))
+            message = decode(json.loads(text))
+        except (ValueError, RecursionError):
+            message = Unreadable("The page sent a message that could not be read.")
+        if self.receiver and not self._is_cut_off:
+            self.receiver.receive(message)
+        self.lane.on_loop(partial(self._served, len(text), time.thread_time() - began))
 
     def _close(self) -> None:
-        window, self.window = self.window, None
-        if window:
-            window.close()
+        receiver, self.receiver = self.receiver, None
+        if receiver:
+            receiver.close()
 
     def show(self, **parts: Any) -> None:
         if not self._unsent:
@@ -256,7 +250,7 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
         *,
         urgent: bool = False,
     ) -> Stop:
-        fail = fail or (lambda trouble: self.show(error=trouble))
+        fail = fail or (lambda error: self.show(error=error))
         return self.lane.run(job, take, fail, urgent=urgent)
 
     def run_here(
@@ -288,45 +282,33 @@ class PlaySocket(Socket):
         """A user's tabs can show one game, so they share a lane."""
         return self.rooms.lanes[f"user {self.browser.user}"]
 
-    def admit(self) -> KeptWindow:
-        game = next(iter(GAMES.values()))()
-        unseen = Room(Match(game, 0), Seating.of(game, None))  # until the page names its link
-        window = _PlayWindow(unseen, self, partial(Shelf, self.rooms.store, self.browser.user))
-        window.offer_games()
-        window.facts["friends"] = True
-        Coach(window)
-        Practice(window)
-        Thinking(window)
-        self.show(about=window.about())
-        return window
-
-
-class _PlayWindow(KeptWindow):
-    host: PlaySocket
-
-    def _paint(self) -> None:
-        if self in self.room.watchers:
-            super()._paint()
-
-    def _on_invite(self, message: Message) -> None:
-        game, grade = self.room.match.game, self.room.grade
-        self.host.show(invited=self.host.rooms.codes.create(self.host.browser.user, game, grade))
+    def admit(self) -> Table:
+        game, user = first_game(), self.browser.user
+        table = Table(
+            LiveMatch(Match(game, 0), Seating.of(game, None)),  # unseen, until the page visits
+            self,
+            ~Feature.NONE,
+            saved_games=partial(SavedGames, self.rooms.store, user),
+            invite=partial(self.rooms.codes.create, user),
+        )
+        table.client.show_about()
+        return table
 
 
 class RoomSocket(Socket):
     def choose_lane(self) -> Lane:
         return self.rooms.lane(as_code(self.path_args[0]))
 
-    def admit(self) -> Guest:
+    def admit(self) -> Connection:
         user = self.browser.user
         if (code := self.rooms.codes.find(self.path_args[0], user)) is None:
             raise CardlabError(CLOSED)
-        lobby = self.rooms.codes.lobby(code)
-        known = user in lobby.party.users
-        others = [one for one in lobby.present if not known or one.visitor == user]
+        room = self.rooms.codes.room(code)
+        known = user in room.record.users
+        others = [one for one in room.present if not known or one.user == user]
         if len(others) >= MAX_DEVICES:
             raise CardlabError(f"A room takes {MAX_DEVICES} devices at most.")
         link, picture = invitation(self, f"room/{code}")
         token = "needed" * bool(self.identity_provider.token)
         self.show(invitation={"link": link, "qr": picture, "token": token})
-        return Guest(lobby, user, self, lambda window: (Coach(window), Thinking(window)))
+        return Connection(room, user, self)

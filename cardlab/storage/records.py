@@ -57,7 +57,7 @@ class ListedGame(Record, frozen=True):
     parent: str = field(default="", name="from")  # the game that it was set aside from
 
 
-class SavedRoom(Record, frozen=True, omit_defaults=True):
+class SavedMatch(Record, frozen=True, omit_defaults=True):
     """A saved game, with its seats and its clock. Key and owner: as its ListedGame."""
 
     KIND = "room"
@@ -101,7 +101,7 @@ class BriefReview(Record, frozen=True):
     solved: list[int]  # those put right since
 
 
-class SavedParty(Record, frozen=True):
+class SavedRoom(Record, frozen=True):
     """A room of friends. Key: its code. Owner: its host."""
 
     KIND = "party"
@@ -117,7 +117,7 @@ class SavedParty(Record, frozen=True):
     players: tuple[str, ...]
     stand_ins: tuple[str, ...]
     finished: tuple[str, ...]
-    rooms: list[tuple[str, SavedRoom]]
+    matches: list[tuple[str, SavedMatch]] = field(name="rooms")
 
 
 class Invitation(Record, frozen=True):
@@ -245,7 +245,7 @@ class Mark(Record, frozen=True):
     helped: bool  # by undo, by the coach, or by an earlier game of the deal
     brought: bool = False
     result: DealResult | None = None
-    game: SavedRoom | None = None  # until the coach has judged it
+    game: SavedMatch | None = None  # until the coach has judged it
     judgement: Judgement | None = None
 
 

@@ -207,6 +207,6 @@ def _store_in(folder: Path) -> Store:
     return Store(folder, create=SERVED_VARIABLE not in os.environ)
 
 
-def visitor() -> str:
+def current_user() -> str:
     """The user whose page this kernel runs. Outside `cardlab serve` there is only its owner."""
     return os.environ.get("HTTP_X_CARDLAB_VISITOR") or "local"

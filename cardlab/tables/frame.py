@@ -17,7 +17,7 @@ from cardlab.play.record import MAX_BYTES
 from cardlab.render.art import art
 from cardlab.render.picture import bounds
 from cardlab.tables import settings
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.seating import MAX_NAME
 
 _LOG_LINES = 150
@@ -25,7 +25,7 @@ _PLAIN = frozenset({str, int, float, bool, type(None)})
 
 
 class Narrator:
-    """A window's log, newest line first. Only what is new since the last frame is worded."""
+    """A client's log, newest line first. Only what is new since the last frame is worded."""
 
     def __init__(self) -> None:
         self._names: Sequence[str] = ()
@@ -52,13 +52,13 @@ def choices(game: Game) -> dict[str, Any]:
     }
 
 
-def about(room: Room) -> dict[str, Any]:
+def about(live: LiveMatch) -> dict[str, Any]:
     """What stays the same from move to move."""
-    game, seed = room.match.game, deal_number(room.match)
+    game, seed = live.match.game, deal_number(live.match)
     return choices(game) | {
-        "seats": room.seating.kinds,
-        "names": room.seating.given_names,
-        "grade": room.grade,
+        "seats": live.seating.kinds,
+        "names": live.seating.given_names,
+        "grade": live.grade,
         "seed": "" if seed is None else str(seed),
         "link": settings.link(game, seed),
     }
@@ -70,10 +70,12 @@ def deal_number(match: Match) -> int | None:
     return start.seed if start and start.position is None else None
 
 
-def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool) -> dict[str, Any]:
+def frame(
+    live: LiveMatch, view: View, scene: Scene, seats: list[int], deciding: bool
+) -> dict[str, Any]:
     """`seats` are those that the page plays."""
-    match, names = room.match, room.seating.names
-    end = ending(room, seats) if view.outcome else None
+    match, names = live.match, live.seating.names
+    end = ending(live, seats) if view.outcome else None
     return {
         **_data(scene),
         "prompt": scene.prompt.removeprefix(f"{end['headline']}. ") if end else scene.prompt,
@@ -82,27 +84,27 @@ def frame(room: Room, view: View, scene: Scene, seats: list[int], deciding: bool
         "viewer": view.seat,
         "seats": seats,
         "names": names,
-        "kinds": room.seating.kinds,
+        "kinds": live.seating.kinds,
         "mover": view.to_move,
         "deciding": deciding,
-        "botsMove": view.to_move is not None and not room.persons_move,
+        "botsMove": view.to_move is not None and not live.persons_move,
         "handOver": view.to_move in seats and not deciding,
         "at": match.at,
         "length": len(match.line) - 1,
-        "canUndo": room.undo_point is not None,
-        "canScrub": room.can_scrub,
+        "canUndo": live.undo_point is not None,
+        "canScrub": live.can_scrub,
         "told": len(view.events),
-        "race": room.flip and room.flip.frame(seats),
+        "race": live.flip and live.flip.frame(seats),
         "end": end,
     }
 
 
-def clocks(room: Room, scene: Scene | None) -> dict[str, Any]:
-    """The room's own time, which runs on whatever else is on the felt."""
-    if not room.clocked:
+def clocks(live: LiveMatch, scene: Scene | None) -> dict[str, Any]:
+    """The match's own time, which runs on whatever else is on the felt."""
+    if not live.clocked:
         return {"spent": 0, "running": False}
-    scene = scene or room.match.state.view(room.match.state.to_move).scene()
-    watch = {"spent": room.watch.spent, "running": room.watch.running}
+    scene = scene or live.match.state.view(live.match.state.to_move).scene()
+    watch = {"spent": live.watch.spent, "running": live.watch.running}
     return {"clocks": _data(scene.clocks), "deadline": _data(scene.deadline), **watch}
 
 
@@ -137,9 +139,9 @@ def plain_score(state: Any, seat: int) -> float:
     return int(score) if score.is_integer() else score
 
 
-def ending(room: Room, seats: list[int]) -> dict[str, Any]:
+def ending(live: LiveMatch, seats: list[int]) -> dict[str, Any]:
     """How the line ended, for whoever plays these seats. A shared win is no victory."""
-    state, names = room.match.line[-1], room.seating.names
+    state, names = live.match.line[-1], live.seating.names
     game, winners = state.game, state.outcome.winners
     called = listed(sorted((names[seat] for seat in winners), key=lambda name: name != "You"))
     verb = won(len(winners), game.players, len(game.team(winners[0]))) if winners else ""

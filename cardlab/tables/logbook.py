@@ -14,7 +14,7 @@ from cardlab.core.words import counted
 from cardlab.play.match import Match
 from cardlab.storage.records import BriefReview, ListedGame
 from cardlab.storage.store import UnreadableRecord
-from cardlab.tables.shelf import Shelf
+from cardlab.tables.saved_games import SavedGames
 
 RECENT, CHARTED = 5, 40  # games
 
@@ -22,13 +22,13 @@ RECENT, CHARTED = 5, 40  # games
 class Logbook:
     """An entry is a review in brief, and which of its slips have been put right since."""
 
-    def __init__(self, shelf: Shelf) -> None:
-        self.shelf, self._store, self._owner = shelf, shelf.store, shelf.owner
+    def __init__(self, saved: SavedGames) -> None:
+        self.saved, self._store, self._user = saved, saved.store, saved.user
 
     def games(self) -> list[ListedGame]:
-        """The finished games in which the owner had one seat, the last played first."""
+        """The finished games in which the user had one seat, the last played first."""
         known = catalogue()
-        return [one for one in self.shelf.games() if is_own(one) and one.name in known]
+        return [one for one in self.saved.games() if is_own(one) and one.name in known]
 
     def get(self, game: ListedGame) -> BriefReview | None:
         try:
@@ -37,7 +37,7 @@ class Logbook:
             return None
 
     def put(self, game: ListedGame, entry: BriefReview) -> None:
-        self._store.put(self._name(game), entry, self._owner)
+        self._store.put(self._name(game), entry, self._user)
 
     def solved(self, game: ListedGame, at: int) -> None:
         with self._store.transaction():
@@ -46,8 +46,8 @@ class Logbook:
 
     def entries(self) -> list[tuple[ListedGame, BriefReview | None]]:
         """Each game with its entry, if it has one yet. Entries of deleted games go."""
-        kept = self._store.all(BriefReview, self._owner)
-        for name in kept.keys() - map(self._name, filter(is_own, self.shelf.games())):
+        kept = self._store.all(BriefReview, self._user)
+        for name in kept.keys() - map(self._name, filter(is_own, self.saved.games())):
             self._store.delete(BriefReview, name)
         return [(game, kept.get(self._name(game))) for game in self.games()]
 
@@ -66,7 +66,7 @@ class Logbook:
     def _name(self, game: ListedGame) -> str:
         # A game's key can change hands, so an entry goes by the moves that it is about.
         told = f"{game.link} {game.line} {seat_in(game)}"
-        return f"{self._owner}/{blake2b(told.encode(), digest_size=10).hexdigest()}"
+        return f"{self._user}/{blake2b(told.encode(), digest_size=10).hexdigest()}"
 
 
 def is_own(game: ListedGame) -> bool:

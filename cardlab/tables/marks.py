@@ -6,11 +6,10 @@ from msgspec.structs import replace
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
-from cardlab.storage.records import DealResult, ListedGame, Mark, MarkedDeal, SavedRoom
+from cardlab.storage.records import DealResult, ListedGame, Mark, MarkedDeal, SavedMatch
 from cardlab.storage.store import Store, UnreadableRecord
-from cardlab.tables import settings
 from cardlab.tables.frame import plain_score
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.seating import PERSON
 
 
@@ -18,13 +17,13 @@ def deal_key(game: str, seed: int | str) -> str:
     return f"{game}/{seed}"
 
 
-def note_game(store: Store, user: str, listed: ListedGame, room: Room) -> None:
+def note_game(store: Store, user: str, listed: ListedGame, live: LiveMatch) -> None:
     """Bring the user's mark up to date with this game, if its deal has one that is still open."""
-    deal, game = deal_key(listed.name, listed.seed), room.match.game
-    if listed.place or not (listed.moves or listed.helped):
+    deal, game = deal_key(listed.name, listed.seed), live.match.game
+    if not (listed.listed and (listed.moves or listed.helped)):
         return
     try:
-        if not store.get(MarkedDeal, deal) or game != type(game)():
+        if not store.get(MarkedDeal, deal):
             return
         before = store.get(Mark, f"{deal}/{user}")
     except UnreadableRecord:  # the teacher's page says so, and the game can go on
@@ -32,12 +31,13 @@ def note_game(store: Store, user: str, listed: ListedGame, room: Room) -> None:
     mark = before or Mark(listed.key, helped=False)
     if mark.result:
         return
-    # Whoever begins a deal again has seen some of its cards.
+    # Whoever begins a deal again has seen some of its cards, whatever the options were.
     mark = replace(mark, helped=mark.helped or listed.helped or mark.begun != listed.key)
-    if listed.end and listed.moves and listed.alone and listed.counts and listed.seat is None:
-        seat, rivals = listed.people[0], sorted(set(room.seating.kinds) - {PERSON})
-        result = DealResult(seat, listed.end.won, plain_score(room.match.line[-1], seat), rivals)
-        mark = replace(mark, result=result, game=room.saved(), brought=listed.brought)
+    is_own = listed.alone and listed.counts and listed.seat is None and not listed.place
+    if listed.end and listed.moves and is_own and game == type(game)():
+        seat, rivals = listed.people[0], sorted(set(live.seating.kinds) - {PERSON})
+        result = DealResult(seat, listed.end.won, plain_score(live.match.line[-1], seat), rivals)
+        mark = replace(mark, result=result, game=live.saved(), brought=listed.brought)
     if mark != before:
         store.put(f"{deal}/{user}", mark, user)
 
@@ -49,10 +49,12 @@ def start_marking(store: Store, deals: Collection[tuple[Game, int]]) -> None:
             continue
         with store.transaction():
             store.put(deal_key(game.name, seed), MarkedDeal())
-            found = store.mentioning(ListedGame, settings.link(game, seed))
+            found = store.mentioning(ListedGame, str(seed))
             for name, listed in sorted(found.items(), key=lambda pair: pair[1].played):
+                if (listed.name, listed.seed) != (game.name, str(seed)):
+                    continue
                 try:
-                    room = Room.from_saved(store.get(SavedRoom, name), listed.key)
+                    live = LiveMatch.from_saved(store.get(SavedMatch, name), listed.key)
                 except CardlabError:
                     continue
-                note_game(store, name.partition("/")[0], listed, room)
+                note_game(store, name.partition("/")[0], listed, live)

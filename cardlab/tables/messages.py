@@ -1,63 +1,261 @@
-"""What a page sends, what it is told when that goes wrong, and the host that carries both."""
+"""Every message that a table's page can send. Its "type" is its class's name in snake case.
 
-from collections.abc import Callable, Iterable, Mapping
-from typing import Any, Protocol, TypeVar
+A move is some `Pick`s, and then one `Act` with the move of a button in the frame's `actions`.
+"""
 
-from cardlab.core.errors import CardlabError
-from cardlab.core.work import Job, Stop
+import re
+from collections.abc import Mapping
+from typing import Any, Literal, Union
 
-T = TypeVar("T")
-Message = Mapping[str, Any]
-
-
-class Runner(Protocol):
-    def __call__(
-        self,
-        job: Job,
-        take: Callable[[Any], object],
-        fail: Callable[[str], object] | None = None,
-        *,
-        urgent: bool = False,
-    ) -> Stop:
-        """Do long work without holding up clicks, perhaps in another process.
-
-        `take` gets all that the job yields but None, and `fail` hears what went wrong in either.
-        Play waits for an `urgent` job.
-        """
+import msgspec
 
 
-class Host(Protocol):
-    """What joins a window to its page: a widget's traits, or a socket."""
-
-    @property
-    def patience(self) -> float:
-        """The seconds after which a click is too late to count."""
-
-    @property
-    def run(self) -> Runner: ...
-
-    def run_here(
-        self, job: Job, take: Callable[[Any], object], fail: Callable[[str], object]
-    ) -> Stop:
-        """As `run`, but in this process, for a result that is too large to send."""
-
-    def show(self, **parts: Any) -> None: ...
-
-    def give(self, name: str, data: bytes) -> None:
-        """Send the page a file to download."""
+def _tag(name: str) -> str:
+    return re.sub(r"(?<=.)(?=[A-Z])", "_", name).lower()
 
 
-def dispatch(message: Message, upload: bytes | None, listeners: Iterable[object]) -> bool:
-    """`{"type": "undo"}` goes to the first listener that has `_on_undo`, if any has."""
-    for listener in listeners:
-        if handler := getattr(listener, f"_on_{message.get('type')}", None):
-            handler({**message, "upload": upload})
-            return True
-    return False
+class Message(msgspec.Struct, frozen=True, kw_only=True, tag=_tag):
+    ticket: float | None = None  # sent back as `answered`, once the message has been dealt with
+    version: int | None = None  # of the frame that the page was showing
+    sent: float | None = None  # when, by the server's clock
 
 
-def field(message: Message, name: str, kind: type[T]) -> T:
-    value = message.get(name)
-    if not isinstance(value, kind):
-        raise CardlabError(f"The page sent a message without a usable {name}.")
-    return value
+class Positional(Message, frozen=True):
+    """It does nothing if the position has moved on from its `version`."""
+
+
+class Click(Positional, frozen=True):
+    """It is also refused if it was held up on its way."""
+
+
+# Playing
+
+
+class Pick(Click, frozen=True):
+    card: str
+
+
+class Act(Click, frozen=True):
+    move: str
+
+
+class HandOver(Click, frozen=True):
+    """The next person at a shared screen says "that's me"."""
+
+
+class Undo(Click, frozen=True): ...
+
+
+class Redo(Click, frozen=True): ...
+
+
+class GoTo(Message, frozen=True):
+    at: int
+
+
+class Step(Positional, frozen=True):
+    """Make the bot's move, or the next move of a replay."""
+
+
+class TimeOut(Positional, frozen=True): ...
+
+
+class Race(Positional, frozen=True):
+    claims: dict[int, float | None]  # each claiming seat's time
+
+
+class Look(Positional, frozen=True):
+    """The page has uncovered a timed flip."""
+
+
+class Attend(Message, frozen=True):
+    on: bool  # whether the cards are showing. It is sent again each second while a clock runs
+
+
+# Dealing, and files
+
+
+class Again(Message, frozen=True): ...
+
+
+class Deal(Message, frozen=True):
+    seed: str = ""
+    grade: str | None = None
+    options: dict[str, Any] | None = None
+    seats: list[str] | None = None
+    names: list[str] | None = None
+    upload: bytes | None = None
+
+
+class Open(Message, frozen=True):
+    upload: bytes
+
+
+class Save(Message, frozen=True):
+    option: str | None = None  # a file option to download, in place of the game
+
+
+# The coach
+
+
+class Ask(Message, frozen=True):
+    what: Literal["", "hint", "explorer"]
+
+
+class Choose(Click, frozen=True):
+    move: str  # whose cards are to be picked
+
+
+class Try(Click, frozen=True):
+    move: str
+
+
+class ComeBack(Message, frozen=True): ...
+
+
+class Review(Message, frozen=True):
+    seat: int | None = None  # None closes the review
+
+
+class Revisit(Message, frozen=True):
+    at: int
+
+
+class Think(Message, frozen=True):
+    panel: Literal["", "tree", "beliefs"]
+
+
+class Grow(Message, frozen=True):
+    """By one step, by so many whole playouts, or with neither back to the start."""
+
+    step: bool = False
+    playouts: int = 0
+
+
+# My games, and practice
+
+
+class Visit(Message, frozen=True):
+    link: str
+    key: str | None = None  # the game that this tab last had at that link
+
+
+class Carry(Message, frozen=True):
+    """A game, or the results for one `setup`, that an earlier release kept in the browser."""
+
+    record: str = ""
+    seats: list[str] | None = None
+    names: list[str] | None = None
+    setup: str = ""
+    results: dict[str, Any] | None = None
+
+
+class Resume(Carry, frozen=True, kw_only=True):
+    place: str  # which table of which lesson this is
+
+
+class List(Message, frozen=True):
+    pages: int = 1
+
+
+class TakeDown(Message, frozen=True):
+    key: str
+
+
+class Forget(List, frozen=True, kw_only=True):
+    key: str
+
+
+class ClearOldest(List, frozen=True): ...
+
+
+class Progress(Message, frozen=True):
+    review: bool = False  # go on to review the games that have not been
+
+
+class Practise(Message, frozen=True):
+    key: str | None = None  # one game's slips, or else all that have not been put right
+
+
+class NextPuzzle(Message, frozen=True): ...
+
+
+class StopPractising(Message, frozen=True): ...
+
+
+class Answer(Positional, frozen=True):
+    move: str | None = None  # None asks to be shown
+
+
+class Invite(Message, frozen=True): ...
+
+
+# A room of friends
+
+
+class Join(Message, frozen=True):
+    name: str
+
+
+class Remove(Message, frozen=True):
+    name: str
+
+
+class MoveUp(Message, frozen=True):
+    name: str
+
+
+class SetUp(Message, frozen=True):
+    options: dict[str, Any]
+    bot: str
+    grade: str
+    upload: bytes | None = None
+
+
+class Coach(Message, frozen=True):
+    on: bool
+
+
+class Start(Message, frozen=True):
+    name: str = ""  # the host's, if they have not joined
+
+
+class Rematch(Message, frozen=True): ...
+
+
+class ToLobby(Message, frozen=True): ...
+
+
+class Pause(Message, frozen=True):
+    on: bool
+
+
+class StandIn(Message, frozen=True):
+    name: str
+
+
+KINDS: list[type[Message]] = [
+    kind
+    for kind in list(vars().values())
+    if isinstance(kind, type) and issubclass(kind, Message)
+    if kind not in (Message, Positional, Click)
+]
+_ANY: Any = Union[*KINDS]
+
+
+class Unreadable(Message, frozen=True):
+    """What `decode` makes of anything else, so that the page is still answered."""
+
+    why: str
+
+
+def decode(sent: object, upload: bytes | None = None) -> Message:
+    """A message from its JSON data. A file comes as `upload`, or in the data as base64."""
+    data = {**sent, "upload": upload} if upload is not None and isinstance(sent, Mapping) else sent
+    try:
+        message: Message = msgspec.convert(data, _ANY, str_keys=True)
+    except (msgspec.ValidationError, ValueError, OverflowError) as error:
+        ticket = sent.get("ticket") if isinstance(sent, Mapping) else None
+        why = f"The page sent a message that could not be read. {ascii(str(error)[:200])[1:-1]}"
+        return Unreadable(why, ticket=ticket if isinstance(ticket, float) else None)
+    return message

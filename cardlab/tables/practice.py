@@ -9,73 +9,69 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import Move
 from cardlab.core.work import Stop
-from cardlab.play.match import Match, default_bot
 from cardlab.storage.records import BriefReview, ListedGame
-from cardlab.tables import advice, messages
-from cardlab.tables.keeping import KeptWindow
+from cardlab.tables import advice
+from cardlab.tables.client import Client, Panel
+from cardlab.tables.coach_panel import imagined
+from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.logbook import Logbook, entry_for, seat_in, unsolved
-from cardlab.tables.messages import Message
-from cardlab.tables.room import Room
-from cardlab.tables.seating import PERSON, Seating
+from cardlab.tables.my_games import MyGames
 
 
 @dataclass
 class Puzzle:
-    """A slip set again. Its room holds an imagined deal, so the real cards stay out of it."""
+    """A slip set again. Its match is an imagined deal, so the real cards stay out of it."""
 
     game: ListedGame
     at: int
-    room: Room
+    live: LiveMatch
     played: Move
     left: int
     shown: dict[str, Any] = field(default_factory=dict)  # the verdict on the last answer
     given_away: bool = False
 
 
-class Practice:
-    def __init__(self, window: KeptWindow) -> None:
-        self.window = window
-        self._puzzle: Puzzle | None = None
+class Practice(Panel):
+    def __init__(self, client: Client, games: MyGames) -> None:
+        self.client, self._games = client, games
+        self.puzzle: Puzzle | None = None
         self._scope: str | None = None  # the one game being practised, if it is not all of them
         self._seen: set[tuple[str, int]] = set()  # puzzles already set in this round
         self._unopened: set[str] = set()  # games that cannot be opened, and so are passed over
         self._summed: object = None  # the end that the summary is of
         self._summary = self._note = ""
         self._stops: dict[str, Stop] = {}
-        window.aids.append(self)
 
     @property
     def _book(self) -> Logbook:
-        if not (self.window.shelf and "games" in self.window.facts):
-            raise CardlabError("Practice needs My games, which is on the play page.")
-        return Logbook(self.window.shelf)
+        return Logbook(self._games.saved)
 
-    def entered(self) -> None:
-        self._puzzle = self._summed = None
+    def reset(self) -> None:
+        self.puzzle = self._summed = None
         self._summary = self._note = ""
         for job in list(self._stops):
             self._stops.pop(job)()
 
     def refresh(self) -> dict[str, Any]:
-        puzzle, window = self._puzzle, self.window
-        if puzzle and (window.trial is not puzzle.room or puzzle.room.match.at):
-            puzzle = self._puzzle = None
+        puzzle, client = self.puzzle, self.client
+        if puzzle and (client.trial is not puzzle.live or puzzle.live.match.at):
+            puzzle = self.puzzle = None
         if puzzle:
-            return _untimed(window) | {"puzzle": self._told(puzzle)}
-        if window.shelf and "games" in window.facts:
+            return _untimed(client) | {"puzzle": self._told(puzzle)}
+        if self._games.is_saving and self._games.is_offered:
             self._sum_up()
         return {"summary": self._summary, "practising": self._note}
 
     def _run(self, name: str, job: Any, take: Callable[[Any], object]) -> None:
         self._stops.pop(name, lambda: None)()
-        self._stops[name] = self.window.host.run(job, take, self._failed)
+        self._stops[name] = self.client.transport.run(job, take, self._failed)
 
-    def _failed(self, trouble: str) -> None:
+    def _failed(self, error: str) -> None:
         self._note = ""
-        if self._puzzle:
-            self._puzzle.shown = {}
-        self.window.complain(trouble)
-        self.window.refresh()
+        if self.puzzle:
+            self.puzzle.shown = {}
+        self.client.complain(error)
+        self.client.refresh()
 
     def _review(self, name: str, game: ListedGame, then: Callable[[], object]) -> None:
         def keep(entry: BriefReview) -> None:
@@ -84,14 +80,14 @@ class Practice:
             then()
 
         try:
-            room = self._book.shelf.open(game.key)
+            live = self._book.saved.open(game.key)
         except CardlabError as error:
             self._unopened.add(game.key)
-            self.window.complain(f"{game.title}, deal {game.seed}, was left out. {error}")
+            self.client.complain(f"{game.title}, deal {game.seed}, was left out. {error}")
             then()
             return
-        match = room.match.branch(len(room.match.line) - 1)
-        self._run(name, partial(entry_for, match, seat_in(game), room.seating.names), keep)
+        match = live.match.branch(len(live.match.line) - 1)
+        self._run(name, partial(entry_for, match, seat_in(game), live.seating.names), keep)
 
     def _entries(self) -> list[tuple[ListedGame, BriefReview | None]]:
         return [each for each in self._book.entries() if each[0].key not in self._unopened]
@@ -99,14 +95,14 @@ class Practice:
     # The summary
 
     def _sum_up(self) -> None:
-        room = self.window.room
-        end = room.match.line[-1] if room.over else None
+        live = self.client.live
+        end = live.match.line[-1] if live.over else None
         if end is self._summed:
             return
         self._summed, self._summary = end, ""
         self._stops.pop("summary", lambda: None)()
-        game = end and next((one for one in self._book.games() if one.key == room.key), None)
-        if game and game.key not in self._unopened and game.moves == len(room.match.line) - 1:
+        game = end and next((one for one in self._book.games() if one.key == live.key), None)
+        if game and game.key not in self._unopened and game.moves == len(live.match.line) - 1:
             entry = self._book.get(game)
             self._summary = entry.summary if entry else "…"
             if not entry:
@@ -114,27 +110,27 @@ class Practice:
 
     def _sum_up_again(self) -> None:
         self._summed = None
-        self.window.refresh()
+        self.client.refresh()
 
     # Error rates
 
-    def _on_progress(self, message: Message) -> None:
+    def show_progress(self, review: bool) -> None:
         """With `review`, go on to review the games that have not been, the latest first."""
         book = self._book
         waiting = [game for game, entry in self._entries() if entry is None]
-        working = bool(waiting and message.get("review"))
-        self.window.host.show(progress=book.progress() | {"working": working})
+        working = bool(waiting and review)
+        self.client.transport.show(progress=book.progress() | {"working": working})
         if working:
-            self._review("progress", waiting[0], partial(self._on_progress, message))
+            self._review("progress", waiting[0], partial(self.show_progress, review))
 
     # Puzzles
 
-    def _on_practise(self, message: Message) -> None:
+    def begin(self, key: str | None) -> None:
         """Begin a round: of one game's slips, or of all that have not been put right."""
-        self._scope, self._seen = message.get("key"), set()
-        self._on_next_puzzle(message)
+        self._scope, self._seen = key, set()
+        self.next_puzzle()
 
-    def _on_next_puzzle(self, message: Message) -> None:
+    def next_puzzle(self) -> None:
         entries = [one for one in self._entries() if self._scope in (None, one[0].key)]
         slips = [
             (game, at)
@@ -146,7 +142,7 @@ class Practice:
         waiting = [game for game, entry in entries if entry is None]
         if slips:
             return self._set(*slips[0], left=len(slips) - 1)
-        self.window.trial = None
+        self.client.trial = None
         if waiting:
             self._note = "Looking through your games for slips…"
             return self._review("puzzle", waiting[0], self._go_on)
@@ -154,37 +150,32 @@ class Practice:
         return None
 
     def _go_on(self) -> None:
-        self._on_next_puzzle({})
-        self.window.refresh()
+        self.next_puzzle()
+        self.client.refresh()
 
-    def _on_stop_practising(self, message: Message) -> None:
+    def stop(self) -> None:
         self._stops.pop("puzzle", lambda: None)()
-        self._note, self.window.trial = "", None
+        self._note, self.client.trial = "", None
 
     def _set(self, game: ListedGame, at: int, left: int) -> None:
-        window, seat = self.window, seat_in(game)
+        client, seat = self.client, seat_in(game)
         self._seen.add((game.key, at))  # first, so that a game which will not open is passed over
-        window.resume(game.key)
-        line, seating = window.room.match.branch(at + 1), window.room.seating
-        world = line.states[at].view(seat).sample(Stream("puzzle"))
-        bot = default_bot(world.game)
-        players = tuple(PERSON if one == seat else bot for one in range(world.game.players))
-        window.trial = room = Room(Match(world), Seating(players, tuple(seating.names)))
-        self._puzzle, self._note = Puzzle(game, at, room, line.moves[at], left), ""
+        self._games.resume(game.key)
+        line, seating = client.live.match.branch(at + 1), client.live.seating
+        client.trial = live = imagined(line.states[at].view(seat), seating.names, Stream("puzzle"))
+        self.puzzle, self._note = Puzzle(game, at, live, line.moves[at], left), ""
 
     def _told(self, puzzle: Puzzle) -> dict[str, Any]:
-        played = self.window.view.describe(puzzle.played, puzzle.room.seating.names)
+        played = self.client.view.describe(puzzle.played, puzzle.live.seating.names)
         return {"played": played, "left": puzzle.left, **puzzle.shown}
 
-    def _on_answer(self, message: Message) -> None:
+    def answer(self, typed: str | None) -> None:
         """A move is right if the coach cannot tell it from the best. Without one, show the best."""
-        puzzle, view = self._puzzle, self.window.view
-        if puzzle is None or message.get("version") != self.window.version:
-            return
-        asked = "move" in message
-        move = view.check(messages.field(message, "move", str)) if asked else puzzle.played
+        puzzle, view = self.puzzle, self.client.view
+        assert puzzle
+        asked, move = typed is not None, puzzle.played if typed is None else view.check(typed)
         puzzle.shown, puzzle.given_away = {"checking": True}, puzzle.given_away or not asked
-        self.window.pick([])
+        self.client.pick([])
 
         def take(verdict: dict[str, Any]) -> None:
             if verdict["right"] and not puzzle.given_away:
@@ -192,20 +183,20 @@ class Practice:
             # A wrong answer is told what it costs, and the better move waits to be asked for.
             told = {"move", "right", "cost"} if asked and not verdict["right"] else verdict.keys()
             puzzle.shown = {name: verdict[name] for name in told}
-            self.window.refresh()
+            self.client.refresh()
 
-        self._run("puzzle", partial(advice.verdict, view, move, puzzle.room.seating.names), take)
+        self._run("puzzle", partial(advice.verdict, view, move, puzzle.live.seating.names), take)
 
 
-def _untimed(window: KeptWindow) -> dict[str, Any]:
+def _untimed(client: Client) -> dict[str, Any]:
     """A puzzle has no clock, and a race's two answers are plain buttons."""
     frame: dict[str, Any] = {"clocks": [], "deadline": None, "race": None, "running": False}
-    for clock in window.scene.clocks[:1]:  # the time that was left may be the whole point
-        frame["prompt"] = f"{window.scene.prompt} The game has {clock.left:.0f} s left."
-    if window.scene.race:
+    for clock in client.scene.clocks[:1]:  # the time that was left may be the whole point
+        frame["prompt"] = f"{client.scene.prompt} The game has {clock.left:.0f} s left."
+    if client.scene.race:
         frame["actions"] = [
-            {"label": window.view.describe(move), "move": move, "primary": False, "warning": ""}
-            for move in window.view.moves()
+            {"label": client.view.describe(move), "move": move, "primary": False, "warning": ""}
+            for move in client.view.moves()
         ]
         frame["prompt"] = "Claim, or wait? There is no hurry."
     return frame

@@ -1,6 +1,6 @@
 """Who sits where."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -41,7 +41,7 @@ class Seating:
         return seating
 
     @classmethod
-    def saved(cls, game: Game, data: Mapping[str, Any], old: "Seating | None" = None) -> "Seating":
+    def saved(cls, game: Game, seats: Any, names: Any, old: "Seating | None" = None) -> "Seating":
         """The seats that a page or a saved game names.
 
         A bot written in a notebook is known by its name, if it is among the `old` seats. Otherwise
@@ -49,10 +49,9 @@ class Seating:
         """
         known = {kind: kind for kind in (PERSON, *game.bots)}
         own = known | dict(zip(old.kinds, old.players, strict=True) if old else ())
-        seats = data.get("seats")
         if isinstance(seats, list):
             seats = [own.get(str(kind), default_bot(game)) for kind in seats]
-        return cls.of(game, seats, data.get("names"))
+        return cls.of(game, seats, names)
 
     @property
     def people(self) -> list[int]:

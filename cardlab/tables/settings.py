@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
-from cardlab.catalogue import game_named
+from cardlab.catalogue import first_game, game_named
 from cardlab.core.chance import read_seed
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.options import Option
-from cardlab.games import GAMES
 from cardlab.play.record import game_from_data, options_data
 
 MAX_QUERY = 2_000
@@ -78,7 +77,7 @@ def from_link(query: str) -> tuple[Game, int | None]:
     if len(query) > MAX_QUERY:
         raise CardlabError(f"A link to a deal has {MAX_QUERY:,} characters at most.")
     given = dict(parse_qsl(query.removeprefix("?")))
-    kind = game_named(given.get("game", next(iter(GAMES))))
+    kind = game_named(given.get("game", first_game().name))
     options = {
         name: _typed(given[name])
         for name, spec in kind.options.items()

@@ -2,6 +2,6 @@
 
 from cardlab.widgets.dashboards import dashboard
 from cardlab.widgets.table.kinds import beliefs, play_page, review, search_tree
-from cardlab.widgets.table.widget import Table
+from cardlab.widgets.table.widget import TableWidget
 
-__all__ = ["Table", "beliefs", "dashboard", "play_page", "review", "search_tree"]
+__all__ = ["TableWidget", "beliefs", "dashboard", "play_page", "review", "search_tree"]

@@ -2,18 +2,19 @@
 
 import asyncio
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, TypeVar
 
 import anywidget
 import traitlets
 
-from cardlab.core.errors import explain
+from cardlab.core.errors import CardlabError, explain
 from cardlab.core.work import BREATH
-from cardlab.tables.messages import Message, dispatch
 
+T = TypeVar("T")
+Sent = Mapping[str, Any]  # a message, as a form or the dashboard sends it
 SCRIPTS = "dom.js", "mount.js"  # every widget's JavaScript begins with these
 
 
@@ -22,8 +23,15 @@ def static(*names: str) -> str:
     return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
 
 
+def field(message: Sent, name: str, kind: type[T]) -> T:
+    value = message.get(name)
+    if not isinstance(value, kind):
+        raise CardlabError(f"The page sent a message without a usable {name}.")
+    return value
+
+
 class Widget(anywidget.AnyWidget):
-    """State goes down in traits. A message `{"type": "undo"}` comes up to `_on_undo`.
+    """State goes down in traits. A message comes up to the one of `handlers` that its "type" names.
 
     Whatever a handler raises lands in `error`, since Jupyter would show it nowhere.
     """
@@ -32,6 +40,7 @@ class Widget(anywidget.AnyWidget):
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
+        self.handlers: dict[str, Callable[[Sent], object]] = {}
         self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
 
     def set_state(self, sync_data: object) -> None:
@@ -43,8 +52,9 @@ class Widget(anywidget.AnyWidget):
             with self.hold_sync():
                 self.handle(message, bytes(buffers[0]) if buffers else None)
 
-    def handle(self, message: Message, upload: bytes | None) -> None:
-        self.attempt(lambda: dispatch(message, upload, [self]))
+    def handle(self, message: Sent, upload: bytes | None) -> None:
+        if handler := self.handlers.get(str(message.get("type"))):
+            self.attempt(lambda: handler({**message, "upload": upload}))
 
     def attempt(self, work: Callable[[], object]) -> None:
         self.error = ""

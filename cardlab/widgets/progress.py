@@ -7,7 +7,7 @@ from urllib.parse import quote
 from cardlab.classroom import classes, deals, keys
 from cardlab.course.outline import Outline, outlines
 from cardlab.course.work import Answers, Lessons, work_of
-from cardlab.storage.store import StoreError, visitor
+from cardlab.storage.store import StoreError, current_user
 from cardlab.widgets.questions.page import notebook_file
 from cardlab.widgets.still import on_the_web
 
@@ -28,11 +28,11 @@ def progress() -> tuple[str, dict[str, str]]:
 
 
 def _progress(folder: Path) -> tuple[str, dict[str, str]]:
-    lessons, work = outlines(folder, web=on_the_web()), work_of(visitor())
+    lessons, work = outlines(folder, web=on_the_web()), work_of(current_user())
     begun = [lesson for lesson in lessons if any(lesson.states(work.get(lesson.name, {})))]
     marks = {lesson.name: _mark(lesson, work[lesson.name]) for lesson in begun}
     parts = _way_on(lessons, begun, work) if lessons else ""
-    if visitor() != "local":
+    if current_user() != "local":
         parts += f"<div>{_classes()}{_OWN_PAGES}</div>"
     return parts and f'<section class="cl-mine" aria-label="Your course">{parts}</section>', marks
 
@@ -67,12 +67,12 @@ def _way_on(lessons: list[Outline], begun: list[Outline], work: Lessons) -> str:
 
 def _classes() -> str:
     lines = []
-    for each, member in classes.joined_by(visitor()):
+    for each, member in classes.joined_by(current_user()):
         name = escape(member.name)
         link = f'<a href="{_ROOT}/class/{each.code}">{escape(each.name)}</a>'
         lines.append(f"You are <bdi>{name}</bdi> in {link}.")
         for deal in deals.set_for(each)[:1]:
             lines.append(f'Set for the class: <a href="{escape(deal.link)}">{deal.title}</a>.')
-    if keys.lately_used(visitor()):
+    if keys.lately_used(current_user()):
         lines.append("A teacher’s one-time code has opened your work. My work says when.")
     return "".join(f"<p>{line}</p>" for line in lines)

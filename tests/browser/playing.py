@@ -4,9 +4,9 @@ from playwright.sync_api import expect
 
 from cardlab.core.chance import Stream
 from cardlab.play.match import Match
-from cardlab.storage.records import SavedRoom
+from cardlab.storage.records import SavedMatch
 from cardlab.tables import settings
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
 from tests.servers import SERVERS
 
 expect.set_options(timeout=60_000)
@@ -37,8 +37,8 @@ def store_behind(page):
 def kept_match(page):
     """The game on the play page, as the server's store has it."""
     key = page.wait_for_function("history.state?.game").json_value()
-    if saved := store_behind(page).get(SavedRoom, f"{visitor_id(page)}/{key}"):
-        return Room.from_saved(saved, key).match
+    if saved := store_behind(page).get(SavedMatch, f"{visitor_id(page)}/{key}"):
+        return LiveMatch.from_saved(saved, key).match
     match = Match(*settings.from_link(page.evaluate("location.search")))  # nobody has played yet
     for _ in range(int(page.locator(".cl-felt").get_attribute("data-at"))):
         match.play_bot()

@@ -6,8 +6,8 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
-from cardlab.storage.records import SavedParty
-from cardlab.tables.party import Party
+from cardlab.storage.records import SavedRoom
+from cardlab.tables.rooms.record import RoomRecord
 from tests.browser.conftest import faults, ready
 from tests.browser.playing import button, visitor_id
 from tests.network import wire_to
@@ -95,11 +95,11 @@ def test_a_game_is_finished_through_a_dead_network_and_a_killed_server(visit, tm
         told = max(map(at, pages))
         server.kill()
         code = host.url.rpartition("/")[2]
-        assert Party.from_saved(server.store.get(SavedParty, code)).rooms[0].match.at >= told
+        assert RoomRecord.from_saved(server.store.get(SavedRoom, code)).matches[0].match.at >= told
         server = stack.enter_context(serve(*options))
         click_until(pages, lambda: False)
 
-        states = Party.from_saved(server.store.get(SavedParty, code)).rooms[0].match.states
+        states = RoomRecord.from_saved(server.store.get(SavedRoom, code)).matches[0].match.states
         assert states[-1].outcome
         assert len({page.locator(".cl-desk .cl-headline").inner_text() for page in pages}) == 1
         expect(host.locator(".cl-table img")).to_have_count(0)

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 import cardlab
 from cardlab import Match
 from cardlab.classics import Hearts
-from cardlab.storage.records import SavedRoom
+from cardlab.storage.records import SavedMatch
 from tests.browser.conftest import faults, run_all
 from tests.browser.playing import button, kept_match, make_move, set_up, visitor_id, wait_for_move
 from tests.network import wire_to
@@ -100,7 +100,7 @@ def test_speeds_key_claims_from_the_margin_and_after_a_pause(site, visit):
 
     page.wait_for_selector(".cl-claim[aria-pressed=false]")
     room = f"{visitor_id(page)}/{page.evaluate('history.state.game')}"
-    eventually(lambda: getattr(site.store.get(SavedRoom, room), "seen", False))
+    eventually(lambda: getattr(site.store.get(SavedMatch, room), "seen", False))
     page.reload()
     wait_for_move(page, 6)  # there is no second look at a flip
 

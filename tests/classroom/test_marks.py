@@ -10,18 +10,19 @@ from hypothesis import strategies as st
 
 import cardlab
 from cardlab import Match, Merchant
+from cardlab.classics import Hearts
 from cardlab.classroom import classes, deals, gradebook, users, work_file
 from cardlab.classroom.register import Register
 from cardlab.course import work
 from cardlab.course.outline import outlines
 from cardlab.storage.records import ListedGame, Try
 from cardlab.storage.store import open_store
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.tables.shelf import Shelf
 from tests.course.test_exercises import press
 from tests.course.test_work import ODDS, SUIT, run  # noqa: F401
-from tests.tables.test_shelf import visit  # noqa: F401
+from tests.tables.test_my_games import visit  # noqa: F401
 
 DEAL, LOST, WON = "Merchant Solitaire, deal 7", (False, 7), (True, 12)
 
@@ -51,8 +52,8 @@ def result(row):
 
 
 def play(bot, moves=None, user="local", game=Merchant(), seed=7, **notes):  # noqa: B008
-    shelf = Shelf(open_store(), user)
-    room = shelf.add(Room(Match(game, seed), Seating.of(game, None)), **notes)
+    shelf = SavedGames(open_store(), user)
+    room = shelf.add(LiveMatch(Match(game, seed), Seating.of(game, None)), **notes)
     while not room.over and room.match.at != moves:
         with room.changing():
             room.match.play_bot(bot)
@@ -60,7 +61,7 @@ def play(bot, moves=None, user="local", game=Merchant(), seed=7, **notes):  # no
 
 
 def delete_games():
-    shelf = Shelf(open_store(), "local")
+    shelf = SavedGames(open_store(), "local")
     for game in shelf.games():
         shelf.forget(game.key)
 
@@ -107,6 +108,19 @@ def test_a_hint_before_the_first_move_outlasts_its_game(row):
     assert row()[f"{DEAL}: helped"] is True
 
 
+def test_a_rehearsal_at_other_options_counts_as_help(row):
+    play("expert", game=Merchant(preview=3))
+    play("expert")
+    assert (result(row()), row()[f"{DEAL}: helped"]) == (WON, True)
+
+
+@pytest.mark.parametrize("game", [cardlab.StrategicTrader(), Hearts()], ids=repr)
+def test_any_game_can_be_set_and_its_rivals_are_named(taught, row, game):
+    classes.set_deal(taught, game.name, 7)
+    play("simple", game=game)
+    assert row()[f"{game.title}, deal 7: against"] == "simple"
+
+
 def test_only_those_very_cards_are_marked(taught, row):
     play("random", seed=8)
     play("random", game=Merchant(shop_size=12))
@@ -122,7 +136,7 @@ def test_a_game_that_is_opened_from_a_file_and_finished_says_so(row, visit, monk
     match.undo()
     page = visit("", "local", open_store())
     page.click("open", match.to_json().encode())
-    page.move(match.line[-1].steps[-1].move, page.window.view)
+    page.move(match.line[-1].steps[-1].move, page.client.view)
     assert (result(row()), row()[f"{DEAL}: from a file"]) == (WON, True)
 
 

@@ -14,9 +14,9 @@ from cardlab.classroom.work_file import bring_in, copy_for
 from cardlab.course import work
 from cardlab.course.own_work import MyWork
 from cardlab.storage.store import open_store
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.tables.shelf import Shelf
 from tests.course.test_exercises import double, press
 from tests.course.test_work import GUESS, ODDS, SUIT, run  # noqa: F401
 
@@ -52,8 +52,8 @@ def shelve(game, moves, seats=None, listed=True, **notes):
     whole.play_out("simple")
     for move in whole.moves[:moves]:
         match.play(move)
-    room = Room(match, Seating.of(game, seats))
-    Shelf(open_store(), "local").copy(room, listed=listed, **notes)
+    room = LiveMatch(match, Seating.of(game, seats))
+    SavedGames(open_store(), "local").copy(room, listed=listed, **notes)
 
 
 def test_answers_and_games_come_back_once(file, lesson, tmp_path):
@@ -61,7 +61,7 @@ def test_answers_and_games_come_back_once(file, lesson, tmp_path):
     odds, suit, guess, many, code = lesson()
     assert (odds.solved, suit.form.verdict, code.solved) == (True, "Not that one.", True)
     assert (guess.said, many.said) == ("No", 12)
-    trader, merchant = Shelf(open_store(), "local").games()
+    trader, merchant = SavedGames(open_store(), "local").games()
     assert (merchant.moves, merchant.end, trader.seat) == (3, None, 1) and trader.end
     assert bring_in("local", file, tmp_path) == NOTHING
     assert bring_in("local", copy_for("local"), tmp_path) == NOTHING

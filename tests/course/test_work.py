@@ -11,9 +11,9 @@ from cardlab.course import work
 from cardlab.course.outline import outlines
 from cardlab.storage.records import FirstWork, ListedGame
 from cardlab.storage.store import open_store
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.tables.shelf import Shelf
 from cardlab.widgets.exercises import Challenge, Choice, Coding, Estimation, Prediction
 from cardlab.widgets.progress import next_lesson
 from cardlab.widgets.questions import page
@@ -159,8 +159,8 @@ def test_starting_afresh_and_deleting_touch_only_what_they_name(run):
     store, key, game = open_store(), keys.key_of("local"), cardlab.Merchant()
     theirs = work.answers("local", "a")
     work.keep("other", "a", work.Work(theirs))
-    room = Room(cardlab.Match(game, 7), Seating.of(game, None))
-    Shelf(store, "local").copy(room, place="a.ipynb f00 1")
+    room = LiveMatch(cardlab.Match(game, 7), Seating.of(game, None))
+    SavedGames(store, "local").copy(room, place="a.ipynb f00 1")
     users.start_afresh("local", "a")
     assert (list(work.work_of("local")), store.count(ListedGame)) == (["b"], 0)
     assert work.answers("local", "a", FirstWork) == theirs

@@ -54,6 +54,7 @@ def saved(moves):
     [
         ("rank > table", "rank < table"),
         ("+= 1", "+= 2"),
+        ("table.trick.take(move)", "table.trick.take(move); table.stock.shuffle()"),
         ("table.stock, 3", "table.stock, 4"),
         ("        for seat in", "        table.stock.shuffle()\n        for seat in"),
         ("table.gone.take(table.trick)", "table.stock.take(table.trick)"),

@@ -54,6 +54,7 @@ NAMES = ["cardlab.core.state.State", "cardlab.core.state.View"]
 # Members that the manual does not name, though it uses the same word for something else.
 SAME_WORD = {
     "State": {"deck", "market", "seed", "start", "steps", "table", "throw", "items", "line"},
+    "Table": {"error", "progress", "run", "window"},
     "Exercise": {"explanation", "hint", "kind"},
     **{
         game: {"counters", "pack", "rivals", "scores", "seconds"}

@@ -14,11 +14,11 @@ from cardlab.classroom import classes, deals, gradebook, keys, work_file
 from cardlab.classroom.register import Register
 from cardlab.course import work
 from cardlab.storage.file import FILE, StoreError, back_up
-from cardlab.storage.records import KINDS, Invitation, Key, SavedParty
+from cardlab.storage.records import KINDS, Invitation, Key, SavedRoom
 from cardlab.storage.store import Store, open_store
 from cardlab.tables.logbook import Logbook
-from cardlab.tables.party import Party
-from cardlab.tables.shelf import Shelf
+from cardlab.tables.rooms.record import RoomRecord
+from cardlab.tables.saved_games import SavedGames
 from cardlab.widgets import dashboard
 from tests.widgets.test_dashboard import csv_of, send
 
@@ -66,7 +66,7 @@ def test_every_record_can_be_read_and_a_backup_was_made_first(store, folder):
 
 
 def test_games_results_and_reviews(store):
-    shelf = Shelf(store, OWNER)
+    shelf = SavedGames(store, OWNER)
     wealth, merchant = (shelf.open(one.key) for one in shelf.games())
     assert (wealth.seating.names, wealth.seating.kinds) == (["Host", "Bot 2"], ["person", "expert"])
     assert (wealth.match.state.view(0).clock, merchant.over) == (7.5, True)
@@ -77,7 +77,7 @@ def test_games_results_and_reviews(store):
 
 def test_a_room_of_friends(store):
     (invitation,) = store.all(Invitation, "guest").values()
-    room, seat = Party.from_saved(store.get(SavedParty, invitation.code)).place("guest")
+    room, seat = RoomRecord.from_saved(store.get(SavedRoom, invitation.code)).place("guest")
     assert (room.seating.names, room.match.state.to_move) == (["Host", "Guest", "Bot 3"], seat)
 
 

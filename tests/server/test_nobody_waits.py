@@ -16,13 +16,13 @@ from pathlib import Path
 import pytest
 from openpyxl import Workbook
 
-import cardlab
 from cardlab import Deck
 from cardlab.core.workbooks import sheets_of
 from cardlab.server import class_pages as classroom
 from cardlab.server import lanes
 from cardlab.server.jupyter.site import NOTEBOOKS
 from cardlab.storage.file import FILE
+from cardlab.tables import messages
 from cardlab.tables.clock import Stopwatch
 from tests.device import Device
 from tests.person import Person
@@ -31,8 +31,7 @@ from tests.visitor import Visitor
 
 MERCHANT, WEALTH = "?game=merchant&seed=7", "?game=wealth-trader&seed=3"
 LESSON = "from cardlab.widgets.exercises import Prediction\nPrediction('Which?', ['a', 'b'])"
-SOURCE = "".join(path.read_text("utf-8") for path in Path(cardlab.__file__).parent.rglob("*.py"))
-MESSAGES = sorted(set(re.findall(r"def _on_(\w+)", SOURCE)))
+MESSAGES = [kind.__struct_config__.tag for kind in messages.KINDS]
 
 
 def workbook_with_a_stray_cell():

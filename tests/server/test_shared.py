@@ -69,7 +69,7 @@ def test_an_edited_lesson_gets_its_own_figures(simulate):
         "def pick(moves): global last; last = 1; return moves[0]",
         "import os\ndef pick(moves): return moves['NOBODY' in os.environ]",
         "def pick(moves): import os; return moves[0]",
-        "from cardlab.storage.store import visitor\ndef pick(moves): return moves[not visitor()]",
+        "from cardlab.storage.store import current_user\ndef pick(moves): return moves[not current_user()]",
         "def pick(moves): print(end=''); return moves[0]",
         "from random import choice as pick",
         "from functools import cache\nzero = cache(lambda: 0)\npick = lambda moves: moves[zero()]",
@@ -129,8 +129,8 @@ def test_a_half_written_result_and_a_full_folder_cost_only_time(simulate, tmp_pa
 
 PROBE = """
 import os, random, ipywidgets, numpy, cardlab, a_teachers_helpers
-from cardlab.storage.store import visitor
-own = [visitor(), os.environ["QUERY_STRING"], random.random(), numpy.random.random()]
+from cardlab.storage.store import current_user
+own = [current_user(), os.environ["QUERY_STRING"], random.random(), numpy.random.random()]
 def bot(view, rng):
     return view.moves()[0]
 won = cardlab.simulate(cardlab.Merchant(), bot, 50).won.sum()

@@ -1,9 +1,12 @@
-"""A host with no page behind it."""
+"""A transport with no page behind it."""
 
 import json
 from collections import Counter
 
 from cardlab.core.errors import attempt
+from cardlab.tables.messages import decode
+from cardlab.tables.permissions import Feature
+from cardlab.tables.table import Table
 
 
 class Page(dict):
@@ -12,7 +15,18 @@ class Page(dict):
     patience = 3.0
 
     def __init__(self):
-        self.sent, self.window = [], None
+        self.sent, self.receiver = [], None
+
+    def sit_at(self, live, saved_games=None, features=Feature.COACH):
+        """With saved games it is the play page."""
+        features |= Feature.MY_GAMES if saved_games else features
+        self.receiver = Table(live, self, features, saved_games=saved_games)
+        self.client.enter(live)
+        return self
+
+    @property
+    def client(self):
+        return getattr(self.receiver, "table", self.receiver).client
 
     def show(self, **parts):
         self.sent.append(json.dumps(parts, allow_nan=False))
@@ -34,7 +48,7 @@ class Page(dict):
 
     def click(self, kind, upload=None, **message):
         version = self.get("frame", {}).get("version")
-        self.window.receive({"type": kind, "version": version, **message}, upload)
+        self.receiver.receive(decode({"type": kind, "version": version, **message}, upload))
         assert "went wrong" not in self.get("error", "")
         return self.get("error", "")
 

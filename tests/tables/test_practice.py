@@ -6,12 +6,9 @@ import cardlab
 from cardlab.coach import Review
 from cardlab.storage.records import BriefReview
 from cardlab.storage.store import open_store
-from cardlab.tables.coaching import Coach
-from cardlab.tables.keeping import KeptWindow
-from cardlab.tables.practice import Practice
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.tables.shelf import Shelf
 from tests.tables.pages import Page
 
 SHORT = cardlab.Merchant(customers=2, shop_size=8)
@@ -29,18 +26,14 @@ def slips_in(match):
 
 def keep(*matches, owner="me", helped=False):
     for match in matches:
-        room = Room(match, Seating.of(match.game, None))
+        room = LiveMatch(match, Seating.of(match.game, None))
         room.helped = helped
-        Shelf(open_store(), owner).copy(room, listed=True)
+        SavedGames(open_store(), owner).copy(room, listed=True)
 
 
 def arrive(owner="me"):
-    page, room = Page(), Room(cardlab.Match(SHORT, 0), Seating.of(SHORT, None))
-    page.window = KeptWindow(room, page, lambda: Shelf(open_store(), owner))
-    page.window.offer_games()
-    Coach(page.window)
-    Practice(page.window)
-    page.window.enter(room)
+    page, room = Page(), LiveMatch(cardlab.Match(SHORT, 0), Seating.of(SHORT, None))
+    page.sit_at(room, lambda: SavedGames(open_store(), owner))
     page.click("visit", link="?game=merchant&seed=7&customers=2")
     return page
 
@@ -55,7 +48,7 @@ def slipped():
 def test_a_finished_game_is_summed_up_as_the_review_does_it():
     page = arrive()
     assert page["frame"]["summary"] == ""
-    match = page.window.room.match
+    match = page.client.live.match
     match.play_out("random")
     assert page["frame"]["summary"] == str(Review(match).summary())
     page.click("deal")
@@ -66,16 +59,16 @@ def test_a_puzzle_refuses_the_slip_and_takes_any_move_as_good_as_the_best(slippe
     keep(slipped[0])
     (slip,), page = slips_in(slipped[0]), arrive()
     page.click("practise")
-    assert page.window.view == slipped[0].states[slip.at].view(0)
+    assert page.client.view == slipped[0].states[slip.at].view(0)
     page.click("answer", move=str(slip.move))
     told = page["frame"]["puzzle"]
     assert (told["right"], told["cost"], "better" in told) == (False, slip.cost, False)
-    for row in cardlab.coach.Analysis(page.window.view).advance().values():
+    for row in cardlab.coach.Analysis(page.client.view).advance().values():
         page.click("answer", move=str(row.move))
         assert page["frame"]["puzzle"]["right"] == (row.gap < 0.01)
     page.click("next_puzzle")
     assert page["frame"]["practising"] == "That was the last puzzle."
-    assert page.window.room.match.moves == slipped[0].moves
+    assert page.client.live.match.moves == slipped[0].moves
 
     later = arrive()
     later.click("practise")
@@ -88,7 +81,7 @@ def test_a_slip_whose_answer_was_shown_comes_round_again(slipped):
     page.click("practise")
     page.click("answer")
     (slip,) = slips_in(slipped[1])
-    assert page["frame"]["puzzle"]["better"] == page.window.view.describe(slip.better)
+    assert page["frame"]["puzzle"]["better"] == page.client.view.describe(slip.better)
     page.click("answer", move=str(slip.better))
     page.click("progress", review=True)
     assert list(page["progress"]["slips"].values()) == [1, 1]
@@ -125,7 +118,7 @@ def test_a_speed_puzzle_has_buttons_and_no_race():
 def test_a_classic_is_summed_up_charted_and_practised_like_the_six():
     page = arrive()
     page.click("visit", link="?game=kuhn-poker&seed=3")
-    match = page.window.room.match
+    match = page.client.live.match
     match.play("bet")  # with the queen
     match.play_out()
     assert page["frame"]["summary"].startswith("1 slip in 1 choice.")

@@ -25,7 +25,7 @@ from cardlab.core.errors import CardlabError
 from cardlab.course.outline import cells_of
 from cardlab.server import class_pages as classroom
 from cardlab.server import rooms
-from cardlab.server.authentication import Door, browser_of
+from cardlab.server.authentication import SiteHandler, browser_of
 from cardlab.server.jupyter.site import HOME, NOTEBOOKS, prepare
 from cardlab.server.open_pages import PageSocket
 
@@ -55,17 +55,17 @@ def routes(app: Any) -> list[tuple[Any, ...]]:
     return [*((base + path, *rest) for path, *rest in within), (r".*", Missing, voila)]
 
 
-class Home(Door):
+class Home(SiteHandler):
     def get(self) -> None:
         self.redirect(f"{self.base_url}voila/render/{HOME}")
 
 
-class Missing(Door):
+class Missing(SiteHandler):
     async def prepare(self) -> None:
         raise HTTPError(404)
 
 
-class Page(Door, TornadoVoilaHandler):  # type: ignore[misc]
+class Page(SiteHandler, TornadoVoilaHandler):  # type: ignore[misc]
     @property
     def contents_manager(self) -> Any:
         """Voila's own would read the notebook on the event loop."""

@@ -13,8 +13,7 @@ from cardlab.core.game import Game
 from cardlab.play.record import MAX_BYTES
 from cardlab.storage.store import StoreError
 from cardlab.tables import settings
-from cardlab.tables.messages import Message, field
-from cardlab.widgets.base import SCRIPTS, Widget, static
+from cardlab.widgets.base import SCRIPTS, Sent, Widget, field, static
 from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.draft import Draft, with_labels
 from cardlab.widgets.dashboards.experiment import (
@@ -54,6 +53,28 @@ class Controls(Widget):
 
     def __init__(self, game: Game, board: Board, addressed: bool) -> None:
         super().__init__()
+        self.handlers = {
+            "address": self._on_address,
+            "game": self._on_game,
+            "method": self._on_method,
+            "over": self._on_over,
+            "sizes": self._on_sizes,
+            "options": self._on_options,
+            "upload": self._on_upload,
+            "choose": self._on_choose,
+            "unlist": self._on_unlist,
+            "edit": self._on_edit,
+            "undo_edits": self._on_undo_edits,
+            "bot": self._on_bot,
+            "compare": self._on_compare,
+            "save": self._on_save,
+            "print": self._on_print,
+            "run": self._on_run,
+            "stop": self._on_stop,
+            "open": self._on_open,
+            "delete": self._on_delete,
+            "list": self._on_list,
+        }
         self.kinds: Mapping[str, type[Game]] = {**catalogue(), game.name: type(game)}
         self._board, self._addressed = board, addressed
         self._edition = self._opened = 0
@@ -70,7 +91,7 @@ class Controls(Widget):
         self.experiment, self._drafts = experiment, list(map(Draft, experiment.scenarios))
         self._edition += 1
 
-    def handle(self, message: Message, upload: bytes | None) -> None:
+    def handle(self, message: Sent, upload: bytes | None) -> None:
         super().handle(message, upload)
         self.show()
 
@@ -128,7 +149,7 @@ class Controls(Widget):
             },
         }
 
-    def _draft(self, message: Message) -> Draft:
+    def _draft(self, message: Sent) -> Draft:
         side = field(message, "side", int)
         if side not in range(len(self._drafts)):
             raise CardlabError(f"There is no setting number {quote(side)}.")
@@ -137,13 +158,13 @@ class Controls(Widget):
     def _replace(self, scenarios: Sequence[Scenario], **changes: Any) -> None:
         self.take_up(self.experiment.but(scenarios=tuple(scenarios), **changes))
 
-    def _on_address(self, message: Message) -> None:
+    def _on_address(self, message: Sent) -> None:
         query = field(message, "query", str)
         self._opened += 1
         self.take_up(Experiment.from_link(query, self.kinds))
         self._board.open_run(dict(parse_qsl(query.removeprefix("?"))).get("run", ""))
 
-    def _on_game(self, message: Message) -> None:
+    def _on_game(self, message: Sent) -> None:
         """A deck and its edits go along to another game that can play them."""
         name, old = field(message, "name", str), self.scenarios[0]
         if name not in self.kinds:
@@ -155,22 +176,22 @@ class Controls(Widget):
                 scenario = Scenario.made(kind, {}, (), old.uploads, old.edits)
         self._replace([scenario], over="")
 
-    def _on_method(self, message: Message) -> None:
+    def _on_method(self, message: Sent) -> None:
         if (name := field(message, "name", str)) not in self.experiment.methods:
             raise unknown("thing to ask", name, self.experiment.methods)
         self.experiment = self.experiment.but(method=name, games=METHODS[name].games)
 
-    def _on_over(self, message: Message) -> None:
+    def _on_over(self, message: Sent) -> None:
         if (name := field(message, "name", str)) not in self.experiment.axes:
             raise unknown("thing to vary", name, self.experiment.axes)
         self.experiment = self.experiment.but(over=name, span=())
 
-    def _on_sizes(self, message: Message) -> None:
+    def _on_sizes(self, message: Sent) -> None:
         """What the fields beside Run hold. A fault in them waits to be told until Run."""
         with suppress(CardlabError):
             self._take_sizes(message)
 
-    def _take_sizes(self, message: Message) -> None:
+    def _take_sizes(self, message: Sent) -> None:
         now = self.experiment
         self.experiment = now.but(
             games=GAMES_FIELD.check(GAMES_FIELD.label, message.get("games", now.games)),
@@ -178,27 +199,27 @@ class Controls(Widget):
             span=checked_span(field(message, "span", list)) if "span" in message else now.span,
         )
 
-    def _on_options(self, message: Message) -> None:
+    def _on_options(self, message: Sent) -> None:
         self._draft(message).set_options(field(message, "options", dict))
 
-    def _on_upload(self, message: Message) -> None:
+    def _on_upload(self, message: Sent) -> None:
         how = {
             name: field(message, name, str) for name in ("encoding", "sheet") if message.get(name)
         }
         option, name = field(message, "option", str), field(message, "name", str)
         self._draft(message).upload(option, name, message["upload"] or b"", **how)
 
-    def _on_choose(self, message: Message) -> None:
+    def _on_choose(self, message: Sent) -> None:
         option, key = field(message, "option", str), field(message, "key", str)
         if option not in self.experiment.game.options:
             raise CardlabError("That option has no file.")
         self._draft(message).choose(option, shelf.Upload.called(key, option) if key else None)
 
-    def _on_unlist(self, message: Message) -> None:
+    def _on_unlist(self, message: Sent) -> None:
         shelf.unlist(field(message, "key", str))
         self._draft(message).choose(field(message, "option", str), None)
 
-    def _on_edit(self, message: Message) -> None:
+    def _on_edit(self, message: Sent) -> None:
         count, value = (message.get(part) for part in ("count", "value"))
         if not all(
             type(number) in (int, float) and abs(number) < 1e15
@@ -208,10 +229,10 @@ class Controls(Widget):
             raise CardlabError("A card's count and its value are numbers.")
         self._draft(message).edit(field(message, "card", str), count, value)
 
-    def _on_undo_edits(self, message: Message) -> None:
+    def _on_undo_edits(self, message: Sent) -> None:
         self._draft(message).undo_edits()
 
-    def _on_bot(self, message: Message) -> None:
+    def _on_bot(self, message: Sent) -> None:
         """A message without a seat is for every seat."""
         draft, bot = self._draft(message), field(message, "bot", str)
         if "seat" in message:
@@ -219,26 +240,26 @@ class Controls(Widget):
         else:
             draft.scenario = draft.scenario.but(bots=[bot])
 
-    def _on_compare(self, message: Message) -> None:
+    def _on_compare(self, message: Sent) -> None:
         self._replace(self.scenarios[:1] * (2 if field(message, "on", bool) else 1))
 
-    def _on_save(self, message: Message) -> None:
+    def _on_save(self, message: Sent) -> None:
         name, data = settings.option_file(self._sound(message), field(message, "option", str))
         self.send({"type": "file", "name": name}, [data])
 
-    def _on_print(self, message: Message) -> None:
+    def _on_print(self, message: Sent) -> None:
         from cardlab.charts.printing import sheets
 
         game, paper = self._sound(message), field(message, "paper", str)
         deck: Any = game.settings.get(unedited_deck(type(game), {})[0])
         self.send({"type": "file", "name": f"deck-{paper.lower()}.html"}, [sheets(deck, paper)])
 
-    def _sound(self, message: Message) -> Game:
+    def _sound(self, message: Sent) -> Game:
         if self._draft(message).refusal:
             raise CardlabError("Mend the setting that is marked above first.")
         return self._draft(message).scenario.game
 
-    def _on_run(self, message: Message) -> None:
+    def _on_run(self, message: Sent) -> None:
         if self.running:
             raise CardlabError("One run at a time: stop this one, or let it finish.")
         self._take_sizes(message)
@@ -253,19 +274,19 @@ class Controls(Widget):
         except CardlabError as error:  # such as a sweep past an option's bounds
             raise CardlabError(with_labels(str(error), self.experiment.game)) from error
 
-    def _on_stop(self, message: Message) -> None:
+    def _on_stop(self, message: Sent) -> None:
         self._board.stop()
 
-    def _on_open(self, message: Message) -> None:
+    def _on_open(self, message: Sent) -> None:
         key = field(message, "key", str)
         self.take_up(Experiment.from_link(shelf.kept_run(key)[0].link, self.kinds))
         self._board.open_run(key)
 
-    def _on_delete(self, message: Message) -> None:
+    def _on_delete(self, message: Sent) -> None:
         if (key := field(message, "key", str)) == self.shown["run"]:
             self._board.open_run("")
         shelf.delete_run(key)
         self.list_runs()
 
-    def _on_list(self, message: Message) -> None:
+    def _on_list(self, message: Sent) -> None:
         self.list_runs()

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 import traitlets
 
 from cardlab.core.errors import CardlabError, quote, unknown
-from cardlab.tables.messages import Message, field
-from cardlab.widgets.base import SCRIPTS, Widget, static
+from cardlab.widgets.base import SCRIPTS, Sent, Widget, field, static
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.run import Run
@@ -25,6 +24,12 @@ class Listing(Widget):
 
     def __init__(self, watch: Callable[[dict[str, Any] | None], None]) -> None:
         super().__init__()
+        self.handlers = {
+            "list": self._on_list,
+            "watch": self._on_watch,
+            "put_away": self._on_put_away,
+            "download": self._on_download,
+        }
         self._watch = watch
         self._trial: Run | None = None
 
@@ -79,22 +84,22 @@ class Listing(Widget):
             raise CardlabError("There are no games yet. Run some first.")
         return self._trial
 
-    def _on_list(self, message: Message) -> None:
+    def _on_list(self, message: Sent) -> None:
         self._ended()
         if (column := field(message, "column", str)) not in self._columns:
             raise unknown("column", column, self._columns)
         self._show(column, field(message, "descending", bool), field(message, "page", int))
 
-    def _on_watch(self, message: Message) -> None:
+    def _on_watch(self, message: Sent) -> None:
         self._ended()
         if (at := field(message, "id", int)) not in range(len(self._rows)):
             raise CardlabError(f"This run has no game number {quote(at)}.")
         self._watch(self._row(int(at)))
 
-    def _on_put_away(self, message: Message) -> None:
+    def _on_put_away(self, message: Sent) -> None:
         self._watch(None)
 
-    def _on_download(self, message: Message) -> None:
+    def _on_download(self, message: Sent) -> None:
         from cardlab.widgets.dashboards.studies import file_of
 
         name, data = file_of(self._ended())

@@ -8,17 +8,16 @@ import traitlets
 from ipywidgets import Box
 from msgspec.structs import replace
 
+from cardlab.catalogue import first_game
 from cardlab.core.errors import CardlabError, explain
 from cardlab.core.game import Game
 from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Work
-from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
 from cardlab.storage.store import StoreError
-from cardlab.tables.messages import Message
-from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
+from cardlab.widgets.base import SCRIPTS, Sent, Widget, in_slices, static
 from cardlab.widgets.dashboards import shelf
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.experiment import METHODS, Experiment
@@ -26,7 +25,7 @@ from cardlab.widgets.dashboards.listing import Listing
 from cardlab.widgets.dashboards.scenario import LETTERS
 from cardlab.widgets.forms.prose import Shown
 from cardlab.widgets.still import Still
-from cardlab.widgets.table.widget import Table
+from cardlab.widgets.table.widget import TableWidget
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.run import Run
@@ -56,7 +55,7 @@ class Readout(Widget):
         self.unseen += 1
         self.shown = {**self.shown, **news, "update": self.shown.get("update", 0) + 1}
 
-    def handle(self, message: Message, upload: bytes | None) -> None:
+    def handle(self, message: Sent, upload: bytes | None) -> None:
         self.unseen = 0
         if pressed := self._buttons.get(str(message.get("type"))):
             self.attempt(pressed)
@@ -274,7 +273,9 @@ class Dashboard(Still, Box):  # type: ignore[misc]
             yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()
             match = Match(line[-1])
             match.go_to(0)
-            self.replay.children = (Table(match, bots, seat_names(game.players), compact=True),)
+            self.replay.children = (
+                TableWidget(match, bots, seat_names(game.players), compact=True),
+            )
             self.listing.watched = {**row, "ready": True}
         except Exception as error:
             self.listing.watched, self.listing.error = {}, explain(error)
@@ -291,5 +292,5 @@ def _empty(box: Box) -> None:
 def dashboard(game: Game | None = None) -> Dashboard:
     """Run, compare and replay simulations without code. It opens on `game`, which may be yours."""
     if game is None:
-        return Dashboard(next(iter(GAMES.values()))(), addressed=True)
+        return Dashboard(first_game(), addressed=True)
     return Dashboard(check_game(game))

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError
 from cardlab.storage.records import DashboardGames, DashboardRun, DashboardUpload
-from cardlab.storage.store import StoreError, open_store, visitor
+from cardlab.storage.store import StoreError, current_user, open_store
 
 MAX_KEPT = 500  # runs of one visitor, and as many uploads
 _LONGEST_NAME = 60
@@ -28,7 +28,7 @@ class Upload(NamedTuple):
     @classmethod
     def of(cls, name: str, option: str, data: Any) -> Self:
         name = "".join(filter(str.isprintable, name))[-_LONGEST_NAME:]
-        return cls(digest(1, visitor(), option, json.dumps(data)).hex(), name, option, data)
+        return cls(digest(1, current_user(), option, json.dumps(data)).hex(), name, option, data)
 
     @classmethod
     def called(cls, key: str, option: str) -> Self:
@@ -43,9 +43,11 @@ class Upload(NamedTuple):
         return f"{self.name} ({self.key[:4]})"
 
     def keep(self) -> None:
-        if self.key not in open_store().all(DashboardUpload, visitor()):
+        if self.key not in open_store().all(DashboardUpload, current_user()):
             _check_room(len(uploads()), "uploads")
-        open_store().put(self.key, DashboardUpload(self.name, self.option, self.data), visitor())
+        open_store().put(
+            self.key, DashboardUpload(self.name, self.option, self.data), current_user()
+        )
 
     def keep_if_new(self) -> None:
         if open_store().get(DashboardUpload, self.key) is None:
@@ -53,24 +55,24 @@ class Upload(NamedTuple):
 
 
 def uploads() -> list[Upload]:
-    kept = open_store().all(DashboardUpload, visitor())
+    kept = open_store().all(DashboardUpload, current_user())
     return [Upload(key, one.name, one.option, one.data) for key, one in kept.items() if one.listed]
 
 
 def unlist(key: str) -> None:
     """Take an upload off its owner's list. Runs and links that name it still open."""
-    if kept := open_store().all(DashboardUpload, visitor()).get(key):
-        open_store().put(key, replace(kept, listed=False), visitor())
+    if kept := open_store().all(DashboardUpload, current_user()).get(key):
+        open_store().put(key, replace(kept, listed=False), current_user())
 
 
 def runs() -> dict[str, DashboardRun]:
-    kept = open_store().all(DashboardRun, visitor())
+    kept = open_store().all(DashboardRun, current_user())
     return dict(sorted(kept.items(), key=lambda pair: -pair[1].began))
 
 
 def new_run(link: str, title: str, about: str, games: int) -> tuple[str, DashboardRun]:
     with suppress(StoreError):  # the write that follows will say so
-        _check_room(open_store().count(DashboardRun, visitor()), "runs")
+        _check_room(open_store().count(DashboardRun, current_user()), "runs")
     return secrets.token_hex(8), DashboardRun(link, title, about, games, time.time(), _mark())
 
 
@@ -79,8 +81,8 @@ def keep_run(key: str, run: DashboardRun, games: list[str]) -> None:
     store = open_store()
     with store.transaction():
         if run.played >= (store.get(DashboardRun, key) or run).played:
-            store.put(key, run, visitor())
-            store.put(key, DashboardGames(games), visitor())
+            store.put(key, run, current_user())
+            store.put(key, DashboardGames(games), current_user())
 
 
 def kept_run(key: str) -> tuple[DashboardRun, list[str]]:
@@ -99,13 +101,13 @@ def is_own(run: DashboardRun) -> bool:
 def delete_run(key: str) -> None:
     store = open_store()
     with store.transaction():
-        if key in store.all(DashboardRun, visitor()):
+        if key in store.all(DashboardRun, current_user()):
             store.delete(DashboardRun, key)
             store.delete(DashboardGames, key)
 
 
 def _mark() -> str:
-    return digest(1, visitor()).hex()
+    return digest(1, current_user()).hex()
 
 
 def _check_room(count: int, noun: str) -> None:

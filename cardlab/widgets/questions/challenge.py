@@ -9,9 +9,10 @@ from typing import Any
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.play.match import Match
 from cardlab.storage.records import Try
+from cardlab.tables.client import Panel
 from cardlab.tables.frame import ending
 from cardlab.widgets.questions.exercise import Exercise
-from cardlab.widgets.table.widget import Table
+from cardlab.widgets.table.widget import TableWidget
 
 _WRONG_TRIES = 50
 
@@ -28,7 +29,7 @@ class Challenge(Exercise):
     def __init__(
         self,
         question: str,
-        table: Table,
+        table: TableWidget,
         *,
         goal: Callable[[Match], bool],
         moves: int | None = None,
@@ -45,9 +46,9 @@ class Challenge(Exercise):
         cards = [face.label for zone in seen.scene().zones for face in zone.faces]
         identity = sorted(cards), sorted(map(str, seen.moves()))
         super().__init__(question, identity, hint, explanation, table)
-        table.window.facts["opening"] = ""  # its moves are kept with the answer, not as a game
-        table.window.aids.append(_Ending(self))
-        table.show(about=table.window.about())
+        table.client.facts["opening"] = ""  # its moves are kept with the answer, not as a game
+        table.client.panels.append(_Ending(self))
+        table.client.show_about()
         self.form.attempt(self._resume)
         table.observe(lambda _: self._offer_retry(), "match")
         self._match.watch(lambda: self.form.attempt(self._moved))
@@ -142,20 +143,17 @@ class Challenge(Exercise):
         return not result[0]
 
 
-class _Ending:
+class _Ending(Panel):
     """A game can be won while its challenge is failed. The table must not cheer for that."""
 
     def __init__(self, challenge: Challenge) -> None:
         self._challenge = challenge
 
-    def entered(self) -> None:
-        pass
-
     def refresh(self) -> dict[str, Any]:
-        window = self._challenge.table.window
-        if not (window.shown.match.state.outcome and self._challenge.is_failed()):
+        client = self._challenge.table.client
+        if not (client.shown.match.state.outcome and self._challenge.is_failed()):
             return {}
-        end = ending(window.shown, window.room.seating.people)
+        end = ending(client.shown, client.live.seating.people)
         if not end["won"]:
             return {}
         prompt = "The rules allow that, but it is not what was asked."

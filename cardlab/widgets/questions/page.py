@@ -13,7 +13,7 @@ from IPython.core.getipython import get_ipython
 from cardlab.course import work
 from cardlab.course.outline import cells_of, digest, note_questions
 from cardlab.storage.records import Answer, Question, Try
-from cardlab.storage.store import visitor
+from cardlab.storage.store import current_user
 from cardlab.widgets.still import in_a_handout, on_the_web
 
 _NUMBER = re.compile(r"^\*\*\d+\.\*\*\s*")
@@ -92,13 +92,13 @@ class Kept:
     def open(self) -> None:
         if self._file:
             self.question = _page(self._file).ask(self.question)
-            self.answer = work.answers(visitor(), self._file.stem).get(
+            self.answer = work.answers(current_user(), self._file.stem).get(
                 self.question.id, self.answer
             )
 
     def note(self, step: work.Step) -> None:
         if self._file:
-            self.answer = work.note(visitor(), self._file.stem, self.question, step)
+            self.answer = work.note(current_user(), self._file.stem, self.question, step)
         else:
             self.answer = work.with_step(self.answer, step)
 

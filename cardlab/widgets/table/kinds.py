@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 
+from cardlab.catalogue import first_game
 from cardlab.coach.decisions import check_match
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State, View
-from cardlab.games import GAMES
 from cardlab.play.match import Match, default_bot
 from cardlab.search.playouts import choices
 from cardlab.tables.dealing import playable_seed
-from cardlab.tables.keeping import KeptWindow
-from cardlab.tables.room import Room
 from cardlab.tables.seating import PERSON
-from cardlab.widgets.table.widget import Table
+from cardlab.widgets.table.widget import TableWidget
 
 
 def table(
@@ -26,7 +24,7 @@ def table(
     coach: bool = True,
     explorer: bool = False,
     compact: bool = False,
-) -> Table:
+) -> TableWidget:
     """A card table for a game, a match or a set position.
 
     `seats` has "person", a bot's name or a bot for each seat. `coach=False` takes away hints and
@@ -37,47 +35,38 @@ def table(
     if isinstance(game, Game) and seed is None:
         seed = playable_seed(game)
     match = game if isinstance(game, Match) else Match(game, seed)
-    return Table(match, seats, names, coach=coach, explorer=explorer, compact=compact)
+    return TableWidget(match, seats, names, coach=coach, explorer=explorer, compact=compact)
 
 
-def review(match: Match, seat: int = 0) -> Table:
+def review(match: Match, seat: int = 0) -> TableWidget:
     """A table with the review of one seat's play open beside it."""
     check_match(match).state.view(seat)  # refuses a seat that the game does not have
-    shown = Table(match, _alone_in(match.game, seat))
+    shown = TableWidget(match, _alone_in(match.game, seat))
     shown.receive({"type": "review", "seat": seat})
     return shown
 
 
-def search_tree(view: View) -> Table:
+def search_tree(view: View) -> TableWidget:
     """A tree search from this view, to grow a step at a time. Its table is an imagined deal."""
     choices(view)
     return _thinking(Match(view.sample(Stream("tree"))), view.seat or 0, "tree")
 
 
-def beliefs(match: Match, seat: int = 0) -> Table:
+def beliefs(match: Match, seat: int = 0) -> TableWidget:
     """A table with the chance that each rival holds each card, as one seat can work it out."""
     check_match(match).state.view(seat)  # refuses a seat that the game does not have
     return _thinking(match, seat, "beliefs")
 
 
-def _thinking(match: Match, seat: int, panel: str) -> Table:
-    return Table(match, _alone_in(match.game, seat), compact=True, panel=panel)
+def _thinking(match: Match, seat: int, panel: str) -> TableWidget:
+    return TableWidget(match, _alone_in(match.game, seat), compact=True, panel=panel)
 
 
 def _alone_in(game: Game, seat: int) -> list[str]:
     return [PERSON if one == seat else default_bot(game) for one in range(game.players)]
 
 
-class PlayPage(Table):
+def play_page() -> TableWidget:
     """A table with a choice of games, which opens the deal that the page's address names."""
-
-    def _open(self, room: Room, compact: bool) -> KeptWindow:
-        window = super()._open(room, compact)
-        window.offer_games()
-        return window
-
-
-def play_page() -> Table:
-    """The web app's table."""
-    game = next(iter(GAMES.values()))()
-    return PlayPage(Match(game, playable_seed(game)))
+    game = first_game()
+    return TableWidget(Match(game, playable_seed(game)), my_games=True)

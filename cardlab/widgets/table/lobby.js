@@ -267,6 +267,7 @@ function friendsBox(t) {
         h("span.soft", {}, `Deal ${t.about.seed}`),
         button("Download", () => t.send("save")),
       ),
+    over && (!t.frame.end || t.frame.trial) && h(".line", {}, rematchButtons(t)),
     over && t.frame.viewer !== null && h(".soft", {}, "This game is now under My games."),
   );
 }

@@ -1,4 +1,4 @@
-"""The card table: a window onto a room, with traits as its way to the page."""
+"""The card table: a Table, with a widget's traits as its transport."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -10,16 +10,15 @@ from cardlab.core.game import Bot
 from cardlab.core.work import Job, Stop
 from cardlab.play.match import Match
 from cardlab.render import svg
-from cardlab.storage.store import open_store, visitor
-from cardlab.tables.coaching import Coach
-from cardlab.tables.keeping import KeptWindow
-from cardlab.tables.messages import Message
-from cardlab.tables.practice import Practice
-from cardlab.tables.room import Room
+from cardlab.storage.store import current_user, open_store
+from cardlab.tables.dealing import at_the_same_seats
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.messages import decode
+from cardlab.tables.permissions import Feature
+from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.tables.shelf import Shelf
-from cardlab.tables.thinking import Thinking
-from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
+from cardlab.tables.table import Table
+from cardlab.widgets.base import SCRIPTS, Sent, Widget, in_slices, static
 from cardlab.widgets.still import Still, picture
 
 _PARTS = (
@@ -45,7 +44,7 @@ def between_clicks(job: Job, take: Callable[[Any], object], fail: Callable[[str]
     return in_slices(work())
 
 
-class Table(Still, Widget):
+class TableWidget(Still, Widget):
     """Make one with `cardlab.table`. `match` is live: play on it and the cards move."""
 
     _esm, _css = SCRIPT, STYLE
@@ -60,7 +59,7 @@ class Table(Still, Widget):
     answered = traitlets.Float().tag(sync=True)  # the ticket of the last message that had one
     now = traitlets.Float().tag(sync=True)  # when it was answered
     par = traitlets.Float(None, allow_none=True).tag(sync=True)
-    shelf: Any = traitlets.Dict().tag(sync=True)
+    saved: Any = traitlets.Dict().tag(sync=True)
     thoughts: Any = traitlets.Dict().tag(sync=True)
     progress: Any = traitlets.Dict().tag(sync=True)
 
@@ -74,26 +73,30 @@ class Table(Still, Widget):
         explorer: bool = False,
         compact: bool = False,
         panel: str = "",
+        my_games: bool = False,
     ) -> None:
-        room = Room(match, Seating.of(match.game, seats, names))
-        self.window = self._open(room, compact)
-        if coach:
-            Coach(self.window, explorer=explorer)
-            Practice(self.window)
-            Thinking(self.window, panel)
-        self.window.enter(room)
+        live = LiveMatch(match, Seating.of(match.game, seats, names))
+        features = Feature(Feature.COACH.value * coach + Feature.MY_GAMES.value * my_games)
+        self.table = Table(
+            live,
+            self,
+            features,
+            saved_games=lambda: SavedGames(open_store(), current_user()),
+            compact=compact,
+            explorer=explorer,
+            panel=panel,
+        )
+        self.client = self.table.client
+        self.client.enter(live)
         super().__init__()  # last, so that the page never sees an empty table
-
-    def _open(self, room: Room, compact: bool) -> KeptWindow:
-        return KeptWindow(room, self, lambda: Shelf(open_store(), visitor()), compact=compact)
 
     def show(self, **parts: Any) -> None:
         with self.hold_sync():
-            for name, part in {**parts, "match": self.window.room.match}.items():
+            for name, part in {**parts, "match": self.client.live.match}.items():
                 setattr(self, name, part)
 
     def still(self) -> str:
-        return picture(svg(self.window.scene), self.match.game.title)
+        return picture(svg(self.client.scene), self.match.game.title)
 
     def give(self, name: str, data: bytes) -> None:
         self.send({"type": "file", "name": name}, [data])
@@ -110,20 +113,20 @@ class Table(Still, Widget):
             with self.hold_sync():
                 take(result)
 
-        return between_clicks(job, take_whole, fail or self.window.complain)
+        return between_clicks(job, take_whole, fail or self.client.complain)
 
     run_here = run
 
-    def handle(self, message: Message, upload: bytes | None) -> None:
-        self.window.receive(message, upload)
+    def handle(self, message: Sent, upload: bytes | None) -> None:
+        self.table.receive(decode(message, upload))
 
     @traitlets.observe("match")
     def _match_replaced(self, change: Any) -> None:
-        if self.match is not self.window.room.match:
+        if self.match is not self.client.live.match:
             with self.hold_sync():
-                self.window.put(self.match)
+                self.table.games.begin(at_the_same_seats(self.match, self.client.live))
 
     def close(self) -> None:
-        if hasattr(self, "window"):
-            self.window.close()
+        if hasattr(self, "client"):
+            self.client.close()
         super().close()

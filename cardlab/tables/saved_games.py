@@ -13,83 +13,85 @@ from msgspec.structs import replace
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.work import at_once
-from cardlab.storage.records import CarriedResults, Ending, ListedGame, Result, SavedRoom
+from cardlab.storage.records import CarriedResults, Ending, ListedGame, Result, SavedMatch
 from cardlab.storage.store import Store
 from cardlab.tables import marks, settings
 from cardlab.tables.frame import deal_number, ending
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.seating import Seating
 
 MANY_GAMES = 2_000  # from here on, the table offers to clear old ones
 CLEARED = 500  # games, at one press
-_NOTES = ("listed", "counts", "brought", "place", "seat", "parent")  # what no room knows of itself
-_OpenRooms = WeakValueDictionary[str, Room]
-_OPEN: WeakValueDictionary[tuple[Store, str], _OpenRooms] = WeakValueDictionary()
+_NOTES = ("listed", "counts", "brought", "place", "seat", "parent")  # what no match knows of itself
+_OpenMatches = WeakValueDictionary[str, LiveMatch]
+_OPEN: WeakValueDictionary[tuple[Store, str], _OpenMatches] = WeakValueDictionary()
 
 
-class Shelf:
+class SavedGames:
     """Each game is two records: its SavedRoom, and a small ListedGame that lists and finds it."""
 
-    def __init__(self, store: Store, owner: str) -> None:
-        self.store, self.owner = store, owner
-        self._open = _OPEN.setdefault((store, owner), WeakValueDictionary())
+    def __init__(self, store: Store, user: str) -> None:
+        self.store, self.user = store, user
+        self._open = _OPEN.setdefault((store, user), WeakValueDictionary())
 
     def games(self) -> list[ListedGame]:
         """What is listed of each game, the last played first."""
-        return sorted(self.store.all(ListedGame, self.owner).values(), key=lambda one: -one.played)
+        return sorted(self.store.all(ListedGame, self.user).values(), key=lambda one: -one.played)
 
     def count(self) -> int:
-        return self.store.count(ListedGame, self.owner)
+        return self.store.count(ListedGame, self.user)
 
-    def add(self, room: Room, **notes: Any) -> Room:
-        """Keep this room now, and after each change. `notes` are further fields of its listing."""
-        return self._follow(room, self._keep(room, None, counts=not room.over, **notes))
+    def add(self, live: LiveMatch, **notes: Any) -> LiveMatch:
+        """Keep this match now, and after each change. `notes` are further fields of its listing."""
+        return self._follow(live, self._keep(live, None, counts=not live.over, **notes))
 
-    def add_once_played(self, room: Room, **notes: Any) -> Room:
+    def add_once_played(self, live: LiveMatch, **notes: Any) -> LiveMatch:
         """The same, from when a person first does something in it."""
 
         def done() -> object:
-            steps = [x for x in room.match.line[-1].steps if x.seat in room.seating.people]
-            return steps, room.helped, room.seen, room.clocked and room.watch.spent
+            steps = [x for x in live.match.line[-1].steps if x.seat in live.seating.people]
+            return steps, live.helped, live.seen, live.clocked and live.watch.spent
 
-        def keep(room: Room) -> None:
+        def keep(live: LiveMatch) -> None:
             if done() != nothing:
-                self._follow(room, self._keep(room, None, **notes))
+                self._follow(live, self._keep(live, None, **notes))
 
-        nothing, room.keep, self._open[room.key] = done(), keep, room
-        return room
+        nothing, live.keep, self._open[live.key] = done(), keep, live
+        return live
 
-    def copy(self, room: Room, **notes: Any) -> None:
-        """Keep this room as it stands now."""
-        self._keep(room, None, **notes)
+    def copy(self, live: LiveMatch, **notes: Any) -> None:
+        """Keep this match as it stands now."""
+        self._keep(live, None, **notes)
 
-    def open(self, key: str) -> Room:
+    def open(self, key: str) -> LiveMatch:
         return at_once(self.opening(key))
 
     def opening(
         self, key: str, kind: type[Game] | None = None, old: Seating | None = None
-    ) -> Generator[None, None, Room]:
-        """The room itself if a window of this process is in it, so that both see one game."""
+    ) -> Generator[None, None, LiveMatch]:
+        """If a client in this process has it open, that very match, so that both see one game."""
         listed = self.store.get(ListedGame, self._name(key))
         if listed is None:
             raise CardlabError("That game is no longer among your games.")
-        if room := self._in_use(key):
-            return room
-        room = yield from Room.reading(self.store.get(SavedRoom, self._name(key)), key, kind, old)
-        return self._in_use(key) or self._follow(room, listed)
+        if live := self._in_use(key):
+            return live
+        live = yield from LiveMatch.reading(
+            self.store.get(SavedMatch, self._name(key)), key, kind, old
+        )
+        return self._in_use(key) or self._follow(live, listed)
 
-    def _in_use(self, key: str) -> Room | None:
-        room = self._open.get(key)
-        return room if room and room.watchers else None
+    def _in_use(self, key: str) -> LiveMatch | None:
+        live = self._open.get(key)
+        return live if live and live.watchers else None
 
-    def open_at(self, link: str) -> Room | None:
-        """A room at this deal that another tab is in, though it may not be stored yet."""
-        rooms = (room for room in list(self._open.values()) if room.watchers)
-        return next((room for room in rooms if _link(room) == link), None)
+    def open_at(self, link: str) -> LiveMatch | None:
+        """A match at this deal that another tab is in, though it may not be stored yet."""
+        matches = (live for live in list(self._open.values()) if live.watchers)
+        return next((live for live in matches if _link(live) == link), None)
 
     def forget(self, key: str) -> None:
         with self.store.transaction():
-            for kind in (ListedGame, SavedRoom):
+            for kind in (ListedGame, SavedMatch):
                 self.store.delete(kind, self._name(key))
 
     def forget_oldest(self, but: str) -> None:
@@ -102,53 +104,53 @@ class Shelf:
     def bring_forward(self, key: str) -> None:
         with self.store.transaction():
             if listed := self.store.get(ListedGame, self._name(key)):
-                self.store.put(self._name(key), replace(listed, played=time.time()), self.owner)
+                self.store.put(self._name(key), replace(listed, played=time.time()), self.user)
 
-    def _follow(self, room: Room, listed: ListedGame) -> Room:
-        def keep(room: Room) -> None:
+    def _follow(self, live: LiveMatch, listed: ListedGame) -> LiveMatch:
+        def keep(live: LiveMatch) -> None:
             nonlocal listed
-            listed = self._keep(room, listed, **{name: getattr(listed, name) for name in _NOTES})
+            listed = self._keep(live, listed, **{name: getattr(listed, name) for name in _NOTES})
 
-        room.keep, self._open[room.key] = keep, room
-        return room
+        live.keep, self._open[live.key] = keep, live
+        return live
 
-    def _keep(self, room: Room, before: ListedGame | None, **notes: Any) -> ListedGame:
+    def _keep(self, live: LiveMatch, before: ListedGame | None, **notes: Any) -> ListedGame:
         """No game is written over: not a finished one, nor one that another kernel has moved on."""
-        saved, name = room.saved(), self._name(room.key)
-        listed = _listing(room, saved, **notes)
+        saved, name = live.saved(), self._name(live.key)
+        listed = _listing(live, saved, **notes)
         with self.store.transaction():
             stored = self.store.get(ListedGame, name)
             if before and before.line == listed.line:  # only its clock or its place has changed
                 if not stored or stored.line != listed.line:
-                    marks.note_game(self.store, self.owner, listed, room)
+                    marks.note_game(self.store, self.user, listed, live)
                     return before
                 listed = replace(listed, played=stored.played)
             if stored and stored.line != listed.line:
-                again = self._set_aside_by(room, listed.line) if room.over else None
+                again = self._set_aside_by(live, listed.line) if live.over else None
                 if stored.end or again or (before and stored.line != before.line):
                     self._set_aside(stored)
                     listed = replace(listed, counts=True)
                 if again:  # a review has led back to its own line, so the two change places
                     self.forget(again.key)
-                    room.helped, saved = again.helped, replace(saved, helped=again.helped)
+                    live.helped, saved = again.helped, replace(saved, helped=again.helped)
                     listed = replace(listed, helped=again.helped, counts=again.counts)
             self._put(listed, saved)
-            marks.note_game(self.store, self.owner, listed, room)
+            marks.note_game(self.store, self.user, listed, live)
         return listed
 
     def _set_aside(self, listed: ListedGame) -> None:
-        if saved := self.store.get(SavedRoom, self._name(listed.key)):
+        if saved := self.store.get(SavedMatch, self._name(listed.key)):
             self._put(replace(listed, key=secrets.token_hex(8), parent=listed.key), saved)
 
-    def _set_aside_by(self, room: Room, line: str) -> ListedGame | None:
-        return next((x for x in self.games() if (x.parent, x.line) == (room.key, line)), None)
+    def _set_aside_by(self, live: LiveMatch, line: str) -> ListedGame | None:
+        return next((x for x in self.games() if (x.parent, x.line) == (live.key, line)), None)
 
-    def _put(self, listed: ListedGame, saved: SavedRoom) -> None:
+    def _put(self, listed: ListedGame, saved: SavedMatch) -> None:
         for record in (saved, listed):
-            self.store.put(self._name(listed.key), record, self.owner)
+            self.store.put(self._name(listed.key), record, self.user)
 
     def _name(self, key: str) -> str:
-        return f"{self.owner}/{key}"
+        return f"{self.user}/{key}"
 
     def results(self, game: Game) -> dict[str, Result]:
         """The best result on each deal that was played alone at these options."""
@@ -162,7 +164,7 @@ class Shelf:
         return dict(sorted(found, key=lambda one: (one[1].won, sign * (one[1].score or 0))))
 
     def _carried(self, setup: str) -> dict[str, Result]:
-        found = self.store.all(CarriedResults, self.owner).get(self._name(setup))
+        found = self.store.all(CarriedResults, self.user).get(self._name(setup))
         return dict(found.deals) if found else {}
 
     def carry_results(self, setup: str, results: Mapping[str, Any]) -> None:
@@ -173,29 +175,29 @@ class Shelf:
                 score = result.get("score")
                 score = score if isinstance(score, int | float) and abs(score) < 1e9 else None
                 kept[seed] = Result(result.get("won") is True, score)
-        self.store.put(self._name(setup), CarriedResults(kept), self.owner)
+        self.store.put(self._name(setup), CarriedResults(kept), self.user)
 
 
-def _link(room: Room) -> str:
-    return settings.link(room.match.game, deal_number(room.match))
+def _link(live: LiveMatch) -> str:
+    return settings.link(live.match.game, deal_number(live.match))
 
 
-def _listing(room: Room, saved: SavedRoom, **notes: Any) -> ListedGame:
-    match, seating, seed = room.match, room.seating, deal_number(room.match)
+def _listing(live: LiveMatch, saved: SavedMatch, **notes: Any) -> ListedGame:
+    match, seating, seed = live.match, live.seating, deal_number(live.match)
     return ListedGame(
-        key=room.key,
+        key=live.key,
         name=match.game.name,
         title=match.game.title,
         seed="" if seed is None else str(seed),
-        link=_link(room),
+        link=_link(live),
         setup=settings.link(match.game, None),
-        grade=room.grade,
+        grade=live.grade,
         names=seating.names,
         people=seating.people,
         alone=len(seating.people) == 1,
-        helped=room.helped,
+        helped=live.helped,
         moves=len(match.line) - 1,
-        end=msgspec.convert(ending(room, seating.people), Ending) if room.over else None,
+        end=msgspec.convert(ending(live, seating.people), Ending) if live.over else None,
         line=blake2b(repr(saved.moves).encode(), digest_size=8).hexdigest(),
         played=time.time(),
         **notes,

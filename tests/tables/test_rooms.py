@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from cardlab import Deck, Merchant, PartnerTrader, SpeedTrader, StrategicTrader, WealthTrader
 from cardlab.classics import KuhnPoker
 from cardlab.core.chance import Stream
-from cardlab.storage.records import Invitation, SavedParty
+from cardlab.storage.records import Invitation, SavedRoom
 from cardlab.storage.store import Store
-from cardlab.tables import codes
-from cardlab.tables.coaching import Coach
-from cardlab.tables.guests import Guest
-from cardlab.tables.lobby import Lobby
-from cardlab.tables.shelf import Shelf
+from cardlab.tables import messages, permissions
+from cardlab.tables.rooms import codes
+from cardlab.tables.rooms.connection import Connection
+from cardlab.tables.rooms.room import Room
+from cardlab.tables.saved_games import SavedGames
 from tests.tables.pages import Page, secrets_in
 
 
@@ -26,7 +26,7 @@ class Server:
         self.codes = codes.Codes(self.store, self._lobby)
 
     def _lobby(self, party):
-        return Lobby(party, self.store, Page().run, self._later)
+        return Room(party, self.store, Page().run, self._later)
 
     def _later(self, seconds, work):
         self.alarm = seconds, work
@@ -42,7 +42,7 @@ class Server:
 
     def open(self, visitor, name=None):
         page = Page()
-        page.window = Guest(self.lobby, f"id-of-{visitor}", page, Coach)
+        page.receiver = Connection(self.lobby, f"id-of-{visitor}", page)
         if name:
             page.click("join", name=name)
         return page
@@ -61,17 +61,17 @@ class Server:
 
     @property
     def lobby(self):
-        return self.codes.lobby(self.code)
+        return self.codes.room(self.code)
 
     @property
     def state(self):
-        return self.lobby.party.rooms[0].match.state
+        return self.lobby.record.matches[0].match.state
 
     def play(self, pages, each=lambda: None):
-        while not self.lobby.party.over:
+        while not self.lobby.record.over:
             each()
             for page in pages:
-                frame, window = page["frame"], page.window.window
+                frame, window = page["frame"], page.client
                 if frame["race"]:
                     claims = {str(seat): 0.2 for seat in frame["race"]["decisive"]}
                     page.click("race", claims=claims)
@@ -85,7 +85,7 @@ class Server:
 @pytest.fixture
 def server(tmp_path, wait, monkeypatch):
     seeds = iter(range(987_654_321_000, 987_654_322_000))
-    monkeypatch.setattr("cardlab.tables.guests.secret_seed", seeds.__next__)
+    monkeypatch.setattr("cardlab.tables.rooms.connection.secret_seed", seeds.__next__)
     return Server(tmp_path, wait)
 
 
@@ -125,10 +125,10 @@ def test_the_search_for_secrets_finds_a_rivals_hand(server):
 
 def test_frames_are_the_same_whatever_the_hidden_cards(server):
     pages = server.gather(StrategicTrader())
-    room = server.lobby.party.rooms[0]
+    room = server.lobby.record.matches[0]
     before = pages[1]["frame"] | {"version": 0}
     room.match._line[0] = room.match.state.view(1).sample(random.Random(1))
-    pages[1].window.window.refresh()
+    pages[1].client.refresh()
     assert pages[1]["frame"] | {"version": 0} == before
 
 
@@ -184,7 +184,7 @@ def test_a_bot_stands_in_only_until_its_person_is_back(server):
     host, guest = server.gather(StrategicTrader())
     assert "who has left" in host.click("stand_in", name="Friend 1")
     host.click("act", move="end")
-    guest.window.close()
+    guest.receiver.close()
     server.pass_time(60)
     assert len(server.state.steps) == 1
     host.click("stand_in", name="Friend 1")
@@ -196,7 +196,7 @@ def test_a_bot_stands_in_only_until_its_person_is_back(server):
 
 def test_the_server_keeps_the_clock_through_a_drop_a_pause_and_a_kill(server):
     host, guest = server.gather(WealthTrader())
-    host.window.close()
+    host.receiver.close()
     server.pass_time(12)
     guest.click("pause", on=True)  # the host is away, so a player leads
     server.pass_time(500)
@@ -230,7 +230,7 @@ def test_friends_race_on_one_solitaire_deal(server):
     for page in reversed(pages):
         assert not re.search(r"9876543", " ".join(pages[0].sent + pages[1].sent + late.sent))
         while page["frame"]["deciding"]:
-            view = page.window.window.view
+            view = page.client.view
             page.move(view.moves()[0], view)
     assert [person["rank"] for person in late["lobby"]["people"]] == [2, 1]
     assert late["frame"] == {}
@@ -249,8 +249,52 @@ def test_after_the_game_each_has_a_copy_a_review_and_a_rematch(server, monkeypat
     assert (guest["frame"]["at"], guest["frame"]["viewer"], guest["verdicts"]) == (0, 0, {})
     assert server.state.start.seed == 987_654_321_001
     for seat in (0, 1):
-        (kept,) = Shelf(server.store, f"id-of-{seat}").games()
+        (kept,) = SavedGames(server.store, f"id-of-{seat}").games()
         assert (kept.seat, bool(kept.end)) == (seat, True)
+
+
+def test_trying_again_from_a_review_is_a_private_trial_and_the_rematch_is_still_there(
+    server, monkeypatch
+):
+    monkeypatch.setattr("cardlab.tables.advice.review", lambda *_, **__: iter(()))
+    host, guest = pages = server.gather(StrategicTrader())
+    server.play(pages)
+    finished = server.state
+    host.click("review", seat=0)
+    host.click("revisit", at=0)
+    assert host.click("act", move="end") == host.click("step") == ""
+    assert (host["frame"]["trial"], host["frame"]["at"], guest["frame"]["trial"]) == (
+        True,
+        2,
+        False,
+    )
+    assert server.state is finished and guest["frame"]["end"]
+    assert host.click("rematch") == "" and not server.state.outcome
+
+
+def test_every_message_is_in_the_list_of_permissions():
+    assert {*permissions.AT_A_TABLE, *permissions.IN_A_ROOM} == set(messages.KINDS)
+
+
+@pytest.mark.parametrize("paused", [False, True])
+def test_no_message_from_an_onlooker_changes_a_game(server, paused):
+    host, _ = server.gather(WealthTrader())
+    host.click("pause", on=paused)
+    onlooker, before = server.open("late"), server.lobby.record.saved()
+    fields = {"card": "x", "move": "end", "at": 0, "claims": {}, "on": not paused, "key": "x"}
+    fields |= {"name": "Friend 1", "options": {}, "bot": "random", "grade": "", "what": "hint"}
+    for kind in messages.KINDS:
+        onlooker.click(kind.__struct_config__.tag, **fields)
+    assert server.lobby.record.saved() == before
+
+
+def test_a_message_that_is_not_listed_is_refused(server, monkeypatch):
+    host, _ = server.gather(StrategicTrader())
+    monkeypatch.delitem(permissions.AT_A_TABLE, messages.Act)
+    assert (host.click("act", move="end"), len(server.state.steps)) == (
+        "This table does not offer that.",
+        0,
+    )
 
 
 def test_a_move_that_cannot_be_kept_reaches_nobody(server, full_disk):
@@ -269,22 +313,22 @@ def test_an_idle_room_goes_and_leaves_its_game_with_its_players(server, monkeypa
     server.codes.tidy()
     assert server.codes.find(server.code, "anyone")  # somebody still has it open
     for page in pages:
-        page.window.close()
+        page.receiver.close()
     server.codes.tidy()
     assert server.codes.find(server.code, "id-of-0") is None
-    assert [one.moves for one in Shelf(server.store, "id-of-1").games()] == [1]
+    assert [one.moves for one in SavedGames(server.store, "id-of-1").games()] == [1]
 
 
 def test_a_room_whose_game_is_not_loaded_stops_no_other_and_is_kept(server, monkeypatch):
     server.codes.create("id-of-0", Merchant())
-    (saved,) = server.store.all(SavedParty).values()
+    (saved,) = server.store.all(SavedRoom).values()
     gone = replace(saved, code="GONE", game="no-longer-loaded")
     server.store.put("GONE", gone, "id-of-0")
     assert server.codes.create("id-of-0", Merchant()) == saved.code
     server.store.put("GONE", gone, "id-of-0")  # so that it is met first
     monkeypatch.setattr(codes, "IDLE_DAYS", -1)
     server.codes.tidy()
-    assert server.store.all(SavedParty) == {"GONE": gone}
+    assert server.store.all(SavedRoom) == {"GONE": gone}
 
 
 @pytest.mark.parametrize("is_open", [True, False])
@@ -293,7 +337,7 @@ def test_a_host_who_deletes_their_work_leaves_no_trace_and_a_room_that_goes_on(
     server, is_open, start
 ):
     host, guest = server.gather(StrategicTrader(), start=start)
-    host.window.close()
+    host.receiver.close()
     server = server if is_open else server.restarted()
     server.codes.remove_user("id-of-0")
     server.store.delete_owned("id-of-0", [Invitation])
@@ -338,9 +382,8 @@ def test_asking_twice_gives_one_room_and_too_many_are_refused(server, monkeypatc
 @pytest.mark.parametrize("start", [False, True])
 def test_no_odd_message_harms_a_room(server, odd, start):
     pages = server.gather(SpeedTrader(), start=start)
-    kinds = {*dir(Guest), *dir(type(pages[0].window.window)), *dir(Coach)}
     names = ["name", "on", "options", "bot", "grade", "option", "claims", "move", "card", "at"]
-    for kind in sorted(x.removeprefix("_on_") for x in kinds if x.startswith("_on_")):
+    for kind in [each.__struct_config__.tag for each in messages.KINDS]:
         pages[0].click(kind, **dict.fromkeys([*names, "seat", "sent", "ticket"], odd))
     pages[0].click("pause", on=False)
     pages[0].click("start")
@@ -352,7 +395,7 @@ def test_a_review_stays_open_when_the_last_of_a_race_finishes(server):
     first, last = server.gather(Merchant(customers=1))
     for page in (first, last):
         assert first["about"]["seed"] == ""
-        page.move(page.window.window.view.moves()[0], page.window.window.view)
+        page.move(page.client.view.moves()[0], page.client.view)
         if page is first:
             first.click("review", seat=0)
     assert first["verdicts"]["decisions"]
@@ -364,7 +407,7 @@ def test_a_game_with_a_hint_is_handed_out_as_one(server):
     page.click("coach", on=True)
     page.click("ask", what="hint")
     server.play([page])
-    assert Shelf(server.store, "id-of-0").games()[0].helped
+    assert SavedGames(server.store, "id-of-0").games()[0].helped
 
 
 def test_a_game_for_two_tells_a_third_so_and_lets_them_watch(server):

@@ -1,4 +1,4 @@
-"""A match, who sits at it and its clock. Every window onto a room shows the same game."""
+"""A match, who sits at it and its clock. Every client of it shows the same game."""
 
 import secrets
 from collections.abc import Callable, Generator, Iterator, Mapping
@@ -15,25 +15,25 @@ from cardlab.core.turn import bot_move
 from cardlab.core.work import Stop, at_once
 from cardlab.play import record
 from cardlab.play.match import Match
-from cardlab.storage.records import SavedRoom
+from cardlab.storage.records import SavedMatch
 from cardlab.tables.clock import Stopwatch, excused
-from cardlab.tables.messages import Runner
 from cardlab.tables.races import Flip, same_race
 from cardlab.tables.seating import Seating
+from cardlab.tables.transport import Runner
 
-_EARLY = 0.5  # seconds by which a page's clock may be ahead of the room's
+_EARLY = 0.5  # seconds by which a page's clock may be ahead of the match's
 
 
 class Watcher(Protocol):
     def refresh(self) -> None: ...
 
-    def complain(self, trouble: str) -> None: ...
+    def complain(self, error: str) -> None: ...
 
-    def winds(self, room: "Room") -> bool:
-        """Whether the room's clock should be running, for this watcher's part."""
+    def runs_the_clock(self, live: "LiveMatch") -> bool:
+        """Whether this watcher wants the match's clock to be running."""
 
 
-class Room:
+class LiveMatch:
     """`keep` is called after each change and before any watcher hears of it.
 
     If it fails, the change is taken back, so nobody is told of a move that could be lost.
@@ -45,7 +45,7 @@ class Room:
         self.key = key or secrets.token_hex(8)
         self.helped = False  # whether anyone has asked the coach, or taken a move back
         self.seen = False  # whether a page has shown the timed flip that is on the table
-        self.keep: Callable[[Room], object] = lambda room: None
+        self.keep: Callable[[LiveMatch], object] = lambda live: None
         self.watchers: list[Watcher] = []
         self.watch = Stopwatch()  # the time taken over the move to be made
         self._unwatch: Stop = lambda: None
@@ -65,9 +65,9 @@ class Room:
         seats = {"seats": self.seating.kinds, "names": list(self.seating.given_names)}
         return record.to_record(state) | seats
 
-    def saved(self) -> SavedRoom:
+    def saved(self) -> SavedMatch:
         """All of it, for the store: the moves that can be redone too."""
-        return SavedRoom(
+        return SavedMatch(
             **self._record(self.match.line[-1]),
             at=self.match.at,
             spent=self.watch.spent * self.clocked,
@@ -77,26 +77,27 @@ class Room:
         )
 
     @classmethod
-    def from_saved(cls, saved: SavedRoom | None, key: str) -> Self:
+    def from_saved(cls, saved: SavedMatch | None, key: str) -> Self:
         return at_once(cls.reading(saved, key))
 
     @classmethod
     def reading(
         cls,
-        saved: SavedRoom | None,
+        saved: SavedMatch | None,
         key: str,
         kind: type[Game] | None = None,
         old: Seating | None = None,
     ) -> Generator[None, None, Self]:
-        """A room as it was kept. `old` has the bots written in a notebook, known by their names."""
+        """A match as it was stored. `old` has the bots that were written in a notebook."""
         if saved is None:
             raise CardlabError("The moves of that game are missing from the store.")
-        data = msgspec.to_builtins(saved)
-        match = yield from Match._reading(data, kind)
+        match = yield from Match._reading(msgspec.to_builtins(saved), kind)
         match.go_to(saved.at)
-        room = cls(match, Seating.saved(match.game, data, old), saved.grade, key)
-        room.watch, room.helped, room.seen = Stopwatch(saved.spent), saved.helped, saved.seen
-        return room
+        live = cls(
+            match, Seating.saved(match.game, saved.seats, saved.names, old), saved.grade, key
+        )
+        live.watch, live.helped, live.seen = Stopwatch(saved.spent), saved.helped, saved.seen
+        return live
 
     def attach(self, watcher: Watcher) -> None:
         if not self.watchers:
@@ -110,9 +111,9 @@ class Room:
                 self._unwatch()
             self._moved()
 
-    def complain(self, trouble: str) -> None:
+    def complain(self, error: str) -> None:
         for watcher in self.watchers:
-            watcher.complain(trouble)
+            watcher.complain(error)
 
     @contextmanager
     def changing(self, by: Watcher | None = None) -> Iterator[None]:
@@ -135,10 +136,10 @@ class Room:
     def _publish(self, by: Watcher | None) -> None:
         match, safe = self.match, self._safe
         moved = match.state is not safe.state or match.line[-1] is not safe.line[-1]
-        before, trouble = (self.watch, self._flip, self.seen), ""
+        before, refusal = (self.watch, self._flip, self.seen), ""
         if match.state is not safe.state:
             self.watch, self._flip, self.seen = Stopwatch(), None, False
-        self.watch.run(self._winding())
+        self.watch.run(self._should_run())
         unkept = abs(self.watch.spent - self._kept_time) * self.clocked
         turned_off = match.line[-1] is not safe.line[-1] and safe.state is not safe.line[-1]
         self.helped |= turned_off or (match.at < safe.at and not self.over)
@@ -150,21 +151,23 @@ class Room:
                 self._safe, self._kept_time = match.branch(), self.watch.spent
             except CardlabError as error:
                 match.follow(safe)
-                (self.watch, self._flip, self.seen), trouble = before, str(error)
+                (self.watch, self._flip, self.seen), refusal = before, str(error)
         if self._told != (news := self._news()):
             self._told = news
             for watcher in list(self.watchers):
                 if watcher is not by:
                     watcher.refresh()
-        if trouble:
-            self.complain(trouble)
+        if refusal:
+            self.complain(refusal)
 
     def _news(self) -> object:
         match, answers = self.match, len(self._flip.answered) if self._flip else 0
         return id(match.state), id(match.line[-1]), self.seating, self.watch.running, answers
 
-    def _winding(self) -> bool:
-        return not self.match.state.outcome and any(one.winds(self) for one in self.watchers)
+    def _should_run(self) -> bool:
+        return not self.match.state.outcome and any(
+            one.runs_the_clock(self) for one in self.watchers
+        )
 
     # Playing
 
@@ -234,9 +237,9 @@ class Room:
             if self.match.state is state and not self.persons_move:
                 self.play(move)
 
-        def failed(trouble: str) -> None:
+        def failed(error: str) -> None:
             self._thinking = False
-            self.complain(f"{who} could not move. {trouble}")
+            self.complain(f"{who} could not move. {error}")
 
         self._thinking, bot = True, state.game.bot(seating.players[state.to_move])
         since = len(self.match.states[0].steps)

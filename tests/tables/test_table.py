@@ -1,4 +1,4 @@
-"""A room and a window onto it, with no widget and no browser."""
+"""A table, with no widget and no browser."""
 
 import copy
 import json
@@ -6,6 +6,7 @@ import pickle
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -13,9 +14,7 @@ import cardlab
 from cardlab import DeckBuilder, Match, Merchant, SpeedTrader, StrategicTrader, WealthTrader
 from cardlab.classics import KuhnPoker
 from cardlab.play import record
-from cardlab.tables.coaching import Coach
-from cardlab.tables.dealing import OwnWindow
-from cardlab.tables.room import Room
+from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.seating import Seating
 from tests.tables.pages import Page
 
@@ -23,37 +22,39 @@ TWO = ["person", "person"]
 LOST_AT_ONCE = 407631
 
 
-def onto(room):
-    page = Page()
-    page.window = OwnWindow(room, page)
-    Coach(page.window)
-    page.window.enter(room)
-    return page
-
-
 def table(match, seats=None, names=None):
-    return onto(Room(match, Seating.of(match.game, seats, names)))
+    return Page().sit_at(LiveMatch(match, Seating.of(match.game, seats, names)))
 
 
 def play(page, *moves):
     for move in moves:
         page.click("hand_over")
-        assert not page.move(move, page.window.view)
+        assert not page.move(move, page.client.view)
 
 
-def test_two_windows_onto_one_room_see_the_same_move():
+def test_two_clients_of_one_match_see_the_same_move():
     first = table(Match(StrategicTrader(), 2))
-    second = onto(first.window.room)
+    second = Page().sit_at(first.client.live)
     play(first, "end")
     assert (second["frame"]["at"], second["frame"]["botsMove"]) == (1, True)
 
 
 @pytest.mark.slow
-def test_a_room_and_its_coach_load_no_widget():
-    program = "import sys, cardlab.tables.guests, cardlab.tables.coaching; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
-    assert not {"ipywidgets", "traitlets", "tornado", "pandas", "scipy"} & set(loaded)
-    assert "importlib.metadata" not in loaded
+def test_a_table_and_its_coach_work_where_there_is_no_pandas_scipy_or_jupyter():
+    program = """
+import sys
+sys.modules.update(dict.fromkeys("pandas scipy plotly ipywidgets traitlets tornado".split()))
+import cardlab.tables.rooms.connection
+from cardlab import Match, Merchant
+from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.seating import Seating
+from tests.tables.pages import Page
+page = Page().sit_at(LiveMatch(Match(Merchant(customers=2), 7), Seating.of(Merchant(), None)))
+assert page.click("ask", what="hint") == ""
+assert page.move(page["advice"]["hint"], page.client.view) == page.click("review", seat=0) == ""
+assert page["verdicts"]["decisions"]
+"""
+    subprocess.run([sys.executable, "-c", program], check=True, cwd=Path(__file__).parents[2])
 
 
 def test_a_click_that_was_held_up_is_refused_in_words():
@@ -94,12 +95,12 @@ def test_thinking_time_stays_spent_through_a_trial_a_pause_undo_and_the_slider(w
     page.click("undo")
     assert "Time that is spent" in page.click("go_to", at=0)
     assert not page["frame"]["canScrub"]
-    assert page.window.room.match.state.view(0).clock == 7
+    assert page.client.live.match.state.view(0).clock == 7
 
 
 def test_the_real_turn_runs_out_under_a_trial(wait):
     page = table(Match(WealthTrader(), 3))
-    page.click("try", move=str(page.window.view.moves()[0]))
+    page.click("try", move=str(page.client.view.moves()[0]))
     assert page["frame"]["deadline"]["seconds"] == 30
     page.click("time_out")
     assert (page["frame"]["trial"], page["frame"]["botsMove"]) == (False, True)
@@ -113,7 +114,7 @@ def test_a_two_minute_game_against_a_bot_lasts_two_minutes(wait):
         if page["frame"]["botsMove"]:
             page.click("step")
         else:
-            play(page, page.window.view.moves()[0])
+            play(page, page.client.view.moves()[0])
     assert 120 <= wait.now <= 124  # a card in progress resolves
 
 
@@ -138,7 +139,7 @@ def test_a_download_keeps_its_seats_and_names_and_is_still_a_format_1_game():
     frame = other["frame"]
     assert (frame["names"], frame["kinds"], frame["handOver"]) == (["Host", "Guest"], TWO, True)
     assert json.loads(page.file)["version"] == 1
-    assert Match.from_json(page.file).moves == page.window.room.match.moves
+    assert Match.from_json(page.file).moves == page.client.live.match.moves
 
 
 @pytest.mark.parametrize(("limit", "most"), [("MAX_BYTES", 300), ("MAX_TEXT", 5)])
@@ -167,7 +168,7 @@ def test_a_new_deal_keeps_its_grade_until_another_game_is_opened():
     first = page["about"]["seed"]
     page.click("deal")
     assert (page["about"]["grade"], page["about"]["seed"] != first) == ("hard", True)
-    assert Merchant().solve(page.window.room.match.state).winnable
+    assert Merchant().solve(page.client.live.match.state).winnable
     page.click("open", Match(StrategicTrader(), 1).to_json().encode())
     assert page.click("deal") == page["about"]["grade"] == ""
 
@@ -230,7 +231,7 @@ def test_a_match_goes_to_a_worker_as_its_moves_and_not_as_every_past_in_full():
 
 def test_the_log_is_that_of_the_line_and_the_names_on_screen():
     page = table(Match(StrategicTrader(), 2), TWO, ["Ann", "Bo"])
-    room = page.window.room
+    room = page.client.live
 
     def agrees():
         told = [event.tell(room.seating.names) for event in room.match.state.view(None).events]
@@ -239,8 +240,8 @@ def test_the_log_is_that_of_the_line_and_the_names_on_screen():
     play(page, "end", "end")
     assert agrees()
     room.seating = Seating.of(room.match.game, TWO, ["Cy", "Di"])
-    page.window.refresh()
+    page.client.refresh()
     assert agrees() and "Ann" not in str(page["frame"]["log"])
     room.match.undo()
-    page.window.refresh()
+    page.client.refresh()
     assert agrees()

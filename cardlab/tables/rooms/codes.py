@@ -12,10 +12,10 @@ from msgspec.structs import replace
 from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.game import Game
 from cardlab.play.match import default_bot
-from cardlab.storage.records import Invitation, SavedParty
+from cardlab.storage.records import Invitation, SavedRoom
 from cardlab.storage.store import Store
-from cardlab.tables.lobby import Lobby, hand_out, invite
-from cardlab.tables.party import Party, users_of, without
+from cardlab.tables.rooms.record import RoomRecord, users_of, without
+from cardlab.tables.rooms.room import Room, hand_out, invite
 
 _SIGNS = "23456789ABCDEFGHJKMNPQRSTUVWXYZ"  # no 0, 1, I, L or O, which look alike
 LENGTH = 8
@@ -43,7 +43,7 @@ class TooManyGuesses(CardlabError):
 
 
 class Codes:
-    """`lobby(party)` makes the lobby of a party that nobody has open.
+    """`room(record)` opens a room that nobody is in yet.
 
     `within(code, work)` does work on a room when nothing else is, and returns its result.
     """
@@ -51,95 +51,95 @@ class Codes:
     def __init__(
         self,
         store: Store,
-        lobby: Callable[[Party], Lobby],
+        room: Callable[[RoomRecord], Room],
         within: Callable[[str, Callable[[], object]], object] = lambda code, work: work(),
     ) -> None:
-        self._store, self._lobby, self._within = store, lobby, within
-        self._open: dict[str, Lobby] = {}
+        self._store, self._room, self._within = store, room, within
+        self._open: dict[str, Room] = {}
         self._paid_up_at = 0.0
 
     def create(self, host: str, game: Game, grade: str = "") -> str:
         """A host who asks again before anyone else has come gets the same code."""
-        hosted = self._store.all(SavedParty, host)
+        hosted = self._store.all(SavedRoom, host)
         for code, saved in hosted.items():
-            if not saved.rooms and set(saved.guests) <= {host}:
+            if not saved.matches and set(saved.guests) <= {host}:
                 with suppress(CardlabError):  # as when its game is no longer loaded
                     self._within(code, partial(self._set_up, code, game, grade))
                     return code
-        if len(hosted) >= MAX_HOSTED or self._store.count(SavedParty) >= MAX_ROOMS:
+        if len(hosted) >= MAX_HOSTED or self._store.count(SavedRoom) >= MAX_ROOMS:
             raise CardlabError(
                 f"A person can host {MAX_HOSTED} rooms, and a server holds {MAX_ROOMS:,}. Go back "
                 f"to one under My games. A room goes when it has been idle for {IDLE_DAYS} days."
             )
         code = drawn_code(LENGTH)
         with self._store.transaction():
-            invite(self._store, Party(code, host, game, default_bot(game), grade))
+            invite(self._store, RoomRecord(code, host, game, default_bot(game), grade))
         return code
 
     def _set_up(self, code: str, game: Game, grade: str) -> None:
-        self.lobby(code).change(game=game, bot=default_bot(game), grade=grade)
+        self.room(code).change(game=game, bot=default_bot(game), grade=grade)
 
-    def find(self, typed: str, visitor: str) -> str | None:
+    def find(self, typed: str, user: str) -> str | None:
         """The code that someone typed, if a room has it.
 
         Wrong codes are counted for the whole server, since a guesser can be anyone. Past the limit
         even a right one is refused, except to those who have joined its room.
         """
         code = as_code(typed)
-        if f"{code}/{visitor}" in self._store.all(Invitation, visitor):
+        if f"{code}/{user}" in self._store.all(Invitation, user):
             return code
         if self._paid_up_at - monotonic() > _GUESS_CREDIT:
             raise TooManyGuesses("Too many wrong codes have been tried. Wait a few seconds.")
-        if self._store.get(SavedParty, code):
+        if self._store.get(SavedRoom, code):
             return code
         self._paid_up_at = max(self._paid_up_at, monotonic()) + _GUESS_COST
         return None
 
-    def lobby(self, code: str) -> Lobby:
+    def room(self, code: str) -> Room:
         if code not in self._open:
-            if not (saved := self._store.get(SavedParty, code)):
+            if not (saved := self._store.get(SavedRoom, code)):
                 raise CardlabError(CLOSED)
-            self._open[code] = self._lobby(Party.from_saved(saved))
+            self._open[code] = self._room(RoomRecord.from_saved(saved))
         return self._open[code]
 
     def remove_user(self, user: str) -> None:
         """Take someone who is deleting their work out of every room."""
-        for code in self._store.mentioning(SavedParty, user):
+        for code in self._store.mentioning(SavedRoom, user):
             self._within(code, partial(self._remove_from, code, user))
 
     def _remove_from(self, code: str, user: str) -> None:
         """It works on the stored room, so that one whose game is not loaded is no exception."""
-        if not (saved := self._store.get(SavedParty, code)):
+        if not (saved := self._store.get(SavedRoom, code)):
             return
-        party = without(saved, user)
-        if lobby := self._open.get(code):
+        record = without(saved, user)
+        if room := self._open.get(code):
             people = ("host", "guests", "players", "finished", "stand_ins")
-            lobby.change(**{name: getattr(party, name) for name in people})
+            room.change(**{name: getattr(record, name) for name in people})
         with self._store.transaction():
-            self._store.put(code, party, party.host)
+            self._store.put(code, record, record.host)
             for key, listed in self._store.under(Invitation, code).items():
-                names = [*party.guests.values()]
+                names = [*record.guests.values()]
                 self._store.put(key, replace(listed, names=names), key.partition("/")[2])
-            if not users_of(party):
-                self._store.delete(SavedParty, code)
+            if not users_of(record):
+                self._store.delete(SavedRoom, code)
 
     def tidy(self) -> None:
         """Close idle rooms. One that cannot be read stays, for its game may be loaded again."""
-        idle = self._store.idle(SavedParty, IDLE_DAYS * 86_400)
+        idle = self._store.idle(SavedRoom, IDLE_DAYS * 86_400)
         for code in {*self._open, *idle}:
             closing = partial(self._within, code, partial(self._close, code, idle.get(code)))
-            attempt(closing, lambda trouble: None)
+            attempt(closing, lambda error: None)
 
-    def _close(self, code: str, idle: SavedParty | None) -> None:
+    def _close(self, code: str, idle: SavedRoom | None) -> None:
         """A game that was left unfinished goes to its players' own games."""
         if code in self._open and self._open[code].present:
             return
         self._open.pop(code, None)
-        if idle and idle == self._store.get(SavedParty, code):
-            party = Party.from_saved(idle)
+        if idle and idle == self._store.get(SavedRoom, code):
+            record = RoomRecord.from_saved(idle)
             with self._store.transaction():
-                if party.playing:
-                    hand_out(self._store, party)
-                for visitor in party.users:
-                    self._store.delete(Invitation, f"{code}/{visitor}")
-                self._store.delete(SavedParty, code)
+                if record.playing:
+                    hand_out(self._store, record)
+                for user in record.users:
+                    self._store.delete(Invitation, f"{code}/{user}")
+                self._store.delete(SavedRoom, code)

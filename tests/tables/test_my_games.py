@@ -7,12 +7,10 @@ from msgspec.structs import replace
 
 from cardlab import DeckBuilder, Match, Merchant
 from cardlab.core.state import State
-from cardlab.storage.records import ListedGame, SavedRoom
+from cardlab.storage.records import ListedGame, SavedMatch
 from cardlab.storage.store import Store
-from cardlab.tables import keeping, shelf
-from cardlab.tables.coaching import Coach
-from cardlab.tables.keeping import KeptWindow
-from cardlab.tables.room import Room
+from cardlab.tables import my_games, saved_games
+from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.seating import Seating
 from tests.tables.pages import Page
 
@@ -26,11 +24,9 @@ def visit(tmp_path):
 
     def visit(link, owner="one", store=None, **more):
         page, store = Page(), store or Store(tmp_path)
-        room = Room(Match(Merchant(), 0), Seating.of(Merchant(), None))
-        page.store, page.window = store, KeptWindow(room, page, lambda: shelf.Shelf(store, owner))
-        page.window.offer_games()
-        Coach(page.window)
-        page.window.enter(room)
+        room = LiveMatch(Match(Merchant(), 0), Seating.of(Merchant(), None))
+        page.store = store
+        page.sit_at(room, lambda: saved_games.SavedGames(store, owner))
         page.click("visit", link=link, **more)
         return page
 
@@ -38,7 +34,7 @@ def visit(tmp_path):
 
 
 def play(page, move=None):
-    view = page.window.view
+    view = page.client.view
     return page.move(move or view.moves()[0], view)
 
 
@@ -86,7 +82,7 @@ def test_playing_on_from_a_finished_game_keeps_it_too(visit):
     while not page["frame"]["end"]:
         play(page)
     page.click("go_to", at=0)
-    play(page, page.window.view.moves()[-1])
+    play(page, page.client.view.moves()[-1])
     assert listed(page) == [("7", 1, False), ("7", 2, True)]
 
 
@@ -96,7 +92,7 @@ def test_two_tabs_of_one_server_share_a_game_and_two_kernels_lose_neither(visit)
     play(page)
     play(page)
     assert tab["frame"]["at"] == 2
-    play(kernel, kernel.window.view.moves()[-1])
+    play(kernel, kernel.client.view.moves()[-1])
     assert sorted(listed(page)) == [("7", 1, False), ("7", 2, False)]
 
 
@@ -108,7 +104,7 @@ def test_a_reload_gives_no_thinking_time_back(visit, wait):
     page.click("attend", on=True)
     assert visit(link)["frame"]["spent"] == 7  # as after a kill
     wait(0.5)
-    page.window.close()
+    page.receiver.close()
     wait(100)
     assert visit(link)["frame"]["spent"] == 7.5
 
@@ -119,7 +115,7 @@ def test_a_move_that_cannot_be_kept_is_never_shown(visit, full_disk):
     with full_disk():
         assert "was not kept" in play(page, TRADE)
     assert not [text for text in (*page.sent, *tab.sent) if '"at": 1' in text]
-    page.window.pick([])
+    page.client.pick([])
     assert play(page, TRADE) == ""
     assert visit(DEAL)["frame"]["at"] == 1
 
@@ -154,7 +150,7 @@ def test_a_finished_game_that_is_only_opened_is_no_result(visit):
 
 
 def test_a_full_shelf_still_deals_and_offers_to_clear_the_oldest(visit, monkeypatch):
-    for module in (shelf, keeping):
+    for module in (saved_games, my_games):
         monkeypatch.setattr(module, "MANY_GAMES", 4)
         monkeypatch.setattr(module, "CLEARED", 3)
     for seed in (6, 7, 8, 9):
@@ -177,7 +173,7 @@ def test_a_visit_that_does_nothing_stores_nothing(visit, link):
     while page["frame"]["botsMove"]:
         page.click("step")
     page.click("list", pages=1)
-    page.window.close()
+    page.receiver.close()
     assert page.store.owners() == []
 
 
@@ -185,7 +181,7 @@ def test_a_game_that_cannot_be_opened_leaves_a_table_and_the_other_games(visit):
     for seed in (7, 8):
         play(page := visit(f"?game=deckbuilder&seed={seed}"), "end")
     name = f"one/{page['frame']['deal']}"
-    page.store.put(name, replace(page.store.get(SavedRoom, name), moves=["no move"]), "one")
+    page.store.put(name, replace(page.store.get(SavedMatch, name), moves=["no move"]), "one")
     page = visit("?game=deckbuilder")
     assert "cannot be opened" in page["error"] and page["frame"]["at"] == 0
     assert listed(page) == [("8", 1, False), ("7", 1, False)]
@@ -212,7 +208,7 @@ def test_trying_again_from_a_review_keeps_each_line_once_and_only_the_first_as_u
     page.click("review", seat=0)
     for other in (-1, -2):
         page.click("revisit", at=0)
-        play(page, page.window.view.moves()[other])
+        play(page, page.client.view.moves()[other])
     page.click("revisit", at=1)
     page.click("revisit", at=0)
     assert listed(page) == [("7", 1, False), ("7", 1, False), ("7", 2, True)]

@@ -1,0 +1,142 @@
+"""Who may send which message, and when. Anything that is not listed here is refused."""
+
+from enum import Flag, auto
+from typing import NamedTuple
+
+from cardlab.core.errors import CardlabError
+from cardlab.tables import messages as m
+
+
+class Role(Flag):
+    OWNER = auto()  # of a table of their own, where they play every person's seat
+    PLAYER = auto()  # dealt in, in a room
+    ONLOOKER = auto()  # anyone else in a room
+    HOST = auto()
+    LEADER = auto()  # the host, or while the host is away the first player who is present
+
+
+class Mode(Flag):
+    """What one table is doing."""
+
+    PLAYING = auto()
+    PAUSED = auto()
+    TRYING = auto()  # a line, beside a game that goes on
+    REVIEWING = auto()  # the game is over, wherever in it the table stands
+    TRYING_AGAIN = auto()  # a line, beside a game that is over
+    PRACTISING = auto()
+
+
+class Phase(Flag):
+    """How far a room has got."""
+
+    GATHERING = auto()
+    PLAYING = auto()
+    OVER = auto()
+
+
+class Feature(Flag):
+    """What only some tables have."""
+
+    NONE = 0
+    COACH = auto()
+    MY_GAMES = auto()
+    FRIENDS = auto()
+
+
+class Rule(NamedTuple):
+    who: Role
+    when: Mode | Phase
+    needs: Feature = Feature.NONE
+
+
+OWNER, PLAYER, ONLOOKER, HOST, LEADER = Role
+ANYONE, GUEST = OWNER | PLAYER | ONLOOKER, PLAYER | ONLOOKER
+ALWAYS, ANY_PHASE = ~Mode(0), ~Phase(0)
+ON_TRIAL, AFTERWARDS = Mode.TRYING | Mode.TRYING_AGAIN, Mode.REVIEWING | Mode.TRYING_AGAIN
+COACH, MY_GAMES = Feature.COACH, Feature.MY_GAMES
+
+AT_A_TABLE: dict[type[m.Message], list[Rule]] = {
+    m.Pick: [Rule(OWNER | PLAYER, ~Mode.PAUSED)],
+    m.Act: [Rule(OWNER | PLAYER, ~Mode.PAUSED & ~Mode.PRACTISING)],
+    m.HandOver: [Rule(OWNER, ALWAYS)],
+    m.Undo: [Rule(OWNER, ALWAYS)],  # in a room, what others have seen stands
+    m.Redo: [Rule(OWNER, ALWAYS), Rule(GUEST, AFTERWARDS)],
+    m.GoTo: [Rule(OWNER, ALWAYS), Rule(GUEST, AFTERWARDS)],
+    m.Step: [Rule(OWNER, ~Mode.PRACTISING), Rule(GUEST, ON_TRIAL | Mode.REVIEWING)],
+    m.TimeOut: [Rule(OWNER, ~Mode.PRACTISING)],  # a room keeps its own time
+    m.Race: [Rule(OWNER, ~Mode.PRACTISING), Rule(PLAYER, ~Mode.REVIEWING)],
+    m.Look: [Rule(OWNER, Mode.PLAYING)],
+    m.Attend: [Rule(ANYONE, ALWAYS)],
+    m.Again: [Rule(OWNER, ALWAYS)],
+    m.Deal: [Rule(OWNER, ALWAYS)],
+    m.Open: [Rule(OWNER, ALWAYS)],
+    m.Save: [Rule(OWNER, ALWAYS)],
+    m.Ask: [Rule(ANYONE, ALWAYS, COACH)],
+    m.Choose: [Rule(OWNER | PLAYER, ~Mode.PAUSED, COACH)],
+    m.Try: [Rule(OWNER | PLAYER, ~Mode.PAUSED, COACH)],
+    m.ComeBack: [Rule(OWNER | PLAYER, ON_TRIAL | Mode.PRACTISING, COACH)],
+    m.Review: [Rule(ANYONE, ALWAYS, COACH)],
+    m.Revisit: [Rule(OWNER, ALWAYS, COACH), Rule(GUEST, AFTERWARDS, COACH)],
+    m.Think: [Rule(ANYONE, ALWAYS, COACH)],
+    m.Grow: [Rule(ANYONE, ALWAYS, COACH)],
+    m.Resume: [Rule(OWNER, ALWAYS)],
+    m.Visit: [Rule(OWNER, ALWAYS, MY_GAMES)],
+    m.Carry: [Rule(OWNER, ALWAYS, MY_GAMES)],
+    m.List: [Rule(OWNER, ALWAYS, MY_GAMES)],
+    m.TakeDown: [Rule(OWNER, ALWAYS, MY_GAMES)],
+    m.Forget: [Rule(OWNER, ALWAYS, MY_GAMES)],
+    m.ClearOldest: [Rule(OWNER, ALWAYS, MY_GAMES)],
+    m.Progress: [Rule(OWNER, ALWAYS, MY_GAMES | COACH)],
+    m.Practise: [Rule(OWNER, ALWAYS, MY_GAMES | COACH)],
+    m.NextPuzzle: [Rule(OWNER, ALWAYS, MY_GAMES | COACH)],
+    m.StopPractising: [Rule(OWNER, ALWAYS, MY_GAMES | COACH)],
+    m.Answer: [Rule(OWNER, Mode.PRACTISING, MY_GAMES | COACH)],
+    m.Invite: [Rule(OWNER, ALWAYS, Feature.FRIENDS)],
+}
+
+IN_A_ROOM: dict[type[m.Message], list[Rule]] = {
+    m.Join: [Rule(ONLOOKER, ANY_PHASE)],
+    m.Remove: [Rule(ONLOOKER, ANY_PHASE)],  # oneself, or for a host who is gathering anyone
+    m.MoveUp: [Rule(HOST, Phase.GATHERING)],
+    m.SetUp: [Rule(HOST, Phase.GATHERING)],
+    m.Start: [Rule(HOST, Phase.GATHERING)],
+    m.Coach: [Rule(HOST, ANY_PHASE)],
+    m.Pause: [Rule(LEADER, Phase.PLAYING)],
+    m.StandIn: [Rule(LEADER, Phase.PLAYING)],
+    m.Rematch: [Rule(LEADER, Phase.OVER)],
+    m.ToLobby: [Rule(LEADER, Phase.OVER)],
+    m.Save: [Rule(GUEST, ANY_PHASE)],  # the deck, or once it is over the game
+}
+
+# A page sends these by itself, or they are pressed twice. At the wrong time they need no words.
+_QUIET = (
+    *(m.Step, m.TimeOut, m.Race, m.Look, m.ComeBack, m.Answer),
+    *(m.Start, m.Pause, m.StandIn, m.Rematch, m.ToLobby),
+)
+_NOT_NOW: dict[Mode | Phase, str] = {
+    Mode.PAUSED: "The game is paused.",
+    Mode.PRACTISING: "That is not possible in a puzzle.",
+    Phase.PLAYING: "The game has begun.",
+    Phase.OVER: "The game has begun.",
+}
+
+
+def allows(message: m.Message, who: Role, when: Mode | Phase, has: Feature = Feature.NONE) -> bool:
+    """Whether to act on a message. A refusal that the sender should hear of is raised."""
+    if isinstance(message, m.Unreadable):
+        raise CardlabError(message.why)
+    listed = (AT_A_TABLE if isinstance(when, Mode) else IN_A_ROOM).get(type(message), [])
+    offered = [rule for rule in listed if rule.needs in has]
+    theirs = [rule for rule in offered if rule.who & who]
+    if any(rule.when.value & when.value for rule in theirs):
+        return True
+    if not offered:
+        raise CardlabError("This table does not offer that.")
+    if not theirs and offered[0].who & (HOST | LEADER):
+        raise CardlabError("Only the host can do that.")
+    if not theirs:
+        seat = "You have a seat already." if PLAYER in who and ONLOOKER in offered[0].who else ""
+        raise CardlabError(seat or "You cannot do that in this room.")
+    if isinstance(message, _QUIET):
+        return False
+    raise CardlabError(_NOT_NOW.get(when, "That has to wait until the game is over."))

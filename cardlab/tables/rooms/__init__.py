@@ -1,0 +1,1 @@
+"""Rooms, in which friends play on devices of their own."""
