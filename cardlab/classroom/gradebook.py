@@ -84,4 +84,5 @@ def as_csv(rows: list[Row]) -> bytes:
 
     from cardlab.experiments.results import csv_bytes
 
-    return csv_bytes(pd.DataFrame(rows[1:], columns=list(map(str, rows[0])), dtype=object))
+    frame = pd.DataFrame(rows[1:], columns=list(map(str, rows[0])), dtype=object)
+    return csv_bytes(frame.convert_dtypes(convert_string=False))  # or a blank turns 2 into 2.0

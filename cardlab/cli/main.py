@@ -54,11 +54,12 @@ def serve(
 ) -> None:
     """Open the games and the course as a web site."""
     from cardlab.server import main as server
+    from cardlab.server.hosting import Hosting, choose_token, read_base_url
     from cardlab.server.jupyter import site
 
-    token = server.choose_token(host, token, open_to_anyone)
-    base_url = server.read_base_url(base_url)
-    hosting = server.Hosting(
+    token = choose_token(host, token, open_to_anyone)
+    base_url = read_base_url(base_url)
+    hosting = Hosting(
         host,
         port,
         token,

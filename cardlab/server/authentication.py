@@ -6,14 +6,16 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import segno
+from jinja2 import Environment, FileSystemLoader
 from tornado.web import HTTPError, RequestHandler
-from voila.handler import BaseVoilaHandler
-from voila.utils import create_include_assets_functions
 
 from cardlab.core.errors import CardlabError
 from cardlab.server.devices import Devices, new_token
+from cardlab.server.jupyter.base import BaseHandler
+from cardlab.server.jupyter.site import TEMPLATE
 
 COOKIE = "cardlab-visitor"
+TEMPLATES = Environment(loader=FileSystemLoader(TEMPLATE), autoescape=True)
 
 
 class Browser(NamedTuple):
@@ -46,7 +48,7 @@ def invitation(handler: Any, path: str) -> tuple[str, str]:
     return link, segno.make(link, error="m").svg_inline(border=3, light="#fff", omitsize=True)
 
 
-class SiteHandler(BaseVoilaHandler):  # type: ignore[misc]
+class SiteHandler(BaseHandler):
     """Asks for the token, if there is one, and keeps secrets out of the address."""
 
     no_token = "Whoever runs it can give you the token, or a link that holds it."
@@ -58,12 +60,12 @@ class SiteHandler(BaseVoilaHandler):  # type: ignore[misc]
         self.set_header("Cache-Control", "no-store")
         self.set_header("Referrer-Policy", "same-origin")
 
-    async def prepare(self) -> None:
-        await super().prepare(_redirect_to_login=False)
+    async def prepare(self, **_: Any) -> None:
+        is_let_in = await self.has_the_token()
         # First, or the page that asks for the site's token would have the secret in its address.
         if self.request.method == "GET" and (place := await self.exchange_secret()):
             self.redirect(self.base_url + place)
-        elif not self.current_user:
+        elif not is_let_in:
             raise HTTPError(401)
         elif "token" in self.request.query_arguments:
             query = urlencode(self._query())
@@ -94,23 +96,28 @@ class SiteHandler(BaseVoilaHandler):  # type: ignore[misc]
         self.keep_cookie(COOKIE, browser.token)
 
     def keep_cookie(self, name: str, value: str, seconds: int = 365 * 86_400) -> None:
-        where = {"path": self.base_url, "secure": self.request.protocol == "https"}
+        where: dict[str, Any] = {"path": self.base_url, "secure": self.request.protocol == "https"}
         self.set_cookie(name, value, max_age=seconds, httponly=True, samesite="Lax", **where)
 
     def drop_cookie(self, name: str) -> None:
         self.clear_cookie(name, path=self.base_url)
 
-    def page(self, template: str, **about: Any) -> None:
-        # Not render_template, which fails for a request that was refused before sign-in.
-        assets = create_include_assets_functions("cardlab", self.base_url)
-        self.finish(self.get_template(template).render(**about, **assets, base_url=self.base_url))
+    def show(self, template: str, title: str, kind: str, **about: Any) -> None:
+        """Write a page that is made for this browser, and so stops if it changes hands."""
+        page = {"kind": kind, "title": title, "stamp": self.browser.stamp}
+        self._write_page(template, page=page, **about)
+
+    def _write_page(self, template: str, **about: Any) -> None:
+        places = {"root": self.base_url, "pages": f"{self.base_url}voila/render/"}
+        page = TEMPLATES.get_template(f"pages/{template}.html")
+        self.write(page.render(url=self.asset_url, **places, **about))
 
     def write_error(self, status_code: int, **how: Any) -> None:
         error = how.get("exc_info", [None, None])[1]
         cause = str(error) if isinstance(error, CardlabError) else ""
         if status_code == 401:
             cause = "That is not the token. " * ("token" in self.request.arguments) + self.no_token
-        self.page("error.html", status_code=status_code, query=self._query(), cause=cause)
+        self._write_page("error", status_code=status_code, query=self._query(), cause=cause)
 
     def log_exception(self, *about: Any) -> None:
         """Tornado's would log the address, which may hold a key or a private link."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-from typing import Any
 
 from tornado.web import Finish
 
@@ -18,23 +17,6 @@ from cardlab.storage.records import Class
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _NO_CLASS = "No class has that code. It may be mistyped, or the class may have been deleted."
-
-
-def routes(voila: dict[str, Any]) -> list[tuple[Any, ...]]:
-    pages = [
-        (r"/me/?", MyWork),
-        (r"/me/work\.json", MyFile),
-        (r"/me/carry-on", CarryOn),
-        (r"/me/([\w-]{1,40})", KeyLink),
-        (r"/class/?", Entrance),
-        (r"/class/([^/]{1,40})/?", Membership),
-        (r"/class/(\w{1,40})/screen", CodeScreen),
-        (r"/class/(\w{1,40})/screen/([\w-]{1,100})/([\w-]{1,40})", GuessScreen),
-        (r"/teach/(\w{1,40})/?", Teacher),
-        (r"/teach/(\w{1,40})/student/(\d{1,9})", OneStudent),
-        (r"/teach/(\w{1,40})/gradebook\.(xlsx|csv)", Gradebook),
-    ]
-    return [(path, handler, voila) for path, handler in pages]
 
 
 class ClassPage(PageHandler):
@@ -230,3 +212,18 @@ class Gradebook(TeachersPage):
             self.give(name, "text/csv; charset=utf-8", gradebook.as_csv(rows))
         else:
             self.give(name, _WORKBOOK, gradebook.as_workbook(rows))
+
+
+ROUTES = [
+    (r"/me/?", MyWork),
+    (r"/me/work\.json", MyFile),
+    (r"/me/carry-on", CarryOn),
+    (r"/me/([\w-]{1,40})", KeyLink),
+    (r"/class/?", Entrance),
+    (r"/class/([^/]{1,40})/?", Membership),
+    (r"/class/(\w{1,40})/screen", CodeScreen),
+    (r"/class/(\w{1,40})/screen/([\w-]{1,100})/([\w-]{1,40})", GuessScreen),
+    (r"/teach/(\w{1,40})/?", Teacher),
+    (r"/teach/(\w{1,40})/student/(\d{1,9})", OneStudent),
+    (r"/teach/(\w{1,40})/gradebook\.(xlsx|csv)", Gradebook),
+]

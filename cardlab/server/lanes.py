@@ -84,13 +84,13 @@ class Lane:
         urgent: bool = False,
     ) -> Stop:
         """Give a job to a worker process, and hear of its results in this lane."""
-        stopped, told = threading.Event(), fail or (lambda trouble: None)
+        stopped, told = threading.Event(), fail or (lambda error: None)
         stop_job = self._workers.start(
             job,
             lambda result: self._post_unless(
                 stopped, partial(attempt, partial(take, result), told)
             ),
-            lambda trouble: self._post_unless(stopped, partial(told, trouble)),
+            lambda error: self._post_unless(stopped, partial(told, error)),
             urgent=urgent,
         )
         return lambda: (stopped.set(), stop_job())  # type: ignore[func-returns-value]

@@ -1,15 +1,9 @@
-"""The web server: Voila, with our pages, our kernels and nothing else."""
+"""Starting and stopping the web server."""
 
 import asyncio
 import errno
 import gc
-import hashlib
-import ipaddress
-import logging
-import mimetypes
 import os
-import re
-import secrets
 import signal
 import socket
 import sys
@@ -19,27 +13,22 @@ import webbrowser
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
-from urllib.parse import quote
 
 from filelock import FileLock, Timeout
 from tornado.httpserver import HTTPServer
 from tornado.netutil import bind_sockets
-from tornado.web import Application
-from traitlets.config import Config
-from voila.app import Voila
 
 from cardlab.classroom import classes
 from cardlab.core.errors import CardlabError
+from cardlab.server import class_pages, tables
 from cardlab.server.devices import Devices
-from cardlab.server.jupyter import handlers, site
-from cardlab.server.jupyter.kernels import Kernels
+from cardlab.server.hosting import Hosting
+from cardlab.server.jupyter.application import application
 from cardlab.server.marking import Marker
-from cardlab.server.open_pages import MAX_PAGES
-from cardlab.server.rooms import MAX_SOCKETS, Rooms
+from cardlab.server.open_pages import MAX_PAGES, PageSocket
+from cardlab.server.tables import MAX_SOCKETS, Rooms
 from cardlab.storage import file
 from cardlab.storage.store import (
     FOLDER_VARIABLE,
@@ -49,61 +38,8 @@ from cardlab.storage.store import (
     open_store,
 )
 
-MAX_MESSAGE_BYTES = 4_000_000
 MAX_THREADS = 400
-# Windows' registry may call these plain text, which a browser then refuses to use.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_EXTENSIONS = [
-    "@jupyter-widgets/jupyterlab-manager",
-    "@voila-dashboards/widgets-manager8",
-    "anywidget",
-    "jupyterlab-plotly",
-]
-
-
-@dataclass(frozen=True)
-class Hosting:
-    host: str = "127.0.0.1"
-    port: int = 8866
-    token: str = ""
-    visitors: int = 40
-    spare: int = 1
-    grace: float = 90
-    folder: Path = site.NOTEBOOKS
-    data: Path | None = None
-    base_url: str = "/"
-
-    def address(self, port: int) -> str:
-        name = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host
-        query = f"?token={quote(self.token, safe='')}" if self.token else ""
-        return f"http://{f'[{name}]' if ':' in name else name}:{port}{self.base_url}{query}"
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
-
-
-def choose_token(host: str, token: str | None, open_to_anyone: bool) -> str:
-    """Beyond this machine there is always a token, unless the host has said otherwise."""
-    if open_to_anyone and token:
-        raise CardlabError("Give --token or --open-to-anyone, not both.")
-    if token and len(token) < 8:
-        raise CardlabError("A token needs at least 8 characters, or it could be guessed.")
-    return token or ("" if open_to_anyone or is_loopback(host) else secrets.token_hex(12))
-
-
-def read_base_url(typed: str) -> str:
-    """With a slash at each end, however it was typed."""
-    parts = [part for part in typed.split("/") if part]
-    if not all(re.fullmatch(r"[\w~-][\w.~-]*", part, re.ASCII) for part in parts):
-        raise CardlabError(
-            "--base-url is only the path of the address, such as /cards/. "
-            "It may hold letters, digits and - _ . ~ between its slashes."
-        )
-    return "/".join(["", *parts, ""])
+ROUTES = [(r"/socket/page", PageSocket), *tables.ROUTES, *class_pages.ROUTES]
 
 
 def warn_of_old_widgets() -> None:
@@ -182,18 +118,27 @@ def listen(host: str, port: int) -> list[socket.socket]:
 async def _serve(
     hosting: Hosting, sockets: list[socket.socket], private: str, kept: str, browser: bool
 ) -> None:
-    voila = _Voila(config=_config(hosting), connection_dir=private)
     # Pages are made on threads. With enough of them, those that wait for the store stop no other.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_THREADS, "page"))
     sys.setswitchinterval(0.001)  # so that a busy thread soon lets the loop pass a click on
     rooms = Rooms(open_store())
     rooms.workers.warm()
-    server = HTTPServer(_application(voila, hosting, rooms), max_body_size=10_000, xheaders=True)
+    app = application(
+        hosting,
+        private,
+        ROUTES,
+        rooms=rooms,
+        devices=Devices(rooms.store),
+        marker=Marker(rooms.lanes["marks"]),
+        pages=set(),
+        loop=asyncio.get_running_loop(),
+    )
+    server = HTTPServer(app, max_body_size=10_000, xheaders=True)
     server.add_sockets(sockets)
     # Every room waits for a full collection, so spare it the imports and make it rare.
     gc.freeze()
     gc.set_threshold(20_000)
-    kernels = voila.kernel_manager
+    kernels = app.settings["kernel_manager"]
     chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left(), rooms.look_after())
     # Before anyone has the address: Voila's own SIGTERM handler fails outside Voila's own loop.
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
@@ -222,52 +167,3 @@ def _allow_open_files(wanted: int) -> None:
             resource.setrlimit(
                 resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard)
             )
-
-
-class _Voila(Voila):  # type: ignore[misc]
-    def load_config_file(self, *_: Any, **__: Any) -> None:
-        """A stray voila.json must not open what we keep shut."""
-
-
-def _config(hosting: Hosting) -> Config:
-    config = Config()
-    site.configure_own_server(config)
-    config.Voila.root_dir = str(hosting.folder)
-    config.Voila.base_url = hosting.base_url
-    config.Voila.token = hosting.token
-    config.Voila.log_level = logging.ERROR
-    if hosting.token:  # so that visitors are still let in after a restart
-        config.Voila.cookie_secret = hashlib.sha256(hosting.token.encode()).digest()
-    config.VoilaConfiguration.prelaunch_hook = None  # each page calls it, off the event loop
-    config.VoilaConfiguration.multi_kernel_manager_class = Kernels
-    config.VoilaConfiguration.extension_allowlist = _EXTENSIONS
-    config.VoilaConfiguration.http_header_envs = [handlers.VISITOR_HEADER, handlers.DEVICE_HEADER]
-    config.VoilaExporter.extra_loaders = [site.CompiledOnce()]
-    config.VoilaExporter.optimistic_validation = True  # check a notebook once, not at every step
-    config.Kernels.visitors = hosting.visitors
-    config.Kernels.spare = hosting.spare
-    config.Kernels.grace = hosting.grace
-    # A restarted kernel would have none of the page's widgets, so the page offers a reload.
-    config.KernelRestarter.restart_limit = 0
-    return config
-
-
-def _application(voila: Any, hosting: Hosting, rooms: Rooms) -> Application:
-    voila.initialize([])
-    for ending, kind in _TYPES.items():
-        mimetypes.add_type(kind, ending)
-    settings = voila.init_settings() | {
-        # On loopback, refuse a web site that has pointed its own name at this machine.
-        "allow_remote_access": bool(hosting.token) or not is_loopback(hosting.host),
-        "allow_unauthenticated_access": True,  # our handlers check, and ask for the token
-        "rooms": rooms,
-        "devices": Devices(rooms.store),
-        "marker": Marker(rooms.lanes["marks"]),
-        "pages": set(),
-        "loop": asyncio.get_running_loop(),
-        "xsrf_cookies": True,
-        "websocket_max_message_size": MAX_MESSAGE_BYTES,
-        "log_function": lambda handler: None,
-    }
-    logging.getLogger("tornado.general").setLevel(logging.ERROR)
-    return Application(handlers.routes(voila), **settings)

@@ -37,7 +37,7 @@ class Marker:
         deals.add_to_mark(key, judgement)
         self._drop(key)
 
-    def _drop(self, key: str, trouble: str = "") -> None:
+    def _drop(self, key: str, error: str = "") -> None:
         """A game that failed comes round again when the teacher's page next asks."""
         if self._waiting.pop(key, None):
             self._go_on()

@@ -3,6 +3,7 @@
 import asyncio
 from concurrent.futures import Future
 from functools import partial
+from typing import Any
 
 from tornado.web import stream_request_body
 
@@ -160,10 +161,10 @@ class KeyLink(CarryOn):
 class MyFile(PageHandler):
     """The only request that may be large, and only once it is past the token."""
 
-    async def prepare(self) -> None:
+    async def prepare(self, **_: Any) -> None:
         await super().prepare()
         self._chunks: list[bytes] = []
-        self.request.connection.set_max_body_size(work_file.MAX_BYTES)
+        self.request.connection.set_max_body_size(work_file.MAX_BYTES)  # type: ignore[union-attr]
 
     def data_received(self, chunk: bytes) -> None:
         self._chunks.append(chunk)
@@ -181,7 +182,7 @@ class MyFile(PageHandler):
             lambda: self.settings["rooms"].workers.start(
                 partial(work_file.bringing_in, user, b"".join(self._chunks), self.folder),
                 lambda news: answer.set_result({"news": news}),
-                lambda trouble: None if answer.done() else answer.set_result({"trouble": trouble}),
+                lambda error: None if answer.done() else answer.set_result({"trouble": error}),
             )
         )
         return await asyncio.wrap_future(answer)

@@ -2,34 +2,27 @@
 
 import asyncio
 from collections.abc import Callable
-from contextlib import suppress
 from typing import Any
 
-from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import HTTPError
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from cardlab.server.authentication import Browser, browser_of
+from cardlab.server.jupyter.base import BaseSocket
 
 MAX_PAGES = 3_000
 SIGNED_OUT = "This browser has been handed over or signed out, so the page is no longer shown."
 AFRESH = "A lesson has been started afresh, so the page is out of date."
 
 
-class PageSocket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado's origin rule
+class PageSocket(BaseSocket):
     """The only message is the server's, which says why the page has stopped."""
 
     ping_interval, max_message_size = 30, 100
 
     async def prepare(self, **_: Any) -> None:
-        await JupyterHandler.prepare(self, _redirect_to_login=False)
-        if not self.current_user:
-            raise HTTPError(403)
+        await super().prepare()
         if len(self.settings["pages"]) >= MAX_PAGES:
             raise HTTPError(503)
-
-    def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish({"status": status_code})
 
     def open(self, *_: str, **__: str) -> None:
         self.browser, self.name = browser_of(self), self.get_argument("page", "")
@@ -44,8 +37,7 @@ class PageSocket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tor
         self.settings["pages"].discard(self)
 
     def stop(self, why: str) -> None:
-        with suppress(WebSocketClosedError):
-            self.write_message(why).add_done_callback(lambda x: x.cancelled() or x.exception())
+        self.send(why)
         self.close()
         self.on_close()
 

@@ -2,25 +2,18 @@
 
 import asyncio
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader
 from markupsafe import Markup
 from tornado.web import HTTPError
-from voila.utils import create_include_assets_functions
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
-from cardlab.server.authentication import SiteHandler, browser_of, invitation
+from cardlab.server.authentication import TEMPLATES, SiteHandler, browser_of, invitation
 
-_TEMPLATES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent / "jupyter/share/voila/templates/cardlab"),
-    autoescape=True,
-)
-_TEMPLATES.filters["counted"] = counted
-_TEMPLATES.filters["plain"] = lambda text: text.replace("**", "").replace("`", "")
-_TEMPLATES.filters["when"] = lambda seconds: Markup(
+TEMPLATES.filters["counted"] = counted
+TEMPLATES.filters["plain"] = lambda text: text.replace("**", "").replace("`", "")
+TEMPLATES.filters["when"] = lambda seconds: Markup(
     '<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0:%d %b %Y, %H:%M} UTC</time>'
 ).format(datetime.fromtimestamp(seconds, UTC))
 
@@ -31,11 +24,7 @@ class PageHandler(SiteHandler):
     Both run on a thread, so they may use the store, and they write a reply but never send one.
     """
 
-    trouble = ""
-
-    @property
-    def folder(self) -> Path:
-        return Path(self.contents_manager.root_dir)
+    error = ""
 
     @property
     def user(self) -> str:
@@ -62,7 +51,7 @@ class PageHandler(SiteHandler):
         try:
             place = await asyncio.to_thread(act, *parts)
         except CardlabError as error:
-            self.trouble = str(error)
+            self.error = str(error)
             self.set_status(400)
             await asyncio.to_thread(self.view, *parts)
         else:
@@ -73,18 +62,8 @@ class PageHandler(SiteHandler):
 
     def show(self, template: str, title: str, kind: str = "desk", **about: Any) -> None:
         stamp = Markup('<input type="hidden" name="stamp" value="{}">').format(self.browser.stamp)
-        self.write(
-            _TEMPLATES.get_template(f"desk/{template}.html").render(
-                page={"kind": kind, "title": title, "stamp": self.browser.stamp},
-                root=self.base_url,
-                pages=f"{self.base_url}voila/render/",
-                url=create_include_assets_functions("cardlab", self.base_url)["include_url"],
-                xsrf=Markup(self.xsrf_form_html()) + stamp,
-                trouble=self.trouble,
-                typed=self.typed,
-                **about,
-            )
-        )
+        xsrf = Markup(self.xsrf_form_html()) + stamp
+        super().show(template, title, kind, xsrf=xsrf, error=self.error, typed=self.typed, **about)
 
     def tell(self, status: int, title: str, text: str) -> None:
         self.set_status(status)
@@ -98,5 +77,9 @@ class PageHandler(SiteHandler):
     def invitation(self, path: str) -> dict[str, Any]:
         link, picture = invitation(self, path)
         is_local = self.request.host_name in ("localhost", "127.0.0.1", "[::1]")
-        token = bool(self.identity_provider.token)
-        return {"link": link, "qr": Markup(picture), "is_local": is_local, "needs_token": token}
+        return {
+            "link": link,
+            "qr": Markup(picture),
+            "is_local": is_local,
+            "needs_token": self.needs_a_token,
+        }

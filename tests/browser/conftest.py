@@ -23,8 +23,6 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if "chromium" in getattr(item, "fixturenames", ()):
             item.add_marker(pytest.mark.browser)
-    # Once started, Playwright holds this thread's event loop, which other tests need.
-    items.sort(key=lambda item: "chromium" in getattr(item, "fixturenames", ()))
 
 
 def launch(playwright):

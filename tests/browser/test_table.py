@@ -184,7 +184,7 @@ def test_axe_finds_no_serious_fault_at_any_table(site, visit, scheme):
 
 def test_a_table_that_is_slow_to_load_still_answers(scratch_site, visit):
     slow = (
-        "from cardlab.widgets import Table\n"
+        "from cardlab.widgets import TableWidget as Table\n"
         "Table._esm = 'await new Promise((done) => setTimeout(done, 2500));' + Table._esm\n"
     )
     page = visit(scratch_site.notebook(slow + TABLE))

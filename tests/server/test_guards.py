@@ -8,8 +8,8 @@ import pytest
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError
 
+from cardlab.server.jupyter.application import MAX_MESSAGE_BYTES
 from cardlab.server.jupyter.kernels import WARM_UP
-from cardlab.server.main import MAX_MESSAGE_BYTES
 from tests.servers import eventually, running, serve
 from tests.visitor import Visitor
 

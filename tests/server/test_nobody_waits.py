@@ -18,8 +18,7 @@ from openpyxl import Workbook
 
 from cardlab import Deck
 from cardlab.core.workbooks import sheets_of
-from cardlab.server import class_pages as classroom
-from cardlab.server import lanes
+from cardlab.server import class_pages, lanes
 from cardlab.server.jupyter.site import NOTEBOOKS
 from cardlab.storage.file import FILE
 from cardlab.tables import messages
@@ -95,7 +94,7 @@ def test_no_route_or_message_touches_the_store_a_lesson_or_a_workbook_on_the_loo
     forms = [
         (path, name.removeprefix("do_"))
         for path in (door, "/class", f"{private}/student/1", private, "/me")
-        for pattern, handler, _ in classroom.routes({})
+        for pattern, handler in class_pages.ROUTES
         if re.fullmatch(pattern, path)
         for name in sorted(dir(handler), key=lambda name: name in ("do_delete", "do_new_link"))
         if name.startswith("do_")

@@ -12,7 +12,7 @@ import pytest
 from tornado.httpclient import HTTPClientError
 from tornado.websocket import WebSocketClosedError, websocket_connect
 
-from cardlab.server.main import MAX_MESSAGE_BYTES
+from cardlab.server.jupyter.application import MAX_MESSAGE_BYTES
 from cardlab.server.workers import Workers
 from cardlab.storage.file import FILE
 from tests.device import Device

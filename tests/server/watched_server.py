@@ -37,8 +37,8 @@ def watch(event, about):
             time.sleep(0.02)
 
 
-def listed_routes(app):
-    for _, handler, *_ in (found := routes(app)):
+def listed_routes(*given):
+    for _, handler, *_ in (found := routes(*given)):
         say("ROUTE", handler.__name__)
     return found
 

@@ -1,4 +1,4 @@
-"""Everything that a visitor can reach. The rest of Jupyter's and Voila's API is left out."""
+"""Every route that a user can reach. The rest of Jupyter's and Voila's API is left out."""
 
 import asyncio
 import json
@@ -23,22 +23,20 @@ from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from cardlab.core.errors import CardlabError
 from cardlab.course.outline import cells_of
-from cardlab.server import class_pages as classroom
-from cardlab.server import rooms
 from cardlab.server.authentication import SiteHandler, browser_of
 from cardlab.server.jupyter.site import HOME, NOTEBOOKS, prepare
-from cardlab.server.open_pages import PageSocket
 
 _SILENT = logging.Logger("silent", logging.CRITICAL)
 VISITOR_HEADER, DEVICE_HEADER = "X-Cardlab-Visitor", "X-Cardlab-Device"
 
 
-def routes(app: Any) -> list[tuple[Any, ...]]:
+def routes(app: Any, own: list[Any]) -> list[tuple[Any, ...]]:
     kernel = r"(?P<kernel_id>[0-9a-f-]{36})"
-    voila = {"voila_configuration": app.voila_configuration}
-    page = {**voila, "template_paths": app.template_paths, "config": app.config}
+    page = {
+        name: getattr(app, name) for name in ("voila_configuration", "template_paths", "config")
+    }
     within: list[tuple[Any, ...]] = [
-        (r"(?:/|/voila/?|/voila/render/?|/voila/tree/?)?", Home, voila),
+        (r"(?:/|/voila/?|/voila/render/?|/voila/tree/?)?", Home),
         (r"/voila/render/([\w-]{1,100}\.ipynb)", Page, page),
         (rf"/voila/execution/{kernel}", Run),
         (rf"/voila/api/shutdown/{kernel}", Leave),
@@ -47,12 +45,10 @@ def routes(app: Any) -> list[tuple[Any, ...]]:
         (r"/voila/templates/(cardlab/static/[\w-]+\.\w+)", TemplateStaticFileHandler),
         (r"/voila/static/(.+)", MultiStaticFileHandler, {"paths": app.static_paths}),
         (r"/voila/labextensions/(.+)", FileFindHandler, {"path": app.labextensions_path}),
-        (r"/socket/page", PageSocket),
-        *rooms.routes(voila),
-        *classroom.routes(voila),
+        *own,
     ]
     base = re.escape(app.base_url.rstrip("/"))
-    return [*((base + path, *rest) for path, *rest in within), (r".*", Missing, voila)]
+    return [*((base + path, *rest) for path, *rest in within), (r".*", Missing)]
 
 
 class Home(SiteHandler):
@@ -61,7 +57,7 @@ class Home(SiteHandler):
 
 
 class Missing(SiteHandler):
-    async def prepare(self) -> None:
+    async def prepare(self, **_: Any) -> None:
         raise HTTPError(404)
 
 
@@ -88,7 +84,7 @@ class Page(SiteHandler, TornadoVoilaHandler):  # type: ignore[misc]
         if not await asyncio.to_thread(file.is_file):
             raise HTTPError(404)
         if await asyncio.to_thread(is_the_play_page, file):
-            self.page("table.html", title="Play", socket="socket/play", stamp=browser.stamp)
+            self.show("table", "Play", "play", socket="socket/play")
             return
         # A header is the one thing that Voila will pass from a request to the kernel manager.
         self.request.headers[VISITOR_HEADER] = browser.user

@@ -1,4 +1,4 @@
-"""The lessons in JupyterLab, in a folder of the learner's own."""
+"""The lessons in JupyterLab, in a folder of the user's own."""
 
 import os
 from pathlib import Path

@@ -27,10 +27,10 @@ class Guess(Protocol):
 
 def hold_back_for(guess: Guess) -> None:
     if not on_the_web() and (file := notebook_file()):
-        _veil(file).guesses[running_cell()[0]] = guess
+        _gate_for(file).guesses[running_cell()[0]] = guess
 
 
-class _Veil:
+class _RevealGate:
     def __init__(self, file: Path) -> None:
         self.file = file
         self.shell = cast(Any, get_ipython())
@@ -73,4 +73,4 @@ def _show_later(output: Any, guess: Guess, words: str) -> None:
     guess.when_made(lambda: place.update(output.data, raw=True, metadata=output.metadata))
 
 
-_veil = cache(_Veil)
+_gate_for = cache(_RevealGate)

@@ -5,19 +5,17 @@ import base64
 import json
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from functools import cache, partial
 from typing import Any
 
-from jupyter_server.base.handlers import JupyterHandler
 from tornado.web import HTTPError
-from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 from cardlab.catalogue import first_game
 from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.work import Job, Stop
 from cardlab.play.match import Match
 from cardlab.server.authentication import SiteHandler, browser_of, invitation
+from cardlab.server.jupyter.base import BaseSocket
 from cardlab.server.jupyter.kernels import Visit
 from cardlab.server.lanes import Lane, Lanes
 from cardlab.server.workers import Workers
@@ -79,16 +77,6 @@ class Rooms:
         self.workers.close()
 
 
-def routes(voila: dict[str, Any]) -> list[tuple[Any, ...]]:
-    return [
-        (r"/room/?", Doorstep, voila),
-        (r"/room/([^/]{1,100})/?", RoomPage, voila),
-        (r"/socket/room/(\w{1,100})", RoomSocket),
-        (r"/socket/play", PlaySocket),
-        (r"/table\.(js|css)", Asset, voila),
-    ]
-
-
 class Asset(SiteHandler):
     def get(self, kind: str) -> None:
         self.set_header("Content-Type", f"text/{'javascript' if kind == 'js' else kind}")
@@ -106,15 +94,19 @@ class _ForFriends(SiteHandler):
 
     no_token = "Ask your host for it. It is a password that links leave out."
 
+    def _ask(self, status: int = 200, error: str = "", typed: str = "") -> None:
+        self.set_status(status)
+        self.show("room_code", "Join a room", "message", error=error, typed=typed)
 
-class Doorstep(_ForFriends):
+
+class CodeForm(_ForFriends):
     """Where a code is typed."""
 
     def get(self) -> None:
         if code := as_code(self.get_argument("code", "")[:200])[:100]:
             self.redirect(f"{self.base_url}room/{code}")
         else:
-            self.page("code.html")
+            self._ask()
 
 
 class RoomPage(_ForFriends):
@@ -124,21 +116,18 @@ class RoomPage(_ForFriends):
                 self.settings["rooms"].codes.find, typed, self.browser.user
             )
         except TooManyGuesses as refusal:
-            self.set_status(429)
-            self.page("code.html", trouble=refusal, typed=typed)
+            self._ask(429, str(refusal), typed)
             return
         if code is None:
-            self.set_status(404)
-            trouble = "No room has that code. It may be mistyped, or the room may have closed."
-            self.page("code.html", trouble=trouble, typed=typed)
+            error = "No room has that code. It may be mistyped, or the room may have closed."
+            self._ask(404, error, typed)
         elif code != typed:
             self.redirect(f"{self.base_url}room/{code}")
         else:
-            socket, stamp = f"socket/room/{code}", self.browser.stamp
-            self.page("table.html", title="Play with friends", socket=socket, stamp=stamp)
+            self.show("table", "Play with friends", "play", socket=f"socket/room/{code}")
 
 
-class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado's origin rule
+class Socket(BaseSocket):
     """A table's transport. Parts go down when they change, and a card's art only once.
 
     The table lives in the socket's lane. Nothing but the passing of text happens on the loop.
@@ -149,19 +138,16 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
     _is_cut_off = _has_spoken = False
 
     async def prepare(self, **_: Any) -> None:
-        await JupyterHandler.prepare(self, _redirect_to_login=False)
+        await super().prepare()
         self.rooms: Rooms = self.settings["rooms"]
         self.browser = browser_of(self)
-        if not (self.current_user and self.browser.user):
+        if not self.browser.user:
             raise HTTPError(403)
         if len(self.rooms.sockets) >= MAX_SOCKETS:
             raise HTTPError(503)
         self.lane, self._visit, self._backlog = self.choose_lane(), Visit(), 0
         self._sent: dict[str, Any] = {"art": {}}
         self._unsent: dict[str, Any] = {}
-
-    def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish({"status": status_code})
 
     def choose_lane(self) -> Lane:
         raise NotImplementedError
@@ -206,8 +192,7 @@ class Socket(WebSocketHandler, JupyterHandler):  # type: ignore[misc]  # tornado
 
     def _write(self, text: str) -> None:
         self._has_spoken = True
-        with suppress(WebSocketClosedError):
-            self.write_message(text).add_done_callback(lambda x: x.cancelled() or x.exception())
+        self.send(text)
 
     # In the lane
 
@@ -309,6 +294,15 @@ class RoomSocket(Socket):
         if len(others) >= MAX_DEVICES:
             raise CardlabError(f"A room takes {MAX_DEVICES} devices at most.")
         link, picture = invitation(self, f"room/{code}")
-        token = "needed" * bool(self.identity_provider.token)
+        token = "needed" * self.needs_a_token
         self.show(invitation={"link": link, "qr": picture, "token": token})
         return Connection(room, user, self)
+
+
+ROUTES = [
+    (r"/room/?", CodeForm),
+    (r"/room/([^/]{1,100})/?", RoomPage),
+    (r"/socket/room/(\w{1,100})", RoomSocket),
+    (r"/socket/play", PlaySocket),
+    (r"/table\.(js|css)", Asset),
+]
