@@ -38,15 +38,12 @@ def show(what, ratios, wanted):
 
 
 def workers():
-    from joblib.externals.loky import get_reusable_executor
-
     game = cardlab.StrategicTrader()
     timed(process_time, game, "simple", 10)  # loads pandas, which is no part of the pace
     games = int(20 * 300 / timed(process_time, game, "simple", 300))  # about 20 s for one worker
     ratios = []
     for seed in range(4):
         one, two = (timed(perf_counter, game, "simple", games, seed, jobs) for jobs in (1, 2))
-        get_reusable_executor(reuse=True).shutdown()  # so that every round pays for starting them
         ratios.append(one / two)
     show(f"Two workers against one, on {games:,} games of {game.title}", ratios, "1.6 or more")
 

@@ -6,7 +6,7 @@ from html import escape
 from importlib.metadata import version
 from math import inf, isfinite
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
@@ -20,7 +20,7 @@ from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
 from cardlab.experiments.anatomy import LEAD, SHARE, anatomy
 from cardlab.experiments.results import Results, origin_of
-from cardlab.experiments.running import carry_out
+from cardlab.experiments.running import Study, carry_out
 from cardlab.experiments.schedules import Player
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
 from cardlab.stats.estimate import Estimate, is_settled
@@ -44,7 +44,14 @@ def report(
     `bots` play `games` games. The expert and random play `skill_games` each, and 0 leaves them
     out. By default that is a tenth as many, unless the game has a fast path for its expert.
     """
-    figures = carry_out(anatomy(game, bots, games, seed, skill_games), jobs, progress)
+    study = report_study(game, bots, games, seed, skill_games)
+    return cast(Report, carry_out(study, jobs, progress))
+
+
+def report_study(
+    game: Game, bots: Player | Sequence[Player] | None, games: int, seed: int, skill: int | None
+) -> Study:
+    figures = yield from anatomy(game, bots, games, seed, skill)
     return Report.of(figures, origin_of(figures))
 
 

@@ -32,15 +32,14 @@ def simulate(
     outputs.check(out, read=typed.files_in(option, bot))
     rules = typed.game(game, option, encoding, sheet)
     bots = typed.bots(rules, bot)
-    results = experiments.simulate(rules, bots, games, seed, jobs, progress=progress)
-    with outputs.written([(out, partial(experiments.write_csv, results))]):
+    play = partial(experiments.simulate, rules, bots, games, seed, jobs, progress=progress)
+    with outputs.results_of(play, out) as results:
         terminal.heading(rules, f"{counted(len(results) // rules.players, 'game')}, seed {seed}")
         for row in experiments.summary(results).to_dict("records"):
             terminal.line()
             terminal.line(row["bot"] + (f", as Player {row['seat'] + 1}" if "seat" in row else ""))
             for label, text in figures(rules, row).items():
                 terminal.line(f"  {label:<22}{text}")
-    terminal.finish(results)
 
 
 def tournament(
@@ -70,28 +69,18 @@ def tournament(
     outputs.check(out, games_out, folder=pages, read=[folder, *typed.files_in(option, bot)])
     rules = typed.game(game, option, encoding, sheet)
     entrants: list[Path | str] = [folder, *(typed.as_named(rules, text) for text in bot or [])]
-    results = cardlab.tournament(
-        rules,
-        entrants,
-        games,
-        seed,
-        jobs,
-        move_seconds=move_seconds,
-        progress=progress,
-        check=check,
-    )
-    rows = results.to_dict("records")
-    writers: outputs.Writers = [
-        (out, partial(experiments.write_csv, results)),
-        (games_out, partial(experiments.write_csv, results.played)),
-        (pages, lambda path: cardlab.charts.write_pages(results, path)),
-    ]
-    with outputs.written(writers):
+    how: dict[str, Any] = {"move_seconds": move_seconds, "progress": progress, "check": check}
+    with outputs.results_of(
+        partial(cardlab.tournament, rules, entrants, games, seed, jobs, **how),
+        out,
+        (games_out, lambda results, path: experiments.write_csv(results.played, path)),
+        (pages, lambda results, path: cardlab.charts.write_pages(results, path)),
+    ) as results:
+        rows = results.to_dict("records")
         if check:
             _print_check(rules, rows, move_seconds)
         else:
             _print_standings(rules, rows, seed)
-    terminal.finish(results)
     if any(map(_fault, rows)) if check else not any(row["games"] for row in rows):
         raise typer.Exit(1)
 

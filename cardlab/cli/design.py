@@ -38,14 +38,14 @@ def report(
 
     outputs.check(out, read=typed.files_in(option, bot))
     rules = typed.game(game, option, encoding, sheet)
-    page = reports.report(
-        rules, typed.bots(rules, bot), games, seed, jobs, skill_games=skill_games, progress=progress
+    bots = typed.bots(rules, bot)
+    play = partial(
+        reports.report, rules, bots, games, seed, jobs, skill_games=skill_games, progress=progress
     )
-    with outputs.written([(out, page.save)]):
+    with outputs.results_of(play, None, (out, reports.Report.save)) as page:
         terminal.heading(rules, f"seed {seed}")
         terminal.paragraphs([reports.verdict(page)])
         terminal.table(reports.readable(page).to_dict("records"), left=1)
-    terminal.finish(page)
 
 
 def sweep(
@@ -82,15 +82,14 @@ def sweep(
             raise unknown(f"option of {rules.title}", name, rules.options)
         grid[name] = typed.values(text)
     bots = typed.bots(rules, bot)
-    results = experiments.sweep(rules, bots, games, seed, jobs, progress=progress, **grid)
-    with outputs.written([(out, partial(experiments.write_csv, results))]):
+    play = partial(experiments.sweep, rules, bots, games, seed, jobs, progress=progress, **grid)
+    with outputs.results_of(play, out) as results:
         whose = ", for the first seat" * (rules.players > 1)
         terminal.heading(
             rules, f"{counted(results['games'].max(), 'game')} each{whose}, seed {seed}"
         )
         terminal.table(sweep_table(rules, results).to_dict("records"), left=1)
         terminal.paragraphs(refusals(results, "game"))
-    terminal.finish(results)
 
 
 def cards(
@@ -112,15 +111,14 @@ def cards(
     outputs.check(out, read=typed.files_in(option, bot))
     rules = typed.game(game, option, encoding, sheet)
     bots = typed.bots(rules, bot)
-    results = experiments.each_card(rules, bots, games, seed, jobs, progress=progress)
-    with outputs.written([(out, partial(experiments.write_csv, results))]):
+    play = partial(experiments.each_card, rules, bots, games, seed, jobs, progress=progress)
+    with outputs.results_of(play, out) as results:
         terminal.heading(rules, f"{counted(results['games'].max(), 'game')} each, seed {seed}")
         table = card_table(results)
         causes = list(table.columns[-2:])
         terminal.table(table.drop(columns=causes).to_dict("records"), left=1)
         terminal.table(table[["Card", *causes]].to_dict("records"), left=1)
         terminal.paragraphs([*NOTES, *refusals(results, "card")])
-    terminal.finish(results)
 
 
 def deck(

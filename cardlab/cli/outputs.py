@@ -4,14 +4,20 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import typer
 
+from cardlab import experiments
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import check_writable, read_up_to
+from cardlab.experiments.faults import WorkerError
+from cardlab.experiments.interrupts import first_interrupt_only
 
+INTERRUPTED = 130  # the status that shells give to Ctrl-C
 Writers = Iterable[tuple[Path | None, Callable[[Path], object]]]
 
 
@@ -38,6 +44,31 @@ def _is_same(one: Path, other: Path) -> bool:
     # Windows and macOS take two spellings for one file.
     first, second = (os.path.realpath(path.expanduser()).casefold() for path in (one, other))
     return first == second
+
+
+@contextmanager
+def results_of(
+    play: Callable[[], Any], csv: Path | None, *more: tuple[Path | None, Callable[..., object]]
+) -> Iterator[Any]:
+    """Play, write the results, and yield them for printing. A run cut short then fails.
+
+    They go to `csv`, and to each path of `more` by its `write(results, path)`.
+    """
+    died = None
+    with first_interrupt_only():
+        try:
+            results = play()
+        except WorkerError as error:
+            died, results = error, error.results
+            if results is None:
+                raise
+        writers = (csv, experiments.write_csv), *more
+        with written([(path, partial(write, results)) for path, write in writers]):
+            yield results
+    if died:
+        raise CardlabError(f"{died} The results are of the games before it.")
+    if results.interrupted:
+        raise typer.Exit(INTERRUPTED)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ import typer
 
 from cardlab.core.game import Game
 
-INTERRUPTED = 130  # the status that shells give to Ctrl-C
 _PLAINER = dict(zip("♣♦♥♠−–—‘’“”×·", "CDHS---''\"\"x-", strict=True)) | {"…": "..."}
 
 
@@ -59,11 +58,6 @@ def paragraphs(texts: Iterable[str]) -> None:
 
 def line(text: str = "") -> None:
     typer.echo(_printable(text))
-
-
-def finish(results: Any) -> None:
-    if results.interrupted:
-        raise typer.Exit(INTERRUPTED)
 
 
 def _printable(text: object) -> str:

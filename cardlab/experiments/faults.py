@@ -4,7 +4,7 @@ import linecache
 import sysconfig
 from pathlib import Path
 from traceback import walk_tb
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from cardlab.core.errors import CardlabError, quote
 
@@ -50,6 +50,19 @@ class BotError(CardlabError):
         if fault.line:
             lines.append(f"See {fault.where}" + (f":\n    {source}" if source else "."))
         return "\n".join([*lines, "It was looking at this position:", position])
+
+
+class WorkerError(CardlabError):
+    """Workers kept dying. `results` is what the games before that give, or None without any."""
+
+    results: Any = None
+
+    @classmethod
+    def on_deal(cls, seed: int) -> Self:
+        return cls(
+            f"A worker ended abruptly each time that it played deal {seed}: a bot exited, crashed "
+            "or ran out of memory. With jobs=1 you will see the cause."
+        )
 
 
 def raised(error: BaseException) -> Fault:

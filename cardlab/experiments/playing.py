@@ -68,7 +68,7 @@ class Played(NamedTuple):
 
     blocks: list[Block]
     seconds: float
-    error: BotError | None = None
+    error: BaseException | None = None
     setup: float = 0.0  # more seconds, spent before play could begin
 
 

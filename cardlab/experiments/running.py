@@ -6,7 +6,6 @@ import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
-from functools import partial
 from pickle import PicklingError
 from time import perf_counter
 from typing import Any, Self
@@ -14,9 +13,10 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from cardlab.core.children import deaf_to_ctrl_c
 from cardlab.core.errors import CardlabError, is_whole, quote
 from cardlab.core.work import Work
+from cardlab.experiments.faults import BotError, WorkerError
+from cardlab.experiments.interrupts import check_interrupt, first_interrupt_only
 from cardlab.experiments.playing import (
     COLUMNS,
     Block,
@@ -25,9 +25,9 @@ from cardlab.experiments.playing import (
     Tally,
     Watcher,
     play,
-    play_away,
     states,
 )
+from cardlab.experiments.pool import Pool
 from cardlab.experiments.progress import Progress
 from cardlab.experiments.results import Origin, Results
 from cardlab.experiments.schedules import Matchup, Schedule, Stint
@@ -35,14 +35,20 @@ from cardlab.experiments.schedules import Matchup, Schedule, Stint
 MAX_JOBS = 256
 TASK_SECONDS = 0.3  # long enough to hide a task's overhead, short enough to lose to an interrupt
 MAX_TASK = 20_000  # games, which bounds the memory that a game's `batch` works in
+Task = Callable[[Sequence[Stint]], Played]
 
 
 class Runner(Work):
-    """A schedule being played. How it is cut into tasks depends on the clock; its rows never do."""
+    """A schedule being played. The clock decides how it is cut into tasks, but never its rows.
 
-    def __init__(self, schedule: Schedule, watcher: Watcher | None = None) -> None:
+    A `referee` plays the games in processes of its own, in place of our workers.
+    """
+
+    def __init__(
+        self, schedule: Schedule, watcher: Watcher | None = None, referee: Task | None = None
+    ) -> None:
         self.schedule, self.tally, self.interrupted = schedule, Tally(), False
-        self._watcher, self._chance = watcher, GlobalChance()
+        self._watcher, self._referee, self._chance = watcher, referee, GlobalChance()
         self._dealt, self._size, self._slice = 0, 1, TASK_SECONDS
         super().__init__(self._play())
 
@@ -76,33 +82,31 @@ class Runner(Work):
     def _pace(self, games: int, took: float, wanted: float) -> None:
         self._size = max(1, int(min(games * wanted / max(took, 1e-6), games * 16, MAX_TASK)))
 
-    def finish(
-        self,
-        jobs: int,
-        progress: bool | None,
-        referee: Callable[[Sequence[Stint]], Played] | None = None,
-    ) -> Results:
-        """Play on to the end or to an interrupt. A referee plays in processes of its own."""
+    def finish(self, jobs: int, progress: bool | None) -> None:
+        """Play on to the end, or until an interrupt or a WorkerError sets `interrupted`."""
         _check_jobs(jobs)
         with closing(Progress(len(self.schedule), progress)) as bar:
             try:
                 bar.show(0)
-                if referee:
-                    self._share(referee, int(jobs), bar, prefer="threads")
+                if self._referee:
+                    self._share(self._referee, int(jobs), bar)
                 elif jobs != 1:
-                    self._share(partial(play_away, watcher=self._watcher), int(jobs), bar)
+                    with closing(Pool(self._watcher)) as pool:
+                        self._share(pool, int(jobs), bar)
                 while not self.complete:
+                    check_interrupt()
                     bar.show(self.advance().tally.games)
             except KeyboardInterrupt:
-                if not self.tally.games:
-                    raise
                 self.interrupted = True
-        if self.interrupted:
+            except WorkerError:
+                self.interrupted = True
+                raise
+        if self.interrupted and self.tally.games:
             finished = f"{self.tally.games:,} of {len(self.schedule):,} games"
             print(f"Interrupted. The results are of the {finished} finished.", file=sys.stderr)
-        return self.results()
 
-    def _share(self, work: Callable[..., Played], jobs: int, bar: Progress, **hints: str) -> None:
+    def _share(self, work: Task, jobs: int, bar: Progress) -> None:
+        """Hand out the games: to threads that wait on processes, or to the user's own backend."""
         from joblib import Parallel, delayed, effective_n_jobs
 
         workers = effective_n_jobs(jobs)
@@ -112,16 +116,16 @@ class Runner(Work):
                 # Tasks shrink towards the end, so that the workers finish together.
                 yield delayed(work)(self._take(min(self._size, 1 + left // (2 * workers))))
 
-        with deaf_to_ctrl_c():  # joblib ends its workers when this process is interrupted
-            answers = Parallel(jobs, return_as="generator", batch_size=1, **hints)(tasks())
+        answers = Parallel(jobs, return_as="generator", batch_size=1, prefer="threads")(tasks())
         try:
             for blocks, seconds, error, setup in answers:
-                if error:
-                    self._fail_here(error.seed)
-                    raise error
                 before = self.tally.games
                 for block in blocks:
                     self.tally.add(block)
+                if isinstance(error, BotError):
+                    self._fail_here(error.seed)
+                if error:
+                    raise error
                 self._pace(self.tally.games - before, seconds, max(TASK_SECONDS, 4 * setup))
                 bar.show(self.tally.games)
         except PicklingError as error:
@@ -130,10 +134,7 @@ class Runner(Work):
                 "open file or a widget. Leave that out, or use jobs=1."
             ) from error
         except BrokenExecutor as error:
-            raise CardlabError(
-                "A worker ended abruptly: a bot exited, could not be loaded there, or ran out of "
-                "memory. With jobs=1 you will see the cause."
-            ) from error
+            raise WorkerError("A worker of your joblib backend ended abruptly.") from error
         finally:
             with warnings.catch_warnings(action="ignore"):  # joblib warns of the tasks it drops
                 answers.close()
@@ -171,18 +172,32 @@ Study = Generator[Runner, Any, Results]
 
 
 def carry_out(study: Study, jobs: int, progress: bool | None) -> Results:
-    try:
-        runner = next(study)
-        while True:
-            try:
-                rows = runner.finish(jobs, progress)
-            except KeyboardInterrupt as interrupt:
-                runner = study.throw(interrupt)
-            else:
-                runner = study.send(rows)
-    except StopIteration as end:
-        found: Results = end.value
-        return found
+    """Play each runner of a study, and return its findings. A WorkerError carries them instead."""
+    died: WorkerError | None = None
+    with first_interrupt_only(), closing(study):
+        try:
+            runner = next(study)
+            while True:
+                try:
+                    runner.finish(jobs, progress)
+                except WorkerError as error:
+                    died = error
+                runner = hand_over(study, runner.results())
+        except StopIteration as end:
+            found: Results = end.value
+        except KeyboardInterrupt:
+            if died:
+                raise died from None
+            raise
+    if died:
+        died.results = found
+        raise died
+    return found
+
+
+def hand_over(study: Study, rows: Results) -> Runner:
+    """Send a study its rows, or interrupt it if there are none yet. Returns its next runner."""
+    return study.throw(KeyboardInterrupt) if rows.interrupted and rows.empty else study.send(rows)
 
 
 def _check_jobs(jobs: int) -> None:

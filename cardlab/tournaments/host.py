@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cardlab.core.children import kill_descendants, pipes_to_parent
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot
 from cardlab.experiments.faults import raised, refused
@@ -25,15 +26,12 @@ _LEFT = 77  # the status of a fork whose game is over
 
 class Host:
     def __init__(self) -> None:
-        self._inbox, self._outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in (0, 1, 2):  # bots may print and call input() as they please
-            os.dup2(nowhere, stream)
-        self._forking, self._dumps, self._reader = (
-            False,
-            json.JSONEncoder().encode,
-            pickle.Unpickler,
-        )
+        os.dup2(nowhere, 2)  # what a bot prints is thrown away
+        self._inbox, self._outbox = pipes_to_parent()
+        # Taken now, because a bot may patch these modules.
+        self._dumps, self._reader = json.JSONEncoder().encode, pickle.Unpickler
+        self._forking = False
         if hasattr(os, "fork"):
             os.register_at_fork(after_in_child=lambda: self._hang_up(nowhere))
 
@@ -43,10 +41,10 @@ class Host:
             os.dup2(nowhere, pipe.fileno())
 
     def serve(self) -> None:
-        game, entry, seconds = self._reader(self._inbox).load()
+        game, entry = self._reader(self._inbox).load()
         game = pickle.loads(game)
         self._say("ready")
-        if bot := self._load(game, entry, seconds):
+        if bot := self._load(game, entry):
             # A thread does not survive a fork, and the game's own bots remember nothing.
             fresh = hasattr(os, "fork") and threading.active_count() == 1
             while True:
@@ -57,8 +55,7 @@ class Host:
                     self._play(bot, seed)
                 self._say("left")
 
-    def _load(self, game: Any, entry: str | bytes | Path, seconds: float) -> Bot | None:
-        _end_after(seconds)
+    def _load(self, game: Any, entry: str | bytes | Path) -> Bot | None:
         seed_globals(0)
         try:
             if isinstance(entry, Path):
@@ -85,7 +82,7 @@ class Host:
                 self._play(bot, seed)
                 with suppress(ChildProcessError):  # as a rule it has started nothing
                     os.waitpid(-1, os.WNOHANG)
-                    end_descendants(os.getpid())
+                    kill_descendants(os.getpid())
                 os._exit(_LEFT)
             finally:
                 os._exit(1)
@@ -100,15 +97,12 @@ class Host:
         self._say("seated", os.getpid())
         seeded = False
         while turn := views.load():
-            view, rng, seconds = turn
-            _end_after(seconds)
             if not seeded:
                 seed_globals(seed)
                 seeded = True
-            self._say(*_answer(bot, view, rng))
+            self._say(*_answer(bot, *turn))
 
     def _say(self, kind: str, detail: object = "") -> None:
-        _end_after(None)
         self._outbox.write(self._dumps([kind, detail]).encode() + b"\n")
         self._outbox.flush()
 
@@ -122,22 +116,6 @@ def _answer(bot: Bot, view: Any, rng: Any) -> tuple[str, str]:
         return "move", str(view.check(move))
     except Exception as error:
         return "fault", str(refused(bot, move, error))
-
-
-def end_descendants(pid: int) -> None:
-    """These may have left the process's group, which a signal to the group would then miss."""
-    import psutil
-
-    with suppress(psutil.Error):
-        for process in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                process.kill()
-
-
-def _end_after(seconds: float | None) -> None:
-    """The referee keeps the time. This only ends an endless move whose referee has gone."""
-    if hasattr(signal, "alarm"):
-        signal.alarm(int(2 * seconds) + 10 if seconds else 0)
 
 
 if __name__ == "__main__":

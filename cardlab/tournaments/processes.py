@@ -3,8 +3,6 @@
 import json
 import os
 import signal
-import subprocess
-import sys
 import tempfile
 import weakref
 from contextlib import suppress
@@ -17,11 +15,10 @@ from typing import Any
 
 import cloudpickle
 
-from cardlab.core.children import ONE_THREAD
+from cardlab.core.children import HAS_GROUPS, ONE_THREAD, Child, same_imports
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import View
 from cardlab.tournaments.handins import HandIn
-from cardlab.tournaments.host import end_descendants
 
 Entry = str | bytes | HandIn  # one of the game's own bots, a pickled function, or files
 PATIENCE = 120.0  # seconds for what is our own work, such as starting Python
@@ -32,7 +29,6 @@ _SETTINGS = {
     "MPLBACKEND": "agg",
     **ONE_THREAD,
 }
-_HAS_GROUPS = hasattr(os, "killpg")
 
 
 class Forfeit(Exception):
@@ -45,18 +41,9 @@ class BotProcess:
     def __init__(self, entry: Entry) -> None:
         self._entry: str | bytes | Path
         self._entry, folder, scratch = _unpacked(entry)
-        paths = os.pathsep.join(str(Path(path).absolute()) for path in sys.path)
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.host"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=folder,
-            env={**os.environ, **_SETTINGS, "PYTHONPATH": paths},
-            process_group=0 if _HAS_GROUPS else None,
-        )
-        self._groups = [self._child.pid]
-        guard = _guard(self._child.pid) if _HAS_GROUPS else None
-        self.close = weakref.finalize(self, _close, self._child, self._groups, scratch, guard)
+        env = _SETTINGS | same_imports()
+        self._child = Child("-P", "-m", f"{__package__}.host", env=env, cwd=folder)
+        self.close = weakref.finalize(self, _close, self._child, scratch)
         self._deadline, self._late, self._paused, self._lost = inf, False, False, False
 
     @property
@@ -65,7 +52,7 @@ class BotProcess:
 
     def load(self, game: bytes, seconds: float) -> None:
         try:
-            self._ask((game, self._entry, seconds), "ready", PATIENCE)
+            self._ask((game, self._entry), "ready", PATIENCE)
         except Forfeit:
             raise CardlabError("Could not start a process for the tournament's bots.") from None
         try:
@@ -79,23 +66,24 @@ class BotProcess:
         """Begin a game, with `seed` for Python's and NumPy's global generators."""
         player = self._ask((seed, practice), "seated", PATIENCE)
         if player != self._child.pid and _is_in_session(player):
-            self._groups[1:] = [player]
+            self._child.track(player)
         self._views = cloudpickle.Pickler(self._child.stdin)
 
     def choose(self, view: View, rng: Random, seconds: float | None) -> str:
-        return str(self._ask((view, rng, seconds), "move", seconds, self._views))
+        return str(self._ask((view, rng), "move", seconds, self._views))
 
     def leave(self) -> None:
         with suppress(Forfeit):
             self._ask(None, "left", 5, self._views)
-        del self._groups[1:], self._views
+        self._child.track()
+        del self._views
         self.pause()
 
     def pause(self) -> None:
         """Stop it, with whatever it has left running, until it is next asked."""
-        if _HAS_GROUPS and self.alive and not self._paused:
+        if HAS_GROUPS and self.alive and not self._paused:
             self._paused = True
-            _signal(self._groups, signal.SIGSTOP)
+            self._child.signal_groups(signal.SIGSTOP)
 
     def keep_time(self) -> None:
         if monotonic() > self._deadline:
@@ -105,13 +93,12 @@ class BotProcess:
     def kill(self) -> None:
         """From any thread. The one that is waiting for an answer then finds the line closed."""
         if self.close.alive:
-            _kill(self._child, self._groups)
+            self._child.kill_all()
 
     def _ask(self, question: object, wanted: str, seconds: float | None, by: Any = None) -> Any:
-        assert self._child.stdin and self._child.stdout
         if self._paused:
             self._paused = False
-            _signal(self._groups, signal.SIGCONT)
+            self._child.signal_groups(signal.SIGCONT)
         self._deadline = monotonic() + (seconds or inf)
         try:
             if question is not ...:
@@ -153,41 +140,12 @@ def _unpacked(entry: Entry) -> tuple[str | bytes | Path, Path | None, Path | Non
 def _is_in_session(group: object) -> bool:
     """A number that came from a bot's process is checked before anything is sent to it."""
     with suppress(OSError, OverflowError):
-        ours = isinstance(group, int) and group > 1 and _HAS_GROUPS and group != os.getpgrp()
+        ours = isinstance(group, int) and group > 1 and HAS_GROUPS and group != os.getpgrp()
         return ours and isinstance(group, int) and os.getsid(group) == os.getsid(0)
     return False
 
 
-def _guard(group: int) -> "subprocess.Popen[bytes]":
-    """Ends the group once the referee has gone, which a paused process cannot notice."""
-    script = f"read line; sleep 1; kill -KILL -{group} 2>/dev/null"
-    return subprocess.Popen(["/bin/sh", "-c", script], stdin=subprocess.PIPE, process_group=0)
-
-
-def _signal(groups: list[int], number: int) -> None:
-    for group in groups[::-1]:
-        with suppress(OSError):
-            os.killpg(group, number)
-
-
-def _kill(child: "subprocess.Popen[bytes]", groups: list[int]) -> None:
-    if child.returncode is None:
-        end_descendants(child.pid)
-    if _HAS_GROUPS:
-        _signal(groups, signal.SIGKILL)
-    else:
-        child.kill()
-
-
-def _close(
-    child: "subprocess.Popen[bytes]",
-    groups: list[int],
-    scratch: Path | None,
-    guard: "subprocess.Popen[bytes] | None",
-) -> None:
-    _kill(child, groups)
-    for process in filter(None, (guard, child)):
-        with suppress(OSError), process:
-            process.kill()
+def _close(child: Child, scratch: Path | None) -> None:
+    child.close()
     if scratch:
         rmtree(scratch, ignore_errors=True)

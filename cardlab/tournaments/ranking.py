@@ -14,7 +14,7 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Runner, workers_for
+from cardlab.experiments.running import Runner, Study, carry_out, workers_for
 from cardlab.experiments.schedules import (
     Matchup,
     Player,
@@ -72,18 +72,25 @@ def tournament(
         raise CardlabError(
             f"move_seconds must be above 0 and {MAX_MOVE_SECONDS} at most, not {quote(limit)}."
         )
-    *given, filler = _everyone(check_game(game), bots, others, check)
+    everyone = _everyone(check_game(game), bots, others, check)
     deals = deal_seeds(CHECKED_GAMES if check else games, seed, seeds, len(sides(game)))
+    return carry_out(_study(game, everyone, deals, float(limit), jobs, check), jobs, progress)
+
+
+def _study(
+    game: Game, everyone: list[Entrant], deals: Sequence[int], limit: float, jobs: int, check: bool
+) -> Study:
+    *given, filler = everyone
     check_size(len(deals) * sum(one.entry is not None for one in given))
-    entries = {one.name: one.entry for one in [*given, filler] if one.entry is not None}
-    with closing(Referee(_pickled("The game", game), entries, float(limit))) as referee:
+    entries = {one.name: one.entry for one in everyone if one.entry is not None}
+    with closing(Referee(_pickled("The game", game), entries, limit)) as referee:
         referee.admit(workers_for(jobs))
         if filler.name in referee.unfit:
             raise CardlabError(f"{filler.name}, for empty seats, {referee.unfit[filler.name]}")
         fit = [one.name for one in given if one.name in entries.keys() - referee.unfit]
         rings = [[name] for name in fit] if check else [fit] * bool(fit)
         schedule = _by_lot(game, rings, filler.name, deals)
-        played = settled(game, Runner(schedule).finish(jobs, progress, referee))
+        played = settled(game, (yield Runner(schedule, referee=referee)))
     reasons = {one.name: _told(referee.unfit.get(one.name, one.why), one) for one in given}
     frame = standings(played, {name: why or None for name, why in reasons.items()})
     if any(one.files for one in given):

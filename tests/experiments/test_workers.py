@@ -5,9 +5,8 @@ import signal
 import subprocess
 import sys
 import threading
-import time
-from contextlib import suppress
 from pathlib import Path
+from types import ModuleType
 
 import psutil
 import pytest
@@ -60,9 +59,20 @@ def test_the_same_calls_run_on_a_dask_cluster(tmp_path):
     assert_same(found[1], STUDIES[-1](1))
 
 
-def test_a_bot_that_cannot_travel_or_that_ends_its_worker_is_explained():
-    with pytest.raises(CardlabError, match="ended abruptly"):
-        simulate(Rolls(), toys.dies_on_six, jobs=2)
+def test_an_error_in_a_worker_comes_back_with_its_traceback():
+    class Broken(Rolls):
+        def setup(self, seed):
+            return 1 / 0
+
+    with pytest.raises(ZeroDivisionError) as raised:
+        simulate(Broken(), toys.adds, jobs=2)
+    assert "in setup" in raised.value.__notes__[-1]
+
+
+def test_a_bot_that_cannot_travel_is_explained(monkeypatch):
+    monkeypatch.setitem(sys.modules, "only_here", only_here := ModuleType("only_here"))
+    with pytest.raises(CardlabError, match=r"could not load .* 'only_here'"):
+        simulate(Rolls(), lambda view, rng: only_here and "add", jobs=2)
     lock = threading.Lock()
     with pytest.raises(CardlabError, match="cannot be sent to a worker"):
         simulate(Rolls(), lambda view, rng: lock and "add", jobs=2)
@@ -114,22 +124,8 @@ print("kept", results.interrupted, len(results.played) > 200)
     assert eventually(lambda: not any(map(is_alive, children)), 30)
 
 
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no signal masks")
-def test_a_worker_never_hears_ctrl_c_even_while_it_starts():
-    code = """
-import signal, cardlab
-signal.signal(signal.SIGINT, signal.default_int_handler)
-print(len(cardlab.simulate(cardlab.Merchant(), "random", 100, jobs=2, progress=False).played))
-"""
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    told = set()
-    with psutil.Popen([sys.executable, "-c", code], **pipes) as run:
-        while run.poll() is None:
-            with suppress(psutil.Error):
-                for child in run.children():
-                    if "--process-name" in child.cmdline():
-                        child.send_signal(signal.SIGINT)
-                        told.add(child.pid)
-            time.sleep(0.01)
-        assert run.communicate() == ("100\n", "")
-    assert told
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no process groups to signal")
+def test_a_worker_is_outside_the_process_group_that_a_terminal_interrupts():
+    ours = os.getpgrp()
+    results = simulate(Rolls(), lambda view, rng: os.getpgrp() != ours and "add", 4, jobs=2)
+    assert len(results) == 8

@@ -322,4 +322,4 @@ os.killpg(0, signal.SIGSTOP)
         bots = referee.children(recursive=True)
         referee.kill()
     assert len(bots) >= 3
-    assert eventually(lambda: not any(map(is_alive, bots)), 9)  # before a bot's own alarm
+    assert eventually(lambda: not any(map(is_alive, bots)), 9)

@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from cardlab.charts.reports import report_study
 from cardlab.core.errors import CardlabError
-from cardlab.experiments.anatomy import anatomy
 from cardlab.experiments.cards import card_study
 from cardlab.experiments.playing import KINDS, Block
 from cardlab.experiments.results import Results
-from cardlab.experiments.running import Runner, Study
+from cardlab.experiments.running import Runner, Study, hand_over
 from cardlab.experiments.schedules import Schedule, deal_seeds, seated
 from cardlab.experiments.sweeps import stepped, sweep_study
 from cardlab.widgets.dashboards.experiment import Experiment
@@ -68,9 +68,8 @@ class Run:
         try:
             fresh = next(study)
             for runner in self._runners:
-                block, fresh.interrupted = runner.whole_deals(), not runner.complete
-                rows = fresh.results(block)
-                fresh = study.send(rows) if len(rows) else study.throw(KeyboardInterrupt)
+                fresh.interrupted = not runner.complete
+                fresh = hand_over(study, fresh.results(runner.whole_deals()))
         except StopIteration as end:
             return end.value
         except KeyboardInterrupt:
@@ -105,7 +104,7 @@ def _study(experiment: Experiment) -> Study:
         case "cards":
             return card_study(game, bots, games, batch)
         case "report":
-            return anatomy(game, bots, games, batch, None)
+            return report_study(game, bots, games, batch, None)
     return _play(experiment)
 
 

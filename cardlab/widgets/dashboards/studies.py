@@ -5,9 +5,9 @@ from typing import Any
 
 from cardlab import charts
 from cardlab.charts.decks import NOTES, card_table
-from cardlab.charts.reports import Report, readable, report_page, verdict
+from cardlab.charts.reports import readable, report_page, verdict
 from cardlab.charts.template import Chart
-from cardlab.experiments.results import csv_bytes, origin_of
+from cardlab.experiments.results import csv_bytes
 from cardlab.experiments.wording import refusals, sweep_table
 from cardlab.widgets.dashboards.run import Run
 
@@ -36,7 +36,7 @@ def study_of(run: Run, found: Any) -> dict[str, Any]:
 
 def study_charts(run: Run, found: Any) -> Iterator[Chart]:
     if run.experiment.method == "report":
-        yield from _report(found).charts()
+        yield from found.charts()
     elif run.experiment.method == "cards":
         if found["lead_change"].notna().any():
             yield from (charts.cards(found, name) for name in ("lead_change", "decisions_change"))
@@ -49,9 +49,5 @@ def study_charts(run: Run, found: Any) -> Iterator[Chart]:
 def file_of(run: Run) -> tuple[str, bytes]:
     method, found = run.experiment.method, run.results()
     if method == "report":
-        return f"{run.game.name}-report.html", report_page(_report(found))
+        return f"{run.game.name}-report.html", report_page(found)
     return f"{run.game.name}-{'games' if method == 'play' else method}.csv", csv_bytes(found)
-
-
-def _report(found: Any) -> Report:
-    return Report.of(found, origin_of(found))

@@ -1,0 +1,110 @@
+"""Worker processes that play a run's games. Each one runs this module."""
+
+import pickle
+import traceback
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import cloudpickle
+
+from cardlab.core.children import Child, pipes_to_parent, same_imports
+from cardlab.core.errors import CardlabError
+from cardlab.experiments.faults import WorkerError
+from cardlab.experiments.playing import Played, Watcher, play_away
+from cardlab.experiments.schedules import Stint
+
+TRIES = 2  # of a whole task, and then of each of its games
+
+
+class Pool:
+    """A task for joblib's threads, each of which it gives a worker process.
+
+    Sent to another backend, such as a Dask cluster, it plays where it arrives.
+    """
+
+    def __init__(self, watcher: Watcher | None) -> None:
+        self._play = partial(play_away, watcher=watcher)
+        self._started: list[Child] = []
+        self._idle: list[Child] = []
+        self._closed = False
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial, (self._play,)
+
+    def close(self) -> None:
+        self._closed = True
+        for worker in list(self._started):
+            worker.close()
+
+    def __call__(self, stints: Sequence[Stint]) -> Played:
+        """Play the games. If they keep killing workers, go one by one, to find which does."""
+        if played := self._try(stints):
+            return played
+        games = [
+            Stint(table, matchup, [seed], range(number, number + 1))
+            for table, matchup, seeds, numbers in stints
+            for number, seed in zip(numbers, seeds, strict=True)
+        ]
+        blocks, seconds = [], 0.0
+        for game in sorted(games, key=lambda game: game.numbers[0]):
+            played = self._try([game]) or Played([], 0, WorkerError.on_deal(game.seeds[0]))
+            blocks += played.blocks
+            seconds += played.seconds
+            if played.error:
+                return Played(blocks, seconds, played.error)
+        return Played(blocks, seconds)
+
+    def _try(self, stints: Sequence[Stint]) -> Played | None:
+        """The games as a worker plays them, or None if one died on every try."""
+        try:
+            task = cloudpickle.dumps(partial(self._play, stints))
+        except Exception as error:
+            raise pickle.PicklingError(error) from error
+        for _ in range(TRIES):
+            if self._closed:
+                break
+            worker = self._worker()
+            try:
+                pickle.dump(task, worker.stdin)
+                worker.stdin.flush()
+                played: Played = pickle.load(worker.stdout)
+            except (OSError, ValueError, EOFError, pickle.UnpicklingError):
+                worker.close()
+            else:
+                self._idle.append(worker)
+                return played
+        return None
+
+    def _worker(self) -> Child:
+        with suppress(IndexError):
+            return self._idle.pop()
+        worker = Child("-P", "-m", __name__, env=same_imports())
+        self._started.append(worker)
+        if self._closed:  # by another thread, meanwhile
+            worker.close()
+        return worker
+
+
+def _result_of(task: bytes) -> Played:
+    try:
+        play = pickle.loads(task)
+    except Exception as error:
+        why = f"A worker could not load the game or a bot: {error}. Use jobs=1."
+        return Played([], 0, CardlabError(why))
+    try:
+        played: Played = play()
+    except BaseException as error:
+        if not isinstance(error, CardlabError):
+            error.add_note(f"In a worker:\n{traceback.format_exc()}")
+        return Played([], 0, error)
+    return played
+
+
+if __name__ == "__main__":
+    tasks, results = pipes_to_parent()
+    with suppress(EOFError, OSError):
+        while True:
+            results.write(cloudpickle.dumps(_result_of(pickle.load(tasks))))
+            results.flush()
