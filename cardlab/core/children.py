@@ -24,8 +24,8 @@ _WATCHDOG = "while read line; do groups=$line; done; kill -KILL $groups 2>/dev/n
 class Child(subprocess.Popen[bytes]):
     """Python run with `arguments`, with pipes to its stdin and stdout. Ctrl-C does not reach it.
 
-    A child must exit when its stdin closes. One that is paused or stuck in a bot cannot, so a
-    watchdog kills it when this process ends. Leave that out for one that must clean up first.
+    A watchdog kills it when this process ends, even if it is paused or stuck in a bot. A child
+    with no watchdog must exit by itself when its stdin closes, and may clean up first.
     """
 
     stdin: IO[bytes]

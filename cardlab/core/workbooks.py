@@ -8,7 +8,7 @@ import json
 import subprocess
 import sys
 import threading
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 MAX_CELLS = 2_000_000  # in a sheet
@@ -22,20 +22,22 @@ def is_workbook(data: bytes) -> bool:
 
 def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each sheet that is not hidden, from cell A1. A row ends at its last value."""
-    from cardlab.core.errors import CardlabError  # the reader's process needs none of cardlab
+    # Imported here, because the reader's process runs this file and needs none of cardlab.
+    from cardlab.core.children import Child
+    from cardlab.core.errors import CardlabError
 
-    command = [sys.executable, "-P", __file__]
-    try:
-        with _READERS:
-            read = subprocess.run(
-                command, input=data, capture_output=True, timeout=SECONDS, check=True
-            )
-    except subprocess.SubprocessError:
-        raise CardlabError(
-            "This workbook cannot be read: it is damaged, has a password, is no spreadsheet, or "
-            f"has a sheet of over {MAX_CELLS:,} cells. Save the deck's sheet alone, or as CSV."
-        ) from None
-    return dict(json.loads(read.stdout))
+    with (
+        _READERS,
+        closing(Child("-P", __file__, stderr=subprocess.DEVNULL)) as reader,
+        suppress(subprocess.TimeoutExpired),
+    ):
+        cells, _ = reader.communicate(data, SECONDS)
+        if reader.returncode == 0:
+            return dict(json.loads(cells))
+    raise CardlabError(
+        "This workbook cannot be read: it is damaged, has a password, is no spreadsheet, or "
+        f"has a sheet of over {MAX_CELLS:,} cells. Save the deck's sheet alone, or as CSV."
+    )
 
 
 def _text(cell: object) -> str:

@@ -5,7 +5,6 @@ A worker runs each job on a thread of its own, so a long one slows the others an
 
 import os
 import pickle
-import subprocess
 import sys
 import threading
 import time
@@ -18,7 +17,7 @@ from typing import IO, Any
 
 import cloudpickle
 
-from cardlab.core.children import ONE_THREAD
+from cardlab.core.children import Child, pipes_to_parent
 from cardlab.core.errors import explain
 from cardlab.core.work import Job, Stop
 from cardlab.storage.store import SERVED_VARIABLE, StoreError, open_store
@@ -60,7 +59,7 @@ class Workers:
 class _Worker:
     def __init__(self, niceness: int) -> None:
         self.jobs: dict[int, Listeners] = {}
-        self.process: subprocess.Popen[bytes] | None = None
+        self.process: Child | None = None
         self._niceness, self._writer = niceness, ThreadPoolExecutor(1)
         self._lock = threading.Lock()
 
@@ -68,11 +67,8 @@ class _Worker:
         number, packed = next(_NUMBERS), cloudpickle.dumps(job)
         with self._lock:
             if self.process is None:
-                command = [sys.executable, "-P", "-m", __name__, str(self._niceness)]
-                pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-                env = ONE_THREAD | os.environ
-                # In a group of its own, it leaves Ctrl-C to the server.
-                self.process = subprocess.Popen(command, env=env, process_group=0, **pipes)
+                # No watchdog, because it has `_end` to run once the server has gone.
+                self.process = Child("-P", "-m", __name__, str(self._niceness), watchdog=False)
                 threading.Thread(target=self._listen, args=[self.process], daemon=True).start()
             self.jobs[number] = listeners
             tell = partial(self._writer.submit, _write, self.process.stdin, number)
@@ -145,9 +141,5 @@ def _end() -> None:
 if __name__ == "__main__":
     if hasattr(os, "nice"):
         os.nice(int(sys.argv[1]))
-    pipe, sys.stdout = (
-        sys.stdout.buffer,
-        sys.stderr,
-    )  # what a bot prints must not reach the pipe
-    _work(sys.stdin.buffer, pipe)
+    _work(*pipes_to_parent())
     _end()

@@ -8,14 +8,13 @@ import json
 import os
 import signal
 import socket
-import subprocess
 import sys
 from contextlib import suppress
 from typing import Any
 
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
 
-from cardlab.core.children import ONE_THREAD
+from cardlab.core.children import Child
 
 # Windows has no fork, and the system libraries of macOS may crash after one.
 CAN_FORK = sys.platform == "linux"
@@ -64,7 +63,7 @@ class Fork:
 class Stock:
     def __init__(self, folder: str) -> None:
         self._folder = folder
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: Child | None = None
 
     def warm(self) -> None:
         """Start it, or start it again if it has died."""
@@ -72,12 +71,10 @@ class Stock:
             return
         self._orders, theirs = socket.socketpair()
         # Not -P, with which a lesson could not import the module that lies beside it.
-        command = [sys.executable, "-m", "cardlab.server.jupyter.fork_server", self._folder]
-        env = {**ONE_THREAD, **os.environ, **_READ_ON_IMPORT}
+        command = "-m", "cardlab.server.jupyter.fork_server", self._folder
+        how: dict[str, Any] = {"stdin": theirs.fileno(), "stdout": None, "cwd": self._folder}
         with theirs:
-            self._process = subprocess.Popen(
-                command, stdin=theirs.fileno(), env=env, cwd=self._folder, process_group=0
-            )
+            self._process = Child(*command, env=_READ_ON_IMPORT, watchdog=False, **how)
 
     def fork(self, **order: Any) -> Fork:
         """This does not wait, so a page is sent while the stock is still warming."""
