@@ -1,4 +1,8 @@
-"""Long work done a slice at a time, so that a page can answer clicks in between."""
+"""Long work is a generator that yields often, so that whoever runs it can pause it.
+
+`widgets.base.in_slices` runs one between a page's clicks, and `at_once` runs one to its end.
+`Work` gathers many tiny steps into slices of a given length.
+"""
 
 from collections.abc import Callable, Generator, Iterator
 from math import inf
@@ -9,11 +13,11 @@ T = TypeVar("T")
 Job = Callable[[], Iterator[Any]]  # it yields results, or None only to pause
 Stop = Callable[[], object]
 SLICE = 0.02  # seconds of work between clicks
-BREATH = 0.003  # seconds between slices: a click takes several turns of an event loop to arrive
+GAP = 0.003  # seconds between slices: a click takes several turns of an event loop to arrive
 
 
 class Work:
-    """A generator that is run in slices. The clock decides when it pauses, and nothing else."""
+    """A generator that is run in timed slices. Where they end never changes its result."""
 
     def __init__(self, steps: Iterator[object]) -> None:
         self._steps = steps

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import Self
 
 from cardlab.core.game import Game
-from cardlab.core.work import BREATH, SLICE
+from cardlab.core.work import GAP, SLICE
 from cardlab.experiments.results import Results
 from cardlab.experiments.running import Runner, Study, carry_out
 from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
@@ -85,7 +85,7 @@ class Simulation:
 
         while not self.done:
             yield self.advance(seconds)
-            await asyncio.sleep(BREATH)
+            await asyncio.sleep(GAP)
 
     def cancel(self) -> None:
         """Stop. The games finished so far are kept."""

@@ -11,7 +11,7 @@ import anywidget
 import traitlets
 
 from cardlab.core.errors import explain
-from cardlab.core.work import BREATH
+from cardlab.core.work import GAP, Job, Stop
 from cardlab.tables.messages import Message, dispatch
 
 SCRIPTS = "dom.js", "mount.js"  # every widget's JavaScript begins with these
@@ -54,22 +54,31 @@ class Widget(anywidget.AnyWidget):
             self.error = explain(error)
 
 
-def in_slices(work: Iterator[None]) -> Callable[[], object]:
-    """Run `work` a slice at a time between clicks, and return the function that cancels it.
+def in_slices(job: Job, take: Callable[[Any], object], fail: Callable[[str], object]) -> Stop:
+    """Run a job on the event loop, a step at a time, and return the function that stops it.
 
-    With no event loop, as in a script, it runs to its end at once.
+    `take` gets each result, and `fail` the message of an error. With no event loop, as in a
+    script, the job runs to its end at once.
     """
 
-    cancelled = Event()  # JupyterLab takes clicks on one thread and runs cells on another
+    def steps() -> Iterator[bool]:
+        try:
+            for result in job():
+                if result is not None:
+                    take(result)
+                yield True
+        except Exception as error:
+            fail(explain(error))
 
-    def turn() -> None:
-        if not cancelled.is_set() and next(work, StopIteration) is not StopIteration:
-            loop.call_later(BREATH, turn)
+    def step() -> None:
+        if not stopped.is_set() and next(work, False):
+            loop.call_later(GAP, step)
 
+    work, stopped = steps(), Event()  # JupyterLab has clicks on one thread and cells on another
     try:
         loop = asyncio.get_running_loop()
     except RuntimeError:
         deque(work, maxlen=0)
     else:
-        loop.call_later(BREATH, turn)
-    return cancelled.set
+        loop.call_later(GAP, step)
+    return stopped.set

@@ -408,7 +408,7 @@ def test_a_run_that_was_cut_off_is_carried_on_to_the_same_rows(monkeypatch):
     with monkeypatch.context() as patch:
         for name, value in {"SLICE": 0, "FRAME": 0, "PLAY_FIRST": 0}.items():
             patch.setattr(page, name, value)
-        patch.setattr(page, "in_slices", pending.append)
+        patch.setattr(page, "in_slices", lambda job, take, fail: pending.append(job()))
         send(board.setup, "run", games=40)
         for _ in range(7):  # and then its kernel is never heard of again
             next(pending[0])

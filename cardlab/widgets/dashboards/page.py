@@ -1,6 +1,7 @@
 """The dashboard's parts put together, and the work that goes on between clicks."""
 
 from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,7 @@ from msgspec.structs import replace
 from cardlab.core.errors import CardlabError, explain
 from cardlab.core.game import Game
 from cardlab.core.words import counted, seat_names
-from cardlab.core.work import SLICE, Work
+from cardlab.core.work import SLICE, Stop, Work
 from cardlab.games import GAMES
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
@@ -69,8 +70,8 @@ class Dashboard(Still, Box):  # type: ignore[misc]
         self._run: Run | None = None
         self._key, self._kept = "", _NO_RUN
         self._stopping, self._unkept = False, ""
-        self._cancel: Callable[[], object] = lambda: None
-        self._stop_replay: Callable[[], object] = lambda: None
+        self._cancel: Stop = lambda: None
+        self._stop_replay: Stop = lambda: None
         buttons = {
             "carry_on": self._carry_on,
             "bring_back": self._bring_back,
@@ -162,8 +163,8 @@ class Dashboard(Still, Box):  # type: ignore[misc]
         if play:
             self.report.tell(running=True, status="Shuffling…", study=None)
         work = self._work(run, play)
-        next(work, None)  # a run is kept before the page hears of it
-        cancel = in_slices(work)
+        next(work)  # a run is kept before the page hears of it
+        cancel = in_slices(lambda: work, lambda _: None, partial(setattr, self.report, "error"))
 
         def end() -> None:
             cancel()
@@ -178,8 +179,6 @@ class Dashboard(Still, Box):  # type: ignore[misc]
             yield
             status = (yield from self._play(run)) if play else self._kept.status
             yield from self._conclude(run, status)
-        except Exception as error:
-            self.report.error = explain(error)
         finally:
             self.report.tell(running=False)
             self.setup.running = False
@@ -259,25 +258,29 @@ class Dashboard(Still, Box):  # type: ignore[misc]
         _empty(self.replay)
         self.listing.watched = row or {}
         if row:
-            self._stop_replay = in_slices(self._replay(row))
+            self._stop_replay = in_slices(
+                partial(self._replay, row), self._show_replay, self._no_replay
+            )
 
-    def _replay(self, row: dict[str, Any]) -> Iterator[None]:
-        """Play the row's game again. A slow bot's game takes many slices."""
+    def _replay(self, row: dict[str, Any]) -> Iterator[Table | None]:
+        """Play the row's game again, and yield its table. A slow bot's game takes many slices."""
         from cardlab.experiments.playing import states
         from cardlab.experiments.schedules import seated
 
         assert self._run
         scenario = self._run.scenarios[row["setting"]]
-        game, bots = scenario.game, scenario.bots
-        try:
-            line: list[Any] = []
-            yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()
-            match = Match(line[-1])
-            match.go_to(0)
-            self.replay.children = (Table(match, bots, seat_names(game.players), compact=True),)
-            self.listing.watched = {**row, "ready": True}
-        except Exception as error:
-            self.listing.watched, self.listing.error = {}, explain(error)
+        game, bots, line = scenario.game, scenario.bots, list[Any]()
+        yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()
+        match = Match(line[-1])
+        match.go_to(0)
+        yield Table(match, bots, seat_names(game.players), compact=True)
+
+    def _show_replay(self, table: Table) -> None:
+        self.replay.children = (table,)
+        self.listing.watched = {**self.listing.watched, "ready": True}
+
+    def _no_replay(self, why: str) -> None:
+        self.listing.watched, self.listing.error = {}, why
 
 
 def _empty(box: Box) -> None:

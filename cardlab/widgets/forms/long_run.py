@@ -6,7 +6,7 @@ from typing import Any
 
 from ipywidgets import DOMWidget
 
-from cardlab.core.errors import explain
+from cardlab.core.work import Stop
 from cardlab.widgets.base import in_slices
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
@@ -23,7 +23,7 @@ class LongRun(Task):
 
     def __init__(self, label: str, work: Callable[[], Iterator[Any]], *controls: DOMWidget) -> None:
         self._label, self._work = label, work
-        self._stop: Callable[[], object] = lambda: None
+        self._stop: Stop = lambda: None
         self.form, self.shown = Form(self._press, buttons=[label]), Shown()
         super().__init__([*controls, self.form, self.shown])
 
@@ -37,20 +37,17 @@ class LongRun(Task):
         else:
             self.form.buttons, self.form.progress = ["Stop"], 0.0
             self.form.tell("")
-            self._stop = in_slices(self._steps())
+            self._stop = in_slices(self._steps, self._show, lambda why: self._finish(why, "bad"))
 
-    def _steps(self) -> Iterator[None]:
-        try:
-            for step in self._work():
-                done, *things = step if isinstance(step, tuple) else (step,)
-                self.form.progress = round(float(done), 2)
-                if things:
-                    self.shown.show(*things)
-                yield
-        except Exception as error:
-            self._finish(explain(error), "bad")
-        else:
-            self._finish("Finished.")
+    def _steps(self) -> Iterator[Any]:
+        yield from self._work()
+        self._finish("Finished.")
+
+    def _show(self, step: Any) -> None:
+        done, *things = step if isinstance(step, tuple) else (step,)
+        self.form.progress = round(float(done), 2)
+        if things:
+            self.shown.show(*things)
 
     def _finish(self, verdict: str, mood: str = "") -> None:
         self.form.buttons, self.form.progress = [self._label], None

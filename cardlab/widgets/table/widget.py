@@ -1,11 +1,10 @@
 """The card table: a window onto a room, with traits as its way to the page."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import traitlets
 
-from cardlab.core.errors import explain
 from cardlab.core.game import Bot
 from cardlab.core.work import Job, Stop
 from cardlab.play.match import Match
@@ -30,19 +29,6 @@ SCRIPT = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS
 STYLE = static(
     "theme.css", *(f"table/{x}.css" for x in ("felt", "panels", "lobby", "thinking", "fit"))
 )
-
-
-def between_clicks(job: Job, take: Callable[[Any], object], fail: Callable[[str], object]) -> Stop:
-    def work() -> Iterator[None]:
-        try:
-            for result in job():
-                if result is not None:
-                    take(result)
-                yield
-        except Exception as error:
-            fail(explain(error))
-
-    return in_slices(work())
 
 
 class Table(Still, Widget):
@@ -110,7 +96,7 @@ class Table(Still, Widget):
             with self.hold_sync():
                 take(result)
 
-        return between_clicks(job, take_whole, fail or self.window.complain)
+        return in_slices(job, take_whole, fail or self.window.complain)
 
     run_here = run
 
