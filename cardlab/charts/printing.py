@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from cardlab.charts.pages import page
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.files import FilePath, write_whole
 from cardlab.games import Deck, StrategicTrader
+from cardlab.render import html
 from cardlab.render.art import HEIGHT, WIDTH, art
 
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}  # millimetres
@@ -28,8 +28,8 @@ def sheets(deck: Deck, paper: str) -> bytes:
     ys = [(height - _DOWN * CARD[1]) / 2 + n * CARD[1] for n in range(_DOWN + 1)]
     places = [(x, y) for y in ys[:-1] for x in xs[:-1]]
     faces = [art(card.face.design, whole=True) for card in deck]
-    return page(
-        "sheets",
+    return html.from_file(
+        "charts/html/sheets.html",
         paper=paper.strip().capitalize(),
         size=(width, height),
         card=CARD,
@@ -42,4 +42,4 @@ def sheets(deck: Deck, paper: str) -> bytes:
         ],
         count=len(faces),
         notice=StrategicTrader().notice * deck.is_ours,
-    )
+    ).encode(errors="replace")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from html import escape
 from importlib.metadata import version
 from math import inf, isfinite
 from pathlib import Path
@@ -11,7 +10,6 @@ from typing import Any, cast
 import pandas as pd
 
 from cardlab.charts.marks import Row, number_format, ranked, size_note
-from cardlab.charts.pages import page
 from cardlab.charts.recipes import recipe_of
 from cardlab.charts.simulations import endings, outcomes, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart
@@ -23,6 +21,7 @@ from cardlab.experiments.results import Results, origin_of
 from cardlab.experiments.running import Study, carry_out
 from cardlab.experiments.schedules import Player
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
+from cardlab.render import html
 from cardlab.stats.estimate import Estimate, is_settled
 from cardlab.stats.samples import FEWEST
 
@@ -79,8 +78,8 @@ class Report(Results):
 def report_page(figures: Report) -> bytes:
     from plotly.offline import get_plotlyjs
 
-    return page(
-        "report",
+    return html.from_file(
+        "charts/html/report.html",
         title=origin_of(figures).matchups[0].game.title,
         style=STYLE,
         heading=_heading(figures),
@@ -92,7 +91,7 @@ def report_page(figures: Report) -> bytes:
         plotly=get_plotlyjs(),
         version=version("cardlab"),
         again=recipe_of(origin_of(figures)),
-    )
+    ).encode(errors="replace")
 
 
 def verdict(figures: Any) -> str:
@@ -116,11 +115,6 @@ def _unjudged(figures: Any, lead: Estimate) -> str:
     return "The seats had different bots, so the first seat cannot be judged" * mixed
 
 
-def _text(tag: str, words: object, kind: str = "") -> str:
-    # The classes keep a notebook from reading mathematics between two dollar signs.
-    return f'<{tag} class="tex2jax_ignore mathjax_ignore {kind}">{escape(str(words))}</{tag}>'
-
-
 def _heading(figures: Report) -> str:
     matchup = origin_of(figures).matchups[0]
     game, bots = matchup.game, list(dict.fromkeys(matchup.names))
@@ -132,9 +126,9 @@ def _heading(figures: Report) -> str:
     played = f"{counted(games, 'game')} played by {listed(bots)}."
     played += " The run was interrupted." * figures.interrupted
     lines = (f"{played} {options}{'.' * bool(options)}", game.notice, game.credit)
-    paragraphs = "".join(_text("p", line) for line in lines if line)
-    found = _text("p", said, "verdict") if (said := verdict(figures)) else ""
-    return _text("h1", f"{game.title}: a designer's report") + found + paragraphs
+    return html.from_file(
+        "charts/html/heading.html", title=game.title, verdict=verdict(figures), lines=lines
+    )
 
 
 def readable(figures: Any) -> pd.DataFrame:
@@ -158,13 +152,9 @@ def readable(figures: Any) -> pd.DataFrame:
 
 
 def _table(figures: Report) -> str:
-    text, body = readable(figures), ""
-    for section, rows in text.groupby(figures["section"].to_numpy(), sort=False):
-        body += f'<tr><th colspan="5" style="text-align:left">{str(section).capitalize()}</th></tr>'
-        for row in rows.itertuples(index=False):
-            body += f"<tr>{''.join(_text('td', cell) for cell in row)}</tr>"
-    head = "".join(_text("th", name) for name in text.columns)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    text = readable(figures)
+    sections = list(text.groupby(figures["section"].to_numpy(), sort=False))
+    return html.from_file("charts/html/figures.html", columns=text.columns, sections=sections)
 
 
 def _rows(figures: Any) -> list[Row]:

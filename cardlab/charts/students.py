@@ -7,9 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from cardlab import render
 from cardlab.charts.marks import needing
-from cardlab.charts.pages import page
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import FilePath, write_whole
 from cardlab.core.scene import BACK
@@ -19,6 +17,7 @@ from cardlab.experiments.results import origin_of
 from cardlab.experiments.schedules import numbered
 from cardlab.experiments.wording import standing_figures
 from cardlab.play.record import MAX_MOVES
+from cardlab.render import html, svg
 from cardlab.render.art import art
 
 MOST_FRAMES = 200  # of a replay, which then begins late
@@ -59,8 +58,8 @@ def _page(frame: pd.DataFrame, row: dict[Any, Any], marks: list[dict[Any, Any]])
     own = played[played["bot"] == row["bot"]]
     faults = own[own["error"].notna()].drop_duplicates(["seed", "error"])
     errors = faults.groupby("error", sort=False)["seed"].agg(["size", "first"])
-    return page(
-        "student",
+    return html.from_file(
+        "charts/html/student.html",
         game=game,
         rules=repr(game),
         row=row,
@@ -71,7 +70,7 @@ def _page(frame: pd.DataFrame, row: dict[Any, Any], marks: list[dict[Any, Any]])
         ],
         errors=list(errors.nlargest(MOST_ERRORS, "size").itertuples()),
         loss=_loss(own),
-    )
+    ).encode(errors="replace")
 
 
 def _loss(own: Any) -> dict[str, Any] | None:
@@ -98,12 +97,10 @@ def _frames(states: list[Any], seat: int, pictures: dict[str, int]) -> Iterator[
     names = seat_names(states[0].game.players, seat)
     for at in range(max(0, len(states) - MOST_FRAMES), len(states)):
         scene = states[at].view(seat).scene(names=names)
-        svg = render.svg(scene)
-        for picture in {art(face.design) for zone in scene.zones for face in zone.faces} | {
-            art(BACK.design)
-        }:
-            if picture in svg:
+        drawn = svg(scene)
+        for face in (BACK, *(face for zone in scene.zones for face in zone.faces)):
+            if (picture := art(face.design)) in drawn:
                 number = pictures.setdefault(picture, len(pictures))
-                svg = svg.replace(picture, f'<use href="#card-{number}"/>')
+                drawn = drawn.replace(picture, f'<use href="#card-{number}"/>')
         news = states[at].events[len(states[at - 1].events) if at else 0 :]
-        yield {"at": at, "svg": svg, "told": " ".join(event.tell(names) for event in news)}
+        yield {"at": at, "svg": drawn, "told": " ".join(event.tell(names) for event in news)}

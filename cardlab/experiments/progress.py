@@ -5,6 +5,8 @@ import sys
 from time import monotonic
 from typing import Any
 
+from cardlab.render import html
+
 PATIENCE = 1.0
 
 
@@ -28,7 +30,8 @@ class Progress:
         layout = "{n:,} of {total:,} games, {remaining} left"
         if _in_notebook():
             text = tqdm.format_meter(done, self._total, elapsed, bar_format=layout)
-            self._display(f'<progress value="{done}" max="{self._total}"></progress> {text}')
+            bar = '<progress value="{{ done }}" max="{{ total }}"></progress> {{ text }}'
+            self._display(html.from_text(bar, done=done, total=self._total, text=text))
             return
         if self._shown is None:
             # Left to itself, tqdm draws nothing in a terminal that does not tell its size.
@@ -43,10 +46,10 @@ class Progress:
             )
         self._shown.update(done - self._shown.n)
 
-    def _display(self, html: str) -> None:
+    def _display(self, bar: str) -> None:
         # Plain HTML, because a closed widget shows as an error in Voila and in a saved notebook.
         display = sys.modules["IPython.display"]
-        bundle = {"text/html": html, "text/plain": ""}
+        bundle = {"text/html": bar, "text/plain": ""}
         if self._shown is None:
             self._shown = display.display(bundle, raw=True, display_id=True)
         else:

@@ -2,24 +2,15 @@
 
 import os
 import sys
-from base64 import b64encode
 from functools import cache
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from IPython.display import display
 
-# Jupyter would say "model not found" for a widget that outlived its kernel, and shows no other
-# form of it. So the still is an output of its own, and whichever of the two is dead is hidden.
-_LIVE = ":has(.jp-OutputArea-output > .lm-Widget)"
-_ONE_OF_THE_TWO = f"""<style>
-.jp-OutputArea-child:not({_LIVE}):has(+ * .cl-still),
-.jp-OutputArea-child{_LIVE} + :has(.cl-still) {{ display: none !important; }}
-</style>"""
+from cardlab.render import html
+
 _VIEW = "application/vnd.jupyter.widget-view+json"
-_BOX = "max-width: 860px; padding: 4px 18px; border: 1px solid #8888; border-radius: 12px"
-_GO_ON = "<p><em>This is a picture. To go on, choose <b>Run ▸ Run All Cells</b>.</em></p>"
 
 
 def on_the_web() -> bool:
@@ -43,9 +34,9 @@ def in_a_handout() -> bool:
 def picture(svg: str, words: str) -> str:
     """A notebook that is not trusted loses its inline drawings, but keeps its images."""
     if in_a_handout():
-        return f"<p>{svg}</p>"
-    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-    return f'<p><img src="{source}" alt="{escape(words)}"></p>'
+        return html.from_text("<p>{{ svg|safe }}</p>", svg=svg)
+    image = """<p><img src="{{ svg|data_url('image/svg+xml') }}" alt="{{ words }}"></p>"""
+    return html.from_text(image, svg=svg.encode(), words=words)
 
 
 class Still:
@@ -65,8 +56,11 @@ class Still:
             metadata = bundle[1] if isinstance(bundle, tuple) else {}
             show_raw({_VIEW: view, "text/plain": f"<{type(self).__name__}>"}, metadata=metadata)
         if not (on_the_web() or "google.colab" in sys.modules):  # Colab would show both at once
-            words = self.still() + ("" if in_a_handout() else _ONE_OF_THE_TWO + _GO_ON)
-            box = f'<div class="cl-still" style="{_BOX}">{words}</div>' if words else ""
+            snapshot, handout, box = self.still(), in_a_handout(), ""
+            if snapshot or not handout:
+                box = html.from_file(
+                    "widgets/html/snapshot.html", snapshot=snapshot, handout=handout
+                )
             show_raw({"text/html": box, "text/plain": ""})
 
 

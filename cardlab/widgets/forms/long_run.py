@@ -1,12 +1,12 @@
 """Work that is too long for a page to wait for, behind a button."""
 
 from collections.abc import Callable, Iterator
-from html import escape
 from typing import Any
 
 from ipywidgets import DOMWidget
 
 from cardlab.core.work import Stop
+from cardlab.render import html
 from cardlab.widgets.base import in_slices
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
@@ -28,7 +28,8 @@ class LongRun(Task):
         super().__init__([*controls, self.form, self.shown])
 
     def still(self) -> str:
-        return f"<p><b>A longer run</b>, for the live lesson: {escape(self._label)}.</p>"
+        words = "<p><b>A longer run</b>, for the live lesson: {{ label }}.</p>"
+        return html.from_text(words, label=self._label)
 
     def _press(self, button: str, value: str) -> None:
         if button == "Stop":
