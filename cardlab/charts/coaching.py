@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 import plotly.graph_objects as go
 
-from cardlab.charts.marks import add_band, games_range, needing, number_format, ranked
+from cardlab.charts.marks import add_band, check_frame, games_range, number_format, ranked
 from cardlab.charts.template import BLUE, GREY, RED, Chart, styled, wrapped
 from cardlab.core.errors import CardlabError, check_whole
 from cardlab.core.words import counted
@@ -15,7 +15,7 @@ from cardlab.stats.estimate import Estimate
 
 def move_values(explored: pd.DataFrame, most: int = 10, decimals: int | None = None) -> Chart:
     """The best moves that `cardlab.explore` found. Those clearly behind the best are grey."""
-    frame = needing(explored, "explore", "move", "value", "gap_low").dropna(subset="value")
+    frame = check_frame(explored, "explore", "move", "value", "gap_low").dropna(subset="value")
     measure, percent = _measure(explored)
     shown: Any = frame.iloc[: check_whole("most", most, 1, MAX_GAMES)]
     words = explored.attrs.get("words", {})
@@ -42,7 +42,7 @@ def move_values(explored: pd.DataFrame, most: int = 10, decimals: int | None = N
 
 def chances(reviewed: pd.DataFrame, seat: int | None = None) -> Chart:
     """How one seat stood before each decision of `cardlab.review`, with its slips marked."""
-    frame = needing(reviewed, "review", "seat", "before", "verdict")
+    frame = check_frame(reviewed, "review", "seat", "before", "verdict")
     own: Any = frame[frame["seat"] == (frame["seat"].iloc[0] if seat is None else seat)]
     if own.empty:
         raise CardlabError(f"This review has no decision by seat {seat}.")

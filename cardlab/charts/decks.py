@@ -4,11 +4,11 @@ from typing import Any
 
 import pandas as pd
 
-from cardlab.charts.marks import estimates_in, needing, ranked, size_note
+from cardlab.charts.marks import check_frame, estimates_in, ranked, size_note
 from cardlab.charts.summaries import removals
 from cardlab.charts.template import GREY, Chart
 from cardlab.core.errors import unknown
-from cardlab.experiments.wording import written
+from cardlab.experiments.wording import estimate_text
 from cardlab.stats.estimate import is_settled_among
 
 CAUSES = {"lead_change": "the first seat's lead", "decisions_change": "mean decisions a game"}
@@ -34,7 +34,7 @@ NOTES = (
 
 def cards(results: pd.DataFrame, column: str = "decisions_change") -> Chart:
     """One column of `each_card`, card by card. The note says whether it is a cause."""
-    frame = needing(results, "experiments.each_card", "card", "drawn", "lead_change")
+    frame = check_frame(results, "experiments.each_card", "card", "drawn", "lead_change")
     if column not in (*CAUSES, *_SEEN):
         raise unknown("column to draw", column, [*CAUSES, *_SEEN])
     frame = frame.dropna(subset=column)
@@ -53,7 +53,7 @@ def cards(results: pd.DataFrame, column: str = "decisions_change") -> Chart:
 
 
 def card_table(frame: pd.DataFrame) -> pd.DataFrame:
-    """The figures as text. NOTES explains them."""
+    """The rows of `each_card` as text. NOTES explains the columns."""
     table: dict[str, Any] = {
         "Card": list(map(_name, frame.itertuples())),
         "In play": [
@@ -64,14 +64,14 @@ def card_table(frame: pd.DataFrame) -> pd.DataFrame:
     for column, (heading, _) in _SEEN.items():
         spec = {"drawn": ".1f", "win_link": "+.0f"}.get(column, ".0%")
         scale = 100 if column == "win_link" else 1
-        table[heading] = [written(e.times(scale), spec) for e in estimates_in(frame, column)]
+        table[heading] = [estimate_text(e.times(scale), spec) for e in estimates_in(frame, column)]
     for column, heading, scale in (("lead_change", "lead", 100), ("decisions_change", "moves", 1)):
         found = estimates_in(frame, column)
         among = frame[column].count()
         table[f"Without it: {heading}"] = [
             "unplayable"
             if isinstance(refused, str)
-            else written(e.times(scale), "+.1f" if scale == 1 else "+.0f")
+            else estimate_text(e.times(scale), "+.1f" if scale == 1 else "+.0f")
             + " *" * is_settled_among(e, among)
             for e, refused in zip(found, frame["refused"], strict=True)
         ]

@@ -14,9 +14,9 @@ from cardlab.charts.template import (
     DASHES,
     GREY,
     Chart,
-    faint,
     plain,
     styled,
+    translucent,
     wrapped,
 )
 from cardlab.core.errors import CardlabError, check_whole, quote
@@ -28,7 +28,7 @@ Row = tuple[str, Estimate]
 
 
 def number_format(estimates: Iterable[Estimate], percent: bool, decimals: int | None = None) -> str:
-    """Unless told, as many decimals as the narrowest interval deserves."""
+    """A format spec: by default, with as many decimals as the narrowest interval supports."""
     if decimals is not None:
         decimals = check_whole("decimals", decimals, 0, 10)
         return f".{decimals}%" if percent else f",.{decimals}f"
@@ -48,8 +48,8 @@ def whiskers(estimates: Sequence[Estimate], colour: str) -> dict[str, Any]:
     }
 
 
-def told(label: str, estimate: Estimate, spec: str) -> str:
-    """What hovering shows."""
+def hover_text(label: str, estimate: Estimate, spec: str) -> str:
+    """The tooltip for an estimate."""
     sample = f"<br>n = {estimate.n:,}" if estimate.n else ""
     return f"{wrapped(label, 40)}<br>{estimate:{spec}}{sample}"
 
@@ -66,7 +66,7 @@ def ranked(
     mark: float | None = None,
     spec: str = "",
 ) -> Chart:
-    """A line for each row: a bar from zero, or a dot where zero is beside the point."""
+    """A chart with a line per row: a dot with its interval, on a bar if `from_zero`."""
     if not rows:
         raise CardlabError("There is nothing to draw: no rows were given.")
     ticks, estimates = [wrapped(label, 20, 4) for label, _ in rows], [found for _, found in rows]
@@ -75,10 +75,10 @@ def ranked(
     for colour in dict.fromkeys(colours):
         places = [place for place in range(len(rows)) if colours[place] == colour]
         own = [estimates[place] for place in places]
-        hover = [told(*rows[place], spec) for place in places]
+        hover = [hover_text(*rows[place], spec) for place in places]
         shared = {"x": [e.value for e in own], "y": places, "hoverinfo": "text", "hovertext": hover}
         if from_zero:
-            fill = faint(colour, 0.35)
+            fill = translucent(colour, 0.35)
             figure.add_bar(**shared, orientation="h", width=0.66, marker_color=fill)
         figure.add_scatter(
             **shared,
@@ -159,7 +159,7 @@ def add_band(
     series: int = 0,
     **line: Any,
 ) -> None:
-    """A line inside the band of its interval."""
+    """Draw a line, with its interval as a band."""
     colour, dash = COLOURS[series % len(COLOURS)], DASHES[series % len(DASHES)]
     known = [(at, e) for at, e in zip(x, estimates, strict=True) if isfinite(e.high - e.low)]
     edge = [(at, e.low) for at, e in known] + [(at, e.high) for at, e in reversed(known)]
@@ -168,7 +168,7 @@ def add_band(
         y=[y for _, y in edge],
         mode="none",
         fill="toself",
-        fillcolor=faint(colour),
+        fillcolor=translucent(colour),
         hoverinfo="skip",
         showlegend=False,
         legendgroup=plain(name),
@@ -183,8 +183,8 @@ def add_band(
     )
 
 
-def needing(frame: object, maker: str, *columns: str) -> pd.DataFrame:
-    """The frame, if it is the kind that this chart draws."""
+def check_frame(frame: object, maker: str, *columns: str) -> pd.DataFrame:
+    """Return the frame, or raise if it is empty or lacks the columns of `cardlab.<maker>`."""
     if not isinstance(frame, pd.DataFrame) or not set(columns) <= set(frame.columns):
         raise CardlabError(f"This chart draws what cardlab.{maker} returns.")
     if frame.empty:

@@ -16,9 +16,9 @@ from cardlab.charts.template import CONFIG, STYLE, Chart
 from cardlab.core.files import write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
-from cardlab.experiments.anatomy import LEAD, SHARE, anatomy
+from cardlab.experiments.report_figures import LEAD, SHARE, figures_study
 from cardlab.experiments.results import Results, origin_of
-from cardlab.experiments.running import Study, carry_out
+from cardlab.experiments.running import Study, run_study
 from cardlab.experiments.schedules import Player
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
 from cardlab.render import html
@@ -44,13 +44,13 @@ def report(
     out. By default that is a tenth as many, unless the game has a fast path for its expert.
     """
     study = report_study(game, bots, games, seed, skill_games)
-    return cast(Report, carry_out(study, jobs, progress))
+    return cast(Report, run_study(study, jobs, progress))
 
 
 def report_study(
     game: Game, bots: Player | Sequence[Player] | None, games: int, seed: int, skill: int | None
 ) -> Study:
-    figures = yield from anatomy(game, bots, games, seed, skill)
+    figures = yield from figures_study(game, bots, games, seed, skill)
     return Report.of(figures, origin_of(figures))
 
 
@@ -95,19 +95,19 @@ def report_page(figures: Report) -> bytes:
 
 
 def verdict(figures: Any) -> str:
-    """Whether the first seat has an advantage. A solitaire has no such thing to say."""
+    """A sentence on whether the first seat has an advantage. It is empty for a solitaire."""
     if (lead := dict(_rows(figures)).get(LEAD)) is None:
         return ""
     size = f" Its lead over the others' win rate is {lead.times(100):+.1f} points"
     size += f", over {counted(lead.n, 'game')}."
-    if unjudged := _unjudged(figures, lead):
-        return f"{unjudged}.{size * (lead.n >= FEWEST)}"
+    if why_not := _why_no_verdict(figures, lead):
+        return f"{why_not}.{size * (lead.n >= FEWEST)}"
     which = "an advantage" if lead.value > 0 else "a disadvantage"
     which = which if is_settled(lead) else "no clear advantage"
     return f"With these bots, the first seat has {which}.{size}"
 
 
-def _unjudged(figures: Any, lead: Estimate) -> str:
+def _why_no_verdict(figures: Any, lead: Estimate) -> str:
     """Why these games say nothing of the first seat, if they do not."""
     if lead.n < FEWEST:
         return "Too few games were played to tell whether the first seat has an advantage"
@@ -193,8 +193,8 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
     rows = [(label.removeprefix("win rate of "), rate) for label, rate in seats]
     lead = found[LEAD]
     title = "The first seat has no clear advantage"
-    if unjudged := _unjudged(figures, lead):
-        title = unjudged
+    if why_not := _why_no_verdict(figures, lead):
+        title = why_not
     elif is_settled(lead):
         side = "more" if lead.value > 0 else "less"
         title = f"The first seat wins {abs(lead.value) * 100:.0f} points {side} often than others"

@@ -7,8 +7,16 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from cardlab.charts.marks import Row, add_band, number_format, ranked, size_note, told, whiskers
-from cardlab.charts.template import COLOURS, GREY, PATTERNS, Chart, faint, styled, wrapped
+from cardlab.charts.marks import (
+    Row,
+    add_band,
+    hover_text,
+    number_format,
+    ranked,
+    size_note,
+    whiskers,
+)
+from cardlab.charts.template import COLOURS, GREY, PATTERNS, Chart, styled, translucent, wrapped
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted, listed
 from cardlab.experiments.results import game_of
@@ -88,12 +96,12 @@ def outcomes(
             x=middles,
             y=[share.value for share in shares],
             name=wrapped(label, 36, 1),
-            marker_color=faint(colour, 0.55),
+            marker_color=translucent(colour, 0.55),
             marker_pattern={"shape": PATTERNS[series % len(PATTERNS)], "fillmode": "overlay"},
             error_y={**whiskers(drawn, colour), "width": 0, "thickness": 1.4},
             hoverinfo="text",
             hovertext=[
-                told(f"{label}: {at:g}", share, spec)
+                hover_text(f"{label}: {at:g}", share, spec)
                 for at, share in zip(middles, shares, strict=True)
             ],
         )
@@ -131,7 +139,7 @@ def settling(
         steps = running_estimate(group, column)
         steps = steps[steps["games"] >= min(10, steps["games"].max() // 4)]
         path = [Estimate(value, low, high, n) for n, value, low, high in steps.itertuples(False)]
-        hover = [told(label, step, spec) for step in path]
+        hover = [hover_text(label, step, spec) for step in path]
         add_band(figure, [step.n for step in path], path, label, series, hovertext=hover)
         seen += path
     if exact is not None:
@@ -165,7 +173,7 @@ def _axis(groups: Groups, column: str, given: str) -> str:
 
 
 def _averages(groups: Groups, column: str, given: str) -> tuple[str, str]:
-    """A title and a note. A mean of won games never stands without the win rate."""
+    """A chart's title and note for the means. A mean over won games comes with the win rate."""
     means = [estimate(group, column) for _, group in groups]
     spec, note = number_format(means, percent=False), sample_note(groups)
     noun, parts = given[:1].lower() + given[1:] or _noun(groups, column), []
@@ -213,7 +221,7 @@ def _groups(results: Sequence[pd.DataFrame], by: By, column: str = "") -> Groups
 
 
 def _one_seat_of_several(rows: pd.DataFrame) -> bool:
-    """The bot's name alone would not say which of its copies is meant."""
+    """Whether the rows are all of one bot in one seat, in a game with several seats."""
     game, named = game_of(rows), rows.filter(["game", "bot", "seat"])
     return bool(game and game.players > 1 and named.nunique().tolist() == [1, 1, 1])
 

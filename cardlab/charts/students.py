@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from cardlab.charts.marks import needing
+from cardlab.charts.marks import check_frame
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import FilePath, write_whole
 from cardlab.core.scene import BACK
@@ -28,11 +28,11 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)  # on W
 def write_pages(standings: pd.DataFrame, folder: FilePath) -> list[Path]:
     """Write a page for each row of a tournament: its result, its errors and a lost game to replay.
 
-    The game's own bots get none, and are named on every page as the mark.
+    The game's own bots get none, and are shown on every page for comparison.
     """
-    frame = needing(standings, "tournament", "rank", "bot", "forfeits")
+    frame = check_frame(standings, "tournament", "rank", "bot", "forfeits")
     game, rows = origin_of(frame).matchups[0].game, frame.to_dict("records")
-    marks = [row for row in rows if row["bot"] in game.bots and row["games"]]
+    baselines = [row for row in rows if row["bot"] in game.bots and row["games"]]
     theirs = [row for row in rows if row["bot"] not in game.bots]
     try:
         (target := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)
@@ -40,7 +40,7 @@ def write_pages(standings: pd.DataFrame, folder: FilePath) -> list[Path]:
         raise CardlabError(f"Could not write in {folder}: {error.strerror}.") from error
     names = numbered(_file_name(row["bot"]) for row in theirs)
     return [
-        write_whole(target / f"{name}.html", _page(frame, row, marks))
+        write_whole(target / f"{name}.html", _page(frame, row, baselines))
         for name, row in zip(names, theirs, strict=True)
     ]
 
@@ -51,7 +51,7 @@ def _file_name(name: str) -> str:
     return plain + "-bot" * bool(_RESERVED.match(plain))
 
 
-def _page(frame: pd.DataFrame, row: dict[Any, Any], marks: list[dict[Any, Any]]) -> bytes:
+def _page(frame: pd.DataFrame, row: dict[Any, Any], baselines: list[dict[Any, Any]]) -> bytes:
     origin = origin_of(frame)
     game, played = origin.matchups[0].game, origin.played
     assert played is not None
@@ -66,7 +66,7 @@ def _page(frame: pd.DataFrame, row: dict[Any, Any], marks: list[dict[Any, Any]])
         files=row["files"] if isinstance(row.get("files"), str) else "",
         ranked=origin.recipe.get("ranked"),
         figures=[
-            (one["bot"], standing_figures(game, one)) for one in [row, *marks] if row["games"]
+            (one["bot"], standing_figures(game, one)) for one in [row, *baselines] if row["games"]
         ],
         errors=list(errors.nlargest(MOST_ERRORS, "size").itertuples()),
         loss=_loss(own),
@@ -74,7 +74,7 @@ def _page(frame: pd.DataFrame, row: dict[Any, Any], marks: list[dict[Any, Any]])
 
 
 def _loss(own: Any) -> dict[str, Any] | None:
-    """A game lost by the rules, after some moves if there is one, or else a forfeit."""
+    """A lost game to replay: if possible, one with some moves that was not forfeited."""
     lost = own[~own["won"]]
     if lost.empty:
         return None

@@ -9,12 +9,12 @@ import plotly.graph_objects as go
 from cardlab.charts.marks import (
     Row,
     add_band,
+    check_frame,
     estimates_in,
-    needing,
+    hover_text,
     number_format,
     ranked,
     size_note,
-    told,
 )
 from cardlab.charts.template import BLUE, GREY, RED, SYMBOLS, Chart, styled
 from cardlab.core.errors import CardlabError, unknown
@@ -27,7 +27,7 @@ from cardlab.stats.estimate import Estimate, is_clear_of, is_settled_among
 
 def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
     """The paired difference in one measure: the win rate, unless named or a cost tells more."""
-    rows = needing(results, "compare", "measure", "difference").set_index("measure", drop=False)
+    rows = check_frame(results, "compare", "measure", "difference").set_index("measure", drop=False)
     if measure is None:
         costs = rows[rows["measure"].str.endswith("when both won") & (rows["games"] > 1)]
         measure = (costs if len(costs) and not rows["settled"].iloc[0] else rows).index[0]
@@ -62,8 +62,11 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
 
 def standings(results: pd.DataFrame) -> Chart:
     """A tournament's bots in order, by the payoff that ranks them."""
-    frame, game = needing(results, "tournament", "rank", "forfeits"), game_of(results)
-    absent, frame = (frame["games"] == 0).sum(), needing(frame[frame["games"] > 0], "tournament")
+    frame, game = check_frame(results, "tournament", "rank", "forfeits"), game_of(results)
+    absent, frame = (
+        (frame["games"] == 0).sum(),
+        check_frame(frame[frame["games"] > 0], "tournament"),
+    )
     percent = bool(((frame["payoff"] - frame["win_rate"]).abs() < 1e-9).all())
     rows, forfeits = list[Row](), frame["forfeits"].tolist()
     estimates = estimates_in(frame, "win_rate" if percent else "payoff")
@@ -84,7 +87,7 @@ def standings(results: pd.DataFrame) -> Chart:
 
 def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
     """One column of a sweep across its variants: "win_rate", "lead", "decisions" or the score."""
-    frame, game = needing(results, "sweep", "games", "game", "win_rate"), game_of(results)
+    frame, game = check_frame(results, "sweep", "games", "game", "win_rate"), game_of(results)
     frame = frame[frame["games"] > 0]
     axes = list(frame.columns[: list(frame.columns).index("games")])
     score = "score_if_won" if "score_if_won" in frame.columns else "score"
@@ -151,7 +154,7 @@ def _lines(frame: pd.DataFrame, axes: Sequence[str], column: str) -> go.Figure:
     for series, (label, part) in enumerate(frame.groupby(pd.Index(labels), sort=False)):
         part = part.sort_values(axes[0])
         found = estimates_in(part, column)
-        hover = [told(name, e, spec) for name, e in zip(part["game"], found, strict=True)]
+        hover = [hover_text(name, e, spec) for name, e in zip(part["game"], found, strict=True)]
         marker = {"symbol": SYMBOLS[series % len(SYMBOLS)], "size": 8}
         look = {"mode": "lines+markers", "marker": marker, "hovertext": hover}
         add_band(figure, part[axes[0]].tolist(), found, str(label), series, **look)

@@ -100,7 +100,7 @@ def styled(
 
 
 def plain(text: object) -> str:
-    """Text that plotly shows as written. It would read HTML in it, and mathematics between $s."""
+    """Escape text for plotly, which would read HTML in it, and mathematics between $ signs."""
     return html.escape(str(text), quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
@@ -122,6 +122,6 @@ def _even(text: str, letters: int, most: int) -> list[str]:
     return lines
 
 
-def faint(colour: str, opacity: float = 0.2) -> str:
+def translucent(colour: str, opacity: float = 0.2) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red}, {green}, {blue}, {opacity})"

@@ -8,8 +8,8 @@ import typer
 
 import cardlab
 from cardlab import experiments
-from cardlab.cli import outputs, terminal, typed
-from cardlab.cli.typed import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
+from cardlab.cli import inputs, outputs, terminal
+from cardlab.cli.inputs import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
 from cardlab.core.game import Game
 from cardlab.core.words import counted
 
@@ -29,9 +29,9 @@ def simulate(
     """Play many games, and summarise them with 95% intervals."""
     from cardlab.experiments.wording import figures
 
-    outputs.check(out, read=typed.files_in(option, bot))
-    rules = typed.game(game, option, encoding, sheet)
-    bots = typed.bots(rules, bot)
+    outputs.check(out, read=inputs.files_in(option, bot))
+    rules = inputs.game(game, option, encoding, sheet)
+    bots = inputs.bots(rules, bot)
     play = partial(experiments.simulate, rules, bots, games, seed, jobs, progress=progress)
     with outputs.results_of(play, out) as results:
         terminal.heading(rules, f"{counted(len(results) // rules.players, 'game')}, seed {seed}")
@@ -66,9 +66,9 @@ def tournament(
     progress: Bar = None,
 ) -> None:
     """Rank handed-in bots. Their code runs with your permissions: this is no sandbox."""
-    outputs.check(out, games_out, folder=pages, read=[folder, *typed.files_in(option, bot)])
-    rules = typed.game(game, option, encoding, sheet)
-    entrants: list[Path | str] = [folder, *(typed.as_named(rules, text) for text in bot or [])]
+    outputs.check(out, games_out, folder=pages, read=[folder, *inputs.files_in(option, bot)])
+    rules = inputs.game(game, option, encoding, sheet)
+    entrants: list[Path | str] = [folder, *(inputs.bot_name(rules, text) for text in bot or [])]
     how: dict[str, Any] = {"move_seconds": move_seconds, "progress": progress, "check": check}
     with outputs.results_of(
         partial(cardlab.tournament, rules, entrants, games, seed, jobs, **how),

@@ -8,8 +8,8 @@ import typer
 
 import cardlab
 from cardlab import experiments
-from cardlab.cli import outputs, terminal, typed
-from cardlab.cli.typed import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
+from cardlab.cli import inputs, outputs, terminal
+from cardlab.cli.inputs import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.files import write_whole
 from cardlab.core.words import counted
@@ -36,9 +36,9 @@ def report(
     """Measure a game as its designer would: balance, length, endings, choices and skill."""
     from cardlab.charts import reports
 
-    outputs.check(out, read=typed.files_in(option, bot))
-    rules = typed.game(game, option, encoding, sheet)
-    bots = typed.bots(rules, bot)
+    outputs.check(out, read=inputs.files_in(option, bot))
+    rules = inputs.game(game, option, encoding, sheet)
+    bots = inputs.bots(rules, bot)
     play = partial(
         reports.report, rules, bots, games, seed, jobs, skill_games=skill_games, progress=progress
     )
@@ -71,17 +71,17 @@ def sweep(
     """Play the same deals over a range of an option, or of a card's count or value."""
     from cardlab.experiments.wording import refusals, sweep_table
 
-    outputs.check(out, read=typed.files_in(option, bot))
-    rules, grid = typed.game(game, option, encoding, sheet), dict[str, Any]()
-    for name, text in typed.pairs(over).items():
+    outputs.check(out, read=inputs.files_in(option, bot))
+    rules, grid = inputs.game(game, option, encoding, sheet), dict[str, Any]()
+    for name, text in inputs.pairs(over).items():
         if "." in name:
-            card, name = typed.card_and_part(name)
+            card, name = inputs.card_and_part(name)
             if grid.setdefault("card", card) != card:
                 raise CardlabError("A sweep varies one card. Sweep the other afterwards.")
         elif name not in rules.options:
             raise unknown(f"option of {rules.title}", name, rules.options)
-        grid[name] = typed.values(text)
-    bots = typed.bots(rules, bot)
+        grid[name] = inputs.values(text)
+    bots = inputs.bots(rules, bot)
     play = partial(experiments.sweep, rules, bots, games, seed, jobs, progress=progress, **grid)
     with outputs.results_of(play, out) as results:
         whose = ", for the first seat" * (rules.players > 1)
@@ -108,9 +108,9 @@ def cards(
     from cardlab.charts.decks import NOTES, card_table
     from cardlab.experiments.wording import refusals
 
-    outputs.check(out, read=typed.files_in(option, bot))
-    rules = typed.game(game, option, encoding, sheet)
-    bots = typed.bots(rules, bot)
+    outputs.check(out, read=inputs.files_in(option, bot))
+    rules = inputs.game(game, option, encoding, sheet)
+    bots = inputs.bots(rules, bot)
     play = partial(experiments.each_card, rules, bots, games, seed, jobs, progress=progress)
     with outputs.results_of(play, out) as results:
         terminal.heading(rules, f"{counted(results['games'].max(), 'game')} each, seed {seed}")
@@ -141,10 +141,10 @@ def deck(
 ) -> None:
     """List a Trader deck as cardlab reads it. Edit it, save it or print it."""
     outputs.check(out, sheets, read=[file])
-    found = typed.edited(Deck.read(file, encoding, sheet), typed.pairs(edit))
+    found = inputs.edited(Deck.read(file, encoding, sheet), inputs.pairs(edit))
     if sheets:
         cardlab.charts.write_sheets(found, sheets, paper)
-    with outputs.written([(out, lambda to: write_whole(to, found.to_csv())), (sheets, str)]):
+    with outputs.writing([(out, lambda to: write_whole(to, found.to_csv())), (sheets, str)]):
         terminal.line(f"{counted(len(found), 'card')}. {StrategicTrader().notice * found.is_ours}")
         rows = [
             {

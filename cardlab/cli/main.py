@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from cardlab.cli import batch, design, terminal
 from cardlab.cli.assignments import assignments
-from cardlab.cli.own_games import naming_the_game, with_own_games
+from cardlab.cli.own_games import with_game_name, with_own_games
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import read_up_to
 from cardlab.play import record
@@ -119,6 +119,6 @@ for command in COMMANDS.values():
 def main() -> None:
     terminal.tolerate_any_encoding()
     try:
-        app(naming_the_game(sys.argv[1:], COMMANDS), prog_name="cardlab")
+        app(with_game_name(sys.argv[1:], COMMANDS), prog_name="cardlab")
     except CardlabError as error:
         sys.exit(str(error))

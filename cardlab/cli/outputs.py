@@ -22,7 +22,7 @@ Writers = Iterable[tuple[Path | None, Callable[[Path], object]]]
 
 
 def check(*outs: Path | None, folder: Path | None = None, read: Iterable[object] = ()) -> None:
-    """`folder` is made if need be. `read` are the names of any files that the command reads."""
+    """Raise unless each output is distinct, writable and not in `read`. `folder` is created."""
     for one, other in combinations(filter(None, (*outs, folder)), 2):
         if _is_same(one, other):
             raise CardlabError(f"{one} is given for two outputs. Give each a name of its own.")
@@ -63,7 +63,7 @@ def results_of(
             if results is None:
                 raise
         writers = (csv, experiments.write_csv), *more
-        with written([(path, partial(write, results)) for path, write in writers]):
+        with writing([(path, partial(write, results)) for path, write in writers]):
             yield results
     if died:
         raise CardlabError(f"{died} The results are of the games before it.")
@@ -72,7 +72,7 @@ def results_of(
 
 
 @contextmanager
-def written(writers: Writers) -> Iterator[None]:
+def writing(writers: Writers) -> Iterator[None]:
     """Write the files, let the caller print its results, and then say how the writing went."""
     wrote, failed = [], []
     for path, write in writers:
@@ -81,7 +81,7 @@ def written(writers: Writers) -> Iterator[None]:
                 write(path)
                 wrote.append(path)
             except CardlabError as error:
-                failed.append(f"{error} {_rescued(path, write)}".strip())
+                failed.append(f"{error} {_write_elsewhere(path, write)}".strip())
     yield
     for path in wrote:
         typer.echo(f"\nWrote {path}{_misnamed(path)}")
@@ -90,7 +90,7 @@ def written(writers: Writers) -> Iterator[None]:
 
 
 def _misnamed(path: Path) -> str:
-    """A program that trusts the ending would call the file damaged."""
+    """A warning if the file's extension names a format that it is not in, or else nothing."""
     if (ending := path.suffix.lower()) not in (".pdf", ".xlsx", ".xls", ".ods", ".docx"):
         return ""
     if read_up_to(path, 9).lower().startswith(b"<!doctype"):
@@ -100,7 +100,7 @@ def _misnamed(path: Path) -> str:
     return f", which is CSV and not {ending}. Rename it to .csv, and a spreadsheet will open it."
 
 
-def _rescued(path: Path, write: Callable[[Path], object]) -> str:
+def _write_elsewhere(path: Path, write: Callable[[Path], object]) -> str:
     with suppress(CardlabError, OSError):
         write(spare := Path(tempfile.mkdtemp(prefix="cardlab-")) / path.name)
         return f"It is in {spare} instead."

@@ -17,7 +17,7 @@ Files = Annotated[
 
 
 def with_own_games(command: Callable[..., Any]) -> Callable[..., Any]:
-    """The files are loaded first, so that the rest of the command can name their games."""
+    """Add `--game` to a command. The files are loaded before the command runs."""
 
     @wraps(command)
     def loading(*, own_games: Files = None, **given: Any) -> Any:
@@ -33,8 +33,8 @@ def with_own_games(command: Callable[..., Any]) -> Callable[..., Any]:
     return loading
 
 
-def naming_the_game(words: list[str], commands: dict[str, Callable[..., Any]]) -> list[str]:
-    """A file's only game need not be named as well."""
+def with_game_name(words: list[str], commands: dict[str, Callable[..., Any]]) -> list[str]:
+    """The command line with the game's name put in, if it is left out and `--game` has just one."""
     command = commands.get(words[0]) if words else None
     if command and "game" in command.__annotations__ and words[:-1].count("--game") == 1:
         found = add_file(Path(words[words.index("--game") + 1]))

@@ -11,18 +11,18 @@ import typer
 
 from cardlab.core.game import Game
 
-_PLAINER = dict(zip("♣♦♥♠−–—‘’“”×·", "CDHS---''\"\"x-", strict=True)) | {"…": "..."}
+_ASCII = dict(zip("♣♦♥♠−–—‘’“”×·", "CDHS---''\"\"x-", strict=True)) | {"…": "..."}
 
 
-def _plainer(error: Any) -> tuple[str, int]:
-    return _PLAINER.get(error.object[error.start], "?"), error.start + 1
+def _to_ascii(error: Any) -> tuple[str, int]:
+    return _ASCII.get(error.object[error.start], "?"), error.start + 1
 
 
-codecs.register_error("cardlab", _plainer)
+codecs.register_error("cardlab", _to_ascii)
 
 
 def tolerate_any_encoding() -> None:
-    """Where the output has no sign for a suit, as under Windows' code pages, 7♥ is written 7H."""
+    """Write 7♥ as 7H where the output's encoding has no suit signs, as on Windows."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="cardlab")
@@ -37,7 +37,7 @@ def heading(game: Game, sample: str) -> None:
 
 
 def table(rows: list[dict[Any, Any]], left: int) -> None:
-    """The first `left` columns are words, and the rest figures."""
+    """Print rows in columns. The first `left` are aligned left, and the rest right."""
     if not rows:
         return
     cells = [list(rows[0]), *([_printable(cell) for cell in row.values()] for row in rows)]
@@ -61,7 +61,7 @@ def line(text: str = "") -> None:
 
 
 def _printable(text: object) -> str:
-    """A student's words, less anything that a terminal would obey or cannot show."""
+    """The text with control characters, and any that the terminal cannot show, replaced."""
     plain = "".join(letter if letter.isprintable() else "?" for letter in str(text))
     encoding = sys.stdout.encoding or "utf-8"
     return plain.encode(encoding, "cardlab").decode(encoding)

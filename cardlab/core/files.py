@@ -32,7 +32,7 @@ def read_up_to(path: FilePath, most: int, doing: str = "read") -> bytes:
 
 
 def decoded(data: bytes, encoding: str | None = None) -> str:
-    """Text as an editor or a spreadsheet saves it: UTF-8, -16 or -32, or Windows' own encoding."""
+    """Decode text as an editor or a spreadsheet saves it: UTF-8, -16, -32 or Windows-1252."""
     from bs4 import UnicodeDammit
 
     # JSON's rule knows UTF-16 and -32 even without a byte-order mark. Latin-1 refuses nothing.

@@ -1,6 +1,6 @@
 """The cells of an .xlsx, .xls or .ods workbook, as text.
 
-A process of their own reads them, since a file of 1 kB can ask for gigabytes of cells.
+A separate process reads them, since a file of 1 kB can ask for gigabytes of cells.
 """
 
 import io
@@ -45,7 +45,7 @@ def _text(cell: object) -> str:
 
 
 def _row(cells: list[Any]) -> list[str]:
-    """One stray cell, far away, would otherwise make millions of empty ones."""
+    """A row as text, without its trailing empty cells, of which a sheet may have millions."""
     last = max((at for at, cell in enumerate(cells, 1) if cell != ""), default=0)
     return list(map(_text, cells[:last]))
 

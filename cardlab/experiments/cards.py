@@ -12,10 +12,10 @@ import pandas as pd
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
-from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Runner, Study, carry_out
+from cardlab.experiments.results import Results, as_summary
+from cardlab.experiments.running import Runner, Study, run_study
 from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
-from cardlab.experiments.summaries import leads, spread_out
+from cardlab.experiments.summaries import as_columns, leads
 from cardlab.experiments.sweeps import deck_option
 from cardlab.play.match import check_game
 from cardlab.stats.estimate import Estimate
@@ -40,7 +40,7 @@ def each_card(
     numbers. The columns that end in `_change` are caused by the removal. `win_link` is no cause:
     it says only whether drawing the card and winning go together.
     """
-    return carry_out(card_study(game, bots, games, seed), jobs, progress)
+    return run_study(card_study(game, bots, games, seed), jobs, progress)
 
 
 def card_study(game: Game, bots: Player | Sequence[Player] | None, games: int, seed: int) -> Study:
@@ -75,11 +75,11 @@ def card_study(game: Game, bots: Player | Sequence[Player] | None, games: int, s
         }
         for code, cards in deck.alike.items()
     )
-    return summarising(frame, played, "game")
+    return as_summary(frame, played, "game")
 
 
 def watch_cards(whole: Game, line: Sequence[Any]) -> dict[str, str]:
-    """For each code, the seats that drew such a card and how many met each fate."""
+    """For each card code, as JSON: the seats that drew it, and its count for each of FATES."""
     seen: dict[str, dict[str, Any]] = {}
 
     def note(card: Any, what: str, seat: int | None = None) -> None:
@@ -117,15 +117,15 @@ def _spent(state: Any, move: Any) -> set[Any]:
 
 def _use(seen: list[dict[str, Any]], rows: pd.DataFrame) -> dict[str, float]:
     drawn = [one.get("drawn", 0) for one in seen]
-    found = spread_out(wary_mean(drawn, fewest=FEWEST).within(0, np.inf), "drawn")
+    found = as_columns(wary_mean(drawn, fewest=FEWEST).within(0, np.inf), "drawn")
     for fate in FATES:
-        found |= spread_out(share_interval([one.get(fate, 0) for one in seen], drawn), fate)
+        found |= as_columns(share_interval([one.get(fate, 0) for one in seen], drawn), fate)
     links = []
     for one, won in zip(seen, rows["won"].to_numpy().reshape(len(seen), -1), strict=True):
         drew = np.isin(range(len(won)), one.get("seats", []))
         if 0 < drew.sum() < len(won):
             links.append(won[drew].mean() - won[~drew].mean())
-    return found | spread_out(rate_difference(links), "win_link") | {"win_link_games": len(links)}
+    return found | as_columns(rate_difference(links), "win_link") | {"win_link_games": len(links)}
 
 
 def _removal(game: Game, played: pd.DataFrame, label: str) -> dict[str, float]:
@@ -138,4 +138,4 @@ def _removal(game: Game, played: pd.DataFrame, label: str) -> dict[str, float]:
         )
         lead = rate_difference((by_deal[label] - by_deal[WHOLE]).dropna() / 2).times(2)
         length = paired(first["decisions"], first, "game", (label, WHOLE))[1]
-    return spread_out(lead, "lead_change") | spread_out(length, "decisions_change")
+    return as_columns(lead, "lead_change") | as_columns(length, "decisions_change")

@@ -8,8 +8,8 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
-from cardlab.experiments.results import Results, game_of, summarising
-from cardlab.experiments.running import Runner, Study, carry_out
+from cardlab.experiments.results import Results, as_summary, game_of
+from cardlab.experiments.running import Runner, Study, run_study
 from cardlab.experiments.schedules import (
     Matchup,
     Player,
@@ -55,7 +55,7 @@ def compare(
     the paired difference, first minus second, and its 95% interval.
     """
     study = comparison_study(game, first, second, games, seed, others, bot, seeds)
-    return carry_out(study, jobs, progress)
+    return run_study(study, jobs, progress)
 
 
 def comparison_study(
@@ -88,7 +88,7 @@ def comparison_study(
     lines = [_line(name, values, played, names) for name, values in _measures(game, played)]
     frame = pd.DataFrame(lines).astype({"games_to_settle": "Int64"})
     frame["seed"] = pd.array([line["seed"] for line in lines], "UInt64")
-    return summarising(frame, played)
+    return as_summary(frame, played)
 
 
 def _bots(game: Game, rivals: Sequence[Player], others: Player) -> list[Watched]:
@@ -115,7 +115,7 @@ def _rule_sets(one: Game, other: Game, bots: Player | Sequence[Player] | None) -
 
 
 def _difference(game: Game, other: Game) -> str:
-    """What sets one rule set apart from the other."""
+    """A label for `game`: the options in which it differs from `other`, or else its title."""
     if type(game) is not type(other):
         return game.title
     theirs = other.settings
@@ -151,7 +151,7 @@ def paired(
     names: Sequence[str],
     level: float = LEVEL,
 ) -> tuple[pd.DataFrame, Estimate]:
-    """Each deal's mean for two values of the column `label`, and the first's lead."""
+    """Each deal's mean for the two `names` in column `label`, and the first minus the second."""
     means = values.astype(float).groupby([played["seed"], played[label]], sort=False).mean()
     pairs = means.unstack().reindex(columns=list(names)).dropna()
     gaps = pairs.iloc[:, 0] - pairs.iloc[:, 1]
@@ -163,7 +163,7 @@ def paired(
 
 
 def _losses(played: Results, names: tuple[str, str], values: "pd.Series[Any]") -> dict[str, Any]:
-    """Beside a mean of wins, the games that each contender lost."""
+    """The columns that count each contender's losses, where a score is averaged over wins."""
     if not scored_on_wins(game_of(played)):
         return {}
     lost = (~played["won"]).groupby(played["contender"]).sum()

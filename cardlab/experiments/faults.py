@@ -17,7 +17,7 @@ MAX_MESSAGE = 300
 
 
 class Fault(NamedTuple):
-    """Plain data, so that it can come back from a worker."""
+    """A bot's mistake and its place in the source, as plain data that a worker can send."""
 
     what: str
     file: str = ""
@@ -66,7 +66,7 @@ class WorkerError(CardlabError):
 
 
 def raised(error: BaseException) -> Fault:
-    """Blames the deepest line that is the author's own, and not a library's."""
+    """The fault for an exception, at the deepest line that is the bot's and not a library's."""
     try:
         said = " ".join(str(error)[:MAX_MESSAGE].split())
     except Exception:
@@ -78,7 +78,7 @@ def raised(error: BaseException) -> Fault:
 
 
 def refused(bot: object, move: object, why: Exception) -> Fault:
-    """The bot has returned by now, so this blames the line that defines it."""
+    """The fault for an illegal move, at the line that defines the bot."""
     if move is None:
         what = "returned None instead of a move. Does every path through it end in a return?"
     else:

@@ -13,8 +13,8 @@ from cardlab.core.game import Game
 from cardlab.core.state import Outcome, State
 from cardlab.core.turn import bot_move
 from cardlab.experiments.faults import BotError, Fault, raised, refused
-from cardlab.experiments.global_chance import global_seed, seed_globals
-from cardlab.experiments.schedules import Matchup, Stint
+from cardlab.experiments.global_random import global_seed, seed_globals
+from cardlab.experiments.schedules import Chunk, Matchup
 
 MAX_DECISIONS = 100_000
 COLUMNS: dict[str, Any] = {
@@ -63,8 +63,8 @@ class Tally:
         return self._kept[0]
 
 
-class Played(NamedTuple):
-    """What a worker hands back."""
+class TaskResult(NamedTuple):
+    """The rows that a task has played, the time that it took, and any error that ended it."""
 
     blocks: list[Block]
     seconds: float
@@ -72,8 +72,8 @@ class Played(NamedTuple):
     setup: float = 0.0  # more seconds, spent before play could begin
 
 
-class GlobalChance:
-    """Bots that use `random` or `numpy.random` get a seeded one, and the caller's is left alone."""
+class GlobalRandom:
+    """A private state for `random` and `numpy.random`, so that bots leave the caller's alone."""
 
     def __init__(self) -> None:
         self._other = random.getstate(), np.random.get_state()
@@ -84,7 +84,7 @@ class GlobalChance:
         np.random.set_state(numpy)
 
     @contextmanager
-    def lent(self) -> Iterator[None]:
+    def in_use(self) -> Iterator[None]:
         self._swap()
         try:
             yield
@@ -133,14 +133,14 @@ def _is_legal(view: Any, move: object) -> bool:
     return True
 
 
-def play(stints: Iterable[Stint], tally: Tally, watcher: Watcher | None) -> Iterator[None]:
-    """Fill in the tally. This pauses after each decision, so that a caller can take a break."""
-    for stint in stints:
-        if watcher is None and (block := _all_at_once(stint)):
+def play(chunks: Iterable[Chunk], tally: Tally, watcher: Watcher | None) -> Iterator[None]:
+    """Play the games into `tally`, yielding after each decision."""
+    for chunk in chunks:
+        if watcher is None and (block := _batched(chunk)):
             tally.add(block)
             yield
             continue
-        table, matchup, seeds, numbers = stint
+        table, matchup, seeds, numbers = chunk
         for number, seed in zip(numbers, seeds, strict=True):
             line = []
             for state in states(matchup, seed):
@@ -155,8 +155,9 @@ def play(stints: Iterable[Stint], tally: Tally, watcher: Watcher | None) -> Iter
             yield
 
 
-def _all_at_once(stint: Stint) -> Block | None:
-    table, matchup, seeds, numbers = stint
+def _batched(chunk: Chunk) -> Block | None:
+    """The rows from the game's vectorised `batch`, or None if it has none for this bot."""
+    table, matchup, seeds, numbers = chunk
     game = matchup.game
     found = game.batch(game.bot(matchup.bots[0]), seeds) if game.players == 1 else None
     if found is None:
@@ -174,13 +175,13 @@ def _all_at_once(stint: Stint) -> Block | None:
     return {name: np.asarray(block[name], kind) for name, kind in COLUMNS.items()}
 
 
-def play_away(stints: Sequence[Stint], watcher: Watcher | None = None) -> Played:
-    """A worker's task. A bot's error comes back as data, so that the earliest is the one raised."""
+def play_task(chunks: Sequence[Chunk], watcher: Watcher | None = None) -> TaskResult:
+    """Play games to their end. A bot's error is returned, so that the earliest can be raised."""
     tally, began = Tally(), perf_counter()
     try:
-        with GlobalChance().lent():
-            for _ in play(stints, tally, watcher):
+        with GlobalRandom().in_use():
+            for _ in play(chunks, tally, watcher):
                 pass
     except BotError as error:
-        return Played([], 0, error)
-    return Played(tally.blocks(), perf_counter() - began)
+        return TaskResult([], 0, error)
+    return TaskResult(tally.blocks(), perf_counter() - began)

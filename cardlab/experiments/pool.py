@@ -12,8 +12,8 @@ import cloudpickle
 from cardlab.core.children import Child, pipes_to_parent, same_imports
 from cardlab.core.errors import CardlabError
 from cardlab.experiments.faults import WorkerError
-from cardlab.experiments.playing import Played, Watcher, play_away
-from cardlab.experiments.schedules import Stint
+from cardlab.experiments.playing import TaskResult, Watcher, play_task
+from cardlab.experiments.schedules import Chunk
 
 TRIES = 2  # of a whole task, and then of each of its games
 
@@ -25,7 +25,7 @@ class Pool:
     """
 
     def __init__(self, watcher: Watcher | None) -> None:
-        self._play = partial(play_away, watcher=watcher)
+        self._play = partial(play_task, watcher=watcher)
         self._started: list[Child] = []
         self._idle: list[Child] = []
         self._closed = False
@@ -38,28 +38,28 @@ class Pool:
         for worker in list(self._started):
             worker.close()
 
-    def __call__(self, stints: Sequence[Stint]) -> Played:
+    def __call__(self, chunks: Sequence[Chunk]) -> TaskResult:
         """Play the games. If they keep killing workers, go one by one, to find which does."""
-        if played := self._try(stints):
+        if played := self._try(chunks):
             return played
         games = [
-            Stint(table, matchup, [seed], range(number, number + 1))
-            for table, matchup, seeds, numbers in stints
+            Chunk(table, matchup, [seed], range(number, number + 1))
+            for table, matchup, seeds, numbers in chunks
             for number, seed in zip(numbers, seeds, strict=True)
         ]
         blocks, seconds = [], 0.0
         for game in sorted(games, key=lambda game: game.numbers[0]):
-            played = self._try([game]) or Played([], 0, WorkerError.on_deal(game.seeds[0]))
+            played = self._try([game]) or TaskResult([], 0, WorkerError.on_deal(game.seeds[0]))
             blocks += played.blocks
             seconds += played.seconds
             if played.error:
-                return Played(blocks, seconds, played.error)
-        return Played(blocks, seconds)
+                return TaskResult(blocks, seconds, played.error)
+        return TaskResult(blocks, seconds)
 
-    def _try(self, stints: Sequence[Stint]) -> Played | None:
+    def _try(self, chunks: Sequence[Chunk]) -> TaskResult | None:
         """The games as a worker plays them, or None if one died on every try."""
         try:
-            task = cloudpickle.dumps(partial(self._play, stints))
+            task = cloudpickle.dumps(partial(self._play, chunks))
         except Exception as error:
             raise pickle.PicklingError(error) from error
         for _ in range(TRIES):
@@ -69,7 +69,7 @@ class Pool:
             try:
                 pickle.dump(task, worker.stdin)
                 worker.stdin.flush()
-                played: Played = pickle.load(worker.stdout)
+                played: TaskResult = pickle.load(worker.stdout)
             except (OSError, ValueError, EOFError, pickle.UnpicklingError):
                 worker.close()
             else:
@@ -87,18 +87,18 @@ class Pool:
         return worker
 
 
-def _result_of(task: bytes) -> Played:
+def _result_of(task: bytes) -> TaskResult:
     try:
         play = pickle.loads(task)
     except Exception as error:
         why = f"A worker could not load the game or a bot: {error}. Use jobs=1."
-        return Played([], 0, CardlabError(why))
+        return TaskResult([], 0, CardlabError(why))
     try:
-        played: Played = play()
+        played: TaskResult = play()
     except BaseException as error:
         if not isinstance(error, CardlabError):
             error.add_note(f"In a worker:\n{traceback.format_exc()}")
-        return Played([], 0, error)
+        return TaskResult([], 0, error)
     return played
 
 

@@ -1,4 +1,4 @@
-"""A progress bar that appears only when there is a wait, and leaves nothing behind."""
+"""A progress bar that appears only when there is a wait, and is removed afterwards."""
 
 import shutil
 import sys
@@ -7,7 +7,7 @@ from typing import Any
 
 from cardlab.render import html
 
-PATIENCE = 1.0
+DELAY = 1.0
 
 
 class Progress:
@@ -15,7 +15,7 @@ class Progress:
 
     def __init__(self, total: int, wanted: bool | None) -> None:
         self._total, self._began = total, monotonic()
-        self._wait = 0 if wanted else PATIENCE
+        self._wait = 0 if wanted else DELAY
         watched = _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
         self._wanted = watched if wanted is None else wanted
         self._shown: Any = None

@@ -7,7 +7,7 @@ from typing import Any, cast
 import pandas as pd
 
 from cardlab.core.errors import CardlabError, quote
-from cardlab.experiments.playing import GlobalChance, states
+from cardlab.experiments.playing import GlobalRandom, states
 from cardlab.experiments.results import Origin, Results, origin_of
 from cardlab.experiments.schedules import Matchup
 from cardlab.play.match import Match
@@ -89,7 +89,7 @@ def _played_again(origin: Origin, matchup: Matchup, row: dict[str, Any]) -> Matc
         return match
     if not matchup.bots:
         return None
-    with GlobalChance().lent():
+    with GlobalRandom().in_use():
         *_, last = states(matchup, seed)
     score = last.outcome.scores[int(row.get("seat", 0))]
     if row.get("decisions", len(last.steps)) != len(last.steps) or row.get("score", score) != score:

@@ -21,14 +21,14 @@ _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])""")
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """What a result came from. A summary has the rows `played`, which it groups by `keys`."""
+    """The matchups behind a result. A summary also has its games, `played`, grouped by `keys`."""
 
     matchups: tuple[Matchup, ...]
     played: "Results | None" = None
     keys: tuple[str, ...] = ()
     moves: Mapping[tuple[str, str, int], str] = field(default_factory=dict)
     interrupted: bool = False
-    recipe: Mapping[str, Any] = field(default_factory=dict)  # what a page must say of the run
+    recipe: Mapping[str, Any] = field(default_factory=dict)  # the run's arguments, for its page
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (cloudpickle.dumps(vars(self)),)  # plain pickle refuses a lambda
@@ -113,7 +113,7 @@ def origin_of(results: object) -> Origin:
 
 
 def matchup_of(results: pd.DataFrame) -> Matchup | None:
-    """That of the first row. Rows read back from a file have forgotten it."""
+    """The first row's matchup, or None for rows without an origin, such as those from a file."""
     origin = results._origin if isinstance(results, Results) else None
     if origin is None:
         return None
@@ -126,7 +126,7 @@ def game_of(results: pd.DataFrame) -> Game | None:
     return matchup.game if matchup else None
 
 
-def summarising(frame: pd.DataFrame, played: pd.DataFrame, *keys: str, **recipe: Any) -> Results:
+def as_summary(frame: pd.DataFrame, played: pd.DataFrame, *keys: str, **recipe: Any) -> Results:
     """`frame` as a summary of the rows `played`, a row for each value of `keys`."""
     if not isinstance(played, Results) or played._origin is None:
         return Results.of(frame, None)

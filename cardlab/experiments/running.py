@@ -1,4 +1,4 @@
-"""Carrying out a schedule: here in slices, or on workers."""
+"""Playing a schedule: in this process a slice at a time, or on workers."""
 
 import os
 import sys
@@ -20,9 +20,9 @@ from cardlab.experiments.interrupts import check_interrupt, first_interrupt_only
 from cardlab.experiments.playing import (
     COLUMNS,
     Block,
-    GlobalChance,
-    Played,
+    GlobalRandom,
     Tally,
+    TaskResult,
     Watcher,
     play,
     states,
@@ -30,12 +30,12 @@ from cardlab.experiments.playing import (
 from cardlab.experiments.pool import Pool
 from cardlab.experiments.progress import Progress
 from cardlab.experiments.results import Origin, Results
-from cardlab.experiments.schedules import Matchup, Schedule, Stint
+from cardlab.experiments.schedules import Chunk, Matchup, Schedule
 
 MAX_JOBS = 256
 TASK_SECONDS = 0.3  # long enough to hide a task's overhead, short enough to lose to an interrupt
 MAX_TASK = 20_000  # games, which bounds the memory that a game's `batch` works in
-Task = Callable[[Sequence[Stint]], Played]
+Task = Callable[[Sequence[Chunk]], TaskResult]
 
 
 class Runner(Work):
@@ -48,7 +48,7 @@ class Runner(Work):
         self, schedule: Schedule, watcher: Watcher | None = None, referee: Task | None = None
     ) -> None:
         self.schedule, self.tally, self.interrupted = schedule, Tally(), False
-        self._watcher, self._referee, self._chance = watcher, referee, GlobalChance()
+        self._watcher, self._referee, self._random = watcher, referee, GlobalRandom()
         self._dealt, self._size, self._slice = 0, 1, TASK_SECONDS
         super().__init__(self._play())
 
@@ -61,7 +61,7 @@ class Runner(Work):
         if self.done and not self.complete:
             raise CardlabError("This simulation was stopped by an error. Start another.")
         self._slice = seconds
-        with self._chance.lent():
+        with self._random.in_use():
             super().advance(seconds)
         self.tally.blocks()
         return self
@@ -75,16 +75,16 @@ class Runner(Work):
                 began = perf_counter()
             self._pace(self._size, took, self._slice)
 
-    def _take(self, games: int) -> list[Stint]:
+    def _take(self, games: int) -> list[Chunk]:
         start, self._dealt = self._dealt, min(self._dealt + games, len(self.schedule))
-        return self.schedule.stints(start, self._dealt)
+        return self.schedule.chunks(start, self._dealt)
 
     def _pace(self, games: int, took: float, wanted: float) -> None:
         self._size = max(1, int(min(games * wanted / max(took, 1e-6), games * 16, MAX_TASK)))
 
     def finish(self, jobs: int, progress: bool | None) -> None:
         """Play on to the end, or until an interrupt or a WorkerError sets `interrupted`."""
-        _check_jobs(jobs)
+        workers_for(jobs)
         with closing(Progress(len(self.schedule), progress)) as bar:
             try:
                 bar.show(0)
@@ -140,14 +140,14 @@ class Runner(Work):
                 answers.close()
 
     def _fail_here(self, seed: int) -> None:
-        """Play a failed deal again. Only this process has the bot's source, and its debugger."""
-        with self._chance.lent():
+        """Replay a failed deal here, so that the error has the bot's source and can be debugged."""
+        with self._random.in_use():
             for matchup in self.schedule.matchups:
                 for _ in states(matchup, seed):
                     pass
 
     def whole_deals(self) -> Block:
-        """The rows so far, less those of a deal that some matchup has yet to play."""
+        """The rows of the deals that every matchup has played."""
         block = _in_order(self.tally.blocks())
         numbers = block["number"][block["seat"] == 0]
         done = np.count_nonzero(numbers == np.arange(len(numbers)))
@@ -155,7 +155,7 @@ class Runner(Work):
         return {name: column[kept] for name, column in block.items()}
 
     def resume(self, block: Block) -> None:
-        """Before any play, take up from the `whole_deals` of an earlier runner."""
+        """Continue from the `whole_deals` of an earlier runner. Call this before any play."""
         if len(block["number"]):
             self.tally.add(block)
         self._dealt = self.tally.games
@@ -167,11 +167,11 @@ class Runner(Work):
         return Results.of(_frame(block or _in_order(self.tally.blocks()), matchups), origin)
 
 
-# It yields each runner that it needs, is sent that runner's rows, and returns its findings.
+# A study yields each runner that it needs, is sent that runner's rows, and returns its results.
 Study = Generator[Runner, Any, Results]
 
 
-def carry_out(study: Study, jobs: int, progress: bool | None) -> Results:
+def run_study(study: Study, jobs: int, progress: bool | None) -> Results:
     """Play each runner of a study, and return its findings. A WorkerError carries them instead."""
     died: WorkerError | None = None
     with first_interrupt_only(), closing(study):
@@ -182,7 +182,7 @@ def carry_out(study: Study, jobs: int, progress: bool | None) -> Results:
                     runner.finish(jobs, progress)
                 except WorkerError as error:
                     died = error
-                runner = hand_over(study, runner.results())
+                runner = send_rows(study, runner.results())
         except StopIteration as end:
             found: Results = end.value
         except KeyboardInterrupt:
@@ -195,22 +195,18 @@ def carry_out(study: Study, jobs: int, progress: bool | None) -> Results:
     return found
 
 
-def hand_over(study: Study, rows: Results) -> Runner:
+def send_rows(study: Study, rows: Results) -> Runner:
     """Send a study its rows, or interrupt it if there are none yet. Returns its next runner."""
     return study.throw(KeyboardInterrupt) if rows.interrupted and rows.empty else study.send(rows)
 
 
-def _check_jobs(jobs: int) -> None:
+def workers_for(jobs: int) -> int:
+    """Check `jobs`, and return how many of this machine's cores it asks for."""
     if not (is_whole(jobs, -1, MAX_JOBS) and jobs):
         raise CardlabError(
             f"jobs must be a whole number from 1 to {MAX_JOBS}, or -1 for every core, "
             f"not {quote(jobs)}."
         )
-
-
-def workers_for(jobs: int) -> int:
-    """How many of this machine's cores `jobs` asks for."""
-    _check_jobs(jobs)
     return (os.cpu_count() or 1) if jobs == -1 else int(jobs)
 
 

@@ -32,7 +32,7 @@ class Matchup:
 
     @cached_property
     def stakes(self) -> tuple[float, ...]:
-        """The worst and the best payoff of random play, which shows how bad a game can be."""
+        """The worst and the best payoff in 20 games of random play, as bounds for intervals."""
         payoffs: list[float] = []
         with suppress(CardlabError):  # random play may never end
             for seed in range(20):
@@ -45,7 +45,7 @@ class Matchup:
         return (min(payoffs), max(payoffs)) if payoffs else ()
 
 
-class Stint(NamedTuple):
+class Chunk(NamedTuple):
     """Some deals for one matchup. `numbers` are those games' places in the schedule."""
 
     table: int
@@ -56,31 +56,31 @@ class Stint(NamedTuple):
 
 @dataclass(frozen=True)
 class Schedule:
-    """Every matchup plays every deal, deal by deal, so a run cut short is still even-handed.
+    """The order of games. Every matchup plays each deal in turn, so a run cut short is fair.
 
-    Where only some of them meet on a deal, `lots` has each game's matchup.
+    Where only some of them meet on a deal, `tables` has the index of each game's matchup.
     """
 
     matchups: Sequence[Matchup]
     seeds: Sequence[int]
-    lots: Sequence[int] = ()
+    tables: Sequence[int] = ()
 
     def __post_init__(self) -> None:
         check_size(len(self))
 
     def __len__(self) -> int:
-        return len(self.lots) or len(self.matchups) * len(self.seeds)
+        return len(self.tables) or len(self.matchups) * len(self.seeds)
 
-    def stints(self, start: int, stop: int) -> list[Stint]:
+    def chunks(self, start: int, stop: int) -> list[Chunk]:
         """Games `start` to `stop`, gathered by matchup."""
-        per_deal, stints = len(self) // len(self.seeds), []
-        step = len(self) if self.lots else per_deal
+        per_deal, chunks = len(self) // len(self.seeds), []
+        step = len(self) if self.tables else per_deal
         for first in range(start, min(stop, start + step)):
             numbers, (deal, place) = range(first, stop, step), divmod(first, per_deal)
-            table = self.lots[first] if self.lots else place
+            table = self.tables[first] if self.tables else place
             seeds = self.seeds[deal : deal + len(numbers)]
-            stints.append(Stint(table, self.matchups[table], seeds, numbers))
-        return stints
+            chunks.append(Chunk(table, self.matchups[table], seeds, numbers))
+        return chunks
 
 
 def check_size(games: int) -> None:
@@ -136,7 +136,7 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
 
 
 def seated(game: Game, bots: Player | Sequence[Player] | None, label: str = "") -> Matchup:
-    """One bot in every seat, or a list by seat."""
+    """The matchup with one bot in every seat, or with a list of bots by seat."""
     bots = default_bot(game) if bots is None else bots
     by_seat(game, bots)
     each = [bots] * game.players if isinstance(bots, str) or callable(bots) else list(bots)
@@ -149,7 +149,7 @@ def sides(game: Game) -> list[tuple[int, ...]]:
 
 
 def seated_by_side(game: Game, players: Sequence[tuple[str, Player]]) -> Matchup:
-    """A named bot for each side. Partners are copies of one bot."""
+    """The matchup with a named bot for each side. Partners are copies of one bot."""
     at = {seat: player for side, player in zip(sides(game), players, strict=True) for seat in side}
     names, bots = zip(*(at[seat] for seat in range(game.players)), strict=True)
     return Matchup(game, repr(game), bots, names)

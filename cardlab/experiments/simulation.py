@@ -6,7 +6,7 @@ from typing import Self
 from cardlab.core.game import Game
 from cardlab.core.work import GAP, SLICE
 from cardlab.experiments.results import Results
-from cardlab.experiments.running import Runner, Study, carry_out
+from cardlab.experiments.running import Runner, Study, run_study
 from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
 from cardlab.play.match import check_game
 
@@ -26,7 +26,7 @@ def simulate(
     There is a row per game and seat. Each `seed` gives its own batch of deals, or `seeds` names
     them. The rows are the same for any number of `jobs`, and an interrupt returns those finished.
     """
-    return carry_out(_study(Simulation(game, bots, games, seed, seeds=seeds)), jobs, progress)
+    return run_study(_study(Simulation(game, bots, games, seed, seeds=seeds)), jobs, progress)
 
 
 def _study(simulation: "Simulation") -> Study:

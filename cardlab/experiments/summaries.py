@@ -9,7 +9,7 @@ import pandas as pd
 
 from cardlab.core.errors import CardlabError, check_whole, quote, unknown
 from cardlab.core.game import Game
-from cardlab.experiments.results import Results, game_of, matchup_of, summarising
+from cardlab.experiments.results import Results, as_summary, game_of, matchup_of
 from cardlab.experiments.schedules import MAX_GAMES, sides
 from cardlab.stats.estimate import Estimate
 from cardlab.stats.samples import FEWEST, rate_interval, wary_mean
@@ -63,17 +63,17 @@ def _estimate(values: Any, deals: Any, limits: Sequence[float]) -> Estimate:
 
 
 def limits_of(rows: pd.DataFrame, column: object) -> Sequence[float]:
-    """A rare loss can outweigh many wins' payoffs, and a small run may hold none."""
+    """Bounds for a payoff's interval, which a small run with no rare loss would understate."""
     wanted = column == "payoff" and not is_rate(rows["payoff"])
     return matchup.stakes if wanted and (matchup := matchup_of(rows)) else ()
 
 
 def is_rate(values: "pd.Series[Any]") -> bool:
-    """Wins, or payoffs that are shares of a win."""
+    """Whether the values are wins, or payoffs that are shares of a win."""
     return bool(values.dtype == bool or (values.name == "payoff" and values.between(0, 1).all()))
 
 
-def spread_out(found: Estimate, name: str, stem: str = "") -> dict[str, float]:
+def as_columns(found: Estimate, name: str, stem: str = "") -> dict[str, float]:
     """An estimate as three columns."""
     stem = stem or name
     return {name: found.value, f"{stem}_low": found.low, f"{stem}_high": found.high}
@@ -93,7 +93,7 @@ def leads(game: Game, rows: pd.DataFrame) -> Any:
 
 
 def groups_of(rows: pd.DataFrame, by: str | Sequence[str] | None) -> list[str]:
-    """The columns to group by. Unless told, the bot, and the game and seat where they differ."""
+    """The columns to group by: by default the bot, and the game and seat where they differ."""
     if by is None:
         names = [name for name in ("game", "bot", "seat") if name in rows.columns]
         return [name for name in names if name == "bot" or rows[name].nunique() > 1]
@@ -123,14 +123,14 @@ def summary(results: pd.DataFrame, by: str | Sequence[str] | None = None) -> Res
             {
                 **dict(zip(keys, values, strict=True)),
                 "games": len(games),
-                **spread_out(estimate(group, "won"), "win_rate", "win"),
-                **spread_out(estimate(group, "score"), score, "score"),
+                **as_columns(estimate(group, "won"), "win_rate", "win"),
+                **as_columns(estimate(group, "score"), score, "score"),
                 **({"lost": int((~group["won"]).sum())} if score != "score" else {}),
-                **spread_out(estimate(games, "decisions"), "decisions"),
+                **as_columns(estimate(games, "decisions"), "decisions"),
                 **{f"ended_{reason}": endings.get(reason, 0) for reason in reasons},
             }
         )
-    return summarising(pd.DataFrame(lines), rows, *keys)
+    return as_summary(pd.DataFrame(lines), rows, *keys)
 
 
 def running_estimate(results: pd.DataFrame, column: str = "won", points: int = 80) -> pd.DataFrame:

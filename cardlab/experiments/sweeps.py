@@ -14,8 +14,8 @@ import pandas as pd
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
-from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Runner, Study, carry_out
+from cardlab.experiments.results import Results, as_summary
+from cardlab.experiments.running import Runner, Study, run_study
 from cardlab.experiments.schedules import (
     Matchup,
     Player,
@@ -25,7 +25,7 @@ from cardlab.experiments.schedules import (
     seated,
     sides,
 )
-from cardlab.experiments.summaries import leads, spread_out, summary
+from cardlab.experiments.summaries import as_columns, leads, summary
 from cardlab.play.match import check_game
 from cardlab.stats.samples import rate_difference
 
@@ -53,7 +53,7 @@ def sweep(
     kind of card out of the deck in turn. `card="raid", count=range(9)` varies one card's count, or
     with `value` its value. Win rate and score are those of the first seat.
     """
-    return carry_out(
+    return run_study(
         sweep_study(game, bots, deal_seeds(games, seed, seeds), grid, without), jobs, progress
     )
 
@@ -90,7 +90,7 @@ def sweep_study(
         frame = frame.join(_changes(variants, first_seat, axes))
     refused = frame.pop("refused")
     frame["game"] = frame.pop("game")
-    return summarising(frame.join(refused) if refused.notna().any() else frame, played, "game")
+    return as_summary(frame.join(refused) if refused.notna().any() else frame, played, "game")
 
 
 def stepped(first: float, last: float, step: float) -> list[float]:
@@ -104,7 +104,7 @@ def stepped(first: float, last: float, step: float) -> list[float]:
 
 def _lead(matchup: Matchup, played: pd.DataFrame) -> dict[str, Any]:
     found = rate_difference(leads(matchup.game, played[played["game"] == matchup.label]))
-    return {"game": matchup.label, **spread_out(found, "lead")}
+    return {"game": matchup.label, **as_columns(found, "lead")}
 
 
 def _axis(game: Game, name: str, values: Any, card: object) -> Axis:
@@ -205,6 +205,6 @@ def _changes(variants: pd.DataFrame, rows: pd.DataFrame, axes: Mapping[str, Axis
         both = rows[rows["game"].isin(pair)]
         for column, name in (("won", "win_change"), ("decisions", "decisions_change")):
             found = paired(both[column], both, "game", pair)[1]
-            line |= spread_out(found, name)
+            line |= as_columns(found, name)
         lines.append(line if place % step else dict.fromkeys(line, np.nan))
     return pd.DataFrame(lines)

@@ -11,24 +11,26 @@ from cardlab.experiments.summaries import mean_score_name
 from cardlab.stats.estimate import Estimate
 
 
-def written(found: Estimate, spec: str) -> str:
+def estimate_text(found: Estimate, spec: str) -> str:
     if isnan(found.value):
         return "–"
     return f"{found:{spec}}" + " (too few games to tell)" * (not isfinite(found.reach))
 
 
 def figures(game: Game, row: Mapping[Any, Any]) -> dict[str, str]:
-    """A row of a summary, by label."""
+    """A summary's row as text, by each figure's label."""
 
     def cell(column: str, stem: str, spec: str) -> str:
-        return written(Estimate(row[column], row[f"{stem}_low"], row[f"{stem}_high"], 0), spec)
+        return estimate_text(
+            Estimate(row[column], row[f"{stem}_low"], row[f"{stem}_high"], 0), spec
+        )
 
     endings = {k.removeprefix("ended_"): n for k, n in row.items() if k.startswith("ended_")}
     found = {"payoff": cell("payoff", "payoff", ".3f")} if "payoff" in row else {}
     found["win rate"] = cell("win_rate", "win", ".1%")
     if "lead" in row:
         lead = Estimate(row["lead"], row["lead_low"], row["lead_high"], 0)
-        found["first seat's lead"] = written(lead.times(100), "+.1f")
+        found["first seat's lead"] = estimate_text(lead.times(100), "+.1f")
     if "score_if_won" in row:
         left_out = f", leaving out {row['lost']:,.0f} lost"
         found[mean_score_name(game)] = cell("score_if_won", "score", ".2f") + left_out

@@ -17,7 +17,7 @@ _NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def safe(text: object) -> str:
-    """Text as it may stand in SVG, in an element or an attribute."""
+    """Escape text for an SVG element or attribute."""
     return escape(_NOT_XML.sub("", str(text)))
 
 

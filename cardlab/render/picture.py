@@ -20,7 +20,7 @@ class _Box(NamedTuple):
 
 
 def svg(scene: Scene, *, felt: bool = True) -> str:
-    """Without `felt`, just the cards."""
+    """The scene as an SVG document. Without `felt`, it has no background."""
     parts = [(zone.band, _zone(zone)) for zone in scene.zones if zone.seat is None]
     parts += [(panel.band, _panel(panel, scene)) for panel in scene.panels]
     parts.sort(key=lambda part: part[0])

@@ -1,4 +1,4 @@
-"""Bots and the coach think in other processes, so that no room waits for another's thoughts.
+"""Worker processes for the server's bots and coach, so that no room waits for another.
 
 A worker runs each job on a thread of its own, so a long one slows the others and stops none.
 """
@@ -22,19 +22,19 @@ from cardlab.core.errors import explain
 from cardlab.core.work import Job, Stop
 from cardlab.storage.store import SERVED_VARIABLE, StoreError, open_store
 
-Listeners = tuple[Callable[[Any], object], Callable[[str], object]]
+Callbacks = tuple[Callable[[Any], object], Callable[[str], object]]
 _NUMBERS = count()
 
 
 class Workers:
-    """One worker for what play waits on, and humbler ones for the coach, started on need."""
+    """One worker for urgent jobs, and lower-priority ones for the rest, started when needed."""
 
     def __init__(self) -> None:
         self._urgent = [_Worker(0)]
-        self._patient = [_Worker(4) for _ in range(min(4, max(1, (os.cpu_count() or 1) - 1)))]
+        self._background = [_Worker(4) for _ in range(min(4, max(1, (os.cpu_count() or 1) - 1)))]
 
     def warm(self) -> None:
-        """Start the first, which also puts the store in order if the server is killed."""
+        """Start the urgent worker now. It also repairs the store if the server is killed."""
         self.start(partial(iter, ()), print, print, urgent=True)
 
     def start(
@@ -45,12 +45,12 @@ class Workers:
         *,
         urgent: bool = False,
     ) -> Stop:
-        """`take` and `fail` run on the thread that hears every job, so they must be quick."""
-        worker = min(self._urgent if urgent else self._patient, key=lambda one: len(one.jobs))
+        """Run a job. `take` and `fail` are called on a thread shared by jobs, so must be quick."""
+        worker = min(self._urgent if urgent else self._background, key=lambda one: len(one.jobs))
         return worker.start(job, (take, fail))
 
     def close(self) -> None:
-        for worker in (*self._urgent, *self._patient):
+        for worker in (*self._urgent, *self._background):
             if process := worker.process:
                 process.kill()
                 process.wait()
@@ -58,30 +58,30 @@ class Workers:
 
 class _Worker:
     def __init__(self, niceness: int) -> None:
-        self.jobs: dict[int, Listeners] = {}
+        self.jobs: dict[int, Callbacks] = {}
         self.process: Child | None = None
         self._niceness, self._writer = niceness, ThreadPoolExecutor(1)
         self._lock = threading.Lock()
 
-    def start(self, job: Job, listeners: Listeners) -> Stop:
+    def start(self, job: Job, callbacks: Callbacks) -> Stop:
         number, packed = next(_NUMBERS), cloudpickle.dumps(job)
         with self._lock:
             if self.process is None:
                 # No watchdog, because it has `_end` to run once the server has gone.
                 self.process = Child("-P", "-m", __name__, str(self._niceness), watchdog=False)
                 threading.Thread(target=self._listen, args=[self.process], daemon=True).start()
-            self.jobs[number] = listeners
-            tell = partial(self._writer.submit, _write, self.process.stdin, number)
-        tell(packed)
-        return lambda: tell(None) if self.jobs.pop(number, None) else None
+            self.jobs[number] = callbacks
+            send = partial(self._writer.submit, _write, self.process.stdin, number)
+        send(packed)
+        return lambda: send(None) if self.jobs.pop(number, None) else None
 
     def _listen(self, process: Any) -> None:
         with suppress(EOFError, pickle.UnpicklingError):
             while True:
                 number, kind, result = pickle.load(process.stdout)
-                listeners = (self.jobs.get if kind == "result" else self.jobs.pop)(number, None)
-                if listeners and kind != "done":
-                    listeners[kind == "trouble"](result)
+                callbacks = (self.jobs.get if kind == "result" else self.jobs.pop)(number, None)
+                if callbacks and kind != "done":
+                    callbacks[kind == "error"](result)
         process.wait()
         with self._lock:
             jobs, self.jobs, self.process = self.jobs, {}, None
@@ -94,41 +94,41 @@ def _write(pipe: Any, *message: object) -> None:
     pipe.flush()
 
 
-def _work(orders: IO[bytes], answers: IO[bytes]) -> None:
-    """Run jobs until the server hangs up, as it does even when it is killed."""
+def _work(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Run jobs until the server's pipe closes, as it does even when the server is killed."""
     wanted: set[int] = set()
     lock = threading.Lock()
 
-    def say(*message: object) -> None:
+    def send(*message: object) -> None:
         with lock, suppress(OSError):
-            _write(answers, *message)
+            _write(replies, *message)
 
-    def do(number: int, job: bytes) -> None:
+    def run(number: int, job: bytes) -> None:
         try:
             for result in pickle.loads(job)():
                 if number not in wanted:
                     break
                 if result is not None:
-                    say(number, "result", result)
-            say(number, "done", None)
+                    send(number, "result", result)
+            send(number, "done", None)
         except Exception as error:
-            say(number, "trouble", explain(error))
+            send(number, "error", explain(error))
         wanted.discard(number)
 
     with suppress(EOFError, KeyboardInterrupt, pickle.UnpicklingError):
         while True:
-            number, job = pickle.load(orders)
+            number, job = pickle.load(requests)
             wanted.discard(number)
             if job:
                 wanted.add(number)
-                threading.Thread(target=do, args=(number, job), daemon=True).start()
+                threading.Thread(target=run, args=(number, job), daemon=True).start()
     wanted.clear()
 
 
 def _end() -> None:
-    """A server killed in mid-write leaves a journal. Opening the store undoes that half write.
+    """Roll back any write that a killed server left half done, by opening the store, and exit.
 
-    It ends while it holds the store's lock, so that it is not in mid-write itself.
+    It exits while it holds the store's lock, so that none of its own threads is in mid-write.
     """
     time.sleep(0.2)  # for the kernels to end too
     with suppress(StoreError):

@@ -28,7 +28,7 @@ def stem_of(path: PurePath) -> str:
 
 
 class BotFile(NamedTuple):
-    """A file's bytes, which can travel to a machine that does not have the file."""
+    """A bot's source file: its path and its bytes."""
 
     path: Path
     data: bytes
@@ -100,7 +100,7 @@ class _NoBot(Exception):
 
 
 def _ready(found: Any) -> Bot:
-    """A class is made with no arguments."""
+    """The bot to call: a function as it is, or the playing method of a class's new instance."""
     bot: Bot = getattr(found(), _method_of(found) or "") if inspect.isclass(found) else found
     return bot
 

@@ -15,7 +15,7 @@ MAX_BYTES, MAX_FILE = 500_000_000, 50_000_000  # unpacked: in all, and of one fi
 MAX_FILES, MAX_DEPTH, MAX_ZIPS = 10_000, 12, 3  # the last is zips within zips
 Files = dict[PurePosixPath, bytes]
 
-_LITTER = re.compile(
+_IGNORED = re.compile(
     r"\..*|__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini"
 )
 # Course sites that give no folders put the student before each file's own name.
@@ -26,12 +26,12 @@ _PREFIXES = (
 )
 
 
-class _TooMuch(CardlabError):
+class _TooLarge(CardlabError):
     pass
 
 
 class Download:
-    """`files` by their paths inside it, and `unread`, the reason for each that was left out."""
+    """A folder or zip: its `files` by path, and in `unread` why each other one was left out."""
 
     def __init__(self, path: Path) -> None:
         self.files: Files = {}
@@ -39,7 +39,7 @@ class Download:
         self._path, self._bytes, self._count = path, 0, 0
         if path.suffix.lower() == ".zip" and not path.expanduser().is_dir():
             data = read_up_to(path, MAX_BYTES)
-            self._spend(0, len(data))
+            self._add_to_totals(0, len(data))
             self._bytes = 0
             try:
                 self._unpack(data, PurePosixPath(), 1)
@@ -48,10 +48,10 @@ class Download:
         else:
             self._walk(path.expanduser(), PurePosixPath())
 
-    def _spend(self, files: int, size: int) -> None:
+    def _add_to_totals(self, files: int, size: int) -> None:
         self._count, self._bytes = self._count + files, self._bytes + size
         if self._count > MAX_FILES or self._bytes > MAX_BYTES:
-            raise _TooMuch(
+            raise _TooLarge(
                 f"{self._path} is too large. Hand-ins may come to {MAX_FILES:,} files and "
                 f"{MAX_BYTES // 10**6} MB in all, once unpacked."
             )
@@ -61,12 +61,12 @@ class Download:
             self.unread[place] = f"lies more than {MAX_DEPTH} folders deep"
         elif size > MAX_FILE:
             self.unread[place] = f"is larger than {MAX_FILE // 10**6} MB"
-        self._spend(1, 0 if place in self.unread else size)
+        self._add_to_totals(1, 0 if place in self.unread else size)
         return place not in self.unread
 
     def _walk(self, folder: Path, inside: PurePosixPath) -> None:
         try:
-            paths = sorted(path for path in folder.iterdir() if not _LITTER.fullmatch(path.name))
+            paths = sorted(path for path in folder.iterdir() if not _IGNORED.fullmatch(path.name))
         except OSError as error:
             if not inside.parts:
                 raise CardlabError(
@@ -109,7 +109,7 @@ class Download:
         for name, member in zip(names, archive.infolist(), strict=True):
             if name.is_absolute() or ".." in name.parts or ":" in "".join(name.parts[:1])[:2]:
                 self.unread[inside / (name.name or "?")] = "points outside its zip"
-            elif not name.parts or name in parents or any(map(_LITTER.fullmatch, name.parts)):
+            elif not name.parts or name in parents or any(map(_IGNORED.fullmatch, name.parts)):
                 continue
             elif _name_of(member).endswith("/"):
                 self.unread[inside / name] = "is an empty folder"
@@ -130,9 +130,9 @@ class Download:
             before = dict(self.files), self._count, self._bytes
             try:
                 self._unpack(data, place.with_suffix(""), zips + 1)
-            except (zipfile.BadZipFile, NotImplementedError, UnicodeError, _TooMuch) as error:
+            except (zipfile.BadZipFile, NotImplementedError, UnicodeError, _TooLarge) as error:
                 self.files, self._count, self._bytes = before
-                large = isinstance(error, _TooMuch)
+                large = isinstance(error, _TooLarge)
                 self.unread[place] = "is too large unpacked" if large else "is a damaged zip"
 
 

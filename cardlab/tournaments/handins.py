@@ -40,7 +40,7 @@ class HandIn(NamedTuple):
         return cls(stem_of(main), main, {main: file.data}, (path.name,), file.path.parent)
 
     def write(self, folder: Path) -> None:
-        """Its own copy. A file that a site or a browser renamed gets its first name too."""
+        """Write its files to a folder. A copy such as a (1).py is also written as a.py."""
         renamed = {p.with_name(_COPY.sub("", p.name) or p.name): d for p, d in self.files.items()}
         for place, data in (renamed | self.files).items():
             target = folder.joinpath(*place.parts)
@@ -50,7 +50,7 @@ class HandIn(NamedTuple):
             target.write_bytes(data)
 
 
-class Listed(NamedTuple):
+class Rejected(NamedTuple):
     """Something handed in that does not play, and why."""
 
     name: str
@@ -58,15 +58,15 @@ class Listed(NamedTuple):
     used: tuple[str, ...] = ()
 
 
-def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn | Listed]:
-    """Everything in a folder or a zip, entered or listed. `maybe_own`: it may be one student's."""
+def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn | Rejected]:
+    """The hand-ins of a folder or zip, and what is rejected. With `maybe_own`, it may be one."""
     download = Download(path)
     files, unread = download.files, download.unread
     if not files and not unread:
         raise CardlabError(f"There are no .py files or notebooks in {path}.")
     code = {place: _code_of(place, data) for place, data in files.items()}
     sorter = _Sorter(files, {place: text for place, text in code.items() if text is not None})
-    top = _wrapper([*files, *unread], sorter)
+    top = _top_folder([*files, *unread], sorter)
     if maybe_own and (main := sorter.sole_bot()) and main.parent == top:
         found = [sorter.own(stem_of(PurePosixPath(path.absolute().name or "bot")), top, main)]
     else:
@@ -76,14 +76,14 @@ def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn | Listed]:
     return [
         *(hand_in._replace(used=_within(top, hand_in.used)) for hand_in in found),
         *(
-            Listed(_label(place, top), f"{place.name} {why}.", _within(top, [str(place)]))
+            Rejected(_label(place, top), f"{place.name} {why}.", _within(top, [str(place)]))
             for place, why in sorted(left.items())
         ),
     ]
 
 
-def _wrapper(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath:
-    """The folder that holds everything, unless it is one student's own."""
+def _top_folder(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath:
+    """The deepest folder that holds everything, and is not one student's own."""
     top = PurePosixPath()
     while len(inner := {top / place.relative_to(top).parts[0] for place in places}) == 1:
         (folder,) = inner
@@ -163,10 +163,10 @@ class _Sorter:
         named = list(filter(_is_named, code))
         named = [p for p in named if p in self._botlike or not self._botlike.intersection(code)]
         if named:
-            chief = min(named, key=lambda p: (len(p.parts), _module(p) != "bot", _age(p)))
+            main = min(named, key=lambda p: (len(p.parts), _module(p) != "bot", _preference(p)))
             rivals = self._botlike.intersection(code)
-            if all(place.is_relative_to(chief.parent) for place in rivals):
-                return [chief]
+            if all(place.is_relative_to(main.parent) for place in rivals):
+                return [main]
         likely = [place for place in code if place in self._botlike] or code
         wanted = {module for place in likely for module in self._imports[place]}
         return [place for place in likely if _module(place) not in wanted] or likely
@@ -228,8 +228,8 @@ def _is_named(place: PurePosixPath) -> bool:
     return _module(place).lower().replace(" ", "_") in ("bot", "my_bot")
 
 
-def _age(place: PurePosixPath) -> tuple[bool, int]:
-    """A script before a notebook, and of bot.py, bot-1.py and bot (2).py the last."""
+def _preference(place: PurePosixPath) -> tuple[bool, int]:
+    """A sort key: scripts before notebooks, and the latest copy, such as bot (2).py, first."""
     return ".ipynb" in place.name, -int("".join(re.findall(r"\d", place.name)) or 0)
 
 

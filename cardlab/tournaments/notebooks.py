@@ -18,7 +18,7 @@ class Statement(NamedTuple):
 
 
 def code_cells(text: str) -> list[str] | None:
-    """None if the text is no notebook."""
+    """The source of each code cell, or None if the text is not a notebook."""
     try:
         cells = json.loads(text)["cells"]
         return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
@@ -74,17 +74,17 @@ def _is_import(node: ast.AST) -> bool:
     return isinstance(node, ast.Import | ast.ImportFrom)
 
 
-def _run_at_once(node: ast.AST) -> Iterator[ast.AST]:
-    """A statement's parts, less those in a scope of their own."""
+def _outer_nodes(node: ast.AST) -> Iterator[ast.AST]:
+    """A statement's nodes, without those inside a nested scope."""
     yield node
     if not isinstance(node, (*_DEFINITIONS, ast.Lambda, ast.comprehension)):
         for child in ast.iter_child_nodes(node):
-            yield from _run_at_once(child)
+            yield from _outer_nodes(child)
 
 
 def _bound(node: ast.AST) -> set[str]:
     names = set()
-    for part in _run_at_once(node):
+    for part in _outer_nodes(node):
         if isinstance(part, _DEFINITIONS):
             names.add(part.name)
         elif isinstance(part, ast.alias):
@@ -97,7 +97,7 @@ def _bound(node: ast.AST) -> set[str]:
 def _changed(node: ast.AST, defined: dict[str, ast.FunctionDef | ast.ClassDef]) -> set[str]:
     """The names whose values a statement alters: `table[1] = 2`, `model.train()`, `train()`."""
     names: set[str] = set()
-    for part in _run_at_once(node):
+    for part in _outer_nodes(node):
         call = part.value if isinstance(part, ast.Expr) else None
         if isinstance(part, ast.Attribute | ast.Subscript) and isinstance(part.ctx, ast.Store):
             names.add(_root(part))

@@ -1,4 +1,4 @@
-"""The referee's end of the line to one bot's process."""
+"""Starting one bot's process, and asking it for moves within a time limit."""
 
 import json
 import os
@@ -21,7 +21,7 @@ from cardlab.core.state import View
 from cardlab.tournaments.handins import HandIn
 
 Entry = str | bytes | HandIn  # one of the game's own bots, a pickled function, or files
-PATIENCE = 120.0  # seconds for what is our own work, such as starting Python
+SETUP_SECONDS = 120.0  # the limit for cardlab's own work, such as starting Python
 _LONGEST_LINE = 100_000
 _SETTINGS = {
     "PYTHONHASHSEED": "0",  # so that a bot that loops over a set plays alike in every process
@@ -32,17 +32,17 @@ _SETTINGS = {
 
 
 class Forfeit(Exception):
-    """What a bot did wrong."""
+    """A bot has lost a game by a fault. The message says what it did."""
 
 
 class BotProcess:
-    """It runs only while it is being asked. Someone must call `keep_time` meanwhile."""
+    """A bot's process, paused between its moves. Another thread must call `check_deadline`."""
 
     def __init__(self, entry: Entry) -> None:
         self._entry: str | bytes | Path
         self._entry, folder, scratch = _unpacked(entry)
         env = _SETTINGS | same_imports()
-        self._child = Child("-P", "-m", f"{__package__}.host", env=env, cwd=folder)
+        self._child = Child("-P", "-m", f"{__package__}.bot_server", env=env, cwd=folder)
         self.close = weakref.finalize(self, _close, self._child, scratch)
         self._deadline, self._late, self._paused, self._lost = inf, False, False, False
 
@@ -52,7 +52,7 @@ class BotProcess:
 
     def load(self, game: bytes, seconds: float) -> None:
         try:
-            self._ask((game, self._entry), "ready", PATIENCE)
+            self._ask((game, self._entry), "ready", SETUP_SECONDS)
         except Forfeit:
             raise CardlabError("Could not start a process for the tournament's bots.") from None
         try:
@@ -62,9 +62,9 @@ class BotProcess:
             self.close()
             raise Forfeit(f"{fault}{during}") from None
 
-    def sit(self, seed: int, practice: bool = False) -> None:
+    def begin_game(self, seed: int, practice: bool = False) -> None:
         """Begin a game, with `seed` for Python's and NumPy's global generators."""
-        player = self._ask((seed, practice), "seated", PATIENCE)
+        player = self._ask((seed, practice), "seated", SETUP_SECONDS)
         if player != self._child.pid and _is_in_session(player):
             self._child.track(player)
         self._views = cloudpickle.Pickler(self._child.stdin)
@@ -72,7 +72,7 @@ class BotProcess:
     def choose(self, view: View, rng: Random, seconds: float | None) -> str:
         return str(self._ask((view, rng), "move", seconds, self._views))
 
-    def leave(self) -> None:
+    def end_game(self) -> None:
         with suppress(Forfeit):
             self._ask(None, "left", 5, self._views)
         self._child.track()
@@ -85,13 +85,13 @@ class BotProcess:
             self._paused = True
             self._child.signal_groups(signal.SIGSTOP)
 
-    def keep_time(self) -> None:
+    def check_deadline(self) -> None:
         if monotonic() > self._deadline:
             self._late = True
             self.kill()
 
     def kill(self) -> None:
-        """From any thread. The one that is waiting for an answer then finds the line closed."""
+        """Kill it, from any thread. A thread that is waiting for its answer gets a Forfeit."""
         if self.close.alive:
             self._child.kill_all()
 
@@ -138,7 +138,7 @@ def _unpacked(entry: Entry) -> tuple[str | bytes | Path, Path | None, Path | Non
 
 
 def _is_in_session(group: object) -> bool:
-    """A number that came from a bot's process is checked before anything is sent to it."""
+    """Whether a number sent by a bot's process is safe to signal as a process group."""
     with suppress(OSError, OverflowError):
         ours = isinstance(group, int) and group > 1 and HAS_GROUPS and group != os.getpgrp()
         return ours and isinstance(group, int) and os.getsid(group) == os.getsid(0)

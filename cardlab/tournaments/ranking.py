@@ -13,8 +13,8 @@ import cloudpickle
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
-from cardlab.experiments.results import Results, summarising
-from cardlab.experiments.running import Runner, Study, carry_out, workers_for
+from cardlab.experiments.results import Results, as_summary
+from cardlab.experiments.running import Runner, Study, run_study, workers_for
 from cardlab.experiments.schedules import (
     Matchup,
     Player,
@@ -28,10 +28,10 @@ from cardlab.experiments.schedules import (
 )
 from cardlab.play.match import check_game, default_bot
 from cardlab.tournaments.botfiles import is_code
-from cardlab.tournaments.handins import HandIn, Listed, hand_ins
+from cardlab.tournaments.handins import HandIn, Rejected, hand_ins
 from cardlab.tournaments.processes import Entry
 from cardlab.tournaments.referee import Referee
-from cardlab.tournaments.standings import settled, standings
+from cardlab.tournaments.standings import pay_forfeits, standings
 
 Given = Player | os.PathLike[str]
 MAX_MOVE_SECONDS = 3600
@@ -39,7 +39,7 @@ CHECKED_GAMES = 10
 
 
 class Entrant(NamedTuple):
-    """`entry` is None for something that cannot play, and `why` says so."""
+    """A named bot. If it cannot play, `entry` is None and `why` gives the reason."""
 
     name: str
     entry: Entry | None
@@ -74,7 +74,7 @@ def tournament(
         )
     everyone = _everyone(check_game(game), bots, others, check)
     deals = deal_seeds(CHECKED_GAMES if check else games, seed, seeds, len(sides(game)))
-    return carry_out(_study(game, everyone, deals, float(limit), jobs, check), jobs, progress)
+    return run_study(_study(game, everyone, deals, float(limit), jobs, check), jobs, progress)
 
 
 def _study(
@@ -84,31 +84,35 @@ def _study(
     check_size(len(deals) * sum(one.entry is not None for one in given))
     entries = {one.name: one.entry for one in everyone if one.entry is not None}
     with closing(Referee(_pickled("The game", game), entries, limit)) as referee:
-        referee.admit(workers_for(jobs))
-        if filler.name in referee.unfit:
-            raise CardlabError(f"{filler.name}, for empty seats, {referee.unfit[filler.name]}")
-        fit = [one.name for one in given if one.name in entries.keys() - referee.unfit]
-        rings = [[name] for name in fit] if check else [fit] * bool(fit)
-        schedule = _by_lot(game, rings, filler.name, deals)
-        played = settled(game, (yield Runner(schedule, referee=referee)))
-    reasons = {one.name: _told(referee.unfit.get(one.name, one.why), one) for one in given}
+        referee.load_bots(workers_for(jobs))
+        if filler.name in referee.load_errors:
+            raise CardlabError(
+                f"{filler.name}, for empty seats, {referee.load_errors[filler.name]}"
+            )
+        fit = [one.name for one in given if one.name in entries.keys() - referee.load_errors]
+        groups = [[name] for name in fit] if check else [fit] * bool(fit)
+        schedule = _drawn_schedule(game, groups, filler.name, deals)
+        played = pay_forfeits(game, (yield Runner(schedule, referee=referee)))
+    reasons = {
+        one.name: _as_sentence(referee.load_errors.get(one.name, one.why), one) for one in given
+    }
     frame = standings(played, {name: why or None for name, why in reasons.items()})
     if any(one.files for one in given):
         files = {one.name: ", ".join(one.files) or None for one in given}
         frame["files"] = frame["bot"].map(files)
     if check:
         frame["slowest_move"] = frame["bot"].map(referee.slowest)
-    return summarising(frame, played, "bot", ranked=0 if check else len(fit))
+    return as_summary(frame, played, "bot", ranked=0 if check else len(fit))
 
 
-def _told(why: str, entrant: Entrant) -> str:
+def _as_sentence(why: str, entrant: Entrant) -> str:
     """A reason as a sentence. Those that come from a file begin with its name already."""
     named = any(why.startswith(Path(file).name) for file in entrant.files)
     return why if named or not why or entrant.entry is None else f"It {why}"
 
 
 def _everyone(game: Game, bots: Any, others: Player | None, check: bool) -> list[Entrant]:
-    """Those given and then the filler, each with a name of its own. Ours keep theirs."""
+    """The entrants and then the filler, with unique names. The game's own bots keep theirs."""
     given = list(_entrants(game, bots, check))
     if not given:
         raise CardlabError("A tournament needs at least one bot.")
@@ -145,9 +149,9 @@ def _entrants(game: Game, bots: Any, check: bool = False) -> Iterator[Entrant]:
         yield Entrant(name, name if own else _pickled(f"The bot {name}", bots))
 
 
-def _handed_in(game: Game, found: HandIn | Listed) -> Entrant:
+def _handed_in(game: Game, found: HandIn | Rejected) -> Entrant:
     name = found.name + " (handed in)" * (found.name.strip().casefold() in game.bots)
-    if isinstance(found, Listed):
+    if isinstance(found, Rejected):
         return Entrant(name, None, found.used, found.why)
     return Entrant(name, found, found.used)
 
@@ -166,24 +170,26 @@ def _pickled(what: str, thing: object) -> bytes:
         raise CardlabError(f"{what} cannot be sent to another process: {error}.") from error
 
 
-def _by_lot(game: Game, rings: list[list[str]], filler: str, seeds: Sequence[int]) -> Schedule:
-    """For each deal a ring of bots is shuffled, and each leads its next neighbours to a table.
+def _drawn_schedule(
+    game: Game, groups: list[list[str]], filler: str, seeds: Sequence[int]
+) -> Schedule:
+    """For each deal, shuffle each group into a circle, and seat each bot with those after it.
 
     So every bot plays every deal once from every seat, however many bots there are.
     """
     lineups: dict[tuple[str, ...], int] = {}
-    lots, places = [], len(sides(game))
+    tables, places = [], len(sides(game))
     for seed in seeds:
-        for ring in rings:
-            order = ring + [filler] * (places - len(ring))
+        for group in groups:
+            order = group + [filler] * (places - len(group))
             Stream(seed, "draw").shuffle(order)
             for first in range(len(order)):
                 lineup = tuple(order[(first + place) % len(order)] for place in range(places))
-                lots.append(lineups.setdefault(lineup, len(lineups)))
+                tables.append(lineups.setdefault(lineup, len(lineups)))
     matchups = [_by_name(game, lineup) for lineup in lineups or [[filler] * places]]
-    return Schedule(matchups, seeds if lots else (), lots)
+    return Schedule(matchups, seeds if tables else (), tables)
 
 
 def _by_name(game: Game, lineup: Sequence[str]) -> Matchup:
-    """The referee holds the bots, and the results hold their moves."""
+    """A matchup with names but no bots, because only the referee's processes may run them."""
     return replace(seated_by_side(game, [(name, name) for name in lineup]), bots=())

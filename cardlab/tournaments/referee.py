@@ -15,9 +15,9 @@ from typing import Any
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.state import Outcome, State, View
 from cardlab.core.turn import bot_move
-from cardlab.experiments.global_chance import global_seed
-from cardlab.experiments.playing import MAX_DECISIONS, Played, Tally, endless
-from cardlab.experiments.schedules import Matchup, Stint
+from cardlab.experiments.global_random import global_seed
+from cardlab.experiments.playing import MAX_DECISIONS, Tally, TaskResult, endless
+from cardlab.experiments.schedules import Chunk, Matchup
 from cardlab.tournaments.processes import BotProcess, Entry, Forfeit
 
 FORFEIT = "forfeit"
@@ -26,17 +26,17 @@ _PRACTICE_DEALS = range(2**63, 2**63 + 20)  # of no batch
 
 
 class Referee:
-    """A task for joblib. Threads share its processes; a copy sent to a cluster starts its own."""
+    """Plays games when called. Threads share its bots' processes; a pickled copy has its own."""
 
     def __init__(self, game: bytes, entries: Mapping[str, Entry], seconds: float) -> None:
         self._game, self._entries, self._seconds = game, entries, seconds
-        self.unfit: dict[str, str] = {}  # why each bot that cannot be loaded cannot
+        self.load_errors: dict[str, str] = {}  # by the bot's name
         self.slowest = dict.fromkeys(entries, 0.0)
         self._idle: dict[str, list[BotProcess]] = {name: [] for name in entries}
         self._started: list[BotProcess] = []
-        self._unpractised: set[str] = set()
+        self._no_warm_up: set[str] = set()
         self._closed, self._setup = False, 0.0
-        threading.Thread(target=_keep_time, args=(weakref.ref(self),), daemon=True).start()
+        threading.Thread(target=_watch_deadlines, args=(weakref.ref(self),), daemon=True).start()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Referee, (self._game, self._entries, self._seconds)
@@ -48,8 +48,8 @@ class Referee:
         for process in list(self._started):
             process.close()
 
-    def admit(self, workers: int) -> None:
-        """Load every bot, to find those that are `unfit`."""
+    def load_bots(self, workers: int) -> None:
+        """Load every bot, and fill in `load_errors`."""
 
         def load(name: str) -> None:
             with suppress(Forfeit), self._process(name):
@@ -61,19 +61,19 @@ class Referee:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def __call__(self, stints: Sequence[Stint]) -> Played:
+    def __call__(self, chunks: Sequence[Chunk]) -> TaskResult:
         tally, began, before = Tally(), perf_counter(), self._setup
-        for table, matchup, seeds, numbers in stints:
+        for table, matchup, seeds, numbers in chunks:
             for number, seed in zip(numbers, seeds, strict=True):
-                outcome, moves, errors = self._judge(matchup, seed)
+                outcome, moves, errors = self._play_game(matchup, seed)
                 game = {"number": number, "table": table, "seed": seed, "decisions": len(moves)}
                 each = [{"error": errors.get(seat)} for seat in range(len(matchup.names))]
                 tally.note(outcome, each, moves=json.dumps(moves), **game)
         took = perf_counter() - began
         setup = 0.0 if before else min(self._setup, took)  # only a copy starts from nothing
-        return Played(tally.blocks(), took - setup, None, setup)
+        return TaskResult(tally.blocks(), took - setup, None, setup)
 
-    def _judge(self, matchup: Matchup, seed: int) -> tuple[Outcome, list[str], dict[int, str]]:
+    def _play_game(self, matchup: Matchup, seed: int) -> tuple[Outcome, list[str], dict[int, str]]:
         """How a game ends, its moves, and the error of each seat that forfeits it."""
         state, seated = matchup.game.deal(seed), dict[int, BotProcess]()
         with ExitStack() as table:
@@ -108,18 +108,18 @@ class Referee:
     @contextmanager
     def _seated(self, name: str, seed: int) -> Iterator[BotProcess]:
         with self._process(name) as process:
-            process.sit(seed)
+            process.begin_game(seed)
             try:
                 yield process
             except BaseException:
                 process.close()
                 raise
             if process.alive:
-                process.leave()
+                process.end_game()
 
     @contextmanager
     def _process(self, name: str) -> Iterator[BotProcess]:
-        """One of the bot's processes that is in no other seat."""
+        """Borrow an idle process of the bot's, or start one."""
         try:
             process = self._idle[name].pop()
         except IndexError:
@@ -132,8 +132,8 @@ class Referee:
             self._idle[name].append(process)
 
     def _start(self, name: str) -> BotProcess:
-        if name in self.unfit:
-            raise Forfeit(self.unfit[name])
+        if name in self.load_errors:
+            raise Forfeit(self.load_errors[name])
         try:
             process = BotProcess(self._entries[name])
             self._started.append(process)
@@ -142,23 +142,23 @@ class Referee:
                 raise CardlabError("The tournament has been stopped.")
             process.load(self._game, max(LOAD_SECONDS, self._seconds))
         except Forfeit as fault:
-            self.unfit[name] = str(fault)
+            self.load_errors[name] = str(fault)
             raise
-        if name not in self._unpractised and not self._practise(process):
-            self._unpractised.add(name)
+        if name not in self._no_warm_up and not self._warm_up(process):
+            self._no_warm_up.add(name)
             return self._start(name)
         return process
 
-    def _practise(self, process: BotProcess) -> bool:
-        """One move that does not count, so that what a bot sets up on first use is done once."""
+    def _warm_up(self, process: BotProcess) -> bool:
+        """Ask for a practice move, so that first-use setup is done once. False if that kills it."""
         game = pickle.loads(self._game)
         for state in map(game.deal, _PRACTICE_DEALS):
             if state.to_move is not None:
                 with suppress(Forfeit):
-                    process.sit(0, practice=True)
+                    process.begin_game(0, practice=True)
                     bot_move(lambda view, rng: process.choose(view, rng, self._seconds), state)
                 if process.alive:
-                    process.leave()
+                    process.end_game()
                 break
         return process.alive
 
@@ -170,9 +170,9 @@ def _after(state: State, move: object) -> State:
         raise Forfeit(f"returned a move that is not legal. {str(refusal)[:300]}") from None
 
 
-def _keep_time(watched: "weakref.ref[Referee]") -> None:
+def _watch_deadlines(watched: "weakref.ref[Referee]") -> None:
     while (referee := watched()) and not referee._closed:
         for process in list(referee._started):
-            process.keep_time()
+            process.check_deadline()
         del referee
         sleep(0.02)

@@ -8,15 +8,15 @@ import pandas as pd
 from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.results import Results, origin_of
-from cardlab.experiments.summaries import each_game, estimate, spread_out, summary
+from cardlab.experiments.summaries import as_columns, each_game, estimate, summary
 from cardlab.stats.estimate import level_among
 from cardlab.tournaments.referee import FORFEIT
 
 _COLUMNS = ["rank", "bot", "payoff", "payoff_low", "payoff_high", "clear_of_next", "forfeits"]
 
 
-def settled(game: Game, rows: Results) -> Results:
-    """The rows with forfeits paid, and their moves put away for replays."""
+def pay_forfeits(game: Game, rows: Results) -> Results:
+    """The rows with a payoff for each forfeit. Their moves go into the origin, for replays."""
     origin, tables = origin_of(rows), rows.pop("table")
     if rows.empty:
         return Results.of(rows.assign(error=None), origin)
@@ -60,7 +60,7 @@ def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
     for name, own in rows.groupby("bot", sort=False):
         faults = each_game(own[own["error"].notna()])
         first = [f"Deal {row.seed}: {row.error}" for row in faults[:1].itertuples()]
-        payoff = spread_out(estimate(own, "payoff"), "payoff")
+        payoff = as_columns(estimate(own, "payoff"), "payoff")
         lines.append(
             {"bot": name, **payoff, "forfeits": len(faults), "error": next(iter(first), None)}
         )

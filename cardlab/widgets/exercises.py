@@ -23,7 +23,7 @@ from cardlab.widgets.questions.challenge import Challenge
 from cardlab.widgets.questions.exercise import Asking, Exercise
 from cardlab.widgets.questions.handout import prepare_handout
 from cardlab.widgets.questions.reveal_gate import hold_back_for
-from cardlab.widgets.still import in_a_handout
+from cardlab.widgets.snapshot import in_a_handout
 
 __all__ = ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
 _LONGEST_CODE = 4000  # characters that are kept of a reader's function

@@ -14,7 +14,7 @@ from cardlab.course.lessons import parts_in
 from cardlab.render import html, svg
 from cardlab.widgets.base import static
 from cardlab.widgets.progress import progress
-from cardlab.widgets.still import on_the_web
+from cardlab.widgets.snapshot import on_the_web
 
 
 def home_page(today: date | None = None) -> HTML:
@@ -39,7 +39,7 @@ def home_page(today: date | None = None) -> HTML:
 
 
 def _fan(game: Game, seed: int) -> Scene:
-    """The cards that catch the eye in an opening position, spread as in a hand."""
+    """The five most prominent cards of an opening position, fanned out as in a hand."""
     zones = [zone for zone in game.deal(seed).view(0).scene().zones if not zone.down]
     zones.sort(key=lambda zone: (zone.size != "large", -len(zone.faces)))
     faces = [face for zone in zones for face in zone.faces if face.id][:5]

@@ -1,4 +1,4 @@
-"""The home page's account of how far its reader has got, and of where to go on."""
+"""The user's progress through the course, and the next lesson, for the home page."""
 
 from pathlib import Path
 
@@ -8,7 +8,7 @@ from cardlab.course.work import Answers, Lessons, work_of
 from cardlab.render import html
 from cardlab.storage.store import StoreError, visitor
 from cardlab.widgets.questions.page import notebook_file
-from cardlab.widgets.still import on_the_web
+from cardlab.widgets.snapshot import on_the_web
 
 
 def progress() -> tuple[str, dict[str, str]]:

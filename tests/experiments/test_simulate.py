@@ -171,7 +171,7 @@ def test_a_simulation_cannot_go_on_past_a_bots_error():
 
 
 @pytest.mark.parametrize(
-    ("wanted", "terminal", "patience", "shown"),
+    ("wanted", "terminal", "delay", "shown"),
     [
         (None, True, 60, False),
         (None, True, 0, True),
@@ -181,9 +181,9 @@ def test_a_simulation_cannot_go_on_past_a_bots_error():
     ],
 )
 def test_the_bar_shows_when_asked_for_or_when_someone_is_waiting(
-    wanted, terminal, patience, shown, capsys, monkeypatch
+    wanted, terminal, delay, shown, capsys, monkeypatch
 ):
-    monkeypatch.setattr(progress, "PATIENCE", patience)
+    monkeypatch.setattr(progress, "DELAY", delay)
     monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
     simulate(Rolls(), games=5, progress=wanted)
     assert ("of 5 games" in capsys.readouterr().err) == shown
@@ -249,7 +249,7 @@ def test_a_csv_reads_back_with_its_negative_numbers(tmp_path):
 @pytest.mark.slow
 def test_a_simulation_loads_neither_scipy_nor_joblib_and_a_worker_no_pandas():
     code = """
-import sys, cardlab.tournaments.host, cardlab.experiments.playing
+import sys, cardlab.tournaments.bot_server, cardlab.experiments.playing
 assert "pandas" not in sys.modules
 cardlab.simulate(cardlab.Merchant(), "random", games=5)
 assert not {"scipy", "joblib", "plotly"} & set(sys.modules)

@@ -12,7 +12,7 @@ def test_a_users_text_stays_text():
     assert html.from_text("<p>{{ name }}</p>", name="<b>") == "<p>&lt;b&gt;</p>"
     page = html.from_file("charts/html/heading.html", title="<i>", verdict="<i>", lines=["<i>"])
     assert page.count("&lt;i&gt;") == 3
-    assert "&lt;i&gt;" in LongRun("<i>", list).still()
+    assert "&lt;i&gt;" in LongRun("<i>", list).snapshot()
 
 
 def test_a_missing_value_is_an_error():

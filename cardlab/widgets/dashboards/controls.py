@@ -15,7 +15,7 @@ from cardlab.storage.store import StoreError
 from cardlab.tables import settings
 from cardlab.tables.messages import Message, field
 from cardlab.widgets.base import SCRIPTS, Widget, static
-from cardlab.widgets.dashboards import shelf
+from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.draft import Draft, with_labels
 from cardlab.widgets.dashboards.experiment import (
     BATCH_FIELD,
@@ -81,7 +81,7 @@ class Controls(Widget):
                 name: getattr(run, name)
                 for name in ("title", "about", "began", "games", "finished")
             }
-            for key, run in shelf.runs().items()
+            for key, run in saved.runs().items()
             if dict(parse_qsl(run.link[1:])).get("game") in self.kinds
         ]
 
@@ -91,7 +91,7 @@ class Controls(Widget):
         self._questions, link, kept = questions(scenarios[0]), now.link(), []
         run, stale = self._board.mark(link)
         with suppress(StoreError):  # whatever next needs the store will say so
-            kept = shelf.uploads()
+            kept = saved.uploads()
         files = [upload.key for draft in self._drafts for upload in draft.scenario.uploads.values()]
         self.shown = {
             "edition": self._edition,
@@ -192,10 +192,10 @@ class Controls(Widget):
         option, key = field(message, "option", str), field(message, "key", str)
         if option not in self.experiment.game.options:
             raise CardlabError("That option has no file.")
-        self._draft(message).choose(option, shelf.Upload.called(key, option) if key else None)
+        self._draft(message).choose(option, saved.Upload.load(key, option) if key else None)
 
     def _on_unlist(self, message: Message) -> None:
-        shelf.unlist(field(message, "key", str))
+        saved.unlist(field(message, "key", str))
         self._draft(message).choose(field(message, "option", str), None)
 
     def _on_edit(self, message: Message) -> None:
@@ -258,13 +258,13 @@ class Controls(Widget):
 
     def _on_open(self, message: Message) -> None:
         key = field(message, "key", str)
-        self.take_up(Experiment.from_link(shelf.kept_run(key)[0].link, self.kinds))
+        self.take_up(Experiment.from_link(saved.load_run(key)[0].link, self.kinds))
         self._board.open_run(key)
 
     def _on_delete(self, message: Message) -> None:
         if (key := field(message, "key", str)) == self.shown["run"]:
             self._board.open_run("")
-        shelf.delete_run(key)
+        saved.delete_run(key)
         self.list_runs()
 
     def _on_list(self, message: Message) -> None:

@@ -1,4 +1,4 @@
-"""What has been set for one scenario, which the rules may for now refuse."""
+"""One scenario's settings while they are being edited, even if the rules refuse them."""
 
 import inspect
 import re
@@ -7,13 +7,13 @@ from typing import Any
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Game
 from cardlab.tables import settings
-from cardlab.widgets.dashboards import shelf
+from cardlab.widgets.dashboards import saved
+from cardlab.widgets.dashboards.saved import Upload
 from cardlab.widgets.dashboards.scenario import Scenario, unedited_deck
-from cardlab.widgets.dashboards.shelf import Upload
 
 
 class Draft:
-    """`scenario` is the last that the rules accepted."""
+    """The settings as entered. `scenario` is the last version that the rules accepted."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario, self.kind = scenario, type(scenario.game)
@@ -42,10 +42,10 @@ class Draft:
             self._unread = str(error)
         else:
             self.choose(option, upload)
-            upload.keep()
+            upload.save()
 
     def choose(self, option: str, upload: Upload | None) -> None:
-        """None is the file that comes with the game. Edits belong to one deck."""
+        """Use an upload, or with None the game's own file. Changing the file drops its edits."""
         if upload != self.uploads.get(option):
             self.uploads = {name: one for name, one in self.uploads.items() if name != option}
             self.uploads, self.edits = self.uploads | ({option: upload} if upload else {}), {}
@@ -72,7 +72,7 @@ class Draft:
         except CardlabError as error:
             self._refusal = with_labels(str(error), self.scenario.game)
 
-    def shown(self, kept: list[shelf.Upload]) -> dict[str, Any]:
+    def shown(self, kept: list[saved.Upload]) -> dict[str, Any]:
         game = self.scenario.game
         return {
             "controls": [c for c in settings.controls(game) if c["kind"] != "file"],
@@ -114,7 +114,7 @@ class Draft:
 
 
 def with_labels(refusal: str, game: Game) -> str:
-    """The page has shown an option's label, never its name in Python."""
+    """The refusal with the option's label, which the page shows, in place of its Python name."""
     name = re.split(r"\W", refusal)[0]
     if name not in game.options:
         return refusal

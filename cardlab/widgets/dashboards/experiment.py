@@ -10,8 +10,8 @@ from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.game import Game
 from cardlab.core.options import Option
 from cardlab.games import Deck
+from cardlab.widgets.dashboards.saved import Upload
 from cardlab.widgets.dashboards.scenario import Scenario, each_edit
-from cardlab.widgets.dashboards.shelf import Upload
 
 MAX_GAMES = 100_000  # of each setting
 MAX_LINK = 8_000
@@ -66,7 +66,7 @@ class Experiment:
 
     @property
     def played(self) -> tuple[Scenario, ...]:
-        """Only "play" has a second scenario."""
+        """The scenarios to play. Only the method "play" uses a second."""
         return self.scenarios if self.method == "play" else self.scenarios[:1]
 
     @property
@@ -92,7 +92,7 @@ class Experiment:
         return {name: axis for name, axis in found.items() if axis}
 
     def but(self, **changes: Any) -> Self:
-        """With some changes, and whatever else must change for it to make sense."""
+        """A copy with some changes. A method or axis that no longer applies is reset."""
         new = replace(self, **changes)
         new = new if new.method in new.methods else replace(new, method="play")
         if new.over not in new.axes:
@@ -123,7 +123,7 @@ class Experiment:
 
     @classmethod
     def from_link(cls, query: str, kinds: Mapping[str, type[Game]]) -> Self:
-        """Parameters that mean nothing here are not ours to judge."""
+        """Read an experiment from a link's query. Unknown parameters are ignored."""
         if len(query) > MAX_LINK:
             raise CardlabError(f"A link to the dashboard has {MAX_LINK:,} characters at most.")
         given = dict(parse_qsl(query.removeprefix("?")))
@@ -135,10 +135,10 @@ class Experiment:
         return cls(
             tuple(_scenario(kinds[name], parts) for parts in (given, second)[: 1 + bool(second)]),
             method,
-            GAMES_FIELD.check("games", _typed(given.get("games", str(METHODS[method].games)))),
-            BATCH_FIELD.check("batch", _typed(given.get("batch", "0"))),
+            GAMES_FIELD.check("games", _parsed(given.get("games", str(METHODS[method].games)))),
+            BATCH_FIELD.check("batch", _parsed(given.get("batch", "0"))),
             given.get("over", ""),
-            checked_span(list(map(_typed, given["span"].split(",")))) if "span" in given else (),
+            checked_span(list(map(_parsed, given["span"].split(",")))) if "span" in given else (),
         ).but()
 
 
@@ -166,7 +166,7 @@ def _axis(spec: Option, value: Any) -> Any:
 def _parts(scenario: Scenario) -> dict[str, str]:
     game, bots = scenario.game, scenario.bots
     parts = {
-        _key(name): data if isinstance(data, str) and _typed(data) == data else json.dumps(data)
+        _key(name): data if isinstance(data, str) and _parsed(data) == data else json.dumps(data)
         for name, data in scenario.options.items()
         if game.options[name].is_changed(name, game.settings[name])
     }
@@ -176,7 +176,7 @@ def _parts(scenario: Scenario) -> dict[str, str]:
 
 
 def _key(option: str) -> str:
-    """An option of someone's own game may be called what one of our parameters is."""
+    """An option's name in a link. It gets a prefix if it clashes with one of our parameters."""
     ours = ("game", "games", "batch", "bots", "ask", "over", "span", "run", "token")
     return f"option.{option}" if option in ours else option
 
@@ -187,20 +187,20 @@ def _scenario(kind: type[Game], parts: Mapping[str, str]) -> Scenario:
     cards = {key[6:] for key in parts if key.startswith(("count.", "value."))}
     return Scenario.made(
         kind,
-        {name: _typed(text) for name, text in given.items()},
+        {name: _parsed(text) for name, text in given.items()},
         parts["bots"].split(",") if "bots" in parts else (),
-        {name: Upload.called(key, name) for name, key in files.items()},
+        {name: Upload.load(key, name) for name, key in files.items()},
         {
             card: (
-                _typed(parts.get(f"count.{card}", "null")),
-                _typed(parts.get(f"value.{card}", "null")),
+                _parsed(parts.get(f"count.{card}", "null")),
+                _parsed(parts.get(f"value.{card}", "null")),
             )
             for card in cards
         },
     )
 
 
-def _typed(text: str) -> Any:
+def _parsed(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -20,7 +20,7 @@ from cardlab.widgets.dashboards.run import Run, first_seat
 
 
 class Figure(NamedTuple):
-    """A column that is summed up, and the words for B's having more of it or less."""
+    """A column to summarise, and the verdicts for when B has more of it or less."""
 
     column: str
     name: str
@@ -30,7 +30,7 @@ class Figure(NamedTuple):
 
 
 def figures(game: Game) -> list[Figure]:
-    """The win rate comes first, so that no mean ever stands without it."""
+    """The figures to show for a game. The win rate is first, because a mean needs it."""
     several, score = game.players > 1, score_name(game)
     named = "Player 1’s {}".format if several else str.capitalize
     who = "In B, Player 1" if several else "B"
@@ -47,7 +47,7 @@ def figures(game: Game) -> list[Figure]:
 
 
 def findings(run: Run) -> dict[str, Any]:
-    """What static/dashboard/report.js draws."""
+    """The data that report.js draws."""
     rows, summed = first_seat(run.results()), figures(run.game)
     sides = dict(list(rows.groupby("setting")))
     costly = scored_on_wins(run.game) and all(s["won"].sum() > 1 for s in sides.values())
@@ -69,7 +69,7 @@ def findings(run: Run) -> dict[str, Any]:
 
 
 def _even_share(game: Game) -> str:
-    """More players mean fewer wins each, which is no finding."""
+    """A sentence that gives the win rate of equal players. It is empty for a solitaire."""
     return f"An even share is {len(game.team(0)) / game.players:.0%}" * (game.players > 1)
 
 

@@ -20,13 +20,13 @@ from cardlab.storage.records import DashboardRun
 from cardlab.storage.store import StoreError
 from cardlab.tables.messages import Message
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
-from cardlab.widgets.dashboards import shelf
+from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.experiment import METHODS, Experiment
 from cardlab.widgets.dashboards.listing import Listing
 from cardlab.widgets.dashboards.scenario import LETTERS
 from cardlab.widgets.forms.prose import Shown
-from cardlab.widgets.still import Still
+from cardlab.widgets.snapshot import WithSnapshot
 from cardlab.widgets.table.widget import Table
 
 if TYPE_CHECKING:
@@ -53,9 +53,9 @@ class Readout(Widget):
         super().__init__()
         self._buttons = buttons
 
-    def tell(self, **news: Any) -> None:
+    def publish(self, **changes: Any) -> None:
         self.unseen += 1
-        self.shown = {**self.shown, **news, "update": self.shown.get("update", 0) + 1}
+        self.shown = {**self.shown, **changes, "update": self.shown.get("update", 0) + 1}
 
     def handle(self, message: Message, upload: bytes | None) -> None:
         self.unseen = 0
@@ -63,13 +63,13 @@ class Readout(Widget):
             self.attempt(pressed)
 
 
-class Dashboard(Still, Box):  # type: ignore[misc]
+class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
     """Make one with `dashboard`. It shows one run at a time, and the store keeps them all."""
 
     def __init__(self, game: Game, addressed: bool = False) -> None:
         self._run: Run | None = None
-        self._key, self._kept = "", _NO_RUN
-        self._stopping, self._unkept = False, ""
+        self._key, self._record = "", _NO_RUN
+        self._stopping, self._save_error = False, ""
         self._cancel: Stop = lambda: None
         self._stop_replay: Stop = lambda: None
         buttons = {
@@ -92,39 +92,39 @@ class Dashboard(Still, Box):  # type: ignore[misc]
         title = experiment.game.title + f": {METHODS[experiment.method].title.lower()}" * (
             experiment.method != "play"
         )
-        self._show(run, *shelf.new_run(experiment.link(), title, about, experiment.games))
-        self._set_going(run, play=True)
+        self._show(run, *saved.new_run(experiment.link(), title, about, experiment.games))
+        self._launch(run, play=True)
 
     def stop(self) -> None:
         self._stopping = True
 
     def open_run(self, key: str) -> None:
-        """Show a kept run, or with no key none. One that is being played stops, and is kept."""
+        """Show a saved run, or none for an empty key. A run in progress stops, and is saved."""
         if not key:
             self._show(None, "", _NO_RUN)
         elif key != self._key:
             from cardlab.widgets.dashboards.run import Run
 
-            kept, games = shelf.kept_run(key)
+            kept, games = saved.load_run(key)
             run = Run(Experiment.from_link(kept.link, self.setup.kinds), games)
             self._show(run, key, kept)
-            self._set_going(run, play=False)
+            self._launch(run, play=False)
 
     def mark(self, link: str) -> tuple[str, bool]:
-        """The run that is shown, and whether the controls, at `link`, have since left it behind."""
+        """The shown run's key, and whether it differs from the controls, which are at `link`."""
         stale = self._run is not None and link != self._run.experiment.link()
         if self._run and stale != self.report.shown["stale"]:
-            self.report.tell(stale=stale)
+            self.report.publish(stale=stale)
         return self._key, stale
 
     def _show(self, run: "Run | None", key: str, kept: DashboardRun) -> None:
         self._cancel()
-        self._run, self._key, self._kept = run, key, kept
+        self._run, self._key, self._record = run, key, kept
         self.report.error, self.report.shown = "", {}
         self._clear()
         if run:
             played = run.experiment.played
-            self.report.tell(
+            self.report.publish(
                 title=kept.title, method=run.experiment.method, games=kept.games,
                 described=dict(zip(LETTERS, run.experiment.about(), strict=False)),
                 notices=list(dict.fromkeys(s.game.notice for s in played if s.game.notice)),
@@ -138,11 +138,13 @@ class Dashboard(Still, Box):  # type: ignore[misc]
 
     def _carry_on(self) -> None:
         if self._run and not (self._run.done or self.setup.running):
-            if not shelf.is_own(self._kept):
-                kept = self._kept
-                self._key, self._kept = shelf.new_run(kept.link, kept.title, kept.about, kept.games)
+            if not saved.is_own(self._record):
+                kept = self._record
+                self._key, self._record = saved.new_run(
+                    kept.link, kept.title, kept.about, kept.games
+                )
             self._clear()
-            self._set_going(self._run, play=True)
+            self._launch(self._run, play=True)
             self.setup.show()
 
     def _bring_back(self) -> None:
@@ -157,11 +159,11 @@ class Dashboard(Still, Box):  # type: ignore[misc]
             name, data = file_of(self._run)
             self.report.send({"type": "file", "name": name}, [data])
 
-    def _set_going(self, run: "Run", play: bool) -> None:
+    def _launch(self, run: "Run", play: bool) -> None:
         self._cancel()
         self._stopping, self.setup.running, self.report.unseen = False, play, 0
         if play:
-            self.report.tell(running=True, status="Shuffling…", study=None)
+            self.report.publish(running=True, status="Shuffling…", study=None)
         work = self._work(run, play)
         next(work)  # a run is kept before the page hears of it
         cancel = in_slices(lambda: work, lambda _: None, partial(setattr, self.report, "error"))
@@ -175,12 +177,12 @@ class Dashboard(Still, Box):  # type: ignore[misc]
     def _work(self, run: "Run", play: bool) -> Generator[None, None, None]:
         try:
             if play:
-                self._keep(run, CUT_OFF, announce=True)
+                self._save(run, CUT_OFF, announce=True)
             yield
-            status = (yield from self._play(run)) if play else self._kept.status
-            yield from self._conclude(run, status)
+            status = (yield from self._play(run)) if play else self._record.status
+            yield from self._show_results(run, status)
         finally:
-            self.report.tell(running=False)
+            self.report.publish(running=False)
             self.setup.running = False
 
     def _play(self, run: "Run") -> Generator[None, None, str]:
@@ -193,12 +195,12 @@ class Dashboard(Still, Box):  # type: ignore[misc]
                 except Exception as error:
                     self.report.error = explain(error)
                 if (now := monotonic()) >= due:
-                    self._keep(run, CUT_OFF)  # before the page is told
-                    self._tell(run, status="Playing…")
+                    self._save(run, CUT_OFF)  # before the page is told
+                    self._publish(run, status="Playing…")
                     due = now + max(FRAME, PLAY_FIRST * (monotonic() - now))
                 yield
         finally:
-            self._keep(run, ending or "Stopped.", announce=True)
+            self._save(run, ending or "Stopped.", announce=True)
         return ending
 
     def _ending(self, run: "Run", seconds: float) -> str:
@@ -212,38 +214,42 @@ class Dashboard(Still, Box):  # type: ignore[misc]
             return f"Stopped at the limit of {counted(MAX_SECONDS, 'second')}."
         return CUT_OFF if self.report.unseen >= MAX_UNSEEN else ""
 
-    def _keep(self, run: "Run", status: str, announce: bool = False) -> None:
-        """A store that fails does not stop the run, whose results can still be downloaded."""
-        self._kept = replace(self._kept, status=status, finished=run.finished, played=run.played)
+    def _save(self, run: "Run", status: str, announce: bool = False) -> None:
+        """Save the run. If the store fails, it goes on, and its results can be downloaded."""
+        self._record = replace(
+            self._record, status=status, finished=run.finished, played=run.played
+        )
         try:
-            shelf.keep_run(self._key, self._kept, run.packed())
+            saved.save_run(self._key, self._record, run.packed())
             if announce:
                 for upload in (one for s in run.scenarios.values() for one in s.uploads.values()):
-                    upload.keep_if_new()
+                    upload.save_if_new()
                 self.setup.list_runs()
-            self._unkept = ""
+            self._save_error = ""
         except StoreError as error:
-            self._unkept = f"This run is not being kept, so download what you need. {error}"
+            self._save_error = f"This run is not being kept, so download what you need. {error}"
 
-    def _tell(self, run: "Run", **news: Any) -> None:
+    def _publish(self, run: "Run", **changes: Any) -> None:
         from cardlab.widgets.dashboards.findings import findings
 
         finished, live = run.finished, run.experiment.method == "play"
         found = findings(run) if finished and live else None
-        self.report.tell(finished=finished, found=found, done=run.done, unkept=self._unkept, **news)
+        self.report.publish(
+            finished=finished, found=found, done=run.done, unkept=self._save_error, **changes
+        )
 
-    def _conclude(self, run: "Run", status: str) -> Iterator[None]:
+    def _show_results(self, run: "Run", status: str) -> Iterator[None]:
         from cardlab.widgets.dashboards.findings import charts_of
         from cardlab.widgets.dashboards.studies import study_charts, study_of
 
-        self._tell(run, status=status, running=False)
+        self._publish(run, status=status, running=False)
         if not run.finished:
             return
         if run.experiment.method == "play":
             self.listing.fill(run)
             charts = charts_of(run)
         else:
-            self.report.tell(study=study_of(run, found := run.results()))
+            self.report.publish(study=study_of(run, found := run.results()))
             charts = study_charts(run, found)
         self.setup.running, shown = False, []
         for chart in charts:
@@ -284,7 +290,7 @@ class Dashboard(Still, Box):  # type: ignore[misc]
 
 
 def _empty(box: Box) -> None:
-    """A widget that is only taken off the page is never freed."""
+    """Remove a box's children and close them, or they would never be freed."""
     old, box.children = box.children, ()
     for child in old:
         child.layout.close()

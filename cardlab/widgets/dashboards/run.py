@@ -1,4 +1,4 @@
-"""One run of the dashboard: an experiment's games, which can be put away and taken up again."""
+"""One run of the dashboard: an experiment's games, which can be saved and resumed."""
 
 import json
 import zlib
@@ -13,7 +13,7 @@ from cardlab.core.errors import CardlabError
 from cardlab.experiments.cards import card_study
 from cardlab.experiments.playing import KINDS, Block
 from cardlab.experiments.results import Results
-from cardlab.experiments.running import Runner, Study, hand_over
+from cardlab.experiments.running import Runner, Study, send_rows
 from cardlab.experiments.schedules import Schedule, deal_seeds, seated
 from cardlab.experiments.sweeps import stepped, sweep_study
 from cardlab.widgets.dashboards.experiment import Experiment
@@ -31,7 +31,7 @@ class Run:
         self._results: Results | None = None
         for text in kept:
             self._runners[-1].resume(_unpacked(text))
-            self._go_on()
+            self._next_runner()
 
     @property
     def done(self) -> bool:
@@ -39,7 +39,7 @@ class Run:
 
     @property
     def finished(self) -> int:
-        """The deals that every matchup has played, leaving aside a report's games of skill."""
+        """How many deals every matchup has played, not counting a report's games of skill."""
         first = self._runners[0]
         return int(np.count_nonzero(first.whole_deals()["seat"] == 0)) // len(
             first.schedule.matchups
@@ -51,9 +51,9 @@ class Run:
 
     def advance(self, seconds: float) -> None:
         self._runners[-1].advance(seconds)
-        self._go_on()
+        self._next_runner()
 
-    def _go_on(self) -> None:
+    def _next_runner(self) -> None:
         if self._runners[-1].complete:
             try:
                 self._runners.append(self._study.send(self._runners[-1].results()))
@@ -69,7 +69,7 @@ class Run:
             fresh = next(study)
             for runner in self._runners:
                 fresh.interrupted = not runner.complete
-                fresh = hand_over(study, fresh.results(runner.whole_deals()))
+                fresh = send_rows(study, fresh.results(runner.whole_deals()))
         except StopIteration as end:
             return end.value
         except KeyboardInterrupt:

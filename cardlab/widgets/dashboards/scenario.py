@@ -10,7 +10,7 @@ from cardlab.core.game import Game
 from cardlab.core.words import seat_names
 from cardlab.games import Deck
 from cardlab.play.match import default_bot
-from cardlab.widgets.dashboards.shelf import Upload
+from cardlab.widgets.dashboards.saved import Upload
 
 LETTERS = ("A", "B")
 Edits = Mapping[str, tuple[int | None, int | None]]  # a count and a value, by a card's code
@@ -43,7 +43,7 @@ class Scenario:
         uploads: Mapping[str, Upload],
         edits: Edits,
     ) -> Self:
-        """From options as a page or a link holds them."""
+        """Build a scenario from options as plain data, as a page or a link holds them."""
         values = {name: kind.options[name].from_data(data) for name, data in options.items()}
         values |= {name: _file_value(kind, name, uploads) for name in uploads}
         if edits:
@@ -56,7 +56,7 @@ class Scenario:
 
     @property
     def options(self) -> dict[str, Any]:
-        """Those that are not files, as data."""
+        """The options that are not files, as plain data."""
         specs = self.game.options
         return {
             k: specs[k].to_data(v) for k, v in self.game.settings.items() if not specs[k].upload
@@ -121,7 +121,7 @@ def _file_value(kind: type[Game], name: str, uploads: Mapping[str, Upload]) -> A
 
 
 def _seated(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
-    """Seats that `bots` does not reach get the last of them."""
+    """A bot for each seat. The last of `bots` fills any seats left over."""
     bots = bots or [default_bot(game)]
     for bot in bots:
         game.bot(bot)
@@ -129,7 +129,7 @@ def _seated(game: Game, bots: Sequence[str]) -> tuple[str, ...]:
 
 
 def questions(usual: Scenario) -> dict[str, list[Scenario]]:
-    """Comparisons with a scenario, ready to run."""
+    """Up to three suggested comparisons with a scenario, by the question that each answers."""
     found = {}
     if usual.bots[0] != "random" and "random" in usual.game.bots:
         found["Does skill matter?"] = [usual.with_bot("random", 0), usual]

@@ -13,7 +13,7 @@ from cardlab.widgets.dashboards.run import Run
 
 
 def study_of(run: Run, found: Any) -> dict[str, Any]:
-    """What report.js shows."""
+    """The verdict, table and notes that report.js shows."""
     method, said, notes = run.experiment.method, "", list[str]()
     if method == "sweep":
         table, notes = sweep_table(run.game, found), refusals(found, "game")

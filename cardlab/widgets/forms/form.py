@@ -8,7 +8,7 @@ from ipywidgets import DOMWidget, VBox
 
 from cardlab.tables.messages import Message, field
 from cardlab.widgets.base import SCRIPTS, Widget, static
-from cardlab.widgets.still import Still
+from cardlab.widgets.snapshot import WithSnapshot
 
 
 class Form(Widget):
@@ -40,7 +40,7 @@ class Form(Widget):
             self._press(button, value)
 
 
-class Task(Still, VBox):  # type: ignore[misc]
+class Task(WithSnapshot, VBox):  # type: ignore[misc]
     """A box that is headed by its kind."""
 
     kind: str

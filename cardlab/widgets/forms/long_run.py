@@ -27,7 +27,7 @@ class LongRun(Task):
         self.form, self.shown = Form(self._press, buttons=[label]), Shown()
         super().__init__([*controls, self.form, self.shown])
 
-    def still(self) -> str:
+    def snapshot(self) -> str:
         words = "<p><b>A longer run</b>, for the live lesson: {{ label }}.</p>"
         return html.from_text(words, label=self._label)
 

@@ -8,7 +8,7 @@ from IPython.display import display
 from IPython.utils.capture import capture_output
 from ipywidgets import Output
 
-from cardlab.widgets.still import Still
+from cardlab.widgets.snapshot import WithSnapshot
 
 # Code, then mathematics, then an escaped or bare dollar sign. As in Pandoc, mathematics has no
 # space just inside its dollar signs and no digit just after them, so "$5 and $10" is money.
@@ -25,7 +25,7 @@ def say(text: str) -> None:
 
 
 def protect_money(text: str) -> str:
-    """MathJax never pairs dollar signs that lie in different elements."""
+    """Wrap each money sign in its own element, so that MathJax does not pair it with another."""
     return _DOLLARS.sub(lambda found: "<span>&#36;</span>" if found.lastgroup else found[0], text)
 
 
@@ -40,7 +40,7 @@ def _markdown(text: str) -> dict[str, str]:
     return {"text/markdown": protect_money(text), "text/plain": text}
 
 
-class Shown(Still, Output):  # type: ignore[misc]
+class Shown(WithSnapshot, Output):  # type: ignore[misc]
     """Shows Markdown, charts, DataFrames and cards. Unlike `with output:`, it works in a task."""
 
     def __init__(self, *things: object) -> None:

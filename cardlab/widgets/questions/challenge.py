@@ -52,8 +52,8 @@ class Challenge(Exercise):
         table.observe(lambda _: self._offer_retry(), "match")
         self._match.watch(lambda: self.form.attempt(self._moved))
 
-    def still(self) -> str:
-        return super().still() + self.table.still()
+    def snapshot(self) -> str:
+        return super().snapshot() + self.table.snapshot()
 
     def is_failed(self) -> bool:
         settled = self._result(self.table.match)

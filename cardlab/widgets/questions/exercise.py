@@ -36,7 +36,7 @@ class Asking(Task):
         self.form.attempt(self._kept.open)
         self._show()
 
-    def still(self) -> str:
+    def snapshot(self) -> str:
         choices = "".join(f"<li>☐ {escape(choice)}</li>" for choice in self.form.choices)
         unit, blank = self.form.unit, "…" * 8
         field = "" if unit is None else f"<p>{escape(amount(0, unit).replace('0', blank, 1))}</p>"

@@ -14,7 +14,7 @@ from cardlab.course import work
 from cardlab.course.outline import cells_of, digest, note_questions
 from cardlab.storage.records import Answer, Question, Try
 from cardlab.storage.store import visitor
-from cardlab.widgets.still import in_a_handout, on_the_web
+from cardlab.widgets.snapshot import in_a_handout, on_the_web
 
 _NUMBER = re.compile(r"^\*\*\d+\.\*\*\s*")
 

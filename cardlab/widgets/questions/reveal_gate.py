@@ -14,7 +14,7 @@ from IPython.utils.capture import capture_output
 
 from cardlab.course.outline import cells_of
 from cardlab.widgets.questions.page import notebook_file, running_cell
-from cardlab.widgets.still import on_the_web, show_raw
+from cardlab.widgets.snapshot import on_the_web, show_raw
 
 _WAITING = "This appears once you have made the prediction above."
 

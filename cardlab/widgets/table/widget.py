@@ -19,7 +19,7 @@ from cardlab.tables.seating import Seating
 from cardlab.tables.shelf import Shelf
 from cardlab.tables.thinking import Thinking
 from cardlab.widgets.base import SCRIPTS, Widget, in_slices, static
-from cardlab.widgets.still import Still, picture
+from cardlab.widgets.snapshot import WithSnapshot, picture
 
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
@@ -31,7 +31,7 @@ STYLE = static(
 )
 
 
-class Table(Still, Widget):
+class Table(WithSnapshot, Widget):
     """Make one with `cardlab.table`. `match` is live: play on it and the cards move."""
 
     _esm, _css = SCRIPT, STYLE
@@ -78,7 +78,7 @@ class Table(Still, Widget):
             for name, part in {**parts, "match": self.window.room.match}.items():
                 setattr(self, name, part)
 
-    def still(self) -> str:
+    def snapshot(self) -> str:
         return picture(svg(self.window.scene), self.match.game.title)
 
     def give(self, name: str, data: bytes) -> None:

@@ -1,4 +1,4 @@
-"""What stands in for a widget where no kernel is behind it: in a saved notebook or a handout."""
+"""A widget's static snapshot, which a saved notebook or a handout shows in its place."""
 
 import os
 import sys
@@ -14,6 +14,7 @@ _VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def on_the_web() -> bool:
+    """Whether Voila started this kernel."""
     return "VOILA_REQUEST_URL" in os.environ
 
 
@@ -32,20 +33,20 @@ def in_a_handout() -> bool:
 
 
 def picture(svg: str, words: str) -> str:
-    """A notebook that is not trusted loses its inline drawings, but keeps its images."""
+    """An SVG drawing as HTML: an image, because an untrusted notebook drops inline SVG."""
     if in_a_handout():
         return html.from_text("<p>{{ svg|safe }}</p>", svg=svg)
     image = """<p><img src="{{ svg|data_url('image/svg+xml') }}" alt="{{ words }}"></p>"""
     return html.from_text(image, svg=svg.encode(), words=words)
 
 
-class Still:
-    """For a widget that is shown with a still of itself."""
+class WithSnapshot:
+    """A mixin that displays a widget's static snapshot after the widget itself."""
 
     model_id: str
 
-    def still(self) -> str:
-        """As HTML. It gives no answer away."""
+    def snapshot(self) -> str:
+        """The snapshot as HTML. It must not reveal an answer."""
         return ""
 
     def _ipython_display_(self) -> None:
@@ -56,7 +57,7 @@ class Still:
             metadata = bundle[1] if isinstance(bundle, tuple) else {}
             show_raw({_VIEW: view, "text/plain": f"<{type(self).__name__}>"}, metadata=metadata)
         if not (on_the_web() or "google.colab" in sys.modules):  # Colab would show both at once
-            snapshot, handout, box = self.still(), in_a_handout(), ""
+            snapshot, handout, box = self.snapshot(), in_a_handout(), ""
             if snapshot or not handout:
                 box = html.from_file(
                     "widgets/html/snapshot.html", snapshot=snapshot, handout=handout

@@ -7,7 +7,7 @@ from cardlab.core.chance import digest
 
 
 def global_seed(*deal_and_seat: int) -> int:
-    """A hash, because a bot can read a generator's seed back, and the deal number tells all."""
+    """A seed for the global generators. It is hashed, so a bot cannot recover the deal from it."""
     return int.from_bytes(digest(1, *deal_and_seat, "global"), "little") % 2**32
 
 

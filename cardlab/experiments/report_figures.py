@@ -12,7 +12,7 @@ from cardlab.core.errors import check_whole
 from cardlab.core.game import Game
 from cardlab.core.state import State
 from cardlab.experiments.comparison import comparison_study
-from cardlab.experiments.results import Results, origin_of, summarising
+from cardlab.experiments.results import Results, as_summary, origin_of
 from cardlab.experiments.running import Runner, Study
 from cardlab.experiments.schedules import MAX_GAMES, Player, Schedule, deal_seeds, seated, sides
 from cardlab.experiments.summaries import estimate, leads, mean_score_name, observed, scored_on_wins
@@ -31,20 +31,20 @@ LEAD = "first seat's lead over the others"
 SHARE, NUMBER = "share", "number"
 
 
-def anatomy(
+def figures_study(
     game: Game,
     bots: Player | Sequence[Player] | None,
     games: int,
     seed: int,
     skill_games: int | None,
 ) -> Study:
-    """A row per figure. Its `study` names the games that it comes from, and `seed` one of them."""
+    """A row per figure. `study` names the set of games it is from, and `seed` an example deal."""
     schedule = Schedule([seated(check_game(game), bots)], deal_seeds(games, seed, None))
     if skill_games not in (0, None):
         check_whole("skill_games", skill_games, 1, MAX_GAMES)
     played: Any = yield Runner(schedule, _watch)
     played = played.drop(columns="table").assign(study="play")
-    rows = [(*line, "play") for line in (*_winning(game, played), *_course(game, played))]
+    rows = [(*line, "play") for line in (*_winning(game, played), *_course_of_play(game, played))]
     best = "expert" if "expert" in game.bots else default_bot(game)
     asked = {"games": len(played) // game.players, "seed": int(seed), "skill_games": 0}
     if skill_games != 0 and best != "random" and not played.interrupted:
@@ -62,7 +62,7 @@ def anatomy(
     names = ["section", "measure", "value", "low", "high", "games", "unit", "seed", "study"]
     flat = [(section, measure, *found, *rest) for section, measure, found, *rest in rows]
     frame = pd.DataFrame(flat, columns=names).astype({"seed": "Int64"})
-    return summarising(frame, played, "study", **asked)
+    return as_summary(frame, played, "study", **asked)
 
 
 def _watch(line: Sequence[State]) -> dict[str, Any]:
@@ -121,7 +121,7 @@ def _winning(game: Game, played: Results) -> Iterator[Line]:
     yield _share("endings", "ties", games, won.sum(axis=1) > 1)
 
 
-def _course(game: Game, played: Results) -> Iterator[Line]:
+def _course_of_play(game: Game, played: Results) -> Iterator[Line]:
     games = played[played["seat"] == 0]
     for reason in games["reason"].value_counts().index:
         yield _share("endings", f"ended {reason}", games, games["reason"] == reason)

@@ -1,4 +1,4 @@
-"""One bot's own process. It is sent that bot's views, and answers with lines of JSON.
+"""The program in a bot's process. It is sent that bot's views, and answers with lines of JSON.
 
 Each game is played in a fork, which then ends. So nothing that a bot saw from one seat is left
 when it plays the same deal from another, and nothing that it started runs on.
@@ -18,13 +18,13 @@ from cardlab.core.children import kill_descendants, pipes_to_parent
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot
 from cardlab.experiments.faults import raised, refused
-from cardlab.experiments.global_chance import seed_globals
+from cardlab.experiments.global_random import seed_globals
 from cardlab.tournaments.botfiles import BotFile
 
-_LEFT = 77  # the status of a fork whose game is over
+_GAME_OVER = 77  # the status of a fork whose game is over
 
 
-class Host:
+class BotServer:
     def __init__(self) -> None:
         nowhere = os.open(os.devnull, os.O_RDWR)
         os.dup2(nowhere, 2)  # what a bot prints is thrown away
@@ -33,17 +33,17 @@ class Host:
         self._dumps, self._reader = json.JSONEncoder().encode, pickle.Unpickler
         self._forking = False
         if hasattr(os, "fork"):
-            os.register_at_fork(after_in_child=lambda: self._hang_up(nowhere))
+            os.register_at_fork(after_in_child=lambda: self._close_pipes(nowhere))
 
-    def _hang_up(self, nowhere: int) -> None:
-        """A process that the bot starts must not hold the referee's line open."""
+    def _close_pipes(self, nowhere: int) -> None:
+        """Close the referee's pipes in a process that the bot has forked."""
         for pipe in () if self._forking else (self._inbox, self._outbox):
             os.dup2(nowhere, pipe.fileno())
 
     def serve(self) -> None:
         game, entry = self._reader(self._inbox).load()
         game = pickle.loads(game)
-        self._say("ready")
+        self._send("ready")
         if bot := self._load(game, entry):
             # A thread does not survive a fork, and the game's own bots remember nothing.
             fresh = hasattr(os, "fork") and threading.active_count() == 1
@@ -53,7 +53,7 @@ class Host:
                     self._play_in_a_fork(bot, seed)
                 else:
                     self._play(bot, seed)
-                self._say("left")
+                self._send("left")
 
     def _load(self, game: Any, entry: str | bytes | Path) -> Bot | None:
         seed_globals(0)
@@ -64,11 +64,11 @@ class Host:
             else:
                 bot = game.bot(entry if isinstance(entry, str) else pickle.loads(entry))
         except CardlabError as error:
-            self._say("fault", str(error))
+            self._send("fault", str(error))
         except BaseException as error:
-            self._say("fault", f"could not be loaded. It {raised(error)}")
+            self._send("fault", f"could not be loaded. It {raised(error)}")
         else:
-            self._say("ready")
+            self._send("ready")
             return bot
         return None
 
@@ -83,26 +83,26 @@ class Host:
                 with suppress(ChildProcessError):  # as a rule it has started nothing
                     os.waitpid(-1, os.WNOHANG)
                     kill_descendants(os.getpid())
-                os._exit(_LEFT)
+                os._exit(_GAME_OVER)
             finally:
                 os._exit(1)
         _, status = os.waitpid(child, 0)
         with suppress(OSError):
             os.killpg(child, signal.SIGKILL)
-        if os.waitstatus_to_exitcode(status) != _LEFT:
+        if os.waitstatus_to_exitcode(status) != _GAME_OVER:
             os._exit(1)
 
     def _play(self, bot: Bot, seed: int) -> None:
         views = self._reader(self._inbox)  # one for the game, so that its past is sent only once
-        self._say("seated", os.getpid())
+        self._send("seated", os.getpid())
         seeded = False
         while turn := views.load():
             if not seeded:
                 seed_globals(seed)
                 seeded = True
-            self._say(*_answer(bot, *turn))
+            self._send(*_answer(bot, *turn))
 
-    def _say(self, kind: str, detail: object = "") -> None:
+    def _send(self, kind: str, detail: object = "") -> None:
         self._outbox.write(self._dumps([kind, detail]).encode() + b"\n")
         self._outbox.flush()
 
@@ -120,6 +120,6 @@ def _answer(bot: Bot, view: Any, rng: Any) -> tuple[str, str]:
 
 if __name__ == "__main__":
     try:
-        Host().serve()
+        BotServer().serve()
     finally:
         os._exit(0)

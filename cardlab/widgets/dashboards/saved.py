@@ -1,4 +1,4 @@
-"""What the dashboard keeps in the store for a visitor: uploads and runs."""
+"""A user's saved dashboard runs and uploads, in the store."""
 
 import json
 import secrets
@@ -13,7 +13,7 @@ from cardlab.core.errors import CardlabError
 from cardlab.storage.records import DashboardGames, DashboardRun, DashboardUpload
 from cardlab.storage.store import StoreError, open_store, visitor
 
-MAX_KEPT = 500  # runs of one visitor, and as many uploads
+MAX_SAVED = 500  # runs of one user, and as many uploads
 _LONGEST_NAME = 60
 
 
@@ -31,7 +31,7 @@ class Upload(NamedTuple):
         return cls(digest(1, visitor(), option, json.dumps(data)).hex(), name, option, data)
 
     @classmethod
-    def called(cls, key: str, option: str) -> Self:
+    def load(cls, key: str, option: str) -> Self:
         kept = open_store().get(DashboardUpload, key) if key.isalnum() else None
         if kept is None or kept.option != option:
             raise CardlabError(f"The {option} that this link names is not kept on this server.")
@@ -39,17 +39,17 @@ class Upload(NamedTuple):
 
     @property
     def label(self) -> str:
-        """Two versions of a file have one name, and differ in the mark."""
+        """The file's name and the start of its key, which tells two versions apart."""
         return f"{self.name} ({self.key[:4]})"
 
-    def keep(self) -> None:
+    def save(self) -> None:
         if self.key not in open_store().all(DashboardUpload, visitor()):
-            _check_room(len(uploads()), "uploads")
+            _check_quota(len(uploads()), "uploads")
         open_store().put(self.key, DashboardUpload(self.name, self.option, self.data), visitor())
 
-    def keep_if_new(self) -> None:
+    def save_if_new(self) -> None:
         if open_store().get(DashboardUpload, self.key) is None:
-            self.keep()
+            self.save()
 
 
 def uploads() -> list[Upload]:
@@ -70,12 +70,12 @@ def runs() -> dict[str, DashboardRun]:
 
 def new_run(link: str, title: str, about: str, games: int) -> tuple[str, DashboardRun]:
     with suppress(StoreError):  # the write that follows will say so
-        _check_room(open_store().count(DashboardRun, visitor()), "runs")
-    return secrets.token_hex(8), DashboardRun(link, title, about, games, time.time(), _mark())
+        _check_quota(open_store().count(DashboardRun, visitor()), "runs")
+    return secrets.token_hex(8), DashboardRun(link, title, about, games, time.time(), _owner_id())
 
 
-def keep_run(key: str, run: DashboardRun, games: list[str]) -> None:
-    """Two tabs may carry on one run. They play the same games, so the further is kept."""
+def save_run(key: str, run: DashboardRun, games: list[str]) -> None:
+    """Save a run, unless another tab has already saved more of the same games."""
     store = open_store()
     with store.transaction():
         if run.played >= (store.get(DashboardRun, key) or run).played:
@@ -83,8 +83,8 @@ def keep_run(key: str, run: DashboardRun, games: list[str]) -> None:
             store.put(key, DashboardGames(games), visitor())
 
 
-def kept_run(key: str) -> tuple[DashboardRun, list[str]]:
-    """The games are read last, so they are never fewer than the run says."""
+def load_run(key: str) -> tuple[DashboardRun, list[str]]:
+    """A saved run and its games, which are read last so as never to be fewer than it says."""
     run = open_store().get(DashboardRun, key) if key.isalnum() else None
     games = open_store().get(DashboardGames, key) if run else None
     if run is None or games is None:
@@ -93,7 +93,7 @@ def kept_run(key: str) -> tuple[DashboardRun, list[str]]:
 
 
 def is_own(run: DashboardRun) -> bool:
-    return run.owner == _mark()
+    return run.owner == _owner_id()
 
 
 def delete_run(key: str) -> None:
@@ -104,10 +104,10 @@ def delete_run(key: str) -> None:
             store.delete(DashboardGames, key)
 
 
-def _mark() -> str:
+def _owner_id() -> str:
     return digest(1, visitor()).hex()
 
 
-def _check_room(count: int, noun: str) -> None:
-    if count >= MAX_KEPT:
-        raise CardlabError(f"You have {MAX_KEPT} {noun}, which is the most. Remove one first.")
+def _check_quota(count: int, noun: str) -> None:
+    if count >= MAX_SAVED:
+        raise CardlabError(f"You have {MAX_SAVED} {noun}, which is the most. Remove one first.")

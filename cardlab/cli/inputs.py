@@ -100,7 +100,7 @@ def value(text: str) -> Any:
 
 
 def values(text: str) -> list[Any]:
-    """8..12, 0..20:5 or 2,4,8."""
+    """The values in a range or a list: 8..12, 0..20:5 or 2,4,8."""
     from cardlab.experiments.sweeps import stepped
 
     if found := _RANGE.fullmatch(text):
@@ -108,8 +108,8 @@ def values(text: str) -> list[Any]:
     return [value(part.strip()) for part in text.split(",")]
 
 
-def as_named(rules: Game, text: str) -> str:
-    """One of the game's own bots, however it was typed. A path stays as it is."""
+def bot_name(rules: Game, text: str) -> str:
+    """The name of one of the game's bots, typed in any case, or else the text unchanged."""
     name = text.strip().lower()
     return name if name in rules.bots else text
 
@@ -117,7 +117,7 @@ def as_named(rules: Game, text: str) -> str:
 def bots(rules: Game, given: list[str] | None) -> Any:
     loaded: dict[str, Any] = {}
     for text in dict.fromkeys(given or []):
-        loaded[text] = as_named(rules, text)
+        loaded[text] = bot_name(rules, text)
         if is_code(path := Path(text.strip())):
             loaded[text] = partial(BotFile.read(path).load())
             name = stem_of(path)
