@@ -1,7 +1,6 @@
 """A designer's page for a game."""
 
-import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from importlib.metadata import version
 from math import inf, isfinite
 from pathlib import Path
@@ -13,13 +12,13 @@ from cardlab.charts.marks import Row, number_format, ranked, size_note
 from cardlab.charts.recipes import recipe_of
 from cardlab.charts.simulations import endings, outcomes, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart
-from cardlab.core.files import write_whole
+from cardlab.core.files import FilePath, write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
 from cardlab.experiments.report_figures import LEAD, SHARE, figures_study
 from cardlab.experiments.results import Results, origin_of
 from cardlab.experiments.running import Study, run_study
-from cardlab.experiments.schedules import Player
+from cardlab.experiments.schedules import Players
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
 from cardlab.render import html
 from cardlab.stats.estimate import Estimate, is_settled
@@ -30,7 +29,7 @@ _MINUS = " minus "  # in the name of the gap between two bots
 
 def report(
     game: Game,
-    bots: Player | Sequence[Player] | None = None,
+    bots: Players = None,
     games: int = 400,
     seed: int = 0,
     jobs: int = 1,
@@ -47,9 +46,7 @@ def report(
     return cast(Report, run_study(study, jobs, progress))
 
 
-def report_study(
-    game: Game, bots: Player | Sequence[Player] | None, games: int, seed: int, skill: int | None
-) -> Study:
+def report_study(game: Game, bots: Players, games: int, seed: int, skill: int | None) -> Study:
     figures = yield from figures_study(game, bots, games, seed, skill)
     return Report.of(figures, origin_of(figures))
 
@@ -61,7 +58,7 @@ class Report(Results):
         """The page's charts, in order."""
         return list(_charts(self))
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
+    def save(self, path: FilePath) -> Path:
         """Write the page as one HTML file, which needs no network."""
         return write_whole(path, report_page(self))
 
@@ -211,10 +208,8 @@ def _skill(game: Game, figures: Report) -> Chart:
     rows, best = [], name.split(_MINUS)[0]
     for bot, games in skill.groupby("bot", sort=False):
         cost = estimate(games, "score")
-        taken = (
-            f"\n{cost.value:.1f} {score_name(game)} a win"
-            if scored_on_wins(game) and cost.n
-            else ""
+        taken = f"\n{cost.value:.1f} {score_name(game)} a win" * (
+            scored_on_wins(game) and cost.n > 0
         )
         rows.append((f"{bot}{taken}", estimate(games, "won")))
     title = f"No clear gap between {best} and random play"

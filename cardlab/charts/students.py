@@ -8,8 +8,7 @@ from typing import Any
 import pandas as pd
 
 from cardlab.charts.marks import check_frame
-from cardlab.core.errors import CardlabError
-from cardlab.core.files import FilePath, write_whole
+from cardlab.core.files import FilePath, make_folder, write_whole
 from cardlab.core.scene import BACK
 from cardlab.core.words import seat_names
 from cardlab.experiments.replays import replay
@@ -34,10 +33,7 @@ def write_pages(standings: pd.DataFrame, folder: FilePath) -> list[Path]:
     game, rows = origin_of(frame).matchups[0].game, frame.to_dict("records")
     baselines = [row for row in rows if row["bot"] in game.bots and row["games"]]
     theirs = [row for row in rows if row["bot"] not in game.bots]
-    try:
-        (target := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CardlabError(f"Could not write in {folder}: {error.strerror}.") from error
+    target = make_folder(folder)
     names = numbered(_file_name(row["bot"]) for row in theirs)
     return [
         write_whole(target / f"{name}.html", _page(frame, row, baselines))

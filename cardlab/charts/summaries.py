@@ -63,10 +63,8 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
 def standings(results: pd.DataFrame) -> Chart:
     """A tournament's bots in order, by the payoff that ranks them."""
     frame, game = check_frame(results, "tournament", "rank", "forfeits"), game_of(results)
-    absent, frame = (
-        (frame["games"] == 0).sum(),
-        check_frame(frame[frame["games"] > 0], "tournament"),
-    )
+    absent = (frame["games"] == 0).sum()
+    frame = check_frame(frame[frame["games"] > 0], "tournament")
     percent = bool(((frame["payoff"] - frame["win_rate"]).abs() < 1e-9).all())
     rows, forfeits = list[Row](), frame["forfeits"].tolist()
     estimates = estimates_in(frame, "win_rate" if percent else "payoff")

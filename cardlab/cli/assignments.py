@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument
 
-from cardlab.core.copying import copy_new, make_folder
+from cardlab.core.files import copy_new, make_folder
 
 
 def assignments(folder: Annotated[Path, Argument(help="Where the course goes.")]) -> None:

@@ -118,7 +118,6 @@ def _print_check(game: Game, rows: list[dict[Any, Any]], move_seconds: float) ->
                 )
         elif row["games"] and "Deal " in told:
             told += " To see it again, play that deal with cardlab.Match(game, deal).play_out(bot)."
-        files = (
-            f" Files: {row['files']}." if row["games"] and isinstance(row.get("files"), str) else ""
-        )
-        terminal.paragraphs([f"{row['bot']} {told}{files}"])
+        if row["games"] and isinstance(row.get("files"), str):
+            told += f" Files: {row['files']}."
+        terminal.paragraphs([f"{row['bot']} {told}"])

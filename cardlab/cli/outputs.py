@@ -13,12 +13,11 @@ import typer
 
 from cardlab import experiments
 from cardlab.core.errors import CardlabError
-from cardlab.core.files import check_writable, read_up_to
+from cardlab.core.files import check_writable, make_folder, read_up_to
 from cardlab.experiments.faults import WorkerError
 from cardlab.experiments.interrupts import first_interrupt_only
 
 INTERRUPTED = 130  # the status that shells give to Ctrl-C
-Writers = Iterable[tuple[Path | None, Callable[[Path], object]]]
 
 
 def check(*outs: Path | None, folder: Path | None = None, read: Iterable[object] = ()) -> None:
@@ -31,11 +30,7 @@ def check(*outs: Path | None, folder: Path | None = None, read: Iterable[object]
         if out.expanduser().exists() and any(_is_same(out, Path(str(name))) for name in read):
             raise CardlabError(f"{out} is read by this command. Write to another file.")
     if folder:
-        try:
-            folder.expanduser().mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder.expanduser()).close()
-        except OSError as error:
-            raise CardlabError(f"Could not write in {folder}: {error.strerror}.") from error
+        check_writable(make_folder(folder) / "page.html")
 
 
 def _is_same(one: Path, other: Path) -> bool:
@@ -72,7 +67,7 @@ def results_of(
 
 
 @contextmanager
-def writing(writers: Writers) -> Iterator[None]:
+def writing(writers: Iterable[tuple[Path | None, Callable[[Path], object]]]) -> Iterator[None]:
     """Write the files, let the caller print its results, and then say how the writing went."""
     wrote, failed = [], []
     for path, write in writers:

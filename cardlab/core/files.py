@@ -4,7 +4,7 @@ import json
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from stat import S_ISREG
@@ -77,3 +77,18 @@ def write_whole(path: FilePath, data: bytes) -> Path:
             if draft.exists():
                 draft.unlink()
         return target
+
+
+def make_folder(folder: FilePath) -> Path:
+    with _opened(folder, "make") as target:
+        target.mkdir(parents=True, exist_ok=True)
+        return target
+
+
+def copy_new(sources: Mapping[Path, Path]) -> list[Path]:
+    """Copy each source to its target unless that exists, and return the targets written."""
+    missing = [target for target in sources if not (target.exists() or target.is_symlink())]
+    for target in missing:
+        make_folder(target.parent)
+        write_whole(target, sources[target].read_bytes())
+    return missing

@@ -14,7 +14,7 @@ from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.results import Results, as_summary
 from cardlab.experiments.running import Runner, Study, run_study
-from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
+from cardlab.experiments.schedules import Players, Schedule, deal_seeds, seated
 from cardlab.experiments.summaries import as_columns, leads
 from cardlab.experiments.sweeps import deck_option
 from cardlab.play.match import check_game
@@ -27,7 +27,7 @@ FATES = ("used", "discarded", "dead")
 
 def each_card(
     game: Game,
-    bots: Player | Sequence[Player] | None = None,
+    bots: Players = None,
     games: int = 200,
     seed: int = 0,
     jobs: int = 1,
@@ -43,7 +43,7 @@ def each_card(
     return run_study(card_study(game, bots, games, seed), jobs, progress)
 
 
-def card_study(game: Game, bots: Player | Sequence[Player] | None, games: int, seed: int) -> Study:
+def card_study(game: Game, bots: Players, games: int, seed: int) -> Study:
     option = deck_option(check_game(game))
     deck, refused = game.settings[option], {}
     matchups = [seated(game, bots, WHOLE)]

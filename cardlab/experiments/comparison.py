@@ -13,6 +13,7 @@ from cardlab.experiments.running import Runner, Study, run_study
 from cardlab.experiments.schedules import (
     Matchup,
     Player,
+    Players,
     Schedule,
     bot_name,
     deal_seeds,
@@ -38,13 +39,13 @@ Watched = tuple[str, Matchup, int]  # a contender's name, a table, and the seat 
 def compare(
     game: Game,
     first: Player | Game,
-    second: Player | Sequence[Player] | None = None,
+    second: Players = None,
     games: int = 1000,
     seed: int = 0,
     jobs: int = 1,
     *,
     others: Player | None = None,
-    bot: Player | Sequence[Player] | None = None,
+    bot: Players = None,
     seeds: Iterable[int] | None = None,
     progress: bool | None = None,
 ) -> Results:
@@ -61,11 +62,11 @@ def compare(
 def comparison_study(
     game: Game,
     first: Player | Game,
-    second: Player | Sequence[Player] | None,
+    second: Players,
     games: int,
     seed: int,
     others: Player | None = None,
-    bot: Player | Sequence[Player] | None = None,
+    bot: Players = None,
     seeds: Iterable[int] | None = None,
 ) -> Study:
     check_game(game)
@@ -104,7 +105,7 @@ def _bots(game: Game, rivals: Sequence[Player], others: Player) -> list[Watched]
     return watched
 
 
-def _rule_sets(one: Game, other: Game, bots: Player | Sequence[Player] | None) -> list[Watched]:
+def _rule_sets(one: Game, other: Game, bots: Players) -> list[Watched]:
     if one.measure != other.measure:
         raise CardlabError(f"{one.title} and {other.title} are not scored in the same terms.")
     labels = numbered(_difference(*pair) for pair in ((one, other), (other, one)))

@@ -14,7 +14,14 @@ from cardlab.core.state import State
 from cardlab.experiments.comparison import comparison_study
 from cardlab.experiments.results import Results, as_summary, origin_of
 from cardlab.experiments.running import Runner, Study
-from cardlab.experiments.schedules import MAX_GAMES, Player, Schedule, deal_seeds, seated, sides
+from cardlab.experiments.schedules import (
+    MAX_GAMES,
+    Players,
+    Schedule,
+    deal_seeds,
+    seated,
+    sides,
+)
 from cardlab.experiments.summaries import estimate, leads, mean_score_name, observed, scored_on_wins
 from cardlab.play.match import check_game, default_bot
 from cardlab.stats.estimate import Estimate
@@ -32,11 +39,7 @@ SHARE, NUMBER = "share", "number"
 
 
 def figures_study(
-    game: Game,
-    bots: Player | Sequence[Player] | None,
-    games: int,
-    seed: int,
-    skill_games: int | None,
+    game: Game, bots: Players, games: int, seed: int, skill_games: int | None
 ) -> Study:
     """A row per figure. `study` names the set of games it is from, and `seed` an example deal."""
     schedule = Schedule([seated(check_game(game), bots)], deal_seeds(games, seed, None))

@@ -1,6 +1,5 @@
 """A DataFrame that remembers its games, and CSV that is safe to open."""
 
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ import cloudpickle
 import pandas as pd
 
 from cardlab.core.errors import CardlabError, quote
-from cardlab.core.files import write_whole
+from cardlab.core.files import FilePath, write_whole
 from cardlab.core.game import Game
 from cardlab.experiments.schedules import Matchup
 
@@ -153,7 +152,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
 
 
-def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
+def write_csv(frame: pd.DataFrame, path: FilePath) -> Path:
     """Write any DataFrame for a spreadsheet. A failed write leaves the old file whole."""
     if not isinstance(frame, pd.DataFrame | pd.Series):
         raise CardlabError(f"write_csv takes a DataFrame and then a path, not {quote(frame)}.")

@@ -15,6 +15,7 @@ from cardlab.search.playouts import LONGEST_GAME, endless
 
 MAX_GAMES = 20_000_000
 Player = str | Bot
+Players = Player | Sequence[Player] | None  # one for all seats, one each, or the game's default
 
 
 @dataclass(frozen=True, eq=False)
@@ -135,7 +136,7 @@ def numbered(names: Iterable[str]) -> Iterator[str]:
         yield free
 
 
-def seated(game: Game, bots: Player | Sequence[Player] | None, label: str = "") -> Matchup:
+def seated(game: Game, bots: Players, label: str = "") -> Matchup:
     """The matchup with one bot in every seat, or with a list of bots by seat."""
     bots = default_bot(game) if bots is None else bots
     by_seat(game, bots)

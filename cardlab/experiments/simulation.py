@@ -1,19 +1,19 @@
 """Playing one game many times."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable
 from typing import Self
 
 from cardlab.core.game import Game
 from cardlab.core.work import GAP, SLICE
 from cardlab.experiments.results import Results
 from cardlab.experiments.running import Runner, Study, run_study
-from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
+from cardlab.experiments.schedules import Players, Schedule, deal_seeds, seated
 from cardlab.play.match import check_game
 
 
 def simulate(
     game: Game,
-    bots: Player | Sequence[Player] | None = None,
+    bots: Players = None,
     games: int = 1000,
     seed: int = 0,
     jobs: int = 1,
@@ -48,7 +48,7 @@ class Simulation:
     def __init__(
         self,
         game: Game,
-        bots: Player | Sequence[Player] | None = None,
+        bots: Players = None,
         games: int = 1000,
         seed: int = 0,
         *,

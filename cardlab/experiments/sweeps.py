@@ -18,7 +18,7 @@ from cardlab.experiments.results import Results, as_summary
 from cardlab.experiments.running import Runner, Study, run_study
 from cardlab.experiments.schedules import (
     Matchup,
-    Player,
+    Players,
     Schedule,
     deal_seeds,
     numbered,
@@ -37,7 +37,7 @@ Axis = list[tuple[Any, Any]]  # each value as a cell shows it, and as the game t
 
 def sweep(
     game: Game,
-    bots: Player | Sequence[Player] | None = None,
+    bots: Players = None,
     games: int = 1000,
     seed: int = 0,
     jobs: int = 1,
@@ -60,7 +60,7 @@ def sweep(
 
 def sweep_study(
     game: Game,
-    bots: Player | Sequence[Player] | None,
+    bots: Players,
     seeds: Sequence[int],
     grid: Mapping[str, Any],
     without: str | Iterable[str] | None = None,
@@ -161,7 +161,7 @@ def _kinds(game: Game, without: Any) -> Axis:
 
 
 def _variants(
-    game: Game, bots: Player | Sequence[Player] | None, axes: Mapping[str, Axis], card: object
+    game: Game, bots: Players, axes: Mapping[str, Axis], card: object
 ) -> tuple[pd.DataFrame, list[Matchup]]:
     """A row for every point of the grid, and a matchup for each that the rules allow."""
     points = [dict(zip(axes, point, strict=True)) for point in product(*axes.values())]

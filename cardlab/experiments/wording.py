@@ -21,9 +21,8 @@ def figures(game: Game, row: Mapping[Any, Any]) -> dict[str, str]:
     """A summary's row as text, by each figure's label."""
 
     def cell(column: str, stem: str, spec: str) -> str:
-        return estimate_text(
-            Estimate(row[column], row[f"{stem}_low"], row[f"{stem}_high"], 0), spec
-        )
+        found = Estimate(row[column], row[f"{stem}_low"], row[f"{stem}_high"], 0)
+        return estimate_text(found, spec)
 
     endings = {k.removeprefix("ended_"): n for k, n in row.items() if k.startswith("ended_")}
     found = {"payoff": cell("payoff", "payoff", ".3f")} if "payoff" in row else {}

@@ -69,9 +69,8 @@ class Download:
             paths = sorted(path for path in folder.iterdir() if not _IGNORED.fullmatch(path.name))
         except OSError as error:
             if not inside.parts:
-                raise CardlabError(
-                    f"Could not read the folder {folder}: {error.strerror}."
-                ) from error
+                why = f"Could not read the folder {folder}: {error.strerror}."
+                raise CardlabError(why) from error
             self.unread[inside] = f"could not be read: {error.strerror}"
             return
         if not paths and inside.parts:

@@ -119,7 +119,7 @@ def test_a_terminal_that_does_not_tell_its_size_gets_a_bar():
     ("command", "said"),
     [
         ("tournament merchant . --out a.csv --games-out ./A.csv", "given for two outputs"),
-        ("tournament merchant . --pages deck.csv", "Could not write in deck.csv"),
+        ("tournament merchant . --pages deck.csv", "Could not make deck.csv"),
         (f"simulate merchant --games 20000000 --out {'a' * 300}", "Could not write"),
         ("report merchant --games 20000000 --out .", "must be a file"),
         ("cards strategic-trader --option deck=deck.csv --out deck.csv", "is read by this command"),

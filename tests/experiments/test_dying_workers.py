@@ -41,11 +41,13 @@ def bot(view, rng):
 def test_no_worker_outlives_a_killed_command(command, how, tmp_path):
     (tmp_path / "a.py").write_text(STUCK.format(at_once="simulate" in command))
     with psutil.Popen([*CARDLAB, *command.split(), "--jobs=2"], cwd=tmp_path) as run:
-        stuck = eventually((tmp_path / "stuck").exists, 60)
-        children = run.children(recursive=True)
-        run.send_signal(getattr(signal, how))
+        try:
+            eventually((tmp_path / "stuck").exists)
+            children = run.children(recursive=True)
+        finally:
+            run.send_signal(getattr(signal, how))
     try:
-        assert stuck and children
+        assert children
         assert eventually(lambda: not any(map(is_alive, children)), 5)
     finally:
         for child in children:

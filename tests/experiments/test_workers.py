@@ -47,16 +47,17 @@ def test_the_same_calls_run_on_a_dask_cluster(tmp_path):
         (tmp_path / str(os.getpid())).touch()
         return "add"
 
+    studies = STUDIES[1], lambda jobs: tournament(Rolls(), BOTS[:2], seeds=[0, 5], jobs=jobs)
     local = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
     local["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0"}
     with LocalCluster(n_workers=2, **local) as cluster, Client(cluster) as client:
         with joblib.parallel_config(backend="dask"):
-            found = [study(-1) for study in (STUDIES[1], STUDIES[-1])]
+            found = [study(-1) for study in studies]
             simulate(Rolls(), signs, games=20, jobs=-1)
         workers = set(client.run(os.getpid).values())
     assert set() < {int(path.name) for path in tmp_path.iterdir()} <= workers
-    assert_same(found[0], STUDIES[1](1))
-    assert_same(found[1], STUDIES[-1](1))
+    for results, study in zip(found, studies, strict=True):
+        assert_same(results, study(1))
 
 
 def test_an_error_in_a_worker_comes_back_with_its_traceback():

@@ -7,7 +7,7 @@ from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
 from cardlab.app.site import configure
-from cardlab.core.copying import copy_new
+from cardlab.core.files import copy_new
 from cardlab.server.jupyter import site
 from cardlab.server.main import listen, warn_of_old_widgets
 from cardlab.storage.store import FOLDER_VARIABLE
