@@ -1,28 +1,26 @@
 """A designer's page for a game."""
 
-import os
-from collections.abc import Iterator, Sequence
-from html import escape
+from collections.abc import Iterator
 from importlib.metadata import version
 from math import inf, isfinite
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import pandas as pd
 
 from cardlab.charts.marks import Row, number_format, ranked, size_note
-from cardlab.charts.pages import page
 from cardlab.charts.recipes import recipe_of
 from cardlab.charts.simulations import endings, outcomes, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart
-from cardlab.core.files import write_whole
+from cardlab.core.files import FilePath, write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
-from cardlab.experiments.anatomy import LEAD, SHARE, anatomy
+from cardlab.experiments.report_figures import LEAD, SHARE, figures_study
 from cardlab.experiments.results import Results, origin_of
-from cardlab.experiments.running import carry_out
-from cardlab.experiments.schedules import Player
+from cardlab.experiments.running import Study, run_study
+from cardlab.experiments.schedules import Players
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
+from cardlab.render import html
 from cardlab.stats.estimate import Estimate, is_settled
 from cardlab.stats.samples import FEWEST
 
@@ -31,7 +29,7 @@ _MINUS = " minus "  # in the name of the gap between two bots
 
 def report(
     game: Game,
-    bots: Player | Sequence[Player] | None = None,
+    bots: Players = None,
     games: int = 400,
     seed: int = 0,
     jobs: int = 1,
@@ -44,7 +42,12 @@ def report(
     `bots` play `games` games. The expert and random play `skill_games` each, and 0 leaves them
     out. By default that is a tenth as many, unless the game has a fast path for its expert.
     """
-    figures = carry_out(anatomy(game, bots, games, seed, skill_games), jobs, progress)
+    study = report_study(game, bots, games, seed, skill_games)
+    return cast(Report, run_study(study, jobs, progress))
+
+
+def report_study(game: Game, bots: Players, games: int, seed: int, skill: int | None) -> Study:
+    figures = yield from figures_study(game, bots, games, seed, skill)
     return Report.of(figures, origin_of(figures))
 
 
@@ -55,7 +58,7 @@ class Report(Results):
         """The page's charts, in order."""
         return list(_charts(self))
 
-    def save(self, path: str | os.PathLike[str]) -> Path:
+    def save(self, path: FilePath) -> Path:
         """Write the page as one HTML file, which needs no network."""
         return write_whole(path, report_page(self))
 
@@ -72,8 +75,8 @@ class Report(Results):
 def report_page(figures: Report) -> bytes:
     from plotly.offline import get_plotlyjs
 
-    return page(
-        "report",
+    return html.from_file(
+        "charts/html/report.html",
         title=origin_of(figures).matchups[0].game.title,
         style=STYLE,
         heading=_heading(figures),
@@ -85,33 +88,28 @@ def report_page(figures: Report) -> bytes:
         plotly=get_plotlyjs(),
         version=version("cardlab"),
         again=recipe_of(origin_of(figures)),
-    )
+    ).encode(errors="replace")
 
 
 def verdict(figures: Any) -> str:
-    """Whether the first seat has an advantage. A solitaire has no such thing to say."""
+    """A sentence on whether the first seat has an advantage. It is empty for a solitaire."""
     if (lead := dict(_rows(figures)).get(LEAD)) is None:
         return ""
     size = f" Its lead over the others' win rate is {lead.times(100):+.1f} points"
     size += f", over {counted(lead.n, 'game')}."
-    if unjudged := _unjudged(figures, lead):
-        return f"{unjudged}.{size * (lead.n >= FEWEST)}"
+    if why_not := _why_no_verdict(figures, lead):
+        return f"{why_not}.{size * (lead.n >= FEWEST)}"
     which = "an advantage" if lead.value > 0 else "a disadvantage"
     which = which if is_settled(lead) else "no clear advantage"
     return f"With these bots, the first seat has {which}.{size}"
 
 
-def _unjudged(figures: Any, lead: Estimate) -> str:
+def _why_no_verdict(figures: Any, lead: Estimate) -> str:
     """Why these games say nothing of the first seat, if they do not."""
     if lead.n < FEWEST:
         return "Too few games were played to tell whether the first seat has an advantage"
     mixed = len(set(origin_of(figures).matchups[0].names)) > 1
     return "The seats had different bots, so the first seat cannot be judged" * mixed
-
-
-def _text(tag: str, words: object, kind: str = "") -> str:
-    # The classes keep a notebook from reading mathematics between two dollar signs.
-    return f'<{tag} class="tex2jax_ignore mathjax_ignore {kind}">{escape(str(words))}</{tag}>'
 
 
 def _heading(figures: Report) -> str:
@@ -125,9 +123,9 @@ def _heading(figures: Report) -> str:
     played = f"{counted(games, 'game')} played by {listed(bots)}."
     played += " The run was interrupted." * figures.interrupted
     lines = (f"{played} {options}{'.' * bool(options)}", game.notice, game.credit)
-    paragraphs = "".join(_text("p", line) for line in lines if line)
-    found = _text("p", said, "verdict") if (said := verdict(figures)) else ""
-    return _text("h1", f"{game.title}: a designer's report") + found + paragraphs
+    return html.from_file(
+        "charts/html/heading.html", title=game.title, verdict=verdict(figures), lines=lines
+    )
 
 
 def readable(figures: Any) -> pd.DataFrame:
@@ -151,13 +149,9 @@ def readable(figures: Any) -> pd.DataFrame:
 
 
 def _table(figures: Report) -> str:
-    text, body = readable(figures), ""
-    for section, rows in text.groupby(figures["section"].to_numpy(), sort=False):
-        body += f'<tr><th colspan="5" style="text-align:left">{str(section).capitalize()}</th></tr>'
-        for row in rows.itertuples(index=False):
-            body += f"<tr>{''.join(_text('td', cell) for cell in row)}</tr>"
-    head = "".join(_text("th", name) for name in text.columns)
-    return f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    text = readable(figures)
+    sections = list(text.groupby(figures["section"].to_numpy(), sort=False))
+    return html.from_file("charts/html/figures.html", columns=text.columns, sections=sections)
 
 
 def _rows(figures: Any) -> list[Row]:
@@ -196,8 +190,8 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
     rows = [(label.removeprefix("win rate of "), rate) for label, rate in seats]
     lead = found[LEAD]
     title = "The first seat has no clear advantage"
-    if unjudged := _unjudged(figures, lead):
-        title = unjudged
+    if why_not := _why_no_verdict(figures, lead):
+        title = why_not
     elif is_settled(lead):
         side = "more" if lead.value > 0 else "less"
         title = f"The first seat wins {abs(lead.value) * 100:.0f} points {side} often than others"
@@ -214,10 +208,8 @@ def _skill(game: Game, figures: Report) -> Chart:
     rows, best = [], name.split(_MINUS)[0]
     for bot, games in skill.groupby("bot", sort=False):
         cost = estimate(games, "score")
-        taken = (
-            f"\n{cost.value:.1f} {score_name(game)} a win"
-            if scored_on_wins(game) and cost.n
-            else ""
+        taken = f"\n{cost.value:.1f} {score_name(game)} a win" * (
+            scored_on_wins(game) and cost.n > 0
         )
         rows.append((f"{bot}{taken}", estimate(games, "won")))
     title = f"No clear gap between {best} and random play"

@@ -7,11 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from cardlab import render
-from cardlab.charts.marks import needing
-from cardlab.charts.pages import page
-from cardlab.core.errors import CardlabError
-from cardlab.core.files import FilePath, write_whole
+from cardlab.charts.marks import check_frame
+from cardlab.core.files import FilePath, make_folder, write_whole
 from cardlab.core.scene import BACK
 from cardlab.core.words import seat_names
 from cardlab.experiments.replays import replay
@@ -19,6 +16,7 @@ from cardlab.experiments.results import origin_of
 from cardlab.experiments.schedules import numbered
 from cardlab.experiments.wording import standing_figures
 from cardlab.play.record import MAX_MOVES
+from cardlab.render import html, svg
 from cardlab.render.art import art
 
 MOST_FRAMES = 200  # of a replay, which then begins late
@@ -29,19 +27,16 @@ _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)$", re.IGNORECASE)  # on W
 def write_pages(standings: pd.DataFrame, folder: FilePath) -> list[Path]:
     """Write a page for each row of a tournament: its result, its errors and a lost game to replay.
 
-    The game's own bots get none, and are named on every page as the mark.
+    The game's own bots get none, and are shown on every page for comparison.
     """
-    frame = needing(standings, "tournament", "rank", "bot", "forfeits")
+    frame = check_frame(standings, "tournament", "rank", "bot", "forfeits")
     game, rows = origin_of(frame).matchups[0].game, frame.to_dict("records")
-    marks = [row for row in rows if row["bot"] in game.bots and row["games"]]
+    baselines = [row for row in rows if row["bot"] in game.bots and row["games"]]
     theirs = [row for row in rows if row["bot"] not in game.bots]
-    try:
-        (target := Path(folder).expanduser()).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise CardlabError(f"Could not write in {folder}: {error.strerror}.") from error
+    target = make_folder(folder)
     names = numbered(_file_name(row["bot"]) for row in theirs)
     return [
-        write_whole(target / f"{name}.html", _page(frame, row, marks))
+        write_whole(target / f"{name}.html", _page(frame, row, baselines))
         for name, row in zip(names, theirs, strict=True)
     ]
 
@@ -52,30 +47,30 @@ def _file_name(name: str) -> str:
     return plain + "-bot" * bool(_RESERVED.match(plain))
 
 
-def _page(frame: pd.DataFrame, row: dict[Any, Any], marks: list[dict[Any, Any]]) -> bytes:
+def _page(frame: pd.DataFrame, row: dict[Any, Any], baselines: list[dict[Any, Any]]) -> bytes:
     origin = origin_of(frame)
     game, played = origin.matchups[0].game, origin.played
     assert played is not None
     own = played[played["bot"] == row["bot"]]
     faults = own[own["error"].notna()].drop_duplicates(["seed", "error"])
     errors = faults.groupby("error", sort=False)["seed"].agg(["size", "first"])
-    return page(
-        "student",
+    return html.from_file(
+        "charts/html/student.html",
         game=game,
         rules=repr(game),
         row=row,
         files=row["files"] if isinstance(row.get("files"), str) else "",
         ranked=origin.recipe.get("ranked"),
         figures=[
-            (one["bot"], standing_figures(game, one)) for one in [row, *marks] if row["games"]
+            (one["bot"], standing_figures(game, one)) for one in [row, *baselines] if row["games"]
         ],
         errors=list(errors.nlargest(MOST_ERRORS, "size").itertuples()),
         loss=_loss(own),
-    )
+    ).encode(errors="replace")
 
 
 def _loss(own: Any) -> dict[str, Any] | None:
-    """A game lost by the rules, after some moves if there is one, or else a forfeit."""
+    """A lost game to replay: if possible, one with some moves that was not forfeited."""
     lost = own[~own["won"]]
     if lost.empty:
         return None
@@ -98,12 +93,10 @@ def _frames(states: list[Any], seat: int, pictures: dict[str, int]) -> Iterator[
     names = seat_names(states[0].game.players, seat)
     for at in range(max(0, len(states) - MOST_FRAMES), len(states)):
         scene = states[at].view(seat).scene(names=names)
-        svg = render.svg(scene)
-        for picture in {art(face.design) for zone in scene.zones for face in zone.faces} | {
-            art(BACK.design)
-        }:
-            if picture in svg:
+        drawn = svg(scene)
+        for face in (BACK, *(face for zone in scene.zones for face in zone.faces)):
+            if (picture := art(face.design)) in drawn:
                 number = pictures.setdefault(picture, len(pictures))
-                svg = svg.replace(picture, f'<use href="#card-{number}"/>')
+                drawn = drawn.replace(picture, f'<use href="#card-{number}"/>')
         news = states[at].events[len(states[at - 1].events) if at else 0 :]
-        yield {"at": at, "svg": svg, "told": " ".join(event.tell(names) for event in news)}
+        yield {"at": at, "svg": drawn, "told": " ".join(event.tell(names) for event in news)}

@@ -8,8 +8,8 @@ import typer
 
 import cardlab
 from cardlab import experiments
-from cardlab.cli import outputs, terminal, typed
-from cardlab.cli.typed import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
+from cardlab.cli import inputs, outputs, terminal
+from cardlab.cli.inputs import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
 from cardlab.core.game import Game
 from cardlab.core.words import counted
 
@@ -29,18 +29,17 @@ def simulate(
     """Play many games, and summarise them with 95% intervals."""
     from cardlab.experiments.wording import figures
 
-    outputs.check(out, read=typed.files_in(option, bot))
-    rules = typed.game(game, option, encoding, sheet)
-    bots = typed.bots(rules, bot)
-    results = experiments.simulate(rules, bots, games, seed, jobs, progress=progress)
-    with outputs.written([(out, partial(experiments.write_csv, results))]):
+    outputs.check(out, read=inputs.files_in(option, bot))
+    rules = inputs.game(game, option, encoding, sheet)
+    bots = inputs.bots(rules, bot)
+    play = partial(experiments.simulate, rules, bots, games, seed, jobs, progress=progress)
+    with outputs.results_of(play, out) as results:
         terminal.heading(rules, f"{counted(len(results) // rules.players, 'game')}, seed {seed}")
         for row in experiments.summary(results).to_dict("records"):
             terminal.line()
             terminal.line(row["bot"] + (f", as Player {row['seat'] + 1}" if "seat" in row else ""))
             for label, text in figures(rules, row).items():
                 terminal.line(f"  {label:<22}{text}")
-    terminal.finish(results)
 
 
 def tournament(
@@ -67,31 +66,21 @@ def tournament(
     progress: Bar = None,
 ) -> None:
     """Rank handed-in bots. Their code runs with your permissions: this is no sandbox."""
-    outputs.check(out, games_out, folder=pages, read=[folder, *typed.files_in(option, bot)])
-    rules = typed.game(game, option, encoding, sheet)
-    entrants: list[Path | str] = [folder, *(typed.as_named(rules, text) for text in bot or [])]
-    results = cardlab.tournament(
-        rules,
-        entrants,
-        games,
-        seed,
-        jobs,
-        move_seconds=move_seconds,
-        progress=progress,
-        check=check,
-    )
-    rows = results.to_dict("records")
-    writers: outputs.Writers = [
-        (out, partial(experiments.write_csv, results)),
-        (games_out, partial(experiments.write_csv, results.played)),
-        (pages, lambda path: cardlab.charts.write_pages(results, path)),
-    ]
-    with outputs.written(writers):
+    outputs.check(out, games_out, folder=pages, read=[folder, *inputs.files_in(option, bot)])
+    rules = inputs.game(game, option, encoding, sheet)
+    entrants: list[Path | str] = [folder, *(inputs.bot_name(rules, text) for text in bot or [])]
+    how: dict[str, Any] = {"move_seconds": move_seconds, "progress": progress, "check": check}
+    with outputs.results_of(
+        partial(cardlab.tournament, rules, entrants, games, seed, jobs, **how),
+        out,
+        (games_out, lambda results, path: experiments.write_csv(results.played, path)),
+        (pages, lambda results, path: cardlab.charts.write_pages(results, path)),
+    ) as results:
+        rows = results.to_dict("records")
         if check:
             _print_check(rules, rows, move_seconds)
         else:
             _print_standings(rules, rows, seed)
-    terminal.finish(results)
     if any(map(_fault, rows)) if check else not any(row["games"] for row in rows):
         raise typer.Exit(1)
 
@@ -129,7 +118,6 @@ def _print_check(game: Game, rows: list[dict[Any, Any]], move_seconds: float) ->
                 )
         elif row["games"] and "Deal " in told:
             told += " To see it again, play that deal with cardlab.Match(game, deal).play_out(bot)."
-        files = (
-            f" Files: {row['files']}." if row["games"] and isinstance(row.get("files"), str) else ""
-        )
-        terminal.paragraphs([f"{row['bot']} {told}{files}"])
+        if row["games"] and isinstance(row.get("files"), str):
+            told += f" Files: {row['files']}."
+        terminal.paragraphs([f"{row['bot']} {told}"])

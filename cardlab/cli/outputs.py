@@ -4,19 +4,24 @@ import os
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import typer
 
+from cardlab import experiments
 from cardlab.core.errors import CardlabError
-from cardlab.core.files import check_writable, read_up_to
+from cardlab.core.files import check_writable, make_folder, read_up_to
+from cardlab.experiments.faults import WorkerError
+from cardlab.experiments.interrupts import first_interrupt_only
 
-Writers = Iterable[tuple[Path | None, Callable[[Path], object]]]
+INTERRUPTED = 130  # the status that shells give to Ctrl-C
 
 
 def check(*outs: Path | None, folder: Path | None = None, read: Iterable[object] = ()) -> None:
-    """`folder` is made if need be. `read` are the names of any files that the command reads."""
+    """Raise unless each output is distinct, writable and not in `read`. `folder` is created."""
     for one, other in combinations(filter(None, (*outs, folder)), 2):
         if _is_same(one, other):
             raise CardlabError(f"{one} is given for two outputs. Give each a name of its own.")
@@ -25,11 +30,7 @@ def check(*outs: Path | None, folder: Path | None = None, read: Iterable[object]
         if out.expanduser().exists() and any(_is_same(out, Path(str(name))) for name in read):
             raise CardlabError(f"{out} is read by this command. Write to another file.")
     if folder:
-        try:
-            folder.expanduser().mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=folder.expanduser()).close()
-        except OSError as error:
-            raise CardlabError(f"Could not write in {folder}: {error.strerror}.") from error
+        check_writable(make_folder(folder) / "page.html")
 
 
 def _is_same(one: Path, other: Path) -> bool:
@@ -41,7 +42,32 @@ def _is_same(one: Path, other: Path) -> bool:
 
 
 @contextmanager
-def written(writers: Writers) -> Iterator[None]:
+def results_of(
+    play: Callable[[], Any], csv: Path | None, *more: tuple[Path | None, Callable[..., object]]
+) -> Iterator[Any]:
+    """Play, write the results, and yield them for printing. A run cut short then fails.
+
+    They go to `csv`, and to each path of `more` by its `write(results, path)`.
+    """
+    died = None
+    with first_interrupt_only():
+        try:
+            results = play()
+        except WorkerError as error:
+            died, results = error, error.results
+            if results is None:
+                raise
+        writers = (csv, experiments.write_csv), *more
+        with writing([(path, partial(write, results)) for path, write in writers]):
+            yield results
+    if died:
+        raise CardlabError(f"{died} The results are of the games before it.")
+    if results.interrupted:
+        raise typer.Exit(INTERRUPTED)
+
+
+@contextmanager
+def writing(writers: Iterable[tuple[Path | None, Callable[[Path], object]]]) -> Iterator[None]:
     """Write the files, let the caller print its results, and then say how the writing went."""
     wrote, failed = [], []
     for path, write in writers:
@@ -50,7 +76,7 @@ def written(writers: Writers) -> Iterator[None]:
                 write(path)
                 wrote.append(path)
             except CardlabError as error:
-                failed.append(f"{error} {_rescued(path, write)}".strip())
+                failed.append(f"{error} {_write_elsewhere(path, write)}".strip())
     yield
     for path in wrote:
         typer.echo(f"\nWrote {path}{_misnamed(path)}")
@@ -59,7 +85,7 @@ def written(writers: Writers) -> Iterator[None]:
 
 
 def _misnamed(path: Path) -> str:
-    """A program that trusts the ending would call the file damaged."""
+    """A warning if the file's extension names a format that it is not in, or else nothing."""
     if (ending := path.suffix.lower()) not in (".pdf", ".xlsx", ".xls", ".ods", ".docx"):
         return ""
     if read_up_to(path, 9).lower().startswith(b"<!doctype"):
@@ -69,7 +95,7 @@ def _misnamed(path: Path) -> str:
     return f", which is CSV and not {ending}. Rename it to .csv, and a spreadsheet will open it."
 
 
-def _rescued(path: Path, write: Callable[[Path], object]) -> str:
+def _write_elsewhere(path: Path, write: Callable[[Path], object]) -> str:
     with suppress(CardlabError, OSError):
         write(spare := Path(tempfile.mkdtemp(prefix="cardlab-")) / path.name)
         return f"It is in {spare} instead."

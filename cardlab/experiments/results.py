@@ -1,6 +1,5 @@
 """A DataFrame that remembers its games, and CSV that is safe to open."""
 
-import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ import cloudpickle
 import pandas as pd
 
 from cardlab.core.errors import CardlabError, quote
-from cardlab.core.files import write_whole
+from cardlab.core.files import FilePath, write_whole
 from cardlab.core.game import Game
 from cardlab.experiments.schedules import Matchup
 
@@ -21,14 +20,14 @@ _FORMULA = re.compile(r"""(^|[;\t\r\n])(?=[\s"]*[-=+@＝＋－＠])""")
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """What a result came from. A summary has the rows `played`, which it groups by `keys`."""
+    """The matchups behind a result. A summary also has its games, `played`, grouped by `keys`."""
 
     matchups: tuple[Matchup, ...]
     played: "Results | None" = None
     keys: tuple[str, ...] = ()
     moves: Mapping[tuple[str, str, int], str] = field(default_factory=dict)
     interrupted: bool = False
-    recipe: Mapping[str, Any] = field(default_factory=dict)  # what a page must say of the run
+    recipe: Mapping[str, Any] = field(default_factory=dict)  # the run's arguments, for its page
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (cloudpickle.dumps(vars(self)),)  # plain pickle refuses a lambda
@@ -113,7 +112,7 @@ def origin_of(results: object) -> Origin:
 
 
 def matchup_of(results: pd.DataFrame) -> Matchup | None:
-    """That of the first row. Rows read back from a file have forgotten it."""
+    """The first row's matchup, or None for rows without an origin, such as those from a file."""
     origin = results._origin if isinstance(results, Results) else None
     if origin is None:
         return None
@@ -126,7 +125,7 @@ def game_of(results: pd.DataFrame) -> Game | None:
     return matchup.game if matchup else None
 
 
-def summarising(frame: pd.DataFrame, played: pd.DataFrame, *keys: str, **recipe: Any) -> Results:
+def as_summary(frame: pd.DataFrame, played: pd.DataFrame, *keys: str, **recipe: Any) -> Results:
     """`frame` as a summary of the rows `played`, a row for each value of `keys`."""
     if not isinstance(played, Results) or played._origin is None:
         return Results.of(frame, None)
@@ -153,7 +152,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "replace")
 
 
-def write_csv(frame: pd.DataFrame, path: str | os.PathLike[str]) -> Path:
+def write_csv(frame: pd.DataFrame, path: FilePath) -> Path:
     """Write any DataFrame for a spreadsheet. A failed write leaves the old file whole."""
     if not isinstance(frame, pd.DataFrame | pd.Series):
         raise CardlabError(f"write_csv takes a DataFrame and then a path, not {quote(frame)}.")

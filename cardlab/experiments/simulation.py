@@ -1,19 +1,19 @@
 """Playing one game many times."""
 
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable
 from typing import Self
 
 from cardlab.core.game import Game
-from cardlab.core.work import BREATH, SLICE
+from cardlab.core.work import GAP, SLICE
 from cardlab.experiments.results import Results
-from cardlab.experiments.running import Runner
-from cardlab.experiments.schedules import Player, Schedule, deal_seeds, seated
+from cardlab.experiments.running import Runner, Study, run_study
+from cardlab.experiments.schedules import Players, Schedule, deal_seeds, seated
 from cardlab.play.match import check_game
 
 
 def simulate(
     game: Game,
-    bots: Player | Sequence[Player] | None = None,
+    bots: Players = None,
     games: int = 1000,
     seed: int = 0,
     jobs: int = 1,
@@ -26,7 +26,11 @@ def simulate(
     There is a row per game and seat. Each `seed` gives its own batch of deals, or `seeds` names
     them. The rows are the same for any number of `jobs`, and an interrupt returns those finished.
     """
-    return _tidy(Simulation(game, bots, games, seed, seeds=seeds)._runner.finish(jobs, progress))
+    return run_study(_study(Simulation(game, bots, games, seed, seeds=seeds)), jobs, progress)
+
+
+def _study(simulation: "Simulation") -> Study:
+    return _tidy((yield simulation._runner))
 
 
 def _tidy(rows: Results) -> Results:
@@ -44,7 +48,7 @@ class Simulation:
     def __init__(
         self,
         game: Game,
-        bots: Player | Sequence[Player] | None = None,
+        bots: Players = None,
         games: int = 1000,
         seed: int = 0,
         *,
@@ -81,7 +85,7 @@ class Simulation:
 
         while not self.done:
             yield self.advance(seconds)
-            await asyncio.sleep(BREATH)
+            await asyncio.sleep(GAP)
 
     def cancel(self) -> None:
         """Stop. The games finished so far are kept."""

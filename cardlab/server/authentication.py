@@ -6,16 +6,15 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 import segno
-from jinja2 import Environment, FileSystemLoader
 from tornado.web import HTTPError, RequestHandler
 
 from cardlab.core.errors import CardlabError
+from cardlab.render import html
 from cardlab.server.devices import Devices, new_token
 from cardlab.server.jupyter.base import BaseHandler
-from cardlab.server.jupyter.site import TEMPLATE
 
 COOKIE = "cardlab-visitor"
-TEMPLATES = Environment(loader=FileSystemLoader(TEMPLATE), autoescape=True)
+_PAGES = "server/jupyter/share/voila/templates/cardlab/pages"  # beside the frame that lessons have
 
 
 class Browser(NamedTuple):
@@ -109,8 +108,9 @@ class SiteHandler(BaseHandler):
 
     def _write_page(self, template: str, **about: Any) -> None:
         places = {"root": self.base_url, "pages": f"{self.base_url}voila/render/"}
-        page = TEMPLATES.get_template(f"pages/{template}.html")
-        self.write(page.render(url=self.asset_url, **places, **about))
+        self.write(
+            html.from_file(f"{_PAGES}/{template}.html", url=self.asset_url, **places, **about)
+        )
 
     def write_error(self, status_code: int, **how: Any) -> None:
         error = how.get("exc_info", [None, None])[1]

@@ -13,7 +13,7 @@ from cardlab.core.chance import read_seed
 from cardlab.core.errors import CardlabError
 from cardlab.server.my_work import TEACHES, CarryOn, KeyLink, MyFile, MyWork
 from cardlab.server.page_handler import PageHandler
-from cardlab.storage.records import Class
+from cardlab.storage.records import Answer, Class
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _NO_CLASS = "No class has that code. It may be mistyped, or the class may have been deleted."
@@ -184,6 +184,7 @@ class OneStudent(TeachersPage):
             student=student,
             register=Register(taught, self.folder, [student]),
             code=keys.waiting_code(taught, student.user),
+            unanswered=Answer(""),
             hours=keys.CODE_HOURS,
         )
 

@@ -9,13 +9,21 @@ from tornado.web import HTTPError
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
-from cardlab.server.authentication import TEMPLATES, SiteHandler, browser_of, invitation
+from cardlab.render import html
+from cardlab.server.authentication import SiteHandler, browser_of, invitation
 
-TEMPLATES.filters["counted"] = counted
-TEMPLATES.filters["plain"] = lambda text: text.replace("**", "").replace("`", "")
-TEMPLATES.filters["when"] = lambda seconds: Markup(
-    '<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0:%d %b %Y, %H:%M} UTC</time>'
-).format(datetime.fromtimestamp(seconds, UTC))
+
+def _when(seconds: float) -> Markup:
+    """A time in UTC, which the page's script shows in the reader's own zone."""
+    text = '<time datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0:%d %b %Y, %H:%M} UTC</time>'
+    return Markup(text).format(datetime.fromtimestamp(seconds, UTC))
+
+
+def _plain(markdown: str) -> str:
+    return markdown.replace("**", "").replace("`", "")
+
+
+html.add_filters(counted=counted, plain=_plain, when=_when)
 
 
 class PageHandler(SiteHandler):

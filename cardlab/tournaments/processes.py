@@ -1,10 +1,8 @@
-"""The referee's end of the line to one bot's process."""
+"""Starting one bot's process, and asking it for moves within a time limit."""
 
 import json
 import os
 import signal
-import subprocess
-import sys
 import tempfile
 import weakref
 from contextlib import suppress
@@ -17,14 +15,13 @@ from typing import Any
 
 import cloudpickle
 
-from cardlab.core.children import ONE_THREAD
+from cardlab.core.children import HAS_GROUPS, ONE_THREAD, Child, same_imports
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import View
 from cardlab.tournaments.handins import HandIn
-from cardlab.tournaments.host import end_descendants
 
 Entry = str | bytes | HandIn  # one of the game's own bots, a pickled function, or files
-PATIENCE = 120.0  # seconds for what is our own work, such as starting Python
+SETUP_SECONDS = 120.0  # the limit for cardlab's own work, such as starting Python
 _LONGEST_LINE = 100_000
 _SETTINGS = {
     "PYTHONHASHSEED": "0",  # so that a bot that loops over a set plays alike in every process
@@ -32,31 +29,21 @@ _SETTINGS = {
     "MPLBACKEND": "agg",
     **ONE_THREAD,
 }
-_HAS_GROUPS = hasattr(os, "killpg")
 
 
 class Forfeit(Exception):
-    """What a bot did wrong."""
+    """A bot has lost a game by a fault. The message says what it did."""
 
 
 class BotProcess:
-    """It runs only while it is being asked. Someone must call `keep_time` meanwhile."""
+    """A bot's process, paused between its moves. Another thread must call `check_deadline`."""
 
     def __init__(self, entry: Entry) -> None:
         self._entry: str | bytes | Path
         self._entry, folder, scratch = _unpacked(entry)
-        paths = os.pathsep.join(str(Path(path).absolute()) for path in sys.path)
-        self._child = subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.host"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd=folder,
-            env={**os.environ, **_SETTINGS, "PYTHONPATH": paths},
-            process_group=0 if _HAS_GROUPS else None,
-        )
-        self._groups = [self._child.pid]
-        guard = _guard(self._child.pid) if _HAS_GROUPS else None
-        self.close = weakref.finalize(self, _close, self._child, self._groups, scratch, guard)
+        env = _SETTINGS | same_imports()
+        self._child = Child("-P", "-m", f"{__package__}.bot_server", env=env, cwd=folder)
+        self.close = weakref.finalize(self, _close, self._child, scratch)
         self._deadline, self._late, self._paused, self._lost = inf, False, False, False
 
     @property
@@ -65,7 +52,7 @@ class BotProcess:
 
     def load(self, game: bytes, seconds: float) -> None:
         try:
-            self._ask((game, self._entry, seconds), "ready", PATIENCE)
+            self._ask((game, self._entry), "ready", SETUP_SECONDS)
         except Forfeit:
             raise CardlabError("Could not start a process for the tournament's bots.") from None
         try:
@@ -75,43 +62,43 @@ class BotProcess:
             self.close()
             raise Forfeit(f"{fault}{during}") from None
 
-    def sit(self, seed: int, practice: bool = False) -> None:
+    def begin_game(self, seed: int, practice: bool = False) -> None:
         """Begin a game, with `seed` for Python's and NumPy's global generators."""
-        player = self._ask((seed, practice), "seated", PATIENCE)
+        player = self._ask((seed, practice), "seated", SETUP_SECONDS)
         if player != self._child.pid and _is_in_session(player):
-            self._groups[1:] = [player]
+            self._child.track(player)
         self._views = cloudpickle.Pickler(self._child.stdin)
 
     def choose(self, view: View, rng: Random, seconds: float | None) -> str:
-        return str(self._ask((view, rng, seconds), "move", seconds, self._views))
+        return str(self._ask((view, rng), "move", seconds, self._views))
 
-    def leave(self) -> None:
+    def end_game(self) -> None:
         with suppress(Forfeit):
             self._ask(None, "left", 5, self._views)
-        del self._groups[1:], self._views
+        self._child.track()
+        del self._views
         self.pause()
 
     def pause(self) -> None:
         """Stop it, with whatever it has left running, until it is next asked."""
-        if _HAS_GROUPS and self.alive and not self._paused:
+        if HAS_GROUPS and self.alive and not self._paused:
             self._paused = True
-            _signal(self._groups, signal.SIGSTOP)
+            self._child.signal_groups(signal.SIGSTOP)
 
-    def keep_time(self) -> None:
+    def check_deadline(self) -> None:
         if monotonic() > self._deadline:
             self._late = True
             self.kill()
 
     def kill(self) -> None:
-        """From any thread. The one that is waiting for an answer then finds the line closed."""
+        """Kill it, from any thread. A thread that is waiting for its answer gets a Forfeit."""
         if self.close.alive:
-            _kill(self._child, self._groups)
+            self._child.kill_all()
 
     def _ask(self, question: object, wanted: str, seconds: float | None, by: Any = None) -> Any:
-        assert self._child.stdin and self._child.stdout
         if self._paused:
             self._paused = False
-            _signal(self._groups, signal.SIGCONT)
+            self._child.signal_groups(signal.SIGCONT)
         self._deadline = monotonic() + (seconds or inf)
         try:
             if question is not ...:
@@ -151,43 +138,14 @@ def _unpacked(entry: Entry) -> tuple[str | bytes | Path, Path | None, Path | Non
 
 
 def _is_in_session(group: object) -> bool:
-    """A number that came from a bot's process is checked before anything is sent to it."""
+    """Whether a number sent by a bot's process is safe to signal as a process group."""
     with suppress(OSError, OverflowError):
-        ours = isinstance(group, int) and group > 1 and _HAS_GROUPS and group != os.getpgrp()
+        ours = isinstance(group, int) and group > 1 and HAS_GROUPS and group != os.getpgrp()
         return ours and isinstance(group, int) and os.getsid(group) == os.getsid(0)
     return False
 
 
-def _guard(group: int) -> "subprocess.Popen[bytes]":
-    """Ends the group once the referee has gone, which a paused process cannot notice."""
-    script = f"read line; sleep 1; kill -KILL -{group} 2>/dev/null"
-    return subprocess.Popen(["/bin/sh", "-c", script], stdin=subprocess.PIPE, process_group=0)
-
-
-def _signal(groups: list[int], number: int) -> None:
-    for group in groups[::-1]:
-        with suppress(OSError):
-            os.killpg(group, number)
-
-
-def _kill(child: "subprocess.Popen[bytes]", groups: list[int]) -> None:
-    if child.returncode is None:
-        end_descendants(child.pid)
-    if _HAS_GROUPS:
-        _signal(groups, signal.SIGKILL)
-    else:
-        child.kill()
-
-
-def _close(
-    child: "subprocess.Popen[bytes]",
-    groups: list[int],
-    scratch: Path | None,
-    guard: "subprocess.Popen[bytes] | None",
-) -> None:
-    _kill(child, groups)
-    for process in filter(None, (guard, child)):
-        with suppress(OSError), process:
-            process.kill()
+def _close(child: Child, scratch: Path | None) -> None:
+    child.close()
     if scratch:
         rmtree(scratch, ignore_errors=True)

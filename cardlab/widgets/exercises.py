@@ -7,7 +7,6 @@ exercises that can be solved and can be failed.
 import inspect
 import traceback
 from collections.abc import Callable, Mapping, Sequence
-from html import escape
 from textwrap import dedent
 from tokenize import TokenError
 from typing import Any
@@ -16,6 +15,7 @@ from IPython.display import HTML, display
 
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.course.numbers import amount, read_number, whole_in
+from cardlab.render import html
 from cardlab.storage.records import Try
 from cardlab.widgets.forms.long_run import LongRun
 from cardlab.widgets.forms.prose import Shown, say
@@ -23,9 +23,10 @@ from cardlab.widgets.questions.challenge import Challenge
 from cardlab.widgets.questions.exercise import Asking, Exercise
 from cardlab.widgets.questions.handout import prepare_handout
 from cardlab.widgets.questions.reveal_gate import hold_back_for
-from cardlab.widgets.still import in_a_handout
+from cardlab.widgets.snapshot import in_a_handout
 
 __all__ = ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
+_VERDICT = '<p class="cl cl-outcome" data-mood="{{ mood }}">{{ words }}</p>'
 _LONGEST_CODE = 4000  # characters that are kept of a reader's function
 
 if in_a_handout():
@@ -205,8 +206,7 @@ class Coding(Exercise):
         mood, words = ("bad", f"Not yet. {fault}") if fault else ("good", "Right.")
         if unkept:
             mood, words = "bad", f"This answer was not taken, so check it again. {unkept}"
-        verdict = f'<p class="cl cl-outcome" data-mood="{mood}">{escape(words)}</p>'
-        return HTML(verdict)  # type: ignore[no-untyped-call]
+        return HTML(html.from_text(_VERDICT, mood=mood, words=words))  # type: ignore[no-untyped-call]
 
     def _solution(self) -> str:
         return f"```python\n{_source(self.solution)}\n```"

@@ -7,7 +7,7 @@ import traitlets
 from ipywidgets import DOMWidget, VBox
 
 from cardlab.widgets.base import SCRIPTS, Sent, Widget, field, static
-from cardlab.widgets.still import Still
+from cardlab.widgets.snapshot import WithSnapshot
 
 
 class Form(Widget):
@@ -40,7 +40,7 @@ class Form(Widget):
             self._press(button, value)
 
 
-class Task(Still, VBox):  # type: ignore[misc]
+class Task(WithSnapshot, VBox):  # type: ignore[misc]
     """A box that is headed by its kind."""
 
     kind: str

@@ -1,12 +1,12 @@
 """Work that is too long for a page to wait for, behind a button."""
 
 from collections.abc import Callable, Iterator
-from html import escape
 from typing import Any
 
 from ipywidgets import DOMWidget
 
-from cardlab.core.errors import explain
+from cardlab.core.work import Stop
+from cardlab.render import html
 from cardlab.widgets.base import in_slices
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
@@ -23,12 +23,13 @@ class LongRun(Task):
 
     def __init__(self, label: str, work: Callable[[], Iterator[Any]], *controls: DOMWidget) -> None:
         self._label, self._work = label, work
-        self._stop: Callable[[], object] = lambda: None
+        self._stop: Stop = lambda: None
         self.form, self.shown = Form(self._press, buttons=[label]), Shown()
         super().__init__([*controls, self.form, self.shown])
 
-    def still(self) -> str:
-        return f"<p><b>A longer run</b>, for the live lesson: {escape(self._label)}.</p>"
+    def snapshot(self) -> str:
+        words = "<p><b>A longer run</b>, for the live lesson: {{ label }}.</p>"
+        return html.from_text(words, label=self._label)
 
     def _press(self, button: str, value: str) -> None:
         if button == "Stop":
@@ -37,20 +38,17 @@ class LongRun(Task):
         else:
             self.form.buttons, self.form.progress = ["Stop"], 0.0
             self.form.tell("")
-            self._stop = in_slices(self._steps())
+            self._stop = in_slices(self._steps, self._show, lambda why: self._finish(why, "bad"))
 
-    def _steps(self) -> Iterator[None]:
-        try:
-            for step in self._work():
-                done, *things = step if isinstance(step, tuple) else (step,)
-                self.form.progress = round(float(done), 2)
-                if things:
-                    self.shown.show(*things)
-                yield
-        except Exception as error:
-            self._finish(explain(error), "bad")
-        else:
-            self._finish("Finished.")
+    def _steps(self) -> Iterator[Any]:
+        yield from self._work()
+        self._finish("Finished.")
+
+    def _show(self, step: Any) -> None:
+        done, *things = step if isinstance(step, tuple) else (step,)
+        self.form.progress = round(float(done), 2)
+        if things:
+            self.shown.show(*things)
 
     def _finish(self, verdict: str, mood: str = "") -> None:
         self.form.buttons, self.form.progress = [self._label], None

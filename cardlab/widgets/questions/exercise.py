@@ -1,7 +1,6 @@
 """What every question is made of: a box, its words, a form, and a record that is kept."""
 
 from collections.abc import Sequence
-from html import escape
 from inspect import cleandoc
 from typing import Any
 
@@ -10,9 +9,15 @@ from ipywidgets import DOMWidget
 from cardlab.core.errors import CardlabError
 from cardlab.course.numbers import Ambiguous, amount, read_number, whole_in
 from cardlab.course.work import Step
+from cardlab.render import html
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown, as_html
 from cardlab.widgets.questions.page import Kept
+
+_ON_PAPER = """<p class="cl-asked"><b>{{ asked.heading }}</b></p>{{ question|safe -}}
+<ul style="list-style: none; padding: 0">
+{%- for choice in asked.form.choices %}<li>☐ {{ choice }}</li>{% endfor -%}
+</ul>{% if blank %}<p>{{ blank }}</p>{% endif %}"""
 
 
 class Asking(Task):
@@ -36,14 +41,10 @@ class Asking(Task):
         self.form.attempt(self._kept.open)
         self._show()
 
-    def still(self) -> str:
-        choices = "".join(f"<li>☐ {escape(choice)}</li>" for choice in self.form.choices)
-        unit, blank = self.form.unit, "…" * 8
-        field = "" if unit is None else f"<p>{escape(amount(0, unit).replace('0', blank, 1))}</p>"
-        return (
-            f'<p class="cl-asked"><b>{self.heading}</b></p>{as_html(self.question)}'
-            f'<ul style="list-style: none; padding: 0">{choices}</ul>{field}'
-        )
+    def snapshot(self) -> str:
+        unit = self.form.unit
+        blank = "" if unit is None else amount(0, unit).replace("0", "…" * 8, 1)
+        return html.from_text(_ON_PAPER, asked=self, question=as_html(self.question), blank=blank)
 
     def _press(self, button: str, value: str) -> None:
         raise NotImplementedError

@@ -13,8 +13,9 @@ from IPython.core.getipython import get_ipython
 from IPython.utils.capture import capture_output
 
 from cardlab.course.outline import cells_of
+from cardlab.render import html
 from cardlab.widgets.questions.page import notebook_file, running_cell
-from cardlab.widgets.still import on_the_web, show_raw
+from cardlab.widgets.snapshot import on_the_web, show_raw
 
 _WAITING = "This appears once you have made the prediction above."
 
@@ -69,7 +70,8 @@ class _RevealGate:
 
 
 def _show_later(output: Any, guess: Guess, words: str) -> None:
-    place = show_raw({"text/html": f"<em>{words}</em>", "text/plain": words}, display_id=True)
+    shown = html.from_text("<em>{{ words }}</em>", words=words)
+    place = show_raw({"text/html": shown, "text/plain": words}, display_id=True)
     guess.when_made(lambda: place.update(output.data, raw=True, metadata=output.metadata))
 
 

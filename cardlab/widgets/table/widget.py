@@ -1,11 +1,10 @@
 """The card table: a Table, with a widget's traits as its transport."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import traitlets
 
-from cardlab.core.errors import explain
 from cardlab.core.game import Bot
 from cardlab.core.work import Job, Stop
 from cardlab.play.match import Match
@@ -19,7 +18,7 @@ from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
 from cardlab.tables.table import Table
 from cardlab.widgets.base import SCRIPTS, Sent, Widget, in_slices, static
-from cardlab.widgets.still import Still, picture
+from cardlab.widgets.snapshot import WithSnapshot, picture
 
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
@@ -31,20 +30,7 @@ STYLE = static(
 )
 
 
-def between_clicks(job: Job, take: Callable[[Any], object], fail: Callable[[str], object]) -> Stop:
-    def work() -> Iterator[None]:
-        try:
-            for result in job():
-                if result is not None:
-                    take(result)
-                yield
-        except Exception as error:
-            fail(explain(error))
-
-    return in_slices(work())
-
-
-class TableWidget(Still, Widget):
+class TableWidget(WithSnapshot, Widget):
     """Make one with `cardlab.table`. `match` is live: play on it and the cards move."""
 
     _esm, _css = SCRIPT, STYLE
@@ -95,7 +81,7 @@ class TableWidget(Still, Widget):
             for name, part in {**parts, "match": self.client.live.match}.items():
                 setattr(self, name, part)
 
-    def still(self) -> str:
+    def snapshot(self) -> str:
         return picture(svg(self.client.scene), self.match.game.title)
 
     def give(self, name: str, data: bytes) -> None:
@@ -113,7 +99,7 @@ class TableWidget(Still, Widget):
             with self.hold_sync():
                 take(result)
 
-        return between_clicks(job, take_whole, fail or self.client.complain)
+        return in_slices(job, take_whole, fail or self.client.complain)
 
     run_here = run
 

@@ -1,28 +1,20 @@
-"""What stands in for a widget where no kernel is behind it: in a saved notebook or a handout."""
+"""A widget's static snapshot, which a saved notebook or a handout shows in its place."""
 
 import os
 import sys
-from base64 import b64encode
 from functools import cache
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from IPython.display import display
 
-# Jupyter would say "model not found" for a widget that outlived its kernel, and shows no other
-# form of it. So the still is an output of its own, and whichever of the two is dead is hidden.
-_LIVE = ":has(.jp-OutputArea-output > .lm-Widget)"
-_ONE_OF_THE_TWO = f"""<style>
-.jp-OutputArea-child:not({_LIVE}):has(+ * .cl-still),
-.jp-OutputArea-child{_LIVE} + :has(.cl-still) {{ display: none !important; }}
-</style>"""
+from cardlab.render import html
+
 _VIEW = "application/vnd.jupyter.widget-view+json"
-_BOX = "max-width: 860px; padding: 4px 18px; border: 1px solid #8888; border-radius: 12px"
-_GO_ON = "<p><em>This is a picture. To go on, choose <b>Run ▸ Run All Cells</b>.</em></p>"
 
 
 def on_the_web() -> bool:
+    """Whether Voila started this kernel."""
     return "VOILA_REQUEST_URL" in os.environ
 
 
@@ -41,20 +33,20 @@ def in_a_handout() -> bool:
 
 
 def picture(svg: str, words: str) -> str:
-    """A notebook that is not trusted loses its inline drawings, but keeps its images."""
+    """An SVG drawing as HTML: an image, because an untrusted notebook drops inline SVG."""
     if in_a_handout():
-        return f"<p>{svg}</p>"
-    source = f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-    return f'<p><img src="{source}" alt="{escape(words)}"></p>'
+        return html.from_text("<p>{{ svg|safe }}</p>", svg=svg)
+    image = """<p><img src="{{ svg|data_url('image/svg+xml') }}" alt="{{ words }}"></p>"""
+    return html.from_text(image, svg=svg.encode(), words=words)
 
 
-class Still:
-    """For a widget that is shown with a still of itself."""
+class WithSnapshot:
+    """A mixin that displays a widget's static snapshot after the widget itself."""
 
     model_id: str
 
-    def still(self) -> str:
-        """As HTML. It gives no answer away."""
+    def snapshot(self) -> str:
+        """The snapshot as HTML. It must not reveal an answer."""
         return ""
 
     def _ipython_display_(self) -> None:
@@ -65,8 +57,11 @@ class Still:
             metadata = bundle[1] if isinstance(bundle, tuple) else {}
             show_raw({_VIEW: view, "text/plain": f"<{type(self).__name__}>"}, metadata=metadata)
         if not (on_the_web() or "google.colab" in sys.modules):  # Colab would show both at once
-            words = self.still() + ("" if in_a_handout() else _ONE_OF_THE_TWO + _GO_ON)
-            box = f'<div class="cl-still" style="{_BOX}">{words}</div>' if words else ""
+            snapshot, handout, box = self.snapshot(), in_a_handout(), ""
+            if snapshot or not handout:
+                box = html.from_file(
+                    "widgets/html/snapshot.html", snapshot=snapshot, handout=handout
+                )
             show_raw({"text/html": box, "text/plain": ""})
 
 

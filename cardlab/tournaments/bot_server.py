@@ -1,4 +1,4 @@
-"""One bot's own process. It is sent that bot's views, and answers with lines of JSON.
+"""The program in a bot's process. It is sent that bot's views, and answers with lines of JSON.
 
 Each game is played in a fork, which then ends. So nothing that a bot saw from one seat is left
 when it plays the same deal from another, and nothing that it started runs on.
@@ -14,39 +14,37 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from cardlab.core.children import kill_descendants, pipes_to_parent
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot
 from cardlab.experiments.faults import raised, refused
-from cardlab.experiments.global_chance import seed_globals
+from cardlab.experiments.global_random import seed_globals
 from cardlab.tournaments.botfiles import BotFile
 
-_LEFT = 77  # the status of a fork whose game is over
+_GAME_OVER = 77  # the status of a fork whose game is over
 
 
-class Host:
+class BotServer:
     def __init__(self) -> None:
-        self._inbox, self._outbox = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
-        for stream in (0, 1, 2):  # bots may print and call input() as they please
-            os.dup2(nowhere, stream)
-        self._forking, self._dumps, self._reader = (
-            False,
-            json.JSONEncoder().encode,
-            pickle.Unpickler,
-        )
+        os.dup2(nowhere, 2)  # what a bot prints is thrown away
+        self._inbox, self._outbox = pipes_to_parent()
+        # Taken now, because a bot may patch these modules.
+        self._dumps, self._reader = json.JSONEncoder().encode, pickle.Unpickler
+        self._forking = False
         if hasattr(os, "fork"):
-            os.register_at_fork(after_in_child=lambda: self._hang_up(nowhere))
+            os.register_at_fork(after_in_child=lambda: self._close_pipes(nowhere))
 
-    def _hang_up(self, nowhere: int) -> None:
-        """A process that the bot starts must not hold the referee's line open."""
+    def _close_pipes(self, nowhere: int) -> None:
+        """Close the referee's pipes in a process that the bot has forked."""
         for pipe in () if self._forking else (self._inbox, self._outbox):
             os.dup2(nowhere, pipe.fileno())
 
     def serve(self) -> None:
-        game, entry, seconds = self._reader(self._inbox).load()
+        game, entry = self._reader(self._inbox).load()
         game = pickle.loads(game)
-        self._say("ready")
-        if bot := self._load(game, entry, seconds):
+        self._send("ready")
+        if bot := self._load(game, entry):
             # A thread does not survive a fork, and the game's own bots remember nothing.
             fresh = hasattr(os, "fork") and threading.active_count() == 1
             while True:
@@ -55,10 +53,9 @@ class Host:
                     self._play_in_a_fork(bot, seed)
                 else:
                     self._play(bot, seed)
-                self._say("left")
+                self._send("left")
 
-    def _load(self, game: Any, entry: str | bytes | Path, seconds: float) -> Bot | None:
-        _end_after(seconds)
+    def _load(self, game: Any, entry: str | bytes | Path) -> Bot | None:
         seed_globals(0)
         try:
             if isinstance(entry, Path):
@@ -67,11 +64,11 @@ class Host:
             else:
                 bot = game.bot(entry if isinstance(entry, str) else pickle.loads(entry))
         except CardlabError as error:
-            self._say("fault", str(error))
+            self._send("fault", str(error))
         except BaseException as error:
-            self._say("fault", f"could not be loaded. It {raised(error)}")
+            self._send("fault", f"could not be loaded. It {raised(error)}")
         else:
-            self._say("ready")
+            self._send("ready")
             return bot
         return None
 
@@ -85,30 +82,27 @@ class Host:
                 self._play(bot, seed)
                 with suppress(ChildProcessError):  # as a rule it has started nothing
                     os.waitpid(-1, os.WNOHANG)
-                    end_descendants(os.getpid())
-                os._exit(_LEFT)
+                    kill_descendants(os.getpid())
+                os._exit(_GAME_OVER)
             finally:
                 os._exit(1)
         _, status = os.waitpid(child, 0)
         with suppress(OSError):
             os.killpg(child, signal.SIGKILL)
-        if os.waitstatus_to_exitcode(status) != _LEFT:
+        if os.waitstatus_to_exitcode(status) != _GAME_OVER:
             os._exit(1)
 
     def _play(self, bot: Bot, seed: int) -> None:
         views = self._reader(self._inbox)  # one for the game, so that its past is sent only once
-        self._say("seated", os.getpid())
+        self._send("seated", os.getpid())
         seeded = False
         while turn := views.load():
-            view, rng, seconds = turn
-            _end_after(seconds)
             if not seeded:
                 seed_globals(seed)
                 seeded = True
-            self._say(*_answer(bot, view, rng))
+            self._send(*_answer(bot, *turn))
 
-    def _say(self, kind: str, detail: object = "") -> None:
-        _end_after(None)
+    def _send(self, kind: str, detail: object = "") -> None:
         self._outbox.write(self._dumps([kind, detail]).encode() + b"\n")
         self._outbox.flush()
 
@@ -124,24 +118,8 @@ def _answer(bot: Bot, view: Any, rng: Any) -> tuple[str, str]:
         return "fault", str(refused(bot, move, error))
 
 
-def end_descendants(pid: int) -> None:
-    """These may have left the process's group, which a signal to the group would then miss."""
-    import psutil
-
-    with suppress(psutil.Error):
-        for process in psutil.Process(pid).children(recursive=True):
-            with suppress(psutil.Error):
-                process.kill()
-
-
-def _end_after(seconds: float | None) -> None:
-    """The referee keeps the time. This only ends an endless move whose referee has gone."""
-    if hasattr(signal, "alarm"):
-        signal.alarm(int(2 * seconds) + 10 if seconds else 0)
-
-
 if __name__ == "__main__":
     try:
-        Host().serve()
+        BotServer().serve()
     finally:
         os._exit(0)
