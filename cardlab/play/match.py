@@ -69,7 +69,7 @@ class Match:
 
     def play(self, move: object, seconds: float | None = None) -> Any:
         """Make a move, and return the new state."""
-        after = self.state.play(move, seconds)
+        after = self._line[self._at].play(move, seconds)
         self._line[self._at + 1 :] = [after]
         return self.go_to(self._at + 1)
 

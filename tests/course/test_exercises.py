@@ -185,7 +185,7 @@ def test_code_is_checked_without_raising():
 
     exercise = coding()
     assert "Not yet. Twice 4 is 8." in exercise.check(unfinished).data
-    assert "TypeError, at return number + &quot;&lt;b&gt;&quot;" in exercise.check(faulty).data
+    assert "TypeError, at return number + &#34;&lt;b&gt;&#34;" in exercise.check(faulty).data
     assert "three dots" in exercise.check(...).data
     assert not exercise.solved
     assert "Right." in exercise.check(lambda number: number + number).data
