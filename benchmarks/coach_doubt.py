@@ -22,12 +22,12 @@ import cardlab
 from cardlab.coach import Analysis
 from cardlab.core.chance import Stream
 from cardlab.experiments import mean_interval, rate_interval
-from cardlab.games.deckbuilder import master as builder
-from cardlab.games.deckbuilder.lookahead import next_turns
+from cardlab.games.deckbuilder.bots import master as builder
+from cardlab.games.deckbuilder.bots.lookahead import next_turns
 from cardlab.games.deckbuilder.moves import DECLINE, END
-from cardlab.games.merchant import lookahead, network
-from cardlab.games.trader import master as trader
-from cardlab.games.trader.features import Survey
+from cardlab.games.merchant.bots import lookahead, network
+from cardlab.games.trader.bots import master as trader
+from cardlab.games.trader.bots.features import Survey
 from cardlab.search import playout
 from cardlab.stats.playouts import better
 

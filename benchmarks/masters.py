@@ -21,11 +21,11 @@ import cardlab
 from cardlab.core.cards import in_order
 from cardlab.core.chance import Stream, shuffled
 from cardlab.experiments import mean_interval
-from cardlab.games.deckbuilder.lookahead import next_turns
-from cardlab.games.deckbuilder.master import learned, spot
+from cardlab.games.deckbuilder.bots.lookahead import next_turns
+from cardlab.games.deckbuilder.bots.master import learned, spot
 from cardlab.games.deckbuilder.moves import END
-from cardlab.games.merchant import batch, lookahead, network
-from cardlab.games.merchant.prospects import Prospects
+from cardlab.games.merchant.bots import batch, lookahead, network
+from cardlab.games.merchant.bots.afterstates import Prospects
 
 FIRST = 3_000_000
 OTHER_ORDERS = 10

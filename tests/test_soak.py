@@ -4,7 +4,7 @@ import pytest
 
 import cardlab
 from benchmarks.soak import Tally, soak
-from cardlab.games.merchant.state import MerchantState, MerchantView
+from cardlab.games.merchant.rules import MerchantState, MerchantView
 
 
 def soaked(name):

@@ -1,9 +1,11 @@
 """The six games."""
 
 from cardlab.core.game import Game
-from cardlab.games.deckbuilder import DeckBuilder
-from cardlab.games.merchant import Merchant
-from cardlab.games.trader import Deck, PartnerTrader, SpeedTrader, StrategicTrader, WealthTrader
+from cardlab.games.deckbuilder.game import DeckBuilder
+from cardlab.games.merchant.game import Merchant
+from cardlab.games.trader.decks.deck import Deck
+from cardlab.games.trader.speed.game import SpeedTrader
+from cardlab.games.trader.variants import PartnerTrader, StrategicTrader, WealthTrader
 
 __all__ = [
     "GAMES",

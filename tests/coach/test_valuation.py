@@ -10,8 +10,8 @@ import cardlab
 from cardlab.coach import Analysis, Review
 from cardlab.coach.reasons import NO_SIMPLE_REASON
 from cardlab.core.words import seat_names
-from cardlab.games.merchant.foresight import MerchantForesight
-from cardlab.games.trader.speed.foresight import SpeedForesight
+from cardlab.games.merchant.bots.evaluator import MerchantForesight
+from cardlab.games.trader.speed.bots.evaluator import SpeedForesight
 from cardlab.tables import advice
 from cardlab.testing.walks import random_walk
 from tests.coach.test_analysis import Toll

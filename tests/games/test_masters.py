@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.games.deckbuilder import master as builder
 from cardlab.games.deckbuilder import selfplay
-from cardlab.games.merchant import network as merchant
+from cardlab.games.deckbuilder.bots import master as builder
 from cardlab.games.merchant import train as merchant_train
-from cardlab.games.trader import master as trader
+from cardlab.games.merchant.bots import network as merchant
 from cardlab.games.trader import train
+from cardlab.games.trader.bots import master as trader
 from cardlab.search import learning
 
 ODD = [

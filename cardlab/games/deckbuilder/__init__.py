@@ -1,5 +1,1 @@
-"""The solitaire deck-builder, from the 2013 Solitaire Print and Play Contest."""
-
-from cardlab.games.deckbuilder.game import DeckBuilder
-
-__all__ = ["DeckBuilder"]
+"""The deck-builder from the 2013 Solitaire Print and Play Contest. See `moves`, then `rules`."""

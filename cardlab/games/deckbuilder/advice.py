@@ -8,9 +8,8 @@ from cardlab.core.cards import Card, without
 from cardlab.core.foresight import Foresight
 from cardlab.core.words import counted, listed
 from cardlab.games.deckbuilder.bots import appeal
-from cardlab.games.deckbuilder.moves import Move
-from cardlab.games.deckbuilder.payments import ACES, DRAWS, can_pay, can_pay_exactly, value_of
-from cardlab.games.deckbuilder.view import DeckBuilderView as View
+from cardlab.games.deckbuilder.moves import ACES, DRAWS, Move, can_pay, can_pay_exactly, value_of
+from cardlab.games.deckbuilder.rules import DeckBuilderView as View
 
 SHORTLIST = 8
 
@@ -32,7 +31,7 @@ def _varied(moves: list[Move]) -> list[Move]:
 
 
 def foresight(view: View, seed: int) -> Foresight | None:
-    from cardlab.games.deckbuilder.foresight import DeckBuilderForesight
+    from cardlab.games.deckbuilder.bots.evaluator import DeckBuilderForesight
 
     unhurried = view.game.max_turns - view.turn > 5 + view.cards_left // 3
     known = view.game.has_usual_sizes and unhurried

@@ -15,12 +15,15 @@ from cardlab.core.state import Outcome
 from cardlab.core.words import counted
 from cardlab.games.deckbuilder import advice
 from cardlab.games.deckbuilder.bots import simple
-from cardlab.games.deckbuilder.encoding import DeckBuilderEncoding
-from cardlab.games.deckbuilder.expert import expert, master
-from cardlab.games.deckbuilder.rules import DeckBuilderRules
+from cardlab.games.deckbuilder.bots.encoding import DeckBuilderEncoding
+from cardlab.games.deckbuilder.bots.expert import expert, master
+from cardlab.games.deckbuilder.rules import (
+    DeckBuilderRules,
+    DeckBuilderState,
+    DeckBuilderView,
+    judged,
+)
 from cardlab.games.deckbuilder.scene import scene_of
-from cardlab.games.deckbuilder.state import DeckBuilderState, judged
-from cardlab.games.deckbuilder.view import DeckBuilderView
 
 
 class DeckBuilder(DeckBuilderRules):

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from tqdm import trange
 
-from cardlab.games.deckbuilder.features import bits, rows, turns_to_go
+from cardlab.games.deckbuilder.bots.features import bits, rows, turns_to_go
+from cardlab.games.deckbuilder.bots.lookahead import next_turns
 from cardlab.games.deckbuilder.game import DeckBuilder
-from cardlab.games.deckbuilder.lookahead import next_turns
 from cardlab.search.learning import Adam, slopes, untrained
 from cardlab.search.network import Array, Network, save
 

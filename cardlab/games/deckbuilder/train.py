@@ -14,10 +14,10 @@ from typing import Any
 import numpy as np
 
 from cardlab.core.chance import Stream
-from cardlab.games.deckbuilder.expert import planned_moves
+from cardlab.games.deckbuilder.bots.expert import planned_moves
+from cardlab.games.deckbuilder.bots.heuristic import ROUGH_WEIGHTS, WEIGHTS_FILE, Outlook
 from cardlab.games.deckbuilder.game import DeckBuilder
 from cardlab.games.deckbuilder.moves import DECLINE, END
-from cardlab.games.deckbuilder.outlook import ROUGH_WEIGHTS, WEIGHTS_FILE, Outlook
 
 GAME = DeckBuilder()
 FIRST_SEED = 2_000_000  # far from the deals on which the bots are measured

@@ -1,5 +1,1 @@
-"""Merchant Solitaire, by Gregg Jewell."""
-
-from cardlab.games.merchant.game import Merchant
-
-__all__ = ["Merchant"]
+"""Merchant Solitaire, by Gregg Jewell. Its rules are in `trades` and `rules`."""

@@ -5,9 +5,9 @@ from collections import Counter
 from cardlab.core.cards import SUIT_NAMES, Cards, without
 from cardlab.core.foresight import Foresight
 from cardlab.core.hooks import Exact
-from cardlab.games.merchant.reasons import ace_words, aces, percent, rank_words, ranks
-from cardlab.games.merchant.risk import risk_in
-from cardlab.games.merchant.state import MerchantView
+from cardlab.games.merchant.bots.heuristic import risk_in
+from cardlab.games.merchant.bots.reasons import ace_words, aces, percent, rank_words, ranks
+from cardlab.games.merchant.rules import MerchantView
 
 
 def shortlist(view: MerchantView) -> list[Cards]:
@@ -15,21 +15,21 @@ def shortlist(view: MerchantView) -> list[Cards]:
 
 
 def exact(view: MerchantView) -> Exact | None:
-    from cardlab.games.merchant.exact import win_chances
+    from cardlab.games.merchant.bots.exact import win_chances
 
     values = win_chances(view)
     return Exact(values, "best play") if values else None
 
 
 def foresight(view: MerchantView, seed: int) -> Foresight | None:
-    from cardlab.games.merchant.foresight import MerchantForesight
+    from cardlab.games.merchant.bots.evaluator import MerchantForesight
 
     # A larger shop has too many trades to weigh in every imagined turn.
     return MerchantForesight(view, seed) if view.game.shop_size <= 13 else None
 
 
 def why(view: MerchantView, move: object, versus: object) -> str:
-    from cardlab.games.merchant.prospects import Prospects, serve_chances
+    from cardlab.games.merchant.bots.afterstates import Prospects, serve_chances
 
     trade, other = view.check(move), view.check(move if versus is None else versus)
     if not view.to_come:

@@ -13,11 +13,11 @@ from cardlab.core.events import Log
 from cardlab.core.game import Bot, Hindsight, random_bot, set_position
 from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
-from cardlab.games.merchant import advice, hindsight
-from cardlab.games.merchant.bots import expert, master, simple
-from cardlab.games.merchant.encoding import MerchantEncoding
+from cardlab.games.merchant import advice
+from cardlab.games.merchant.bots import expert, hindsight, master, simple
+from cardlab.games.merchant.bots.encoding import MerchantEncoding
+from cardlab.games.merchant.rules import MerchantRules, MerchantState, next_offer
 from cardlab.games.merchant.scene import scene_of
-from cardlab.games.merchant.state import MerchantRules, MerchantState, next_offer
 from cardlab.games.merchant.trades import FACES, ITEMS
 
 
@@ -73,7 +73,7 @@ class Merchant(MerchantRules):
         return hindsight.graded_seed(self, grade, rng)
 
     def batch(self, bot: Bot, seeds: Sequence[int]) -> Mapping[str, Any] | None:
-        from cardlab.games.merchant import batch, policies
+        from cardlab.games.merchant.bots import batch, policies
 
         for known, policy in policies.POLICIES.items():
             # A subclass may have changed the rules, which only the plain engine would follow.

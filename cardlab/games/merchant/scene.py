@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardlab.core.cards import SUIT_NAMES, Card, faces
 from cardlab.core.scene import Action, Counter, Face, Scene, Total, Zone
 from cardlab.core.words import counted
-from cardlab.games.merchant.state import MerchantView
+from cardlab.games.merchant.rules import MerchantView
 from cardlab.games.merchant.trades import closest_worths, item_price, worths
 
 

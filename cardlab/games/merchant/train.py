@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 from tqdm import trange
 
-from cardlab.games.merchant import batch
+from cardlab.games.merchant.bots import batch
+from cardlab.games.merchant.bots.afterstates import Outlook
+from cardlab.games.merchant.bots.network import Features, features, judged, layers, learned
 from cardlab.games.merchant.game import Merchant
-from cardlab.games.merchant.network import Features, features, judged, layers, learned
-from cardlab.games.merchant.prospects import Array, Outlook
 from cardlab.search.learning import Adam
-from cardlab.search.network import Weights, save
+from cardlab.search.network import Array, Weights, save
 
 FIRST_SEED = 2**40  # far from the deals that people play and that the expert is measured on
 ROUNDS, GAMES = 900, 500

@@ -1,8 +1,5 @@
-"""The Trader box: four games with one pack of cards."""
+"""The Trader box: four games with one pack of cards.
 
-from cardlab.games.trader.deck import Deck
-from cardlab.games.trader.speed import SpeedTrader
-from cardlab.games.trader.strategic import PartnerTrader, StrategicTrader
-from cardlab.games.trader.wealth import WealthTrader
-
-__all__ = ["Deck", "PartnerTrader", "SpeedTrader", "StrategicTrader", "WealthTrader"]
+For the rules, read `cards`, `moves`, `rules`, `dealer` and `variants`, in that order. Speed Trader
+shares only the cards, and has its own folder.
+"""

@@ -6,11 +6,10 @@ from math import comb, prod
 
 from cardlab.core.foresight import Foresight
 from cardlab.core.words import counted, listed
-from cardlab.games.trader.cards import TraderCard, worth
-from cardlab.games.trader.expert import ranked, results
-from cardlab.games.trader.holdings import Holdings
+from cardlab.games.trader.bots.expert import ranked, results
+from cardlab.games.trader.cards import Holdings, TraderCard, worth
 from cardlab.games.trader.moves import AIMS, THROWS, Move
-from cardlab.games.trader.view import TraderView
+from cardlab.games.trader.rules import TraderView
 
 
 def shortlist(view: TraderView) -> list[Move]:
@@ -18,7 +17,7 @@ def shortlist(view: TraderView) -> list[Move]:
 
 
 def foresight(view: TraderView, seed: int) -> Foresight:
-    from cardlab.games.trader.foresight import TraderForesight
+    from cardlab.games.trader.bots.evaluator import TraderForesight
 
     return TraderForesight(view, seed)
 

@@ -1,16 +1,17 @@
-"""The cards in the Trader box: what each one is, what moves call it, and how it is printed."""
+"""The cards in the Trader box, and how they lie on a table: in a bank, in sets or as singles."""
 
-import re
-from collections import Counter
+# Adding tuples is quicker than unpacking them.
+# ruff: noqa: RUF005
+
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from itertools import cycle
+from operator import attrgetter
 from typing import NamedTuple
 
 from cardlab.core import display
 from cardlab.core.cards import faces
-from cardlab.core.scene import Design, Face, Scene, Zone
-from cardlab.core.words import counted
+from cardlab.core.events import row
+from cardlab.core.scene import Face, Scene, Zone
 
 
 class Kind(NamedTuple):
@@ -38,58 +39,7 @@ KINDS = {
 VALUED = ("certificate", "cash", "fee", "dividend", "tip")
 HAND, PLAYS = 6, 3  # cards in a full hand, and plays in a turn
 
-# Neighbouring hues differ in lightness too, and no colour is ever told by hue alone.
-_PALETTE = {
-    "red": ("#d1352b", "circle"),
-    "sky": ("#56b4e9", "drop"),
-    "green": ("#117733", "triangle"),
-    "yellow": ("#f0d030", "star"),
-    "blue": ("#1f4fb5", "square"),
-    "orange": ("#ee8a1c", "hexagon"),
-    "pink": ("#f29ac1", "ring"),
-    "teal": ("#2aa99b", "diamond"),
-    "brown": ("#6e4520", "cross"),
-    "grey": ("#8d939b", "moon"),
-    "purple": ("#7b3294", "bolt"),
-}
-_INKS = {colour: ink for colour, (ink, _) in _PALETTE.items()} | {
-    word: ink
-    for ink, words in {
-        "#222222": "black",
-        "#33bbee": "cyan aqua",
-        "#30c9bd": "turquoise",
-        "#c9a227": "gold amber",
-        "#8d939b": "gray",
-        "#a6d854": "lime",
-        "#9fe2bf": "mint",
-        "#77771f": "olive",
-        "#d6308f": "magenta fuchsia",
-        "#b0163a": "crimson scarlet",
-        "#74182a": "maroon burgundy",
-        "#f9806b": "coral salmon",
-        "#1b2a63": "navy",
-        "#43308f": "indigo",
-        "#bfc4ca": "silver",
-        "#9467bd": "violet",
-        "#c3abe3": "lavender lilac",
-        "#d6bb8f": "tan beige",
-        "#e8e6df": "white cream ivory",
-    }.items()
-    for word in words.split()
-}
-_SHADES = {"light": 255, "pale": 255, "dark": 0, "deep": 0}  # what the ink is mixed with
 FILLER = ("against", "and", "at", "for", "from", "play", "to", "with")  # a move may add these
-_RESERVED = {*KINDS, *FILLER, "all", "bank", "discard", "end", "pass", "player", "table", "wild"}
-
-
-class Row(NamedTuple):
-    """A line of a deck's spreadsheet: `copies` of one card."""
-
-    name: str
-    kind: str
-    copies: int
-    value: int
-    colour: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,75 +93,151 @@ def but_for(cards: Pile, gone: TraderCard) -> Pile:
     return tuple(kept)
 
 
-def print_cards(rows: Sequence[Row]) -> Pile:
-    """The cards of these rows, numbered in order."""
-    colours = list(dict.fromkeys(row.colour for row in rows if row.colour))
-    words, looks = _colour_words(colours), _colour_looks(colours)
-    stems = [words.get(row.colour, row.kind.replace("set maker", "wild")) for row in rows]
-    values = Counter(stem for stem, _ in {(s, r.value) for s, r in zip(stems, rows, strict=True)})
-    printed: Counter[str] = Counter()
-    cards: list[TraderCard] = []
-    for stem, row in zip(stems, rows, strict=True):
-        code = stem if values[stem] == 1 else f"{stem}-{row.value}"
-        code = str(row.value) if row.kind == "cash" else code
-        pretty, spoken, design = _artwork(row, looks)
-        for _ in range(row.copies):
-            printed[code] += 1
-            label = pretty if row.kind == "cash" else code
-            face = Face(f"{code}.{printed[code]}", label, spoken, design)
-            cards.append(
-                TraderCard(
-                    len(cards), row.kind, row.value, row.colour, row.name, code, pretty, face
-                )
-            )
-    return tuple(cards)
+MOST_PAYMENTS = 200  # that are listed; any sufficient payment can be played
+_by_code, _by_value = attrgetter("code"), attrgetter("value")
 
 
-def _artwork(row: Row, looks: dict[str, tuple[str, str]]) -> tuple[str, str, Design]:
-    """What a sentence calls the card, what a screen reader says, and what is printed on it."""
-    name, kind, money = row.name, KINDS[row.kind], f"${row.value:,}"
-    if row.kind == "certificate":
-        ink, symbol = looks[row.colour]
-        design = Design("certificate", money, symbol, name, row.colour.capitalize(), ink)
-        return f"{name} ({row.colour})", f"{row.colour} certificate, {name}, worth {money}", design
-    if row.kind == "cash":
-        return money, f"{money} in cash", Design("cash", money, kind.symbol, name, "", kind.ink)
-    text = kind.text.format(counted(row.value, "card") if row.kind == "tip" else f"{row.value:,}")
-    corner = {"fee": money, "dividend": money, "tip": f"+{row.value}"}.get(row.kind, "")
-    return name, f"{name}: {text}", Design("action", corner, kind.symbol, name, text, kind.ink)
+class Holdings(NamedTuple):
+    """A seat's cards on the table. Certificates and Set Makers pair up as they arrive."""
+
+    bank: Pile = ()
+    sets: tuple[Pile, ...] = ()  # each a certificate and its partner, which may be a Set Maker
+    singles: Pile = ()  # never two of a colour
+    waiting: Pile = ()  # Set Makers with no single to join
+    wealth: int = 0
+
+    @property
+    def cash(self) -> int:
+        return worth(self.bank)
+
+    @property
+    def cards(self) -> Pile:
+        return (*self.bank, *self.singles, *sum(self.sets, ()), *self.waiting)
+
+    @property
+    def payable(self) -> list[TraderCard]:
+        """The cards that can pay a fee, dearest first."""
+        cards = [*self.bank, *self.singles]
+        for pair in self.sets:
+            cards += pair[:1] if pair[1].kind == "set maker" else pair
+        cards.sort(key=_by_code)
+        cards.sort(key=_by_value, reverse=True)
+        return cards
+
+    def single(self, colour: str) -> TraderCard | None:
+        for card in self.singles:
+            if card.colour == colour:
+                return card
+        return None
+
+    def plus(self, card: TraderCard, beside: str = "") -> "Holdings":
+        """With one more card. A Set Maker joins the single of colour `beside`, or the dearest."""
+        bank, sets, singles, waiting, wealth = self
+        wealth += card.value
+        if card.kind == "cash":
+            return row(Holdings, (bank + (card,), sets, singles, waiting, wealth))
+        if match := self.single(card.colour or beside):
+            sets, singles = sets + ((match, card),), but_for(singles, match)
+            return row(Holdings, (bank, sets, singles, waiting, wealth))
+        if card.kind == "set maker":
+            waiting = (*waiting, card)
+        else:
+            for at, (first, second) in enumerate(sets):
+                if second.kind == "set maker" and first.colour == card.colour:
+                    sets, waiting = (*sets[:at], (first, card), *sets[at + 1 :]), (*waiting, second)
+                    break
+            else:
+                singles += (card,)
+        if waiting and singles:
+            match = max(singles, key=lambda single: single.value)
+            sets = (*sets, (match, waiting[0]))
+            singles, waiting = but_for(singles, match), waiting[1:]
+        return row(Holdings, (bank, sets, singles, waiting, wealth))
+
+    def gaining(self, cards: Iterable[TraderCard]) -> "Holdings":
+        """With these cards too. A Set Maker stays with the certificate before it, if it can."""
+        holdings, beside = self, ""
+        for card in cards:
+            holdings, beside = holdings.plus(card, beside), card.colour
+        return holdings
+
+    def losing(self, cards: Pile) -> "Holdings":
+        """Without these cards. What is left of a broken set pairs up afresh."""
+        bank, sets, singles, waiting, wealth = self
+        gone = set()
+        for card in cards:
+            gone.add(card.index)
+            wealth -= card.value
+            if card.kind == "cash":
+                bank = but_for(bank, card)
+            else:
+                singles = but_for(singles, card)
+        whole: list[Pile] = []
+        loose: Pile = ()
+        for pair in sets:
+            if pair[0].index in gone or pair[1].index in gone:
+                loose += less(pair, cards)
+            else:
+                whole.append(pair)
+        left = row(Holdings, (bank, tuple(whole), singles, waiting, wealth - worth(loose)))
+        return left.gaining(loose)
+
+    def trading(self, gives: Pile, takes: Pile) -> "Holdings":
+        return (self.losing(gives) if gives else self).gaining(takes)
+
+    def payments(self, owed: int) -> list[Pile]:
+        """Each way to pay with no needless card. With too little, the one way is to give all."""
+        cards = self.payable
+        if self.wealth < owed:
+            return [tuple(cards)]
+        found: list[Pile] = []
+        _cover((), tuple(cards), owed, self.wealth, found)
+        return found
+
+    def cheapest_payment(self, owed: int) -> Pile:
+        """Of `payments`, that which breaks fewest sets, then costs least, then is most cash."""
+        return min(
+            self.payments(owed), key=lambda paid: (-len(self.losing(paid).sets), *_cost(paid))
+        )
+
+    def usual_payment(self, owed: int) -> Pile:
+        """The same, but it counts the colours whose sets it breaks into, and not the sets.
+
+        The bots and Wealth's clock pay this way, so seeded and saved games depend on it.
+        """
+        paired = {card.index for pair in self.sets for card in pair}
+
+        def cost(cards: Pile) -> tuple[int, int, int]:
+            return len({card.colour for card in cards if card.index in paired}), *_cost(cards)
+
+        return min(self.payments(owed), key=cost)
 
 
-def _colour_words(colours: Sequence[str]) -> dict[str, str]:
-    """A word for each colour that a move cannot mistake for anything else."""
-    words: dict[str, str] = {}
-    for number, colour in enumerate(colours, 1):
-        word = "-".join(re.findall(r"[^\W\d_]+", colour.casefold()))[:16].strip("-")
-        clash = not word or colour[0] == "#" or word in _RESERVED or word in words.values()
-        words[colour] = f"colour{number}" if clash else word
-    return words
+def _cost(cards: Pile) -> tuple[int, int]:
+    return worth(cards), sum([card.kind != "cash" for card in cards])
 
 
-def _colour_looks(colours: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """An ink and a symbol for each colour. Unknown colours take those that are left over."""
-    spare = [look for colour, look in _PALETTE.items() if colour not in colours]
-    spares = cycle([*spare, *_PALETTE.values()])
-    looks, taken = {}, {_INKS.get(colour) for colour in colours}
-    for colour in colours:
-        ink, symbol = _PALETTE.get(colour) or next(spares)
-        own = colour if re.fullmatch("#[0-9a-f]{6}", colour) else _named_ink(colour)
-        if own in taken and colour not in (own, *_INKS):  # as "sea green" is, beside "green"
-            own = _mixed(own, _SHADES["light"])
-        looks[colour] = (own or ink, symbol)
-        taken.add(own or None)
-    return looks
+def exchanged(
+    tables: Sequence[Holdings], seat: int, rival: int, gives: Pile, takes: Pile
+) -> tuple[Holdings, ...]:
+    """Every seat's holdings after `seat` gives some cards to `rival` and takes others."""
+    after = list(tables)
+    after[seat] = tables[seat].trading(gives, takes)
+    after[rival] = tables[rival].trading(takes, gives)
+    return tuple(after)
 
 
-def _named_ink(colour: str) -> str:
-    """The ink of a name such as "turquoise", "navy blue" or "dark green", if it holds one."""
-    words = re.findall("[a-z]+", colour)
-    ink = next((_INKS[word] for word in words if word in _INKS), "")
-    return _mixed(ink, _SHADES[words[0]]) if ink and words[0] in _SHADES else ink
-
-
-def _mixed(ink: str, grey: int) -> str:
-    return "#" + bytes(round(0.55 * part + 0.45 * grey) for part in bytes.fromhex(ink[1:])).hex()
+def _cover(paid: Pile, cards: Pile, owed: int, left: int, found: list[Pile]) -> None:
+    """Add to `found` each way to finish a payment with `cards`, which are worth `left`."""
+    code, at = "", 0
+    for card in cards:
+        if left < owed or len(found) == MOST_PAYMENTS:
+            return
+        left, at = left - card.value, at + 1
+        if card.code == code:
+            continue
+        code = card.code
+        if card.value >= owed:
+            found.append(paid + (card,))
+        else:
+            _cover(paid + (card,), cards[at:], owed - card.value, left, found)

@@ -10,15 +10,12 @@ from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
 from cardlab.games.trader import advice
 from cardlab.games.trader.bots import simple
-from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
-from cardlab.games.trader.dealer import Dealer
-from cardlab.games.trader.encoding import TraderEncoding
-from cardlab.games.trader.expert import expert, master
-from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.rules import TraderRules
+from cardlab.games.trader.bots.encoding import TraderEncoding
+from cardlab.games.trader.bots.expert import expert, master
+from cardlab.games.trader.cards import HAND, PLAYS, Holdings, Pile, TraderCard, less
+from cardlab.games.trader.dealer import Dealer, TraderState
+from cardlab.games.trader.rules import TraderRules, TraderView
 from cardlab.games.trader.scene import scene_of
-from cardlab.games.trader.state import TraderState
-from cardlab.games.trader.view import TraderView
 
 
 class Trader(TraderRules):

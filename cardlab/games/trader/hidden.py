@@ -14,7 +14,7 @@ from cardlab.games.trader.cards import HAND, Pile, TraderCard
 from cardlab.games.trader.moves import ACTIONS, THROWS
 
 if TYPE_CHECKING:
-    from cardlab.games.trader.view import TraderView
+    from cardlab.games.trader.rules import TraderView
 
 _PLAYED = {"bank", "table", "discard", "veto", *ACTIONS}  # events that show a card from a hand
 _OWN_TURN = _PLAYED - {"veto"} | {"draw", "pass", "end"}

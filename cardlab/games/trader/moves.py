@@ -1,10 +1,17 @@
-"""Moves, their text, and their words."""
+"""Trader's moves and their text. Reading a move back also checks it, and says why it is illegal."""
 
+import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from cardlab.core.cards import separated
+from cardlab.core.errors import IllegalMove, quote
 from cardlab.core.events import Event, Seat, row
-from cardlab.games.trader.cards import Pile, TraderCard
+from cardlab.core.words import listed
+from cardlab.games.trader.cards import FILLER, KINDS, Pile, TraderCard, worth
+
+if TYPE_CHECKING:
+    from cardlab.games.trader.rules import TraderView
 
 SEATS = tuple(map(Seat, range(8)))  # shared, since a long log keeps all that it mentions
 PLACINGS = ("bank", "table", "discard", "pass")
@@ -90,3 +97,159 @@ def in_words(move: Move, names: Sequence[str]) -> str:
     details = (move.card, move.mine, Seat(move.rival or 0), move.theirs, value)
     words = Event(verb, None, _WORDS.get(verb, f"throw {verb}"), details)
     return words.tell(names)
+
+
+_PLACES = {"cash": "bank", "certificate": "table", "set maker": "table"}
+_AIMED = {
+    "raid": "a rival and one of their singles, as in 'raid P2 red'",
+    "swap": "your single, a rival and their single, as in 'swap red P2 blue'",
+    "rps": "your single, a rival and their single, as in 'rps red P2 blue'",
+    "takeover": "a rival and one of their sets, as in 'takeover P2 red'",
+    "fee": "a rival, as in 'fee P2'",
+}
+
+
+def read_move(view: "TraderView", text: str) -> Move:
+    """The legal move that the text names."""
+    return settled(view, _read(view, text))
+
+
+def settled(view: "TraderView", move: Move) -> Move:
+    """The move, marked exact if its plain text would mean other copies of its cards."""
+    return move if _read(view, str(move)) == move else move._replace(exact=True)
+
+
+def _read(view: "TraderView", text: str) -> Move:
+    plain = re.sub(r"\bplayer\s*(?=\d)", "p", text.casefold().replace("set maker", "wild"))
+    words = [word for word in separated(plain.replace("$", " ")) if word not in FILLER]
+    if view.phase == "play":
+        return _play(view, words, text)
+    if words == ["veto"] and view.phase != "throw":
+        if VETO in view.legal:
+            return VETO
+        if any(card.kind == "veto" for card in view.hand):
+            raise IllegalMove("A passed card cannot be played before your own turn.")
+        raise IllegalMove("You hold no Veto.")
+    if view.phase == "pay":
+        if words[:1] != ["pay"]:
+            raise IllegalMove(f"You owe ${view.owed:,} first. Pay it, as in '{view.legal[0]}'.")
+        return _payment(view, words[1:])
+    answers = THROWS if view.phase == "throw" else (ALLOW,)
+    for answer in answers:
+        if words == [answer.verb]:
+            return answer
+    raise IllegalMove(
+        f"A card is waiting for your answer, which can be {listed(view.legal, 'or')}."
+    )
+
+
+def _play(view: "TraderView", words: list[str], text: str) -> Move:
+    if words in (["end"], ["end", "turn"]):
+        return END
+    verb = words.pop(0) if words and words[0] in PLACINGS else ""
+    if not (words and any(_means(words[0], card) for card in view.game.deck)):
+        some = listed([f"'{move}'" for move in (*view.legal[:-1][:4], END)], "or")
+        raise IllegalMove(f"{quote(text)} is not a move here. You could play {some}.")
+    (card,) = _find(words[:1], view.hand, "in your hand")
+    words, place = words[1:], _PLACES.get(card.kind)
+    if verb == "pass":
+        _check_pass(view)
+    elif verb and verb != (place or "discard"):
+        where = {"bank": "in your bank", "table": "on your table", None: "on Deck In once used"}
+        raise IllegalMove(f"You cannot {verb} {card.pretty}. It goes {where[place]}.")
+    elif card.kind == "set maker":
+        return _set_maker(view, card, words)
+    elif not verb and card.kind == "veto":
+        raise IllegalMove("A Veto answers a card aimed at you. For now you can only discard it.")
+    elif not verb and card.kind in _AIMED:
+        return _aim(view, card, words)
+    partner = [f"p{view.partner + 1}"] if verb == "pass" and view.partner is not None else []
+    if words and words != partner:
+        raise IllegalMove(f"Play one card at a time: {quote(' '.join(words))} is left over.")
+    return Move(verb or place or card.kind, card)
+
+
+def _check_pass(view: "TraderView") -> None:
+    if view.partner is None:
+        raise IllegalMove("There are no partners in this game. To play nothing more, say 'end'.")
+    if view.locked[view.partner]:
+        raise IllegalMove("You can pass only one card a turn.")
+    if not view.can_pass:
+        raise IllegalMove("Your partner's hand is full, so it cannot take another card.")
+
+
+def _set_maker(view: "TraderView", card: TraderCard, words: list[str]) -> Move:
+    singles = view.mine.singles
+    if len(words) > 1:
+        raise IllegalMove("A Set Maker joins just one single.")
+    dearest = tuple(sorted(singles, key=lambda single: -single.value)[:1])
+    return Move("table", card, _find(words, singles, "among your singles") or dearest)
+
+
+def _aim(view: "TraderView", card: TraderCard, words: list[str]) -> Move:
+    seats = [int(word[1:]) - 1 for word in words if re.fullmatch(r"p\d{1,3}", word)]
+    words = [word for word in words if not re.fullmatch(r"p\d{1,3}", word)]
+    seats = seats or list(view.rivals)
+    wanted = {"fee": [0], "raid": [1], "takeover": [1, 2]}.get(card.kind, [2])
+    if len(seats) != 1 or len(words) not in wanted:
+        raise IllegalMove(f"{KINDS[card.kind].title} names {_AIMED[card.kind]}.")
+    (rival,) = seats
+    if rival not in view.rivals:
+        who = {view.seat: "yourself", view.partner: "your partner"}.get(rival, "an empty seat")
+        rivals = listed([f"P{seat + 1}" for seat in view.rivals], "or")
+        raise IllegalMove(f"You cannot aim a card at {who}. Aim it at {rivals}.")
+    theirs = view.holdings[rival]
+    if card.kind == "takeover":
+        for pair in theirs.sets:
+            if len(_found(words, pair)) == len(words):
+                return Move("takeover", card, (), rival, pair)
+        raise IllegalMove(f"P{rival + 1} has no set of {quote(' '.join(words))}.")
+    mine = _find(words[:-1], view.mine.singles, "among your singles")
+    return Move(
+        card.kind,
+        card,
+        mine,
+        rival,
+        _find(words[-1:], theirs.singles, f"among P{rival + 1}'s singles"),
+    )
+
+
+def _payment(view: "TraderView", words: list[str]) -> Move:
+    payable = view.mine.payable
+    if any(word.partition(".")[0] == "wild" for word in words):
+        raise IllegalMove("A Set Maker is worth nothing, and cannot pay.")
+    cards = payable if words == ["all"] else _find(words, payable, "in your bank or on your table")
+    if worth(cards) < view.owed and len(cards) < len(payable):
+        poor = " You have too little, so you must give all." * (view.mine.wealth < view.owed)
+        raise IllegalMove(f"That makes ${worth(cards):,}, and you owe ${view.owed:,}.{poor}")
+    paid = {card.index for card in cards}
+    return Move("pay", None, tuple(card for card in payable if card.index in paid))
+
+
+def _means(word: str, card: TraderCard) -> bool:
+    return word == card.code or word == card.face.id
+
+
+def _found(words: Sequence[str], among: Sequence[TraderCard]) -> dict[int, TraderCard]:
+    """A different card for each word, by the word's place, as far as there are any."""
+    found: dict[int, TraderCard] = {}
+    left = list(among)
+    for at, word in sorted(enumerate(words), key=lambda entry: "." not in entry[1]):
+        place = next((n for n, card in enumerate(left) if _means(word, card)), None)
+        if place is not None:
+            found[at] = left.pop(place)
+    return found
+
+
+def _find(words: Sequence[str], among: Sequence[TraderCard], where: str) -> Pile:
+    found = _found(words, among)
+    for at, word in enumerate(words):
+        if at not in found:
+            other = "other " * any(_means(word, card) for card in among)
+            there = listed([card.code for card in among])
+            raise IllegalMove(
+                f"There is no {other}{quote(word)} {where}, only {there}."
+                if among
+                else f"There is nothing {where}."
+            )
+    return tuple(found[at] for at in range(len(words)))

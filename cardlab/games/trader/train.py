@@ -13,13 +13,12 @@ from tqdm import tqdm
 
 from cardlab.core.chance import Stream
 from cardlab.games.trader.bots import simple
-from cardlab.games.trader.features import Survey
+from cardlab.games.trader.bots.features import Survey
+from cardlab.games.trader.bots.master import choose
 from cardlab.games.trader.game import Trader
-from cardlab.games.trader.master import choose
 from cardlab.games.trader.moves import Move
-from cardlab.games.trader.strategic import PartnerTrader, StrategicTrader
-from cardlab.games.trader.view import TraderView
-from cardlab.games.trader.wealth import WealthTrader
+from cardlab.games.trader.rules import TraderView
+from cardlab.games.trader.variants import PartnerTrader, StrategicTrader, WealthTrader
 from cardlab.search.learning import Episode, fit, untrained
 from cardlab.search.network import Network, save
 

@@ -4,7 +4,7 @@ from statistics import mean
 import pytest
 
 from cardlab import CardlabError, DeckBuilder, Match
-from cardlab.games.deckbuilder.outlook import Outlook, fitted_weights
+from cardlab.games.deckbuilder.bots.heuristic import Outlook, fitted_weights
 
 GAME = DeckBuilder()
 both = pytest.mark.parametrize("bot", ["simple", "expert"])

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cardlab import Cards, DeckBuilder, IllegalMove
-from cardlab.games.deckbuilder.payments import can_pay_exactly
+from cardlab.games.deckbuilder.moves import can_pay_exactly
 
 GAME = DeckBuilder()
 

@@ -8,10 +8,10 @@ import pytest
 import cardlab
 from cardlab.core.cards import DECK
 from cardlab.games.deckbuilder import selfplay
-from cardlab.games.deckbuilder.features import bits, flags, turns_to_go
-from cardlab.games.deckbuilder.hauls import within_reach
-from cardlab.games.deckbuilder.lookahead import next_turns
-from cardlab.games.deckbuilder.master import imagined, learned, spot
+from cardlab.games.deckbuilder.bots.features import bits, flags, turns_to_go
+from cardlab.games.deckbuilder.bots.hauls import within_reach
+from cardlab.games.deckbuilder.bots.lookahead import next_turns
+from cardlab.games.deckbuilder.bots.master import imagined, learned, spot
 
 GAME = cardlab.DeckBuilder()
 

@@ -3,7 +3,7 @@ from math import cos, radians, sin
 import pytest
 
 from cardlab import DeckBuilder
-from cardlab.games.deckbuilder.counter import HIGHEST
+from cardlab.games.deckbuilder.scene import HIGHEST
 
 GAME = DeckBuilder()
 

@@ -9,7 +9,8 @@ import pytest
 
 from cardlab import CardlabError, Match, Merchant
 from cardlab.core.chance import MAX_SEED
-from cardlab.games.merchant import batch, network, train
+from cardlab.games.merchant import train
+from cardlab.games.merchant.bots import batch, network
 
 SEEDS = [0, MAX_SEED, 7, 7, *range(100, 116)]
 

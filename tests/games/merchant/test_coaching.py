@@ -11,7 +11,7 @@ import pytest
 from cardlab import IllegalMove, Match, Merchant
 from cardlab.core.cards import Cards, in_order, without
 from cardlab.core.events import Log
-from cardlab.games.merchant.state import next_offer
+from cardlab.games.merchant.rules import next_offer
 from cardlab.games.merchant.trades import ITEMS
 
 SHOP = "AC AH 2D 4H 5C 6D 7D 7S 9C 10H"

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from cardlab import CardlabError, Match, Merchant
-from cardlab.games.merchant import hindsight
+from cardlab.games.merchant.bots import hindsight
 
 
 def can_win(state):

@@ -1,6 +1,6 @@
 """Short ways to set up and read a Trader table."""
 
-from cardlab.games.trader import Deck
+from cardlab.games.trader.decks.deck import Deck
 
 # Sixteen cards for two players, so that Deck Out soon runs dry.
 SMALL = Deck.read(

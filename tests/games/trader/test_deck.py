@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 import cardlab
 from cardlab import CardlabError, PartnerTrader, StrategicTrader, WealthTrader
-from cardlab.games.trader import Deck
+from cardlab.games.trader.decks.deck import Deck
 from cardlab.testing.walks import random_walk
 
 CLEAN = """name,kind,count,value,colour

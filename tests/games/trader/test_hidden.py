@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from cardlab import PartnerTrader, StrategicTrader, WealthTrader
-from cardlab.games.trader import Deck
+from cardlab.games.trader.decks.deck import Deck
 from cardlab.testing.walks import random_walk
 from tests.games.trader.tables import SMALL, codes, play
 

@@ -10,7 +10,7 @@ import pytest
 from scipy.stats import binomtest, chisquare
 
 from cardlab import CardlabError, IllegalMove, Match, SpeedTrader
-from cardlab.games.trader.speed.reflexes import LEVELS, reaction_time
+from cardlab.games.trader.speed.rules import LEVELS, reaction_time
 
 
 def deals(matching, **options):

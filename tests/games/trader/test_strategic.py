@@ -6,7 +6,7 @@ import pytest
 
 import cardlab
 from cardlab import CardlabError, IllegalMove, StrategicTrader
-from cardlab.games.trader import Deck
+from cardlab.games.trader.decks.deck import Deck
 from tests.games.trader.tables import SMALL, codes, play, sets
 
 FOUR = StrategicTrader(players=4)

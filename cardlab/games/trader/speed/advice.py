@@ -6,7 +6,7 @@ from math import comb
 
 from cardlab.core.foresight import Foresight
 from cardlab.core.words import counted
-from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
+from cardlab.games.trader.speed.rules import CLAIM, WAIT, SpeedView
 
 
 def shortlist(view: SpeedView) -> list[str]:
@@ -14,7 +14,7 @@ def shortlist(view: SpeedView) -> list[str]:
 
 
 def foresight(view: SpeedView, seed: int) -> Foresight:
-    from cardlab.games.trader.speed.foresight import SpeedForesight
+    from cardlab.games.trader.speed.bots.evaluator import SpeedForesight
 
     return SpeedForesight(view, seed)
 

@@ -8,10 +8,9 @@ from cardlab.core.hooks import Aids
 from cardlab.core.state import Outcome
 from cardlab.games.trader.speed import advice
 from cardlab.games.trader.speed.bots import expert, master, simple
-from cardlab.games.trader.speed.encoding import SpeedEncoding
+from cardlab.games.trader.speed.bots.encoding import SpeedEncoding
+from cardlab.games.trader.speed.rules import SpeedRules, SpeedState, SpeedView
 from cardlab.games.trader.speed.scene import scene_of
-from cardlab.games.trader.speed.state import SpeedState
-from cardlab.games.trader.speed.view import SpeedRules, SpeedView
 
 
 class SpeedTrader(SpeedRules):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cardlab.core.cards import faces
 from cardlab.core.scene import Counter, Panel, Race, Reaction, Scene, Zone
 from cardlab.core.words import counted, listed, won
-from cardlab.games.trader.speed.view import CLAIM, WAIT, SpeedView
+from cardlab.games.trader.speed.rules import CLAIM, WAIT, SpeedView
 
 
 def scene_of(view: SpeedView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:

@@ -1,0 +1,31 @@
+"""The simple bot, which is short enough to read in a minute."""
+
+from random import Random
+
+from cardlab.core.cards import ACE, Card
+from cardlab.games.deckbuilder.moves import Move
+from cardlab.games.deckbuilder.rules import DeckBuilderView
+
+
+def simple(view: DeckBuilderView, rng: Random) -> Move:
+    """Make the most appealing move of those that strand no ace."""
+    moves = sorted(view.moves(), key=appeal, reverse=True)
+    return next(move for move in moves if not view.strands(move))
+
+
+def appeal(move: Move) -> tuple[int, int]:
+    """Exact payments first, then draws, aces and other purchases. Ending the turn comes last."""
+    if move.kind == "draw":
+        return 3, move.paid
+    if move.card is None:
+        return 0, 0
+    if move.kind != "buy":
+        return 2, wanted(move.card)
+    if move.exact:
+        return 4, -len(move.spent)
+    return 1, move.card.rank - move.paid
+
+
+def wanted(card: Card) -> int:
+    """Aces are the hardest cards to get, and after them the dearest."""
+    return 14 if card.rank == ACE else card.rank

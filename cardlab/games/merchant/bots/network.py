@@ -1,0 +1,91 @@
+"""The expert's judgement: an exact chance for the next customer, a learned one for the rest.
+
+The network reads each suit with the same weights and adds up what it finds, because the rules
+favour no suit. `train` makes the weights.
+"""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from cardlab.core.cards import Cards
+from cardlab.games.merchant.bots.afterstates import OFFERS, Outlook, Prospects
+from cardlab.games.merchant.bots.batch import Turn
+from cardlab.games.merchant.rules import MerchantView
+from cardlab.search.network import Array, Weights, load
+
+TIE = 1e-9  # chances this close are equal, so that rounding never picks the trade
+WEIGHTS = Path(__file__).with_name("expert.npz")
+
+_PAIRS = np.arange(2, 23, dtype=np.uint32)[:, None, None]
+_PILES = np.arange(9)[:, None]
+
+
+class Features(NamedTuple):
+    by_suit: Array
+    overall: Array
+
+
+def learned(bot: str = "expert") -> Weights:
+    return load(Path(__file__).with_name(f"{bot}.npz"))
+
+
+def features(outlook: Outlook, unserved: Array, left: int, precision: np.dtype) -> Features:
+    held, pool, sums = outlook.held, outlook.pool, outlook.sums
+    items = pool.sum(0)
+    size = items.sum(0)
+    risks = (items - outlook.ways / outlook.ways_per_item) / size
+    by_suit = (held, pool, sums[3] >> OFFERS & 1, sums[2] >> _PAIRS & 1, 30 * risks[None])
+    ranks = held.sum(1)
+    horizon = np.array([1, left / 6, left == 2, left == 3, left == 4])
+    overall = (
+        ranks,
+        ranks > 0,
+        pool.sum(1) * (10 / size) - 1,
+        unserved * (3 / unserved.sum(0)) - 1,
+        np.minimum(size // 4, 8) == _PILES,
+        10 * risks.sum(0, keepdims=True),
+        horizon[:, None].repeat(len(size), 1),
+    )
+    return Features(*(np.concatenate(part, dtype=precision) for part in (by_suit, overall)))
+
+
+def layers(weights: Weights, by_suit: Array, overall: Array) -> tuple[Array, Array, Array]:
+    """What each layer gives. The last is the chance to win once the next customer is served."""
+    first = (weights["suit"] @ by_suit.reshape(len(by_suit), -1)).reshape(-1, *by_suit.shape[1:])
+    first += (weights["beside"] @ overall)[:, None]
+    np.maximum(first, 0, out=first)
+    second = np.maximum(weights["joined"] @ first.sum(1) + weights["overall"] @ overall, 0)
+    return first, second, 0.5 + 0.5 * np.tanh(weights["out"] @ second)
+
+
+def win_chances(prospects: Prospects, left: int, weights: Weights) -> Array:
+    """Each trade's estimated chance to win, with `left` customers to serve after this one."""
+    chances = []
+    for piece in prospects.pieces():
+        outlook = Outlook(piece)
+        seen = features(outlook, piece.unserved, left, weights["out"].dtype)
+        chances.append(outlook.chance * (layers(weights, *seen)[-1] if left > 1 else 1))
+    return np.concatenate(chances)
+
+
+def judged(turn: Turn, weights: Weights) -> Array:
+    """The chance to win after every triple in every deal. It is -1 where that is no trade."""
+    chances = np.full(turn.legal.shape, -1.0)
+    trades = np.nonzero(turn.legal)
+    chances[trades] = (
+        win_chances(turn.prospects(*trades), turn.to_come, weights) if turn.to_come else 1
+    )
+    return chances
+
+
+def first_best(chances: Array) -> Array:
+    best: Array = (chances >= chances.max(0) - TIE).argmax(0)
+    return best
+
+
+def best_trade(view: MerchantView) -> Cards:
+    moves = view.moves()
+    chances = win_chances(Prospects.after(view, moves), view.to_come, learned())
+    return moves[int(first_best(chances))]
