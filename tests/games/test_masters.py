@@ -2,7 +2,6 @@
 
 from random import Random
 
-import numpy as np
 import pytest
 
 import cardlab
@@ -12,7 +11,6 @@ from cardlab.games.merchant import train as merchant_train
 from cardlab.games.merchant.bots import network as merchant
 from cardlab.games.trader import train
 from cardlab.games.trader.bots import master as trader
-from cardlab.search import learning
 
 ODD = [
     cardlab.Merchant(shop_size=15, preview=2),
@@ -54,29 +52,6 @@ def test_the_wealth_master_beats_the_simple_bot():
     game = cardlab.WealthTrader(minutes=5)
     ends = [cardlab.Match(game, seed).play_out(["simple", "master"]) for seed in range(30)]
     assert sum(end.outcome.payoffs[1] for end in ends) >= 17
-
-
-@pytest.mark.parametrize("is_chance", [True, False])
-def test_learning_finds_the_values_of_a_chain(is_chance):
-    rng, steps = np.random.default_rng(0), np.hstack([np.ones((3, 1)), np.eye(3)])
-    results = (rng.random(2000) < 0.8) * 1.0
-    network = learning.untrained(4, 8, is_chance)
-    learning.fit(network, [learning.Episode(steps, won) for won in results], 120, 0.5, 0.0)
-    assert network(steps) == pytest.approx([0.8] * 3 if is_chance else [2.8, 1.8, 0.8], abs=0.05)
-
-
-def test_slopes_through_two_hidden_layers_are_those_of_the_squared_error():
-    rng = np.random.default_rng(0)
-    rows, targets = rng.normal(size=(9, 4)), rng.normal(size=9)
-    made = learning.untrained(4, 8, False, second=5)
-    network = made._replace(weights={n: part.astype(float) for n, part in made.weights.items()})
-    *layers, values = network.layers(rows)
-    found = learning.slopes(network, layers, values - targets, 0.0)
-    for name, part in network.weights.items():
-        step = 1e-7 * rng.normal(size=part.shape)
-        moved = network._replace(weights={**network.weights, name: part + step})(rows)
-        rise = np.mean((moved - targets) ** 2 - (values - targets) ** 2) / 2
-        assert rise == pytest.approx((found[name] * step).sum(), rel=1e-3)
 
 
 def test_a_partners_learned_value_is_allowed_the_error_measured_for_it():

@@ -4,25 +4,20 @@ This is temporal-difference learning. A trade's target is the value of the best 
 later. Games lost in between teach nothing, because that risk is already known exactly.
 """
 
-from argparse import ArgumentParser
-from collections import deque
-from pathlib import Path
+from functools import partial
 
 import numpy as np
-from tqdm import trange
 
 from cardlab.games.merchant.bots import batch
 from cardlab.games.merchant.bots.afterstates import Outlook
-from cardlab.games.merchant.bots.network import Features, features, judged, layers, learned
+from cardlab.games.merchant.bots.network import features, judged, learned
 from cardlab.games.merchant.game import Merchant
-from cardlab.search.learning import Adam
-from cardlab.search.network import Array, Weights, save
+from cardlab.search.learning import Examples, Settings, Trainer, command_line
+from cardlab.search.network import Array, SuitNetwork, Weights, save
 
 FIRST_SEED = 2**40  # far from the deals that people play and that the expert is measured on
-ROUNDS, GAMES = 900, 500
-REMEMBERED = 24  # rounds whose lessons are still studied
-STEPS, LESSONS = 48, 256  # in a round, and in a step
-RATE, EXPLORATION = 2e-3, 0.015
+GAMES, EXPLORATION = 500, 0.015  # in a round, and the noise added to each trade's value
+SETTINGS = Settings(rounds=900, remembered=lambda done: 24, replays=3)
 SHAPES = {
     "suit": (96, 54),
     "beside": (96, 48),
@@ -33,57 +28,36 @@ SHAPES = {
 _SINGLE = np.dtype(np.float32)
 
 
-class Pupil:
-    """Plays with a little noise, and notes what each chosen trade turned out to be worth."""
+def play(
+    first_seed: int, network: SuitNetwork, done: int, rng: np.random.Generator
+) -> Examples[SuitNetwork]:
+    """Play a batch of games, and record each chosen trade with its target."""
+    rows, targets, last_turn = [], [], list[tuple[Array, Array]]()
 
-    def __init__(self, weights: Weights, rng: np.random.Generator) -> None:
-        self.weights, self.rng = weights, rng
-        self.chosen: tuple[Array, Features] | None = None
-        self.lessons: list[tuple[Array, ...]] = []
-
-    def __call__(self, turn: batch.Turn) -> Array:
-        values = judged(turn, self.weights)
-        if self.chosen:
-            deals, seen = self.chosen
-            survived = np.isin(deals, turn.deals)
-            self.lessons.append((*(part[..., survived] for part in seen), values.max(0)))
-        values[turn.legal] += self.rng.gumbel(0, EXPLORATION, turn.legal.sum())
+    def choose(turn: batch.Turn) -> Array:
+        values = judged(turn, network.weights)
+        if last_turn:
+            deals, seen = last_turn.pop()
+            by_deal = np.argsort(deals)
+            rows.append(seen[by_deal[np.searchsorted(deals[by_deal], turn.deals)]])
+            targets.append(values.max(0))
+        values[turn.legal] += rng.gumbel(0, EXPLORATION, turn.legal.sum())
         triples: Array = values.argmax(0)
-        self.chosen = None
         if turn.to_come > 1:
             after = turn.prospects(triples, np.arange(len(triples)))
-            self.chosen = (
-                turn.deals,
-                features(Outlook(after), after.unserved, turn.to_come, _SINGLE),
-            )
+            by_suit, overall = features(Outlook(after), after.unserved, turn.to_come, _SINGLE)
+            seen = np.concatenate((by_suit.reshape(-1, len(triples)), overall)).T
+            last_turn.append((turn.deals.copy(), seen))  # the batch reorders its deals in place
         return triples
 
-    def notes(self) -> list[Array]:
-        """Features by suit, features overall and targets, in a random order."""
-        parts = [
-            np.concatenate(part, -1, dtype=_SINGLE) for part in zip(*self.lessons, strict=True)
-        ]
-        order = self.rng.permutation(len(parts[-1]))
-        return [part.take(order, -1) for part in parts]
-
-
-def gradients(weights: Weights, by_suit: Array, overall: Array, targets: Array) -> Weights:
-    """Of the cross-entropy between the network's chances and the targets."""
-    first, second, chances = layers(weights, by_suit, overall)
-    at_out = 2 * (chances - targets) / len(targets)
-    at_second = np.outer(weights["out"], at_out) * (second > 0)
-    at_first = (weights["joined"].T @ at_second)[:, None] * (first > 0)
-    return {
-        "suit": at_first.reshape(len(first), -1) @ by_suit.reshape(len(by_suit), -1).T,
-        "beside": at_first.sum(1) @ overall.T,
-        "joined": at_second @ first.sum(1).T,
-        "overall": at_second @ overall.T,
-        "out": second @ at_out,
-    }
+    first = first_seed + done * GAMES
+    batch.play(Merchant(), choose, range(first, first + GAMES))
+    examples = np.concatenate(rows), np.concatenate(targets, dtype=_SINGLE)
+    return lambda network: examples
 
 
 def widened(weights: Weights, rng: np.random.Generator) -> Weights:
-    """The same judgement, with as many units again that have yet to be listened to."""
+    """The same network with twice the hidden units. The new ones do not affect its values yet."""
     wider = {}
     for name, part in weights.items():
         if name in ("joined", "out"):
@@ -94,31 +68,22 @@ def widened(weights: Weights, rng: np.random.Generator) -> Weights:
     return wider
 
 
-def train(rounds: int = ROUNDS, master: bool = False) -> Weights:
-    """The master starts from the expert's weights, on new deals, and studies twice as hard."""
-    rng = np.random.default_rng(0)
+def train(rounds: int = SETTINGS.rounds, master: bool = False) -> Weights:
+    """The master starts from the expert's weights, on new deals, and takes twice as many steps."""
+    rng, settings = np.random.default_rng(0), SETTINGS._replace(rounds=rounds)
     weights = {
         name: rng.normal(0, 0.4 / shape[-1] ** 0.5, shape).astype(_SINGLE)
         for name, shape in SHAPES.items()
     }
-    weights = widened(learned(), rng) if master else weights
-    adam, memory = Adam(weights), deque[list[Array]](maxlen=REMEMBERED)
-    for done in trange(rounds, unit="round", disable=None):
-        pupil, first = Pupil(weights, rng), FIRST_SEED * (1 + master) + done * GAMES
-        batch.play(Merchant(), pupil, range(first, first + GAMES))
-        memory.append(pupil.notes())
-        for _ in range(STEPS * (1 + master)):
-            notes = memory[rng.integers(len(memory))]
-            at = rng.integers(len(notes[-1]) - LESSONS)
-            lessons = (np.ascontiguousarray(part[..., at : at + LESSONS]) for part in notes)
-            adam.step(gradients(weights, *lessons), RATE / (1 + master) * (1 - done / rounds))
+    if master:
+        weights = widened(learned(), rng)
+        settings = settings._replace(replays=2 * settings.replays, rate=settings.rate / 2)
+    Trainer(SuitNetwork(weights), settings).self_play(partial(play, FIRST_SEED * (1 + master)))
     return weights
 
 
 if __name__ == "__main__":
-    parser = ArgumentParser(description="Learn the weights of a Merchant bot by self-play.")
-    parser.add_argument("file", type=Path, help="where to write them")
-    parser.add_argument("--rounds", type=int, default=ROUNDS, help=f"of {GAMES} games each")
+    parser = command_line("a Merchant bot", SETTINGS)
     parser.add_argument("--master", action="store_true", help="widen the expert's, and go on")
     given = parser.parse_args()
     save(train(given.rounds, given.master), given.file)

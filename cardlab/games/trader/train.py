@@ -1,15 +1,12 @@
 """Learn a master's weights by self-play: `python -m cardlab.games.trader.train GAME FILE`.
 
-The first round's games are the simple bot's, with many slips. The later ones are the network's own.
+The simple bot plays the first round, with many random moves. The network plays the later ones.
 """
 
-from argparse import ArgumentParser
-from itertools import chain, cycle
-from pathlib import Path
+from itertools import count, cycle
 from random import Random
 
 import numpy as np
-from tqdm import tqdm
 
 from cardlab.core.chance import Stream
 from cardlab.games.trader.bots import simple
@@ -19,14 +16,14 @@ from cardlab.games.trader.game import Trader
 from cardlab.games.trader.moves import Move
 from cardlab.games.trader.rules import TraderView
 from cardlab.games.trader.variants import PartnerTrader, StrategicTrader, WealthTrader
-from cardlab.search.learning import Episode, fit, untrained
-from cardlab.search.network import Network, save
+from cardlab.search.learning import Episodes, Settings, Trainer, command_line
+from cardlab.search.network import Array, Network, save
 
 FIRST_SEED = 2**40  # far from the deals that people play and that the bots are measured on
 TURNS = 9_000  # in a round
-ROUNDS, REMEMBERED = 9, 8
-HIDDEN, TRACE, DECAY, SLIPS = 32, 0.6, 1e-4, 0.03
-FINAL_DECAY = 7e-4
+HIDDEN, TRACE = 32, 0.6
+SETTINGS = Settings(rounds=9, remembered=lambda done: done // 2 + 1, replays=36, decay=1e-4)
+FINAL = SETTINGS._replace(replays=200, decay=7e-4)
 TABLES: dict[str, list[Trader]] = {
     StrategicTrader.name: [
         *[StrategicTrader()] * 14,
@@ -45,52 +42,45 @@ TABLES: dict[str, list[Trader]] = {
 }
 
 
-def pupil(view: TraderView, rng: Random, network: Network | None) -> Move:
-    """Some moves are random, so that the network also meets the tables that mistakes leave."""
-    if rng.random() < (SLIPS if network else 0.2):
+def explore(view: TraderView, rng: Random, network: Network | None) -> Move:
+    """A move that is sometimes random, so that the network meets mistakes too."""
+    if rng.random() < (0.03 if network else 0.2):
         return rng.choice(view.legal)
     return choose(view, rng, network, width=1) if network else simple(view, rng)
 
 
-def episodes(game: Trader, seed: int, network: Network | None) -> list[Episode]:
-    """One game, as its first two seats saw it after the seats had been turned."""
+def episodes(game: Trader, seed: int, network: Network | None) -> list[tuple[Array, float]]:
+    """Play one game. Returns, for two seats, a row for each turn's end, and the payoff."""
     state, rng = game.deal(seed), Stream(seed, "train")
     rows: dict[int, list[list[float]]] = {(seed + n) % game.players: [] for n in range(2)}
     while state.outcome is None:
-        move = pupil(state.mover, rng, network)
+        move = explore(state.mover, rng, network)
         before, state = state, state.resolve(move, None)
         if state.outcome is None and state.mover.turn != before.mover.turn:
             paused = before.resolve(move, None, draws=False)
             for seat, seen in rows.items():
                 seen.append(Survey.between_turns(paused.seen_by(seat)))
     payoffs = state.outcome.payoffs
-    return [
-        Episode(np.array(seen, np.float32), payoffs[seat]) for seat, seen in rows.items() if seen
-    ]
+    return [(np.array(seen, np.float32), payoffs[seat]) for seat, seen in rows.items() if seen]
 
 
-def train(name: str, rounds: int = ROUNDS, turns: int = TURNS) -> Network:
-    games, seed = cycle(TABLES[name]), FIRST_SEED
-    network: Network | None = None
-    memory: list[list[Episode]] = []
-    for done in tqdm(range(rounds), unit="round", disable=None):
-        played: list[Episode] = []
-        while sum(len(episode.rows) for episode in played) < turns * (2 if network else 6):
-            for _ in range(20):
-                played += episodes(next(games), seed := seed + 1, network)
-        memory = [*memory[-min(REMEMBERED, done // 2 + 1) :], played] if done > 1 else [played]
-        network = network or untrained(played[0].rows.shape[1], HIDDEN, is_chance=True)
-        fit(network, list(chain(*memory)), 12, TRACE, DECAY)
-    # A network that has been fitted again and again knows its games too well. A new one does not.
-    final = untrained(played[0].rows.shape[1], HIDDEN, is_chance=True)
-    fit(final, list(chain(*memory)), 40, TRACE, FINAL_DECAY)
+def train(name: str, rounds: int = SETTINGS.rounds, turns: int = TURNS) -> Network:
+    games, seeds = cycle(TABLES[name]), count(FIRST_SEED + 1)
+
+    def play(network: Network, done: int, rng: np.random.Generator) -> Episodes:
+        played: list[tuple[Array, float]] = []
+        while sum(len(rows) for rows, _ in played) < turns * (2 if done else 6):
+            played += episodes(next(games), next(seeds), network if done else None)
+        return Episodes([rows for rows, _ in played], [payoff for _, payoff in played], TRACE)
+
+    features = len(Survey.between_turns(TABLES[name][0].deal(0).view(0)))
+    network, final = (Network.untrained(features, HIDDEN, is_chance=True) for _ in range(2))
+    memory = Trainer(network, SETTINGS._replace(rounds=rounds)).self_play(play)
+    # A network that has been fitted again and again overfits its games. A new one does not.
+    Trainer(final, FINAL).fit(memory)
     return final
 
 
 if __name__ == "__main__":
-    parser = ArgumentParser(description="Learn the weights of a Trader master by self-play.")
-    parser.add_argument("game", choices=TABLES)
-    parser.add_argument("file", type=Path, help="where to write them")
-    parser.add_argument("--rounds", type=int, default=ROUNDS, help=f"of {TURNS:,} turns each")
-    given = parser.parse_args()
+    given = command_line("a Trader master", SETTINGS, TABLES).parse_args()
     save(train(given.game, given.rounds).weights, given.file)

@@ -70,9 +70,10 @@ def test_an_imagined_turn_ends_as_the_master_ends_it_with_the_same_cards():
 
 @pytest.mark.slow
 def test_the_network_foresees_the_length_of_its_own_games(monkeypatch):
-    for name, value in (("GAMES", 1_000), ("RIVALS", 1), ("NOISE", 0.0), ("SLIPS", 0.0)):
+    one_move = selfplay.SETTINGS._replace(moves=1)
+    for name, value in (("SETTINGS", one_move), ("NOISE", 0.0), ("MOST_RANDOM", 0.0)):
         monkeypatch.setattr(selfplay, name, value)
-    endings = selfplay.played(learned(), np.random.default_rng(1)).endings[..., 0]
+    endings = selfplay.play(learned(), 0, np.random.default_rng(1)).endings[..., 0]
     turns = 1 + endings.shape[1] / 1_000
     assert turns < 10.7
     assert 1 + turns_to_go(learned(), endings[:, :1_000]).mean() == pytest.approx(turns, abs=0.08)

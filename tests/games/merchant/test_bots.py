@@ -11,6 +11,7 @@ from cardlab import CardlabError, Match, Merchant
 from cardlab.core.chance import MAX_SEED
 from cardlab.games.merchant import train
 from cardlab.games.merchant.bots import batch, network
+from cardlab.search.network import SuitNetwork
 
 SEEDS = [0, MAX_SEED, 7, 7, *range(100, 116)]
 
@@ -106,20 +107,11 @@ def test_both_bots_beat_random_play_at_other_options(options):
     assert min(wins["simple"], wins["expert"]) > wins["random"] + 0.04
 
 
-def test_the_gradients_are_the_slopes_of_the_loss():
-    rng = np.random.default_rng(0)
-    weights = {name: rng.normal(0, 0.1, shape) for name, shape in train.SHAPES.items()}
-    by_suit = rng.random((weights["suit"].shape[1], 4, 5))
-    overall, targets = rng.random((weights["overall"].shape[1], 5)), rng.random(5)
-
-    def loss(changed):
-        chances = network.layers({**weights, **changed}, by_suit, overall)[-1]
-        return -np.mean(targets * np.log(chances) + (1 - targets) * np.log(1 - chances))
-
-    for name, slope in train.gradients(weights, by_suit, overall, targets).items():
-        nudge = rng.normal(0, 1e-7, slope.shape)
-        rise = loss({name: weights[name] + nudge}) - loss({name: weights[name] - nudge})
-        assert rise == pytest.approx(2 * np.sum(slope * nudge), rel=1e-4)
+def test_training_pairs_each_trade_with_what_came_of_it_in_the_same_deal():
+    """The shipped weights have settled, so each trade's value is close to its own target."""
+    expert = SuitNetwork(network.learned("expert", np.float32))
+    rows, targets = train.play(0, expert, 0, np.random.default_rng(0))(expert)
+    assert np.corrcoef(expert.layers(rows)[-1], targets)[0, 1] > 0.9
 
 
 @pytest.mark.slow

@@ -27,11 +27,14 @@ def flags(sets: Array) -> Array:
 
 def turns_to_go(network: Network, endings: Array) -> Array:
     """The network's guess, but never fewer turns than the cards take to come on sale."""
-    pieces = range(0, endings.shape[1], _PIECE)
-    guess = np.concatenate([network(rows(endings[:, at : at + _PIECE])) for at in pieces])
+    guess = np.concatenate([network(rows(piece)) for piece in pieces(endings)])
     left = np.bitwise_count(endings[0] | endings[1])
     turns: Array = np.maximum(guess, np.ceil(left / HAND) + guess / 100) * (left > 0)
     return turns
+
+
+def pieces(endings: Array) -> list[Array]:
+    return [endings[:, at : at + _PIECE] for at in range(0, endings.shape[1], _PIECE)]
 
 
 def rows(endings: Array) -> Array:

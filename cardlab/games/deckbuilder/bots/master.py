@@ -5,7 +5,7 @@ The network also reads what is left in the deck, so the master draws to improve 
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -21,16 +21,13 @@ from cardlab.games.deckbuilder.moves import DRAWS, Move
 from cardlab.games.deckbuilder.rules import DeckBuilderView
 from cardlab.search.network import Array, Network, load
 
-WEIGHTS = Path(__file__).with_name("master.npz")
 ORDERS, CUTS = 8, 8  # orders of the deck tried before a draw, and places where each is cut
 
 Ending = tuple[int, int]  # the cards left in the lineup, and those left in the deck
 
 
-@cache
 def learned() -> Network:
-    weights = {name: part.astype(np.float32) for name, part in load(WEIGHTS).items()}
-    return Network(weights, is_chance=False)
+    return Network(load(Path(__file__).with_name("master.npz"), np.float32), is_chance=False)
 
 
 def spot(view: DeckBuilderView) -> Spots:

@@ -1,6 +1,5 @@
 """What Merchant lends the coach, and the master's search, which is the same on a small scale."""
 
-from functools import cache
 from math import comb
 from random import Random
 from statistics import fmean
@@ -15,7 +14,7 @@ from cardlab.games.merchant.bots.lookahead import Futures, play_on, serving
 from cardlab.games.merchant.bots.network import first_best, learned, win_chances
 from cardlab.games.merchant.bots.reasons import percent, shop_kept
 from cardlab.games.merchant.rules import MerchantView
-from cardlab.search.network import Array, Weights
+from cardlab.search.network import Array
 
 LOOKS = Look(40, 64), Look(5, 240), Look(2, 600)
 DOUBT = Doubt(value=0.006, gap=0.003, share=0.06)
@@ -23,11 +22,6 @@ REASON_DEALS = 150
 _CUSTOMERS = "next customer", "next two customers", "next three customers"
 # The master searches where the network errs most: when few cards are left in Items.
 SEARCHED, MARGIN, RIVALS, SAMPLES = range(4, 18), 0.015, 3, 240
-
-
-@cache
-def _weights() -> Weights:
-    return {name: part.astype(np.float32) for name, part in learned("master").items()}
 
 
 def searched_trade(view: MerchantView, rng: Random) -> Cards:
@@ -41,8 +35,8 @@ def searched_trade(view: MerchantView, rng: Random) -> Cards:
     samples = SAMPLES * 120 // max(120, comb(len(view.shop), 3)) // len(close)
     if samples < 20:
         return moves[int(first_best(values))]
-    futures = Futures.imagined(view, rng, samples)
-    found = [play_on(view, moves[at], futures, _weights()).mean() for at in close]
+    futures, weights = Futures.imagined(view, rng, samples), learned("master", np.float32)
+    found = [play_on(view, moves[at], futures, weights).mean() for at in close]
     return moves[close[int(np.argmax(0.8 * np.array(found) + 0.2 * values[close]))]]
 
 
@@ -55,7 +49,7 @@ class MerchantForesight(Foresight):
     later_play = "the master's network plays on"
 
     def __init__(self, view: MerchantView, seed: int) -> None:
-        game, self._view = view.game, view
+        game, self._view, self._weights = view.game, view, learned("master", np.float32)
         usual = game == type(game)() and len(view.traded) == 4 * (len(view.served) % 8)
         self._depth = 1 if usual else view.to_come
         self.doubt = DOUBT if self._depth < view.to_come - 1 else Doubt(0.001, 0.001)
@@ -67,14 +61,14 @@ class MerchantForesight(Foresight):
 
     def moves(self) -> list[Cards]:
         view, moves = self._view, self._view.moves()
-        values = win_chances(Prospects.after(view, moves), view.to_come, _weights())
+        values = win_chances(Prospects.after(view, moves), view.to_come, self._weights)
         return [moves[at] for at in np.argsort(-values, stable=True)]
 
     def results(self, move: Cards, deals: int) -> list[float]:
         found = self._found.get(move, np.empty(0))
         if len(found) < deals:
             futures = self._futures.part(len(found), deals)
-            more = play_on(self._view, move, futures, _weights(), self._depth)
+            more = play_on(self._view, move, futures, self._weights, self._depth)
             found = self._found[move] = np.concatenate((found, more))
         return list(found[:deals].tolist())
 
@@ -96,5 +90,5 @@ class MerchantForesight(Foresight):
         if len(self._served.get(move, ())) < customers:
             most = 1 if customers == 1 else min(self._view.to_come, len(_CUSTOMERS))
             futures = self._futures.part(0, REASON_DEALS)
-            self._served[move] = serving(self._view, move, futures, _weights(), most)
+            self._served[move] = serving(self._view, move, futures, self._weights, most)
         return self._served[move][customers - 1]

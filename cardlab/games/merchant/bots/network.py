@@ -1,11 +1,8 @@
-"""The expert's judgement: an exact chance for the next customer, a learned one for the rest.
-
-The network reads each suit with the same weights and adds up what it finds, because the rules
-favour no suit. `train` makes the weights.
+"""A trade's chance to win: the exact chance to serve the next customer, times a learned chance
+of winning from there. `train` makes the weights.
 """
 
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
@@ -13,25 +10,20 @@ from cardlab.core.cards import Cards
 from cardlab.games.merchant.bots.afterstates import OFFERS, Outlook, Prospects
 from cardlab.games.merchant.bots.batch import Turn
 from cardlab.games.merchant.rules import MerchantView
-from cardlab.search.network import Array, Weights, load
+from cardlab.search.network import Array, SuitNetwork, Weights, load
 
 TIE = 1e-9  # chances this close are equal, so that rounding never picks the trade
-WEIGHTS = Path(__file__).with_name("expert.npz")
 
 _PAIRS = np.arange(2, 23, dtype=np.uint32)[:, None, None]
 _PILES = np.arange(9)[:, None]
 
 
-class Features(NamedTuple):
-    by_suit: Array
-    overall: Array
+def learned(bot: str = "expert", precision: type = np.float64) -> Weights:
+    return load(Path(__file__).with_name(f"{bot}.npz"), precision)
 
 
-def learned(bot: str = "expert") -> Weights:
-    return load(Path(__file__).with_name(f"{bot}.npz"))
-
-
-def features(outlook: Outlook, unserved: Array, left: int, precision: np.dtype) -> Features:
+def features(outlook: Outlook, unserved: Array, left: int, precision: np.dtype) -> list[Array]:
+    """The features of each suit, and the overall ones, with `left` customers still to serve."""
     held, pool, sums = outlook.held, outlook.pool, outlook.sums
     items = pool.sum(0)
     size = items.sum(0)
@@ -48,16 +40,7 @@ def features(outlook: Outlook, unserved: Array, left: int, precision: np.dtype) 
         10 * risks.sum(0, keepdims=True),
         horizon[:, None].repeat(len(size), 1),
     )
-    return Features(*(np.concatenate(part, dtype=precision) for part in (by_suit, overall)))
-
-
-def layers(weights: Weights, by_suit: Array, overall: Array) -> tuple[Array, Array, Array]:
-    """What each layer gives. The last is the chance to win once the next customer is served."""
-    first = (weights["suit"] @ by_suit.reshape(len(by_suit), -1)).reshape(-1, *by_suit.shape[1:])
-    first += (weights["beside"] @ overall)[:, None]
-    np.maximum(first, 0, out=first)
-    second = np.maximum(weights["joined"] @ first.sum(1) + weights["overall"] @ overall, 0)
-    return first, second, 0.5 + 0.5 * np.tanh(weights["out"] @ second)
+    return [np.concatenate(part, dtype=precision) for part in (by_suit, overall)]
 
 
 def win_chances(prospects: Prospects, left: int, weights: Weights) -> Array:
@@ -66,7 +49,9 @@ def win_chances(prospects: Prospects, left: int, weights: Weights) -> Array:
     for piece in prospects.pieces():
         outlook = Outlook(piece)
         seen = features(outlook, piece.unserved, left, weights["out"].dtype)
-        chances.append(outlook.chance * (layers(weights, *seen)[-1] if left > 1 else 1))
+        chances.append(
+            outlook.chance * (SuitNetwork(weights).forward(*seen)[-1] if left > 1 else 1)
+        )
     return np.concatenate(chances)
 
 

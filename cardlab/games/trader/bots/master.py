@@ -30,13 +30,9 @@ class Line(NamedTuple):
     vetoed: float = 0.0
 
 
-def weights_file(game: TraderRules) -> Path:
-    kind = "wealth" if game.sets_to_win is None else "partner" if game.partners[0] else "strategic"
-    return Path(__file__).with_name(f"{kind}.npz")
-
-
 def learned(game: TraderRules) -> Network:
-    return Network(load(weights_file(game)), is_chance=True)
+    kind = "wealth" if game.sets_to_win is None else "partner" if game.partners[0] else "strategic"
+    return Network(load(Path(__file__).with_name(f"{kind}.npz")), is_chance=True)
 
 
 def choose(view: TraderView, rng: Random, network: Network, width: int = WIDTH) -> Move:
