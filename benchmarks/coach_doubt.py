@@ -27,7 +27,7 @@ from cardlab.games.deckbuilder.bots.lookahead import next_turns
 from cardlab.games.deckbuilder.moves import DECLINE, END
 from cardlab.games.merchant.bots import lookahead, network
 from cardlab.games.trader.bots import master as trader
-from cardlab.games.trader.bots.features import Survey
+from cardlab.games.trader.bots.features import TurnFeatures
 from cardlab.search import playout
 from cardlab.stats.playouts import better
 
@@ -55,10 +55,10 @@ def turn_ended(state, move, rng):
 def deckbuilder(view, move, deals=24, each=8):
     """The master ends this turn, and its network plays the rest several times from there."""
     ends = [turn_ended(view.sample(Stream("longer", n)), move, Stream(n)) for n in range(deals)]
-    endings = np.hstack([builder.spot(end).endings() for end in ends]).repeat(each, 1)
+    endings = np.hstack([builder.as_position(end).endings() for end in ends]).repeat(each, 1)
     turns, rng = (
         np.full(deals * each, view.turn),
-        np.random.default_rng(builder.spot(view).endings().ravel()),
+        np.random.default_rng(builder.as_position(view).endings().ravel()),
     )
     while len(going := np.flatnonzero(endings[0] | endings[1])):
         keys = rng.random((len(turns), 2, 52))[going]
@@ -76,7 +76,7 @@ def trader_deal(state, move, rng):
         if state.outcome:
             return state.outcome.payoffs[seat]
         if turns > TURNS:
-            return float(judge([Survey.between_turns(state.view(seat))])[0])
+            return float(judge([TurnFeatures.between_turns(state.view(seat))])[0])
         move = trader.choose(state.mover, rng, judge, 2)
 
 

@@ -22,10 +22,10 @@ from cardlab.core.cards import in_order
 from cardlab.core.chance import Stream, shuffled
 from cardlab.experiments import mean_interval
 from cardlab.games.deckbuilder.bots.lookahead import next_turns
-from cardlab.games.deckbuilder.bots.master import learned, spot
+from cardlab.games.deckbuilder.bots.master import as_position, learned
 from cardlab.games.deckbuilder.moves import END
 from cardlab.games.merchant.bots import batch, lookahead, network
-from cardlab.games.merchant.bots.afterstates import Prospects
+from cardlab.games.merchant.bots.afterstates import Afterstates
 
 FIRST = 3_000_000
 OTHER_ORDERS = 10
@@ -70,13 +70,13 @@ def merchant(game, master, seeds):
             if (view := state.view(0)).to_come:
                 futures = lookahead.Futures.imagined(view, Stream(seed, len(view.served)), 40)
                 guesses = network.win_chances(
-                    Prospects.after(view, view.moves()), view.to_come, weights
+                    Afterstates.after(view, view.moves()), view.to_come, weights
                 )
                 total += lookahead.play_on(view, move, futures, weights).mean() - guesses.max()
         return total
 
     def opening(turn):
-        found.append(network.judged(turn, weights).max(0))
+        found.append(network.trade_values(turn, weights).max(0))
         raise StopIteration
 
     found, many = [], 400 * len(seeds)
@@ -113,7 +113,7 @@ def luckless_turns(matches):
                 order = [*first.hand, *state.deck, *first.lineup, *state.market]
             orders = rng.random((1 + OTHER_ORDERS, 2, 52))
             orders[0, 0, [card.index for card in order]] = np.arange(len(order)) / 52
-            endings.append(spot(view).endings().repeat(len(orders), 1))
+            endings.append(as_position(view).endings().repeat(len(orders), 1))
             keys.append(orders)
             games.append(at)
     luck = []

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cardlab.coach.reasons import Reasons
 from cardlab.coach.trials import LaterPlay
-from cardlab.coach.valuation import Valuation, chosen
+from cardlab.coach.valuation import Valuation, choose_valuation
 from cardlab.core.chance import check_seed
 from cardlab.core.game import Bot
 from cardlab.core.state import Move, View
@@ -33,7 +33,7 @@ class MoveValue(NamedTuple):
 
 
 class Analysis(Work):
-    """The values of a view's moves, sharper with each `advance`.
+    """The values of a view's moves, which get more precise with each `advance`.
 
     Give a `budget` of games to play out in all, or a `later_play`, and games are played to their
     end. Naming a `later_play` also turns off exact values, which hold under a play of their own.
@@ -60,7 +60,7 @@ class Analysis(Work):
 
     @property
     def later_play(self) -> str:
-        """The play from the next move on, under which the values hold."""
+        """Words for how the rest of the game is assumed to be played."""
         return self._valuation.later_play if self._valuation else str(self._later)
 
     def values(self) -> list[MoveValue]:
@@ -72,8 +72,8 @@ class Analysis(Work):
         return found + [MoveValue(move, nan, nan, nan, 0, False, why) for move in rest]
 
     def _work(self, budget: int | None, seed: int) -> Iterator[None]:
-        valuation, foresight = yield from chosen(self.view, self._later, budget, seed)
-        self._reasons = Reasons(self.view, foresight, self._later.is_usual(budget))
+        valuation, evaluator = yield from choose_valuation(self.view, self._later, budget, seed)
+        self._reasons = Reasons(self.view, evaluator, self._later.is_usual(budget))
         self._valuation = valuation
         yield from valuation.work()
         rows = []

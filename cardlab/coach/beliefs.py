@@ -14,7 +14,7 @@ Counts = dict[int, Counter[str]]
 
 
 def beliefs(view: View, before: View | None) -> Iterator[dict[str, Any] | None]:
-    """`before` is the same seat's view one move earlier. A change within the noise is not told."""
+    """Yield None while working, then the chances, with clear changes since the view `before`."""
     faces: dict[str, Face] = {}
     now = yield from _count(view, faces)
     then = (yield from _count(before, {})) if before else now
@@ -37,7 +37,7 @@ def beliefs(view: View, before: View | None) -> Iterator[dict[str, Any] | None]:
 
 
 def _count(view: View, faces: dict[str, Face]) -> Generator[None, None, Counts]:
-    """A rival holds what it can see and this seat cannot."""
+    """Count the samples in which each rival sees each card that this seat cannot."""
     counts: Counts = {x: Counter() for x in range(view.game.players) if x != view.seat}
     rng, ours = Stream("beliefs"), {face.id for face in _in_sight(view)}
     for _ in range(DEALS):

@@ -8,10 +8,10 @@ from cardlab.coach.findings import Decision as Decision
 from cardlab.coach.reasons import Reasons
 from cardlab.coach.summary import Summary, summarise
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.coach.valuation import Valuation, chosen
+from cardlab.coach.valuation import Valuation, choose_valuation
 from cardlab.core.chance import check_seed
 from cardlab.core.errors import CardlabError, quote
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.game import Bot
 from cardlab.core.state import Move, View
 from cardlab.core.work import Work
@@ -22,11 +22,11 @@ USUAL_SECONDS = 4.5  # for one seat's review by a later play that was asked for
 
 
 class Review(Work):
-    """One seat's decisions in a match as it stands now, more of them with each `advance`.
+    """Judges one seat's decisions in a match. Each `advance` judges more of them.
 
     It reads each decision from the same valuation as `Analysis`. With a `budget` of games to play
-    out for a decision, or a `later_play`, it duels the move with one rival, and a suspected slip
-    gets up to 2.5 times the budget.
+    out for a decision, or a `later_play`, it compares the move with one other, and a likely
+    mistake gets up to 2.5 times the budget.
     """
 
     def __init__(
@@ -84,14 +84,14 @@ class Review(Work):
 
     def _valuation(
         self, view: View, needs: Move | None = None
-    ) -> Generator[None, None, tuple[Valuation, Foresight | None]]:
-        return chosen(view, self._later, None if self._usual else 1, self._seed, needs)
+    ) -> Generator[None, None, tuple[Valuation, Evaluator | None]]:
+        return choose_valuation(view, self._later, None if self._usual else 1, self._seed, needs)
 
     def _find(self, view: View, move: Move) -> Generator[None, None, Finding]:
-        valuation, foresight = yield from self._valuation(view, move)
+        valuation, evaluator = yield from self._valuation(view, move)
         yield
         if self._usual or valuation.exact:
-            reasons = Reasons(view, foresight, self._usual)
+            reasons = Reasons(view, evaluator, self._usual)
             return (yield from by_valuation(valuation, reasons, move, self._choices))
         return (
             yield from by_duel(view, move, self._later, self._budget, self._seed, self._choices)
@@ -106,8 +106,8 @@ class Review(Work):
             if self._usual or valuation.exact:
                 yield from valuation.work()
                 return valuation.value(valuation.ranked()[0]).value
-        elif self._usual and (foresight := self._later.foresight(view, None, self._seed)):
-            return fmean(foresight.results(None, foresight.looks[1].deals))
+        elif self._usual and (evaluator := self._later.evaluator(view, None, self._seed)):
+            return fmean(evaluator.results(None, evaluator.looks[1].deals))
         trials = Trials(view, self._later, self._budget, self._seed, "judge")
         yield from trials.duel([None], *LOOKS[0])
         return trials.value(None).value

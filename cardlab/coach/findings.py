@@ -1,4 +1,4 @@
-"""A move that was made, set against the best of the others."""
+"""Compares a move that was made with the best of the other moves."""
 
 from collections.abc import Generator
 from math import nan
@@ -51,7 +51,7 @@ class Decision(NamedTuple):
 
 
 class Finding(NamedTuple):
-    """The move made, against the best of the others."""
+    """The result of comparing the move made with the best other move, its `rival`."""
 
     best: Estimate
     made: float
@@ -66,7 +66,7 @@ class Finding(NamedTuple):
 def by_valuation(
     valuation: Valuation, reasons: Reasons, made: Move, decisions: int
 ) -> Generator[None, None, Finding]:
-    """Read the move's row of the options."""
+    """Compare the move with the best one, using the values that the hint also shows."""
     yield from valuation.work()
     view, move, (best, *rest) = valuation.view, valuation.alike(made), valuation.ranked()
     yield from valuation.include(move)
@@ -86,9 +86,9 @@ def by_valuation(
 def by_duel(
     view: View, move: Move, later: LaterPlay, budget: Budget, seed: int, decisions: int
 ) -> Generator[None, None, Finding]:
-    """Pick a rival in one set of deals and measure it in another.
+    """Pick the best other move in one set of deals, and compare the two in another set.
 
-    The best of many moves is partly the luckiest, and its luck does not follow it there.
+    The best of many moves is partly just the luckiest. New deals remove that bias.
     """
     made, move = move, alike(view, move)
     screen = Trials(view, later, budget.share(0.5), seed, "screen")

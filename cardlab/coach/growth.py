@@ -15,7 +15,7 @@ _PAUSED: dict[View, "_Growth"] = {}  # so that one more step does not begin from
 
 @dataclass
 class _Branch:
-    """A line of moves, whatever cards were imagined for it. The search itself tells those apart."""
+    """The totals for one sequence of moves, over all the sampled deals that it was tried in."""
 
     visits: int = 0
     total: float = 0.0
@@ -61,7 +61,7 @@ class _Growth:
 
 
 def growth(view: View, steps: int, names: Sequence[str]) -> Iterator[dict[str, Any] | None]:
-    """The tree after so many steps. It is the same tree each time."""
+    """Yield the tree as it grows to `steps` steps. The same view always gives the same tree."""
     grown = _PAUSED.pop(view, None)
     if grown is None or grown.steps > steps or grown.names != names:
         grown = _Growth(view, names)

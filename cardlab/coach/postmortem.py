@@ -37,7 +37,7 @@ def hindsight(match: Match) -> Postmortem | None:
     alive, lost = 0, len(states)
     while lost - alive > 1:
         middle = (alive + lost) // 2
-        found = _solve(states[middle])
+        found = _hindsight_of(states[middle])
         if found is None:
             return None
         if found.winnable:
@@ -55,5 +55,5 @@ def hindsight(match: Match) -> Postmortem | None:
     return Postmortem(True, text, alive, move, better)
 
 
-def _solve(state: State) -> Hindsight | None:
+def _hindsight_of(state: State) -> Hindsight | None:
     return Hindsight(bool(state.outcome.winners)) if state.outcome else state.game.solve(state)

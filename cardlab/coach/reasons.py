@@ -1,10 +1,10 @@
-"""Why one move is better than another: in the game's words, or else in words true of any game."""
+"""Sentences on why one move is better than another."""
 
 from collections.abc import Mapping, Sequence
 from functools import cache
 from statistics import fmean
 
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.game import Measure
 from cardlab.core.state import Exact, Move, View
 from cardlab.core.words import counted
@@ -15,15 +15,15 @@ NO_SIMPLE_REASON = "the coach found no simple reason for the difference"
 
 
 class Reasons:
-    """A game's `why` is true, but need not be what matters. Its foresight knows what does."""
+    """Explains moves by the game's evaluator, which knows what matters, or else by its `why`."""
 
-    def __init__(self, view: View, foresight: Foresight | None, usual: bool) -> None:
+    def __init__(self, view: View, evaluator: Evaluator | None, usual: bool) -> None:
         self._view, self._why = view, cache(view.why)
-        self._reason = cache(foresight.reason) if foresight else lambda *_: None
-        self._weighs = usual and view.game.aids.foresight is not None
+        self._reason = cache(evaluator.reason) if evaluator else lambda *_: None
+        self._weighs = usual and view.game.aids.evaluator is not None
 
     def case(self, better: Move, worse: Move | None, gap: Estimate) -> str | None:
-        """The case for the better of two moves."""
+        """A sentence on why the first move is better than the second."""
         if not self._weighs:
             return self._why(better, worse)
         if worse is None or gap.low <= 0:
@@ -34,7 +34,7 @@ class Reasons:
     def listed(
         self, move: Move, versus: Move | None, gap: Estimate, leads: bool, settled: bool
     ) -> str | None:
-        """What the options say of a move, naming the one that it is set against.
+        """The reason shown beside a move in the list of options, comparing it with `versus`.
 
         Weighing a reason takes time, so until the values are `settled` it gives only a fact.
         """
@@ -55,7 +55,7 @@ def amount(value: float, measure: Measure) -> str:
     return f"{value:.1%}" if measure.is_chance else f"{value:.2f}"
 
 
-def counted_reason(view: View, exact: Exact, move: Move, versus: Move | None) -> str:
+def exact_reason(view: View, exact: Exact, move: Move, versus: Move | None) -> str:
     measure = view.game.measure
     told = f"{measure.name} is {amount(exact.values[move], measure)} over every case"
     if versus is None:

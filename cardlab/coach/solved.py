@@ -19,7 +19,7 @@ LEDUC = Path(__file__).with_name("leduc.json")  # written by scripts/solve_leduc
 
 
 class Solver:
-    """One for each game, shared by all who ask. Whoever is waiting does the next piece of work."""
+    """Solves one game in small steps. All callers share it, and each does some of the work."""
 
     def __init__(self, game: Game) -> None:
         self.solution: Solution | None = None
@@ -42,7 +42,7 @@ solver_of = lru_cache(maxsize=8)(Solver)
 
 
 def _leduc() -> Generator[float, None, Solution]:
-    """Its solve is too long to wait for at a table, so its strategy ships, in the tree's order."""
+    """Leduc's solution, read from a file because solving takes too long for a table."""
     tree = GameTree(LeducPoker())
     yield from tree.grow()
     return Solution(tree, dict(zip(tree.sets.values(), json.loads(LEDUC.read_text()), strict=True)))
@@ -65,7 +65,7 @@ def solved_values(solution: Solution, view: View) -> tuple[Exact, dict[Move, flo
 
 
 def _pays_its_worth(solution: Solution) -> bool:
-    """The solution is in payoffs, so they must be what the coach measures."""
+    """Whether the game's payoffs, which the solution uses, equal the coach's measure."""
     game = solution.game
     sign, ends = 1 if game.measure.higher_is_better else -1, solution._tree.endings.values()
     return all(

@@ -53,7 +53,7 @@ def summarise(game: Game, made: Sequence[Decision], words: Callable[[Decision], 
 
 
 def sized(change: float, measure: Measure, *, fine: bool = False) -> str:
-    """'12 points', '0.4 turns'. A `fine` amount has two figures, however small it is."""
+    """An amount as text, such as '12 points'. With `fine`, it has two significant figures."""
     size = abs(change) * (100 if measure.is_chance else 1)
     figures = 0 if measure.is_chance and size >= 10 else 1
     size = round(float(f"{size:.2g}"), 4) if fine else round(size, figures)

@@ -1,4 +1,4 @@
-"""Moves tried side by side, in deals imagined from a view."""
+"""Compares moves by playing each to the end, in the same sampled deals."""
 
 from collections.abc import Generator, Iterator, Sequence
 from math import inf
@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.game import Bot, Game, random_bot
 from cardlab.core.state import Exact, Move, State, View
 from cardlab.search.playouts import LONGEST_GAME, check_count, choices, endless
@@ -22,7 +22,7 @@ _BUILT_IN = "random", "simple", "expert", "master"
 
 
 class Budget(NamedTuple):
-    """An allowance of games played out and of moves made in them. Either can run out."""
+    """A limit on playouts and on the moves made in them. Work stops when either is reached."""
 
     playouts: float
     moves: float = inf
@@ -52,13 +52,13 @@ class LaterPlay:
         """Whether the caller left it to the coach how moves are valued."""
         return budget is None and not self._chosen
 
-    def foresight(self, view: View, budget: int | None, seed: int) -> Foresight | None:
-        """A subclass of one of our games may have rules that the learned values know nothing of."""
-        make, ours = view.game.aids.foresight, type(view.game).__module__.startswith("cardlab.")
+    def evaluator(self, view: View, budget: int | None, seed: int) -> Evaluator | None:
+        """The game's evaluator, or None. A user's subclass gets none, as its rules may differ."""
+        make, ours = view.game.aids.evaluator, type(view.game).__module__.startswith("cardlab.")
         return make(view, seed) if make and ours and self.is_usual(budget) else None
 
     def exact(self, view: View) -> Exact | None:
-        """The game's exact values, unless a bot was asked for: they assume play of their own."""
+        """The game's exact values. None if a bot was chosen, since they assume their own play."""
         return None if self._chosen else view.exact()
 
     def budget(self, playouts: int | None, seconds: float) -> Budget:
@@ -114,13 +114,13 @@ class Trials:
                 next_look = self.deals * 3 // 2
 
     def duel(self, moves: Sequence[Move], until: float, deals: int) -> Iterator[None]:
-        """Try just these moves, for so many deals at least, until this share has gone."""
+        """Try only these moves, for at least `deals` deals and until `until` of the budget."""
         self.live = list(moves)
         while self.deals < deals or self.spent < until:
             yield from self._next_deal()
 
     def catch_up(self, move: Move) -> Iterator[None]:
-        """Try a move that the race left out, in the race's first deals."""
+        """Try a move that `race` left out, in the first of the same deals."""
         late = Trials(self.view, self.later, self.budget, *self.key)
         yield from late.duel([move], 0, min(self.deals, LATE_DEALS))
         self.results[move] = late.results[move]

@@ -4,10 +4,10 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Sequence
 from statistics import fmean
 
-from cardlab.coach.reasons import counted_reason, sampled_reason
+from cardlab.coach.reasons import exact_reason, sampled_reason
 from cardlab.coach.solved import mixed_reason, solved_values, solver_of
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.state import Exact, Move, View
 from cardlab.search.playouts import choices
 from cardlab.stats.estimate import LEVEL, Estimate, level_among
@@ -18,7 +18,7 @@ SAME = 1e-9  # equal sums can differ in their last digits
 
 
 class Valuation(ABC):
-    """Moves are known by `alike`: those that the rules make equal share one value."""
+    """Values for a view's moves. Moves that `alike` maps to the same move share one value."""
 
     exact = False
     later_play: str
@@ -46,15 +46,15 @@ class Valuation(ABC):
 
     @abstractmethod
     def gap(self, move: Move, decisions: int = 1) -> Estimate:
-        """How far a move trails the best, with an interval fit to be one of so many."""
+        """How far a move is behind the best. The interval is widened for `decisions` tests."""
 
     @abstractmethod
     def evidence(self, move: Move, versus: Move | None) -> str:
-        """A reason that is true in any game."""
+        """A sentence that reports the numbers, for use when the game gives no reason."""
 
 
-class Counted(Valuation):
-    """The game's own enumeration."""
+class Enumerated(Valuation):
+    """Exact values, which the game works out itself."""
 
     exact = True
 
@@ -75,10 +75,10 @@ class Counted(Valuation):
         return Estimate.exactly(gap if gap > SAME else 0.0)
 
     def evidence(self, move: Move, versus: Move | None) -> str:
-        return counted_reason(self.view, self.found, move, versus)
+        return exact_reason(self.view, self.found, move, versus)
 
 
-class Solved(Counted):
+class Solved(Enumerated):
     """A small game's solution. Of equal moves, the one that it plays most comes first."""
 
     def __init__(self, view: View, found: Exact, mix: dict[Move, float]) -> None:
@@ -91,7 +91,7 @@ class Solved(Counted):
 
 
 class PlayedOut(Valuation):
-    """Whole games, finished by the later play."""
+    """Values from whole playouts, in which the `later_play` bot finishes each game."""
 
     def __init__(self, trials: Trials) -> None:
         super().__init__(trials.view)
@@ -137,22 +137,22 @@ class PlayedOut(Valuation):
         return sampled_reason(self._trials.results, self.view, move, versus)
 
 
-class CutShort(Valuation):
+class Truncated(Valuation):
     """Short playouts that end in a learned value. Each look gives fewer moves more deals."""
 
-    def __init__(self, view: View, foresight: Foresight) -> None:
+    def __init__(self, view: View, evaluator: Evaluator) -> None:
         super().__init__(view)
-        self._foresight, self.later_play = foresight, foresight.later_play
+        self._evaluator, self.later_play = evaluator, evaluator.later_play
         self._looks: list[dict[Move, Sequence[float]]] = []
         self._ranked: list[Move] = []
 
     def work(self) -> Iterator[None]:
-        looks = self._foresight.looks
-        moves = list(dict.fromkeys(map(self.alike, self._foresight.moves())))
+        looks = self._evaluator.looks
+        moves = list(dict.fromkeys(map(self.alike, self._evaluator.moves())))
         for done, look in enumerate(looks[: 1 + (len(looks) > 2) if len(moves) < 2 else None]):
             results: dict[Move, Sequence[float]] = {}
             for move in moves[: look.moves]:
-                results[move] = self._foresight.results(move, look.deals)
+                results[move] = self._evaluator.results(move, look.deals)
                 self.progress = (done + len(results) / len(moves[: look.moves])) / len(looks)
                 if not done:
                     self._looks = [results]
@@ -165,16 +165,16 @@ class CutShort(Valuation):
     def include(self, move: Move) -> Iterator[None]:
         if move not in self._ranked:
             at = min(1, len(self._looks) - 1)
-            self._looks[at][move] = self._foresight.results(move, self._foresight.looks[at].deals)
+            self._looks[at][move] = self._evaluator.results(move, self._evaluator.looks[at].deals)
             yield
 
     def ranked(self) -> list[Move]:
         return self._ranked
 
     def value(self, move: Move) -> Estimate:
-        best, doubt = self._looks[-1][self._ranked[0]], self._foresight.doubt
+        best, uncertainty = self._looks[-1][self._ranked[0]], self._evaluator.uncertainty
         found, top = (
-            learned_value(self._last_look(move)[move], best, self.measure, doubt),
+            learned_value(self._last_look(move)[move], best, self.measure, uncertainty),
             fmean(best),
         )
         ahead = better(self.measure) * (found.value - top) > 0  # by noise, in fewer deals
@@ -185,7 +185,7 @@ class CutShort(Valuation):
             return Estimate.exactly(0.0)
         look, best = self._last_look(move), self._looks[-1][self._ranked[0]]
         level = level_among(len(look) - 1) if look is self._looks[-1] else LEVEL
-        found = learned_gap(look[move], best, self.measure, self._foresight.doubt, level)
+        found = learned_gap(look[move], best, self.measure, self._evaluator.uncertainty, level)
         return found._replace(value=max(0.0, found.value))
 
     def evidence(self, move: Move, versus: Move | None) -> str:
@@ -195,14 +195,14 @@ class CutShort(Valuation):
         return next(look for look in reversed(self._looks) if move in look)
 
     def _rank(self) -> None:
-        """Of equal moves, the more promising stays first."""
+        """Sort the moves by value. Ties keep the evaluator's order."""
         sign, last = better(self.measure), self._looks[-1]
         self._ranked = [min(last, key=lambda move: round(-sign * fmean(last[move]), 9))]
         rest = [move for move in self._looks[0] if move != self._ranked[0]]
         self._ranked += sorted(rest, key=lambda move: round(self.gap(move).value, 9))
 
     def _contenders(self) -> list[Move]:
-        """From the top down only, so that no move left out was ahead of one that stays."""
+        """The moves for the next look. Clear losers are dropped, from the bottom only."""
         live = [move for move in self._ranked if move in self._looks[-1]]
         while len(live) > 2 and (gap := self.gap(live[-1])).value > 1.5 * gap.reach:
             live.pop()
@@ -214,18 +214,18 @@ def alike(view: View, move: Move) -> Move:
     return twin
 
 
-def chosen(
+def choose_valuation(
     view: View, later: LaterPlay, budget: int | None, seed: int, needs: Move | None = None
-) -> Generator[None, None, tuple[Valuation, Foresight | None]]:
-    """The best way that the game has to value its moves, and its foresight if that may be used."""
-    foresight = later.foresight(view, budget, seed)
+) -> Generator[None, None, tuple[Valuation, Evaluator | None]]:
+    """The best valuation that the game allows, and its evaluator if that may be used."""
+    evaluator = later.evaluator(view, budget, seed)
     exact = later.exact(view)
     if exact and (needs is None or needs in exact.values):
-        return Counted(view, exact), foresight
+        return Enumerated(view, exact), evaluator
     yield
-    if foresight:
-        return CutShort(view, foresight), foresight
-    if later.is_usual(budget) and not view.game.aids.foresight and view.game.players <= 2:
+    if evaluator:
+        return Truncated(view, evaluator), evaluator
+    if later.is_usual(budget) and not view.game.aids.evaluator and view.game.players <= 2:
         yield from (solver := solver_of(view.game)).work()
         if found := solver.solution and solved_values(solver.solution, view):
             return Solved(view, *found), None

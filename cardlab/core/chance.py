@@ -40,12 +40,12 @@ def read_seed(text: str) -> int:
 
 
 def fresh_seed() -> int:
-    """A deal nobody chose, short enough to read out."""
+    """A random deal number, short enough to read out."""
     return secrets.randbelow(1_000_000)
 
 
 def drawn_seed(rng: random.Random) -> int:
-    """The seed of an imagined deal."""
+    """A seed for a sampled deal, drawn from `rng`."""
     if isinstance(rng, random.Random):
         return rng.getrandbits(64)
     raise CardlabError(f"rng must be a random.Random, such as random.Random(7), not {quote(rng)}.")
@@ -68,17 +68,17 @@ def digests(words: int, seeds: Iterable[int], which: str) -> bytes:
 
 
 class Oracle(int):
-    """A seed that is asked for each card of a shuffle, so that every deal can be tried in turn."""
+    """A seed that lets its caller choose each shuffled card, so that every deal can be tried."""
 
     def choose(self, count: int) -> int:
-        """One of so many equal chances."""
+        """A number below `count`. Each stands for an equally likely outcome."""
         return _CHOOSE.get()(count) if count > 1 else 0
 
     def order(self, cards: list[T]) -> list[T]:
         return [cards.pop(self.choose(len(cards))) for _ in range(len(cards))]
 
     def one_way(self, happen: Callable[["Oracle"], T], rng: random.Random) -> tuple[float, T]:
-        """What happens with random answers, and the log of how many ways there were."""
+        """Run `happen` with random choices. Returns the log of how many ways, and the result."""
         counts: list[int] = []
 
         def choose(count: int) -> int:
@@ -90,7 +90,7 @@ class Oracle(int):
         return sum(map(log, counts)), result
 
     def every_way(self, happen: Callable[["Oracle"], T]) -> Iterator[tuple[float, T]]:
-        """What happens with each run of answers, and its chance."""
+        """Run `happen` with every sequence of choices, and yield each chance and result."""
         scripts: list[list[int]] = [[]]
         while scripts:
             script, counts = scripts.pop(), list[int]()

@@ -1,4 +1,4 @@
-"""A game in numbers, for learners: a fixed list of actions, and a view as rows of a fixed size."""
+"""A game as numbers for reinforcement learning: a fixed list of actions, and features."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
@@ -45,5 +45,5 @@ def one_hot(value: object, among: Iterable[object]) -> list[float]:
 
 
 def seats_from(seat: int, players: int) -> list[int]:
-    """This seat and then those after it, so that one policy serves every seat."""
+    """All the seats in playing order, starting from this one."""
     return [(seat + step) % players for step in range(players)]

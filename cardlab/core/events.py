@@ -1,4 +1,4 @@
-"""What has happened, for the log to narrate. Every event is public: secrets live in views."""
+"""Events, which the log shows as sentences. Every event is public: secrets live in views."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -10,11 +10,11 @@ _blank = object.__new__
 
 
 class Seat(int):
-    """Marks an event's detail as a seat, to be told by name."""
+    """A seat number in an event's details, which is shown as that seat's name."""
 
 
 class _Name(str):
-    """`{who}` opens a sentence, `{0:object}` stands inside one, and `{0:own}` owns something."""
+    """A name in a template. `{who}` gives "You", `{0:object}` "you" and `{0:own}` "your"."""
 
     def __format__(self, spec: str) -> str:
         if self == "You" and spec:

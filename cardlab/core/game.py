@@ -102,7 +102,7 @@ class Game(GameHooks, ABC):
         return self.bots[bot]
 
     def _cards_text(self, cards: object) -> str:
-        """A part of a set position, given as a card or a collection of them."""
+        """The text for a part of a set position that was given as a card or as several."""
         return str(Cards.parse(cards))
 
     def __setattr__(self, name: str, value: object) -> NoReturn:

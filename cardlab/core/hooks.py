@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError, unknown
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.scene import Scene
 
 if TYPE_CHECKING:
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Measure:
-    """The terms in which a game's moves are valued."""
+    """The unit in which a game's moves are valued, such as the chance to win."""
 
     name: str
     is_chance: bool = False
@@ -33,7 +33,7 @@ class Hindsight:
 
 
 class Exact(NamedTuple):
-    """Every move's value, enumerated, and the later play under which it holds."""
+    """Every move's exact value, and words for the later play that the values assume."""
 
     values: Mapping[Hashable, float]
     later_play: str
@@ -45,18 +45,18 @@ def _no_scene(view: object, *_: object) -> Scene:
 
 @dataclass(frozen=True)
 class Aids:
-    """A view's scene and advice as plain functions, which the rules then need not import."""
+    """The functions that draw a view and give advice on it, so the rules need not import them."""
 
     scene: Callable[[Any, tuple[str, ...], Sequence[str]], Scene] = _no_scene
     shortlist: Callable[[Any], list[Any]] = lambda view: view.moves()
     exact: Callable[[Any], Exact | None] = lambda view: None
     why: Callable[[Any, Any, Any], str | None] = lambda view, move, versus: None
     odds: Callable[[Any], Mapping[str, float]] = lambda view: {}
-    foresight: Callable[[Any, int], Foresight | None] | None = None  # of a view and a seed
+    evaluator: Callable[[Any, int], Evaluator | None] | None = None  # of a view and a seed
     alike: Callable[[Any, Any], Any] = lambda view, move: move  # one name for moves of equal worth
     # The later play that a game can afford: its name, the bot, and its cost beside random play.
     affordable: Callable[[Any], tuple[str, Any, float] | None] = lambda game: None
-    seconds: float = 1.0  # of whole playouts for a decision, where there is no foresight
+    seconds: float = 1.0  # of whole playouts for a decision, where there is no evaluator
 
 
 class GameHooks:
@@ -73,7 +73,7 @@ class GameHooks:
         return (seat,)
 
     def worth(self, outcome: "Outcome", seat: int) -> float:
-        """An outcome in the terms of `measure`."""
+        """An outcome's value for this seat, in the unit of `measure`."""
         return float(seat in outcome.winners)
 
     # For the table
@@ -107,7 +107,7 @@ class GameHooks:
         return None
 
     def encoding(self) -> Encoding | None:
-        """The game in numbers, which makes it an environment for learners."""
+        """The game's actions and features for reinforcement learning, if it has them."""
         return None
 
 
@@ -125,7 +125,7 @@ class ViewHooks:
         return self.game.aids.exact(self)
 
     def why(self, move: Any, versus: Any | None = None) -> str | None:
-        """A true sentence on what a move does, set against another move if one is given."""
+        """A sentence on what a move does, compared with `versus` if that is given."""
         return self.game.aids.why(self, move, versus)
 
     def odds(self) -> Mapping[str, float]:
@@ -141,7 +141,7 @@ class ViewHooks:
 
     @property
     def sealed(self) -> bool:
-        """Whether the move to make is a secret guess, of which a table allows no second try."""
+        """Whether the next move is a secret choice, which a table does not let a player retry."""
         return False
 
     def picks(self, move: Any) -> tuple[str, ...]:

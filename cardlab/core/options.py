@@ -11,7 +11,7 @@ from cardlab.core.words import listed
 
 @dataclass(frozen=True)
 class Upload:
-    """Marks an option that a file can set. Both functions speak in the file's bytes."""
+    """Marks an option that a file can set. `read` takes its bytes, and `write` returns them."""
 
     filename: str
     read: Callable[..., Any]  # takes the bytes, and `encoding` or `sheet` if one is named

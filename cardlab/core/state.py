@@ -54,7 +54,7 @@ class Step(NamedTuple):
 
 
 class _Stepped(Log[Step]):
-    """A log that ends in one move, and makes its Step only when read. Playouts never read it."""
+    """A log with one more move. It builds that Step only when read, to keep playouts fast."""
 
     __slots__ = ("_parts",)
     _parts: tuple[int, Move, float | None]
@@ -152,11 +152,11 @@ class State(_Drawn):
 
     @abstractmethod
     def seen_by(self, seat: int | None) -> View:
-        """The view of a seat that has been checked."""
+        """The view of `seat`. The caller has checked that the seat exists."""
 
     @abstractmethod
     def resolve(self, move: Any, seconds: float | None) -> Self:
-        """The state after a move that has been checked."""
+        """The state after a move. The caller has checked that the move is legal."""
 
     @abstractmethod
     def cards(self) -> Iterable[Piece]:
@@ -165,7 +165,7 @@ class State(_Drawn):
     # That is the contract. Every state is given the rest.
 
     def share(self, view: View) -> None:
-        """For a state that keeps a view: take the public fields from it, in `__post_init__`."""
+        """Copy the public fields from a view that this state holds. Call it in `__post_init__`."""
         vars(self).update(
             game=view.game, to_move=view.to_move, outcome=view.outcome, events=view.events
         )

@@ -18,12 +18,12 @@ def counted(number: int, noun: str) -> str:
 
 
 def won(winners: int, players: int, team: int = 1) -> str:
-    """What so many winners did: only one side can win outright."""
+    """The verb for the winners: "won", "tied" or "shared the win"."""
     return "won" if winners <= team else "tied" if winners == players else "shared the win"
 
 
 def renamed(text: str, names: Sequence[str]) -> str:
-    """A sentence that speaks of Player 1, Player 2 and so on, with the seats' own names."""
+    """The text with Player 1, Player 2 and so on replaced by these names."""
     usual = dict(zip(seat_names(len(names)), names, strict=True))
     return re.sub(r"Player \d+", lambda found: usual.get(found[0], found[0]), text)
 

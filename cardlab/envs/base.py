@@ -52,7 +52,7 @@ class MatchEnv:
         return self.match
 
     def _let_others_move(self) -> None:
-        """Where bots play some seats."""
+        """Let bots play the other seats, in an environment that has any."""
 
     @staticmethod
     def _checked(options: object) -> dict[str, Any]:
@@ -88,7 +88,7 @@ class MatchEnv:
         self._show()
 
     def _decision(self) -> Decision:
-        """It follows the match, which a user may have undone or played on."""
+        """The current decision. It is made again if the user has undone or played a move."""
         state = self.match.state
         if state is not self._state:
             self._state = state

@@ -63,7 +63,7 @@ def layout_of(game: Game) -> Layout:
 
 
 class Decision:
-    """The listed moves of a view, narrowed by each action until one is spelled out."""
+    """A move being chosen. Each action narrows the legal moves, until one is left."""
 
     def __init__(self, layout: Layout, view: View) -> None:
         self._layout, self._view = layout, view

@@ -1,4 +1,4 @@
-"""From an environment to a seat at the table."""
+"""Turns a policy that was trained in an environment into a bot."""
 
 from collections.abc import Callable
 from random import Random

@@ -66,7 +66,7 @@ def _card(text: Any) -> Card:
 
 
 def told_apart(cards: Iterable[Card]) -> Cards:
-    """A card that is named again becomes its next copy."""
+    """The cards, with each repeat of a card replaced by its next copy, such as 7S#2."""
     taken: dict[Card, None] = {}
     for card in cards:
         while card in taken:

@@ -28,7 +28,7 @@ class Flow(NamedTuple):
 
 
 class Dealer:
-    """`memories` has each seat's, then an onlooker's: the hidden cards whose pile they know.
+    """Moves cards. `memories` has, for each seat and an onlooker, the hidden cards they track.
 
     For a solver, a shuffle leaves its cards `loose`: their order is decided only when the rules
     look, so that a deck of 52 from which two are drawn makes thousands of deals, and not 52!.
@@ -120,7 +120,7 @@ def _told(cards: list[Card], source: Place, target: Place) -> Event:
 
 
 def _the(place: Place, detail: int) -> tuple[str, Seat | None]:
-    """A pile's part of an event's template, and the detail that fills it."""
+    """The words for a pile in an event's template, and the seat that fills them in."""
     if place.owner is None:
         return f"the {place.words}", None
     return f"{{{detail}:own}} {place.words}", Seat(place.owner)

@@ -1,4 +1,4 @@
-"""Which of a game's bots the coach can afford to finish its imagined games with."""
+"""Chooses the strongest bot that is fast enough for the coach's playouts."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -13,7 +13,7 @@ _left: ContextVar[list[int] | None] = ContextVar("left", default=None)
 
 
 class _TooCostly(BaseException):
-    """Not an Exception, which a bot might catch."""
+    """Stops a bot that is too slow. It is not an Exception, so that no bot catches it."""
 
 
 def count_a_move() -> None:

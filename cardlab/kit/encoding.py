@@ -1,4 +1,4 @@
-"""Any game of piles for learners: a move is its words, one by one."""
+"""Actions and features for reinforcement learning, for any kit game. A word is an action."""
 
 from collections.abc import Iterator
 from numbers import Real
@@ -14,7 +14,7 @@ _SURVEY = 2_000  # random moves, from which we learn the game's words
 
 
 class PileEncoding(Encoding):
-    """Nothing declares the words of moves and counters, so some fixed random games find them."""
+    """Finds the words that moves and counters use, by playing some seeded random games."""
 
     def __init__(self, game: PileRules) -> None:
         views = list(_survey(game))
@@ -44,7 +44,7 @@ class PileEncoding(Encoding):
 
 
 def _counter(value: object, labels: list[str]) -> list[float]:
-    """A number has no known limit, so it is squeezed: 0 gives 0.5, and 10 gives 0.75."""
+    """A counter's features. A number is mapped into 0 to 1: 0 gives 0.5, and 10 gives 0.75."""
     number = float(value) if isinstance(value, Real) else 0.0
     return [0.5 + 0.5 * number / (10 + abs(number)), *one_hot(str(value), labels)]
 

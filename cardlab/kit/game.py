@@ -45,7 +45,7 @@ def _glance(view: View, rng: Random) -> Move:
 
 @lru_cache(maxsize=32)
 def _affordable(game: Game) -> tuple[str, Bot, float] | None:
-    """Unless its author has named a later play, the strongest that is quick enough."""
+    """The strongest bot that is fast enough for playouts, or None if the author named one."""
     if game.later_play != PileGame.later_play:
         return None
     bots = [(name, game.bots[name]) for name in ("master", "expert", "simple") if name in game.bots]
@@ -101,7 +101,7 @@ class PileGame(PileRules):
         return position(self, seed, parts)
 
     def worth(self, outcome: Outcome, seat: int) -> float:
-        """A win that is shared beyond one's own team is worth its share."""
+        """An outcome's value for this seat. A win shared with rivals counts as a part of a win."""
         if not self.measure.is_chance:
             return outcome.scores[seat]
         return min(1.0, len(self.team(seat)) * outcome.payoffs[seat])

@@ -20,7 +20,7 @@ from cardlab.kit.tabletop import Tabletop
 
 Piles = list[tuple[Card, ...]]
 _TRIES = 200  # deals, to find one that fits a clue which no single card decides
-_STIRS = 8  # random exchanges for each unseen card
+_SWAPS = 8  # random exchanges for each unseen card
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,16 @@ class Turn:
     flows: tuple[Flow, ...]
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "lessons"}
+        return {name: value for name, value in vars(self).items() if name != "constraints"}
 
     @cached_property
-    def lessons(self) -> dict[int, tuple[int, bool]]:
-        """For each of the mover's hands: the cards ruled out, and whether it says more besides."""
+    def constraints(self) -> dict[int, tuple[int, bool]]:
+        """For each of the mover's hands: the cards ruled out, and whether it has other limits."""
         places = enumerate(self.game._outline.places)
         hands = [at for at, x in places if x.owner == self.seat and x.seen_by == "owner"]
-        return {at: self._lesson(at) for at in hands if self.move is not None and self.piles[at]}
+        return {
+            at: self._constraint(at) for at in hands if self.move is not None and self.piles[at]
+        }
 
     def is_legal(self, at: int, hand: Iterable[Card]) -> bool | None:
         """Whether the move could be made with this hand. None if the rules cannot say."""
@@ -55,7 +57,7 @@ class Turn:
         except Exception:  # rules need not make sense of a hand that was never dealt
             return None
 
-    def _lesson(self, at: int) -> tuple[int, bool]:
+    def _constraint(self, at: int) -> tuple[int, bool]:
         size: Any = self.piles[at]
         own = set(self.move) if isinstance(self.move, tuple) else {self.move}
         played = [x for flow in self.flows if flow.source == at for x in flow.cards if x in own]
@@ -68,27 +70,29 @@ class Turn:
             return 0, False
         rng = Random(0)
 
-        def company(among: Sequence[Card], count: int) -> list[Card]:
+        def random_cards(among: Sequence[Card], count: int) -> list[Card]:
             return sorted(among, key=lambda _: rng.random())[:count]
 
-        def bars(card: Card) -> bool:
-            """Alone, and beside anything that might excuse it."""
+        def is_ruled_out(card: Card) -> bool:
+            """Whether the move is illegal in every tried hand that holds this card."""
             rest = without(others, [card])
-            hands = [[], *(company(rest, spare - 1) for _ in range(4))]
+            hands = [[], *(random_cards(rest, spare - 1) for _ in range(4))]
             hands += [[other] for other in rest if spare > 1]
             return all(self.is_legal(at, [*played, card, *x]) is False for x in hands)
 
         batches = [others[start : start + spare] for start in range(0, len(others), spare)]
         doubtful = [x for x in batches if self.is_legal(at, [*played, *x]) is False]
         sure = doubtful and (spare == 1 or self.is_legal(at, played))
-        barred = [card for batch in doubtful for card in batch if bars(card)] if sure else []
+        barred = (
+            [card for batch in doubtful for card in batch if is_ruled_out(card)] if sure else []
+        )
         free = without(others, barred)
-        hands = (company(free, spare) for _ in range(8 if len(free) >= spare else 0))
+        hands = (random_cards(free, spare) for _ in range(8 if len(free) >= spare else 0))
         return bits(barred), any(self.is_legal(at, [*played, *x]) is False for x in hands)
 
 
 class Clue(NamedTuple):
-    """What one move says of a hand as it is now."""
+    """What one earlier move reveals about a hand as it is now."""
 
     turn: Turn
     at: int
@@ -102,7 +106,7 @@ def clues(turns: Iterable[Turn], seat: int | None) -> Iterator[Clue]:
     later: list[Flow] = []
     for turn in turns:
         later += turn.flows
-        for at, (barred, more) in turn.lessons.items() if turn.seat != seat else ():
+        for at, (barred, more) in turn.constraints.items() if turn.seat != seat else ():
             if barred or more:
                 came = [flow for flow in later if flow.target == at]
                 went = [flow for flow in later if flow.source == at]
@@ -120,13 +124,15 @@ def fitted(
     spots = [
         (at, n) for at, pile in enumerate(piles) for n, x in enumerate(pile) if x not in known[at]
     ]
-    bars = _bars(spots, found)
+    forbidden = _forbidden(spots, found)
     cards, rng = [piles[at][n] for at, n in spots], Random(seed)
     for attempt in range(_TRIES):
-        if attempt or any(bar >> card.index & 1 for bar, card in zip(bars, cards, strict=True)):
-            if not _make_way(cards, bars):
+        if attempt or any(
+            banned >> card.index & 1 for banned, card in zip(forbidden, cards, strict=True)
+        ):
+            if not _assign(cards, forbidden):
                 break
-            _stir(cards, bars, rng)
+            _metropolis(cards, forbidden, rng)
             laid = [list(pile) for pile in piles]
             for (at, n), card in zip(spots, cards, strict=True):
                 laid[at][n] = card
@@ -139,25 +145,25 @@ def fitted(
     return piles
 
 
-def _bars(spots: list[tuple[int, int]], found: Sequence[Clue]) -> list[int]:
-    """The cards that each spot cannot hold. A hand's first spots stand for its newest cards."""
-    bars, filled = [], dict[int, int]()
+def _forbidden(spots: list[tuple[int, int]], found: Sequence[Clue]) -> list[int]:
+    """The cards that each spot cannot hold. A hand's first spots are its newest cards."""
+    forbidden, filled = [], dict[int, int]()
     for at, _ in spots:
         newer = filled[at] = filled.get(at, -1) + 1
-        bar = 0
+        banned = 0
         for clue in found:
-            bar |= clue.barred if clue.at == at and newer >= clue.drawn else 0
-        bars.append(bar)
-    return bars
+            banned |= clue.barred if clue.at == at and newer >= clue.drawn else 0
+        forbidden.append(banned)
+    return forbidden
 
 
-def _make_way(cards: list[Card], bars: list[int]) -> bool:
+def _assign(cards: list[Card], forbidden: list[int]) -> bool:
     """Put every card in a spot that can hold it, by augmenting paths. False if there is no way."""
-    holder = {n: card for n, card in enumerate(cards) if not bars[n] >> card.index & 1}
+    holder = {n: card for n, card in enumerate(cards) if not forbidden[n] >> card.index & 1}
 
     def place(card: Card, tried: set[int]) -> bool:
-        for n in sorted(range(len(bars)), key=holder.__contains__):
-            if n not in tried and not bars[n] >> card.index & 1:
+        for n in sorted(range(len(forbidden)), key=holder.__contains__):
+            if n not in tried and not forbidden[n] >> card.index & 1:
                 tried.add(n)
                 if n not in holder or place(holder[n], tried):
                     holder[n] = card
@@ -166,18 +172,22 @@ def _make_way(cards: list[Card], bars: list[int]) -> bool:
 
     if not all(place(card, set()) for card in without(cards, holder.values())):
         return False
-    cards[:] = [holder[n] for n in range(len(bars))]
+    cards[:] = [holder[n] for n in range(len(forbidden))]
     return True
 
 
-def _stir(cards: list[Card], bars: list[int], rng: Random) -> None:
-    """Metropolis steps, which leave every deal that fits as likely as the next."""
+def _metropolis(cards: list[Card], forbidden: list[int], rng: Random) -> None:
+    """Shuffle by Metropolis steps, so that every deal that fits is equally likely."""
     count, chance = len(cards), rng.random
-    for _ in range(_STIRS * count + 30 if count else 0):
+    for _ in range(_SWAPS * count + 30 if count else 0):
         a, b, c = int(chance() * count), int(chance() * count), int(chance() * count)
         if c in (a, b) or chance() < 0.7:
             c = a  # two cards change places, and otherwise three go round
         x, y, z = cards[a], cards[b], cards[c]
         to_c = x if c != a else y
-        if a != b and not (bars[a] >> y.index | bars[b] >> z.index | bars[c] >> to_c.index) & 1:
+        if (
+            a != b
+            and not (forbidden[a] >> y.index | forbidden[b] >> z.index | forbidden[c] >> to_c.index)
+            & 1
+        ):
             cards[a], cards[b], cards[c] = y, z, to_c

@@ -55,7 +55,7 @@ def parts(move: Move) -> list[Card | str]:
 
 
 def find(given: object, moves: tuple[Move, ...]) -> Move | None:
-    """The move that someone means, whatever its case, suit signs or order."""
+    """The listed move that `given` names, ignoring case, suit signs and card order, or None."""
     if isinstance(given, list | tuple):
         given = Phrase(given)
     spelled = {spelling(str(move)): move for move in moves}

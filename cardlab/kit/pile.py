@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Misuse(CardlabError, AttributeError, TypeError):
-    """A slip in a game's rules. Python's own probing, as in `hasattr`, sees what it expects."""
+    """A mistake in a game's rules. It is also an AttributeError, so that `hasattr` works."""
 
 
 class Pile(Sequence[Card]):
@@ -60,14 +60,14 @@ class Pile(Sequence[Card]):
         self._changer.shuffle(self)
 
     def _top(self, count: int) -> Cards:
-        """The top cards, first to be drawn first. Looking at them leaves the rest undecided."""
+        """The top `count` cards, topmost first. For a solver, only these are decided."""
         if self._dealer and self._dealer.loose:
             self._dealer.settle(self, count)
         return Cards(self._contents[::-1][:count])
 
     @staticmethod
     def _like(card: object, cards: tuple[Card, ...]) -> Sequence[Card]:
-        """Text such as "7S" stands for any copy of that card."""
+        """The cards to search for `card`. Text such as "7S" matches any copy of that card."""
         return list(map(first_copy, cards)) if isinstance(card, str) and "#" not in card else cards
 
     @property
@@ -132,7 +132,7 @@ class Pile(Sequence[Card]):
 
 
 class BySeat:
-    """A pile or a counter for each seat. It refuses to be mistaken for one of them."""
+    """A pile or a counter for each seat. Using it without a seat's index raises an error."""
 
     def __init__(self, name: str, each: list[Any], writable: bool = False) -> None:
         self._name, self._each, self._writable = name, each, writable

@@ -38,7 +38,7 @@ def position(game: PileRules, seed: int, given: Mapping[str, Any]) -> PileState:
 
 
 def _savable(game: PileRules, name: str, value: Any) -> Any:
-    """A part as a saved game holds it: text or a number, and for the seats a tuple of those."""
+    """A part of a position as it is saved: text or a number, or a tuple with one per seat."""
     if name in game.seat_piles or name in game.seat_counters:
         each = value.split("/") if isinstance(value, str) else value
         most, fewest = game.players, game.players * (name in game.seat_counters)
@@ -65,7 +65,7 @@ def _count(game: PileRules, value: Any, given: bool) -> Any:
 def _laid(
     game: PileRules, dealt: Sequence[Sequence[Card]], named: Mapping[int, Sequence[Card]]
 ) -> tuple[tuple[Card, ...], ...]:
-    """Piles that are not named keep their size, and the first takes whatever is left over."""
+    """The piles with the named cards in place. Others keep their size, except the first."""
     wanted = told_apart(card for cards in named.values() for card in cards)
     if strays := without(wanted, game._outline.deck):
         raise CardlabError(f"The deck has no {strays[0].pretty}, or not so many of it.")

@@ -39,7 +39,7 @@ class Outline:
 
 
 class PileRules(Game):
-    """What an author fills in."""
+    """The attributes and methods that a game's author defines."""
 
     piles: ClassVar[Mapping[str, str]] = {}
     seat_piles: ClassVar[Mapping[str, str]] = {}
@@ -86,7 +86,7 @@ def outline_of(game: PileRules, reserved: Collection[str]) -> Outline:
 
 
 def plain(name: str, value: object) -> Any:
-    """A counter's value, which must be one that cannot change behind an old state's back."""
+    """Check that a counter's value is immutable, so that old states cannot change."""
     if value is None or isinstance(value, int | str | Card | Real):
         return value
     raise CardlabError(

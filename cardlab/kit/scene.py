@@ -42,7 +42,7 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
 
 
 def _zones(view: PileView, usable: frozenset[str]) -> tuple[Zone, ...]:
-    """A trick that was just taken lies there for one more move, or nobody would see it whole."""
+    """A zone for each pile. A trick that was just taken stays in sight for one more move."""
     piles = list(zip(view.game._outline.places, view._known, view._sizes, strict=True))
     zones = [_zone(view, *pile, usable) for pile in piles]
     flows = next((turn.flows for turn in reversed(view._turns)), ())

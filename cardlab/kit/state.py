@@ -179,7 +179,7 @@ class PileState(State):
         return own.difference(*(x._contents for x in dealer.piles if x._place.shows(None)))
 
     def _announce(self, move: Move, secret: set[Card]) -> list[Event]:
-        """A move's words are said aloud, but not its secret cards."""
+        """The public event for a move, with "a card" in place of each secret card."""
         words = parts(move)
         if all(isinstance(word, Card) for word in words):
             return []

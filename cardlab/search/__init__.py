@@ -1,4 +1,4 @@
-"""Bots that play any game, by trying moves on cards dealt from their imagination."""
+"""Bots that play any game, by trying moves on random samples of the hidden cards."""
 
 from cardlab.search.flat import flat_monte_carlo, flat_values
 from cardlab.search.playouts import playout

@@ -26,7 +26,7 @@ class CFR:
         return {known: regret_matching(played) for known, played in self._played.items()}
 
     def _walk(self, node: Node, seat: int, own: float, others: float) -> float:
-        """The seat's value here. `own` is its chance of playing to here, `others` all the rest."""
+        """The seat's value here. `own` and `others` are its and the rest's reach probabilities."""
         if isinstance(node, Ending):
             return node.payoffs[seat]
         if isinstance(node, Chance):

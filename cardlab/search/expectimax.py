@@ -15,7 +15,7 @@ Values = dict[InformationSet, list[float]]
 
 
 def expectimax(belief: Belief, seat: int, rival: Strategy, values: Values) -> float:
-    """The most that `seat` can expect, times the belief's chance. It fills in each move's value."""
+    """The seat's best expected payoff, times the belief's chance. It also fills in `values`."""
     total = 0.0
     choices: dict[InformationSet, list[tuple[float, Choice]]] = defaultdict(list)
     for chance, node in _up_to_a_choice(belief, seat, rival):

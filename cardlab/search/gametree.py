@@ -58,11 +58,11 @@ class GameTree:
 
     @property
     def spread(self) -> float:
-        """From seat 0's worst ending to its best."""
+        """The difference between seat 0's best and worst payoffs."""
         return max(self.endings)[0] - min(self.endings)[0]
 
     def grow(self) -> Iterator[float]:
-        """Write the tree out, yielding the share done. It refuses first, if it can."""
+        """Build the tree, yielding the share done. Raises Unsolvable as early as it can."""
         game = self.game
         self._expected = size(game)
         if game.players > 2:
@@ -147,7 +147,7 @@ def size(game: Game, moves: int = _PROBE_MOVES) -> float:
 
 
 def _probe(game: Game, rng: Random, number: int) -> Iterator[tuple[float, State]]:
-    """A random game, with the log of how many positions there are like each."""
+    """Yield the states of a random game, each with the log of the branching so far."""
     oracle = Oracle(number)
     breadth, state = oracle.one_way(game.setup, rng)
     yield breadth, state
@@ -158,7 +158,7 @@ def _probe(game: Game, rng: Random, number: int) -> Iterator[tuple[float, State]
 
 
 def _check_chance(game: Game) -> None:
-    """Chance that comes from anywhere but a shuffle would be solved as if it were certain."""
+    """Raise Unsolvable if the game has any randomness that does not come from a shuffle."""
 
     def seen(number: int, trial: int) -> list[View]:
         states = (state for _, state in _probe(game, Stream("chance", trial), number))

@@ -45,7 +45,7 @@ class Episodes:
     trace: float  # the λ of TD(λ)
     step_cost: float = 0.0  # added for each later row: 1 where the value counts turns
 
-    def __call__(self, value_of: Callable[[Array], Array]) -> tuple[Array, Array]:
+    def __call__(self, value_of: Network | Callable[[Array], Array]) -> tuple[Array, Array]:
         """Every row, and its TD(λ) target."""
         rows, lengths = np.concatenate(self.games), np.array(list(map(len, self.games)))
         values, targets, ends = value_of(rows), np.empty_like(rows[:, 0]), lengths.cumsum() - 1

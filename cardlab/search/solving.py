@@ -146,7 +146,7 @@ def solve(game: Game, iterations: int | None = None, progress: bool = True) -> S
 def solving(
     game: Game, iterations: int | None = None, most: int = MAX_POSITIONS
 ) -> Generator[float, None, Solution]:
-    """`solve`, a step at a time. It yields the share done."""
+    """Like `solve`, but as a generator that yields the share done."""
     tree, growing = GameTree(game, most), 1.0 if game.players == 1 else 0.25
     for share in tree.grow():
         yield growing * share
@@ -214,7 +214,7 @@ def _pooled(strategies: list[Strategy]) -> Strategy:
 
 
 class _Spread(Stream):
-    """An rng whose first draw is set, so that a bot's answers can be spread evenly over it."""
+    """An rng with a chosen first number, for stratified sampling of a bot's moves."""
 
     def __init__(self, first: float, *key: object) -> None:
         super().__init__(*key)

@@ -20,7 +20,7 @@ PHASES = "select", "expand", "play out", "back up"
 
 @dataclass
 class Tally:
-    """How one move has fared from one view."""
+    """How often one move was tried from one view, and its total payoff."""
 
     visits: int = 0
     total: float = 0.0
@@ -40,7 +40,7 @@ def ismcts(
     later_play: str | Bot = "random",
     exploration: float = 0.7,
 ) -> Move:
-    """The move that the search came back to most often."""
+    """The move that the tree search visited most often."""
     moves = choices(view)
     if len(moves) == 1:
         return moves[0]
@@ -80,12 +80,12 @@ class Search:
         self.bot = view.game.bot(later_play)
 
     def stages(self) -> Iterator[Stage]:
-        """Playout after playout, pausing after each phase."""
+        """Run playouts for ever, and yield after each phase."""
         lowest, highest = inf, -inf
         while True:
-            # Payoffs come in any size, so curiosity is scaled to those seen so far.
-            curiosity = self.exploration * (highest - lowest if highest > lowest else 1)
-            state, path = self._select(self.view.sample(self.rng), curiosity)
+            # Payoffs come in any size, so exploration is scaled to those seen so far.
+            weight = self.exploration * (highest - lowest if highest > lowest else 1)
+            state, path = self._select(self.view.sample(self.rng), weight)
             yield Stage("select", path)
             if added := state.to_move is not None:
                 view = state.seen_by(state.to_move)
@@ -101,7 +101,7 @@ class Search:
                 tally.total += outcome.payoffs[view.seat or 0]
             yield Stage("back up", path, added, outcome)
 
-    def _select(self, state: State, curiosity: float) -> tuple[State, list[tuple[View, Move]]]:
+    def _select(self, state: State, weight: float) -> tuple[State, list[tuple[View, Move]]]:
         """Follow the most promising moves, to a view with one that has never been tried."""
         path = []
         while state.to_move is not None:
@@ -109,7 +109,7 @@ class Search:
             node = self.tree.get(view) or self.tree.setdefault(view, _new_node(view))
             if _untried(node):
                 break
-            path.append((view, move := _most_promising(node, curiosity)))
+            path.append((view, move := _most_promising(node, weight)))
             state = state.play(move)
         return state, path
 
@@ -122,7 +122,9 @@ def _new_node(view: View) -> Node:
     return {move: Tally() for move in choices(view)}
 
 
-def _most_promising(node: Node, curiosity: float) -> Move:
+def _most_promising(node: Node, weight: float) -> Move:
     """UCB1: the average so far, plus a bonus for having been tried less often."""
-    doubt = log(sum(tally.visits for tally in node.values()))
-    return max(node, key=lambda move: node[move].mean + curiosity * sqrt(doubt / node[move].visits))
+    log_visits = log(sum(tally.visits for tally in node.values()))
+    return max(
+        node, key=lambda move: node[move].mean + weight * sqrt(log_visits / node[move].visits)
+    )

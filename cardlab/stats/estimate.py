@@ -27,11 +27,11 @@ class Estimate(NamedTuple):
         return max(self.high - self.value, self.value - self.low)
 
     def times(self, factor: float) -> Self:
-        """In other units, such as points for a share."""
+        """The estimate multiplied by `factor`, to change its unit."""
         return type(self)(self.value * factor, self.low * factor, self.high * factor, self.n)
 
     def within(self, floor: float, ceiling: float) -> Self:
-        """Cut back to the values that are possible."""
+        """The estimate with its value and ends clipped to this range."""
         value, low, high = (min(max(end, floor), ceiling) for end in self[:3])
         return type(self)(value, low, high, self.n)
 
@@ -49,20 +49,20 @@ def is_settled(difference: Estimate) -> bool:
 
 
 def level_among(comparisons: int) -> float:
-    """The level at which so many intervals all hold together (Bonferroni)."""
+    """The confidence level for each of several intervals, so that all hold (Bonferroni)."""
     return 1 - (1 - LEVEL) / max(1, comparisons)
 
 
 def is_settled_among(difference: Estimate, comparisons: int) -> bool:
-    """Whether it still leaves out zero, when it was picked from so many for its size."""
+    """Whether the interval leaves out zero, after a Bonferroni correction."""
     return is_settled(_widened(difference, comparisons))
 
 
 def is_clear_of(higher: Estimate, lower: Estimate, among: int) -> bool:
-    """Whether two of so many estimates differ, though they were picked for differing.
+    """Whether one estimate is clearly above another, when they were picked from `among`.
 
-    Their intervals must part, widened for every pair that could have been picked. That holds
-    however the two go together, as seats do when one's win is another's loss.
+    The intervals are widened for every pair that could have been picked, and must not overlap.
+    That is valid even if the two are correlated, as the wins of two seats are.
     """
     pairs = among * (among - 1) // 2
     return bool(_widened(higher, pairs).low > _widened(lower, pairs).high)

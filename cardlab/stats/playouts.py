@@ -1,10 +1,10 @@
-"""Intervals for moves that have been played out. A table must fit in memory without SciPy."""
+"""Confidence intervals for moves that were played out. They do not need SciPy."""
 
 from collections.abc import Sequence
 from math import expm1, hypot, sqrt
 from statistics import fmean, linear_regression
 
-from cardlab.core.foresight import Doubt
+from cardlab.core.evaluator import Uncertainty
 from cardlab.core.game import Measure
 from cardlab.stats.estimate import LEVEL, Estimate, wilson, z_quantile
 
@@ -33,34 +33,38 @@ def lead(
 
 
 def learned_value(
-    results: Sequence[float], best: Sequence[float], measure: Measure, doubt: Doubt
+    results: Sequence[float], best: Sequence[float], measure: Measure, uncertainty: Uncertainty
 ) -> Estimate:
-    """The mean of playouts that were cut short, with the doubt of the value that ended them.
+    """The mean of truncated playouts. Its interval includes the evaluator's own error.
 
     `best` is the best move's results in the same deals and maybe more, which show their luck.
     """
-    luckless, slope = _less_luck(results, best)
-    error = hypot(doubt.value * _openness(results, measure), slope * _error(best))
-    found = _doubted(luckless, error, LEVEL)
+    adjusted, slope = _control_variate(results, best)
+    error = hypot(uncertainty.value * _error_scale(results, measure), slope * _error(best))
+    found = _with_model_error(adjusted, error, LEVEL)
     return found.within(0.0, 1.0) if measure.is_chance else found
 
 
 def learned_gap(
-    results: Sequence[float], best: Sequence[float], measure: Measure, doubt: Doubt, level: float
+    results: Sequence[float],
+    best: Sequence[float],
+    measure: Measure,
+    uncertainty: Uncertainty,
+    level: float,
 ) -> Estimate:
-    """How far that value trails the best move's."""
-    sign, (luckless, slope), top = better(measure), _less_luck(results, best), fmean(best)
+    """How far a move's `learned_value` is behind the best move's."""
+    sign, (adjusted, slope), top = better(measure), _control_variate(results, best), fmean(best)
     if len(results) == len(best):
         gaps, slope = [sign * (a - b) + 0.0 for a, b in zip(best, results, strict=True)], 1.0
     else:
-        gaps = [sign * (top - result) + 0.0 for result in luckless]
-    openness = max(_openness(results, measure), _openness(best, measure))
-    error = openness * hypot(doubt.gap, doubt.share * fmean(gaps))
-    found = _doubted(gaps, hypot(error, (1 - slope) * _error(best)), level)
+        gaps = [sign * (top - result) + 0.0 for result in adjusted]
+    scale = max(_error_scale(results, measure), _error_scale(best, measure))
+    error = scale * hypot(uncertainty.gap, uncertainty.share * fmean(gaps))
+    found = _with_model_error(gaps, hypot(error, (1 - slope) * _error(best)), level)
     return found.within(-1.0, 1.0) if measure.is_chance else found
 
 
-def _less_luck(results: Sequence[float], best: Sequence[float]) -> tuple[list[float], float]:
+def _control_variate(results: Sequence[float], best: Sequence[float]) -> tuple[list[float], float]:
     """A control variate: the results, less the part that went with the best move's luck."""
     paired = best[: len(results)]
     if len(paired) == len(best) or _deviation(paired) < 1e-9:
@@ -73,13 +77,13 @@ def _error(results: Sequence[float]) -> float:
     return _deviation(results) / sqrt(max(1, len(results) - 1))
 
 
-def _openness(results: Sequence[float], measure: Measure) -> float:
-    """A chance that is near 0 or 1 has less room to be wrong."""
+def _error_scale(results: Sequence[float], measure: Measure) -> float:
+    """A factor for the evaluator's error, which is smaller for a chance near 0 or 1."""
     chance = min(1.0, max(0.0, fmean(results)))
     return max(0.2, 2 * sqrt(chance * (1 - chance))) if measure.is_chance else 1.0
 
 
-def _doubted(results: Sequence[float], error: float, level: float) -> Estimate:
+def _with_model_error(results: Sequence[float], error: float, level: float) -> Estimate:
     n, centre = len(results), fmean(results)
     noise = t_quantile(level, max(3, n - 1)) * _error(results)
     reach = hypot(noise, z_quantile(LEVEL) * error)
@@ -87,7 +91,7 @@ def _doubted(results: Sequence[float], error: float, level: float) -> Estimate:
 
 
 def behind(best: Estimate, gap: Estimate, measure: Measure) -> Estimate:
-    """The value of a move that trails `best` by `gap`, with the doubt of both."""
+    """The value of a move that is `gap` behind `best`, with the uncertainty of both."""
     value = best.value - better(measure) * gap.value
     low, high = hypot(gap.reach, best.value - best.low), hypot(gap.reach, best.high - best.value)
     found = Estimate(value, value - low, value + high, gap.n)
@@ -110,7 +114,7 @@ def _student(results: Sequence[float], surprise: float, level: float) -> Estimat
 
 
 def _surprise(results: Sequence[float]) -> float:
-    """For an even mix of wins and losses, this is the distance between the two."""
+    """The size of a surprising result: twice the standard deviation, or 1 if that is 0."""
     return 2 * _deviation(results) or 1.0
 
 

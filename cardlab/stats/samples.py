@@ -1,4 +1,4 @@
-"""Intervals for what many games show."""
+"""Confidence intervals for the results of many games."""
 
 from collections.abc import Sequence
 from math import inf, isfinite, nan, sqrt
@@ -56,7 +56,7 @@ def rate_interval(
 
 
 def _least_rate(seen: float, trials: float, level: float) -> float:
-    """In few trials, or for a rare event, Wilson's 95% can be 84%. This end keeps it above 92%."""
+    """A safer lower end for few trials or a rare event, where Wilson's 95% can cover only 84%."""
     if level < LEVEL or not seen or (seen > 3.5 and trials > 50):
         return 1.0
     from scipy.special import betaincinv
@@ -82,10 +82,10 @@ def wary_mean(
     limits: Sequence[float] = (),
     fewest: int = 2,
 ) -> Estimate:
-    """Each end allows for a draw that has not come yet, on that side of the mean.
+    """Student's interval for a mean, with each end widened for an outlier not yet seen.
 
-    It is half of one as far out as any seen. Where nearly all are alike, it is a whole one, as far
-    out as their size, their range or `surprise`. With `limits` it is a whole one at the limit.
+    Usually the outlier has half weight, and is as far out as the furthest value. If nearly all
+    values are equal it has full weight, at `surprise_in` or `surprise`. `limits` fix its place.
     """
     numbers, groups = _observed(values, deals)
     mean, errors = _errors(numbers, groups)
@@ -108,7 +108,7 @@ def wary_mean(
 
 
 def surprise_in(values: ArrayLike) -> float:
-    """How far from its like an unusual value might lie."""
+    """How far an outlier might be from these values: their range or their median's size."""
     known = _observed(values, None)[0]
     return float(max(np.ptp(known), abs(np.median(known))) or 1.0) if len(known) else 1.0
 
@@ -129,7 +129,7 @@ def ratio_interval(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
 
 
 def share_interval(parts: ArrayLike, wholes: ArrayLike) -> Estimate:
-    """A ratio that lies from 0 to 1. It is never surer than if every count were a trial apart."""
+    """The interval of a ratio from 0 to 1, at least as wide as for independent trials."""
     found, total = ratio_interval(parts, wholes), int(np.sum(wholes))
     if not isfinite(found.reach):
         return found
@@ -160,7 +160,7 @@ def rate_difference(differences: ArrayLike, level: float = LEVEL) -> Estimate:
 
 
 def sample_to_settle(difference: Estimate, power: float = 0.8) -> float:
-    """The sample whose interval would leave out zero, with chance `power`, at this difference."""
+    """The sample size at which this difference would be significant, with chance `power`."""
     if not (difference.value and isfinite(difference.reach)):
         return nan
     deviation = difference.reach / _t(LEVEL, difference.n - 1) * sqrt(difference.n)
@@ -184,7 +184,7 @@ def _observed(values: ArrayLike, deals: ArrayLike | None) -> tuple[Any, Any]:
 
 
 def _errors(values: Any, groups: Any) -> tuple[float, Any]:
-    """The mean, and how far from it each independent draw pulls: a value, or a whole group."""
+    """The mean, and the residual of each independent draw: a value, or a whole group."""
     if not len(values):
         return nan, values
     mean = float(values.mean())

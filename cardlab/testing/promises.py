@@ -32,7 +32,7 @@ class BrokenPromise(AssertionError):
 
 
 def promise(*deals: int, every_variant: bool = False) -> Callable[[Any], Any]:
-    """Lists a promise, with the deals that try it and whether each option's ends try it too."""
+    """Register a promise and its deals. `every_variant` also tries each option's extremes."""
 
     def listed(function: Promise) -> Promise:
         PROMISES[function] = deals, every_variant
@@ -48,12 +48,12 @@ def hold(game: Game, promised: Promise) -> None:
     for variant, deal in product(games, deals):
         try:
             promised(variant, deal)
-        except Exception as fault:
+        except Exception as error:
             words = promised.__name__.replace("_", " ")
-            cause = "" if isinstance(fault, AssertionError) else f" {type(fault).__name__}: {fault}"
+            cause = "" if isinstance(error, AssertionError) else f" {type(error).__name__}: {error}"
             raise BrokenPromise(
                 f"{variant!r}, deal {deal}, breaks this: {words}.{cause}"
-            ) from fault
+            ) from error
 
 
 @contextmanager
@@ -129,7 +129,7 @@ def old_states_do_not_change(game: Game, deal: int) -> None:
 
 @promise(1, 2, 3)
 def playing_on_leaves_the_past_alone(game: Game, deal: int) -> None:
-    """Each copy is made before its state is first used, since a second use may change nothing."""
+    """Each state is copied before its first use, since only that use may change it."""
     rng, state, past = Stream(deal, "walk"), game.deal(deal), list[Any]()
     while state.outcome is None and len(past) < 60:
         past.append((state, _copy(state)))
@@ -208,9 +208,9 @@ def samples_really_move_the_hidden_cards_and_can_be_played_out(game: Game, deal:
 
 @promise(1, 2)
 def a_seat_cannot_place_a_card_that_it_was_never_shown(game: Game, deal: int) -> None:
-    """A view that holds a hidden card, and samples to match, passes every test of equality.
+    """Catches a view that leaks a hidden card, and whose samples agree with the leak.
 
-    It shows in a card that all samples put in one place, while other unseen cards move about.
+    The sign is a card that all samples put in one place, while other unseen cards move about.
     Later in a game a seat may work out a place, so only the plainest case is then a fault:
     knowing that a rival holds a card that might as well lie among those that nobody sees.
     """

@@ -1,4 +1,4 @@
-"""Ways through a game."""
+"""Random games and option variants, for the contract suite to test."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress

@@ -10,8 +10,8 @@ import cardlab
 from cardlab.coach import Analysis, Review
 from cardlab.coach.reasons import NO_SIMPLE_REASON
 from cardlab.core.words import seat_names
-from cardlab.games.merchant.bots.evaluator import MerchantForesight
-from cardlab.games.trader.speed.bots.evaluator import SpeedForesight
+from cardlab.games.merchant.bots.evaluator import MerchantEvaluator
+from cardlab.games.trader.speed.bots.evaluator import SpeedEvaluator
 from cardlab.tables import advice
 from cardlab.testing.walks import random_walk
 from tests.coach.test_analysis import Toll
@@ -107,7 +107,7 @@ def test_a_merchant_reason_reaches_as_far_as_the_loss_does():
 
 
 def test_a_reason_that_cannot_be_found_is_not_made_up(monkeypatch):
-    monkeypatch.setattr(SpeedForesight, "reason", lambda *_: None)
+    monkeypatch.setattr(SpeedEvaluator, "reason", lambda *_: None)
     state = played(cardlab.SpeedTrader(), 0, "expert").states[44]
     assert judged(state, "claim").why.endswith(NO_SIMPLE_REASON)
 
@@ -145,9 +145,9 @@ def test_a_budget_or_a_subclass_gets_whole_games_by_the_simple_bot():
 def test_playouts_with_the_luck_taken_out_find_the_exact_values():
     for state in endgames(3, to_come=2):  # with a shop of eight, where the network is far out
         view = state.view(0)
-        foresight = MerchantForesight(view, 0)
+        evaluator = MerchantEvaluator(view, 0)
         for move, value in view.exact().values.items():
-            found = foresight.results(move, 600)
+            found = evaluator.results(move, 600)
             assert sum(found) / len(found) == pytest.approx(value, abs=0.04)
 
 

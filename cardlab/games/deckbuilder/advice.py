@@ -5,7 +5,7 @@ from itertools import chain, zip_longest
 from math import comb
 
 from cardlab.core.cards import Card, without
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.words import counted, listed
 from cardlab.games.deckbuilder.bots import appeal
 from cardlab.games.deckbuilder.moves import ACES, DRAWS, Move, can_pay, can_pay_exactly, value_of
@@ -15,7 +15,7 @@ SHORTLIST = 8
 
 
 def shortlist(view: View) -> list[Move]:
-    """Kinds of move take turns, so that no kind crowds out the rest. None strands an ace."""
+    """Up to eight good-looking moves, with some of each kind. None makes the game unwinnable."""
     ways: dict[object, list[Move]] = {}
     for move in sorted(view.moves(), key=appeal, reverse=True):
         if not view.strands(move):
@@ -25,17 +25,17 @@ def shortlist(view: View) -> list[Move]:
 
 
 def _varied(moves: list[Move]) -> list[Move]:
-    """The first way of gaining each card, and then the other ways."""
+    """The moves reordered, so that one way to gain each card comes before any second way."""
     firsts = set({move.card: move for move in reversed(moves)}.values())
     return sorted(moves, key=lambda move: move not in firsts)
 
 
-def foresight(view: View, seed: int) -> Foresight | None:
-    from cardlab.games.deckbuilder.bots.evaluator import DeckBuilderForesight
+def evaluator(view: View, seed: int) -> Evaluator | None:
+    from cardlab.games.deckbuilder.bots.evaluator import DeckBuilderEvaluator
 
     unhurried = view.game.max_turns - view.turn > 5 + view.cards_left // 3
     known = view.game.has_usual_sizes and unhurried
-    return DeckBuilderForesight(view, seed) if known else None
+    return DeckBuilderEvaluator(view, seed) if known else None
 
 
 def why(view: View, move: Move, versus: Move | None) -> str:
@@ -119,7 +119,7 @@ def odds(view: View) -> dict[str, float]:
 def _draw_chance(
     pile: Sequence[Card], reserve: Sequence[Card], count: int, wanted: Collection[Card]
 ) -> float:
-    """The chance of a wanted card in so many, drawn from the pile and then from the reserve."""
+    """The chance that `count` draws hold a wanted card. The reserve follows the pile."""
     miss = 1.0
     for cards in (pile, reserve):
         drawn = min(count, len(cards))

@@ -1,4 +1,4 @@
-"""The deck-builder's deal, its set positions, and all that plays or shows it."""
+"""The DeckBuilder class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from functools import lru_cache
 from itertools import chain
@@ -21,7 +21,7 @@ from cardlab.games.deckbuilder.rules import (
     DeckBuilderRules,
     DeckBuilderState,
     DeckBuilderView,
-    judged,
+    with_outcome,
 )
 from cardlab.games.deckbuilder.scene import scene_of
 
@@ -40,7 +40,7 @@ class DeckBuilder(DeckBuilderRules):
         advice.shortlist,
         why=advice.why,
         odds=advice.odds,
-        foresight=advice.foresight,
+        evaluator=advice.evaluator,
         seconds=0.25,
     )
 
@@ -134,7 +134,7 @@ class DeckBuilder(DeckBuilderRules):
             aside=Cards(),
             events=Log((Event("deal", 0, told, (turn, hand, lineup)),)),
         )
-        return DeckBuilderState(judged(seen), deck, market, seed)
+        return DeckBuilderState(with_outcome(seen), deck, market, seed)
 
 
 @lru_cache(maxsize=1024)

@@ -62,7 +62,7 @@ def payments(purse: tuple[Card, ...], card: Card) -> list[tuple[Card, ...]]:
 
 
 def paying(purse: tuple[Card, ...], price: int, spare: int, last: Card) -> list[tuple[Card, ...]]:
-    """`payments`, given what the purse holds beyond the price, and its last card of the suit."""
+    """Like `payments`. `spare` is the purse less the price, and `last` its lowest suited card."""
     suit, found = last.suit, []
     # Each part payment: its cards, what is owed and spare, whether it has the suit, what is left.
     parts: list[_Part] = [((), price, spare, False, purse)]

@@ -112,7 +112,7 @@ class DeckBuilderView(View):
 
     @property
     def spare(self) -> int:
-        """Cards left beyond the aces and the one exact purchase that each ace needs."""
+        """Cards left, less two for each ace: the ace, and the exact purchase that frees it."""
         return self.cards_left - 2 * self.aces_left
 
     @property
@@ -274,7 +274,7 @@ class DeckBuilderState(State):
             seen["free_card"], seen["events"] = False, seen["events"].plus(_DECLINED)
         table = built(DeckBuilderView, seen)
         if card is not None or kind == "decline":
-            table = judged(table)
+            table = with_outcome(table)
         state["table"], state["events"], state["start"] = table, table.events, None
         state["to_move"], state["outcome"] = table.to_move, table.outcome
         return built(DeckBuilderState, state)
@@ -328,7 +328,7 @@ def _draw(
 
 
 def _less(cards: Cards, gone: tuple[Card, ...]) -> Cards:
-    """`without`, twice as fast."""
+    """The cards without those that are gone. It is twice as fast as `without`."""
     taken, kept = {*gone}, []
     for card in cards:
         if card not in taken:
@@ -337,13 +337,13 @@ def _less(cards: Cards, gone: tuple[Card, ...]) -> Cards:
 
 
 def dealt(seen: DeckBuilderView, seed: int) -> DeckBuilderState:
-    """A state behind this view, with the face-down cards in the order that the seed gives."""
+    """A state that fits this view, with the face-down cards shuffled by the seed."""
     deck, market = shuffled(seen.deck, seed, "deck"), shuffled(seen.market, seed, "market")
     return DeckBuilderState(seen, tuple(deck), tuple(market), seed)
 
 
-def judged(seen: DeckBuilderView) -> DeckBuilderView:
-    """The view with its outcome, if the market is down to nothing or to aces alone."""
+def with_outcome(seen: DeckBuilderView) -> DeckBuilderView:
+    """The view, with an outcome added if the market is empty or holds only aces."""
     if len(seen.market) > len(ACES) or seen.free_card:
         return seen
     left = seen.lineup + seen.market

@@ -110,7 +110,7 @@ def _actions(view: View, card: Card | None, held: list[Card]) -> tuple[Action, .
 
 
 def _side_move(view: View, card: Card | None, held: list[Card]) -> Move | None:
-    """An ace or a draw needs no pick from the hand: the best one to hand gets a button."""
+    """The ace or draw move that gets its own button, so that no hand card need be picked."""
     if card and card not in ACES and not held and view.hand and view.hand[0] in ACES:
         return Move("ace", card, view.hand[:1])
     drawers = [coin for coin in held or view.hand if coin in DRAWS]

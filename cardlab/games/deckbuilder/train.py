@@ -13,7 +13,7 @@ import numpy as np
 
 from cardlab.core.chance import Stream
 from cardlab.games.deckbuilder.bots.expert import planned_moves
-from cardlab.games.deckbuilder.bots.heuristic import ROUGH_WEIGHTS, WEIGHTS_FILE, Outlook, Weights
+from cardlab.games.deckbuilder.bots.heuristic import ROUGH_WEIGHTS, WEIGHTS_FILE, Heuristic, Weights
 from cardlab.games.deckbuilder.game import DeckBuilder
 from cardlab.games.deckbuilder.moves import DECLINE, END
 from cardlab.search.learning import Episodes, fit_linear
@@ -39,7 +39,7 @@ def play(seed: int, weights: Weights) -> Array:
             if view.outcome or (move == DECLINE and not view.free_card):
                 continue
             if move == END:
-                blended = np.outer(BLEND[view.cards_left], Outlook(view, rng, weights).counts(()))
+                blended = np.outer(BLEND[view.cards_left], Heuristic(view, rng, weights).counts(()))
                 rows.append(np.append(view.cards_left == SIZES, blended))
             state = state.play(move)
     return np.array(rows)

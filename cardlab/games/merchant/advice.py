@@ -3,7 +3,7 @@
 from collections import Counter
 
 from cardlab.core.cards import SUIT_NAMES, Cards, without
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.hooks import Exact
 from cardlab.games.merchant.bots.heuristic import risk_in
 from cardlab.games.merchant.bots.reasons import ace_words, aces, percent, rank_words, ranks
@@ -21,20 +21,20 @@ def exact(view: MerchantView) -> Exact | None:
     return Exact(values, "best play") if values else None
 
 
-def foresight(view: MerchantView, seed: int) -> Foresight | None:
-    from cardlab.games.merchant.bots.evaluator import MerchantForesight
+def evaluator(view: MerchantView, seed: int) -> Evaluator | None:
+    from cardlab.games.merchant.bots.evaluator import MerchantEvaluator
 
     # A larger shop has too many trades to weigh in every imagined turn.
-    return MerchantForesight(view, seed) if view.game.shop_size <= 13 else None
+    return MerchantEvaluator(view, seed) if view.game.shop_size <= 13 else None
 
 
 def why(view: MerchantView, move: object, versus: object) -> str:
-    from cardlab.games.merchant.bots.afterstates import Prospects, serve_chances
+    from cardlab.games.merchant.bots.afterstates import Afterstates, serve_chances
 
     trade, other = view.check(move), view.check(move if versus is None else versus)
     if not view.to_come:
         return "serves the last customer and wins the game"
-    chance, rival = serve_chances(Prospects.after(view, [trade, other]))
+    chance, rival = serve_chances(Afterstates.after(view, [trade, other]))
     who = "last" if view.to_come == 1 else "next"
     serving = f"the chance to serve the {who} customer is then {percent(chance)}"
     if other != trade:

@@ -1,4 +1,4 @@
-"""Merchant Solitaire's deal, its set positions, and all that plays or shows it."""
+"""The Merchant class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -35,7 +35,7 @@ class Merchant(MerchantRules):
         advice.exact,
         advice.why,
         advice.odds,
-        advice.foresight,
+        advice.evaluator,
         seconds=0.4,
     )
 
@@ -65,7 +65,7 @@ class Merchant(MerchantRules):
     def solve(self, state: MerchantState) -> Hindsight | None:
         if not isinstance(state, MerchantState):
             raise CardlabError("Hindsight needs a state of Merchant, which holds the hidden cards.")
-        return hindsight.solve(state)
+        return hindsight.winning_line(state)
 
     def graded_seed(self, grade: str, rng: Random) -> int:
         if grade not in self.grades:

@@ -28,7 +28,7 @@ class MerchantRules(Game):
 
 @dataclass(frozen=True, repr=False)
 class MerchantView(View):
-    """The counter as the merchant sees it. Once all are served there is no customer or item."""
+    """What the player sees. Once all are served, there is no customer or item."""
 
     game: MerchantRules
     shop: Cards
@@ -60,7 +60,7 @@ class MerchantView(View):
 
     @property
     def unseen_items(self) -> Cards:
-        """What the Items pile holds, in no telling order."""
+        """The cards in the Items pile, sorted so that their order stays hidden."""
         return without(ITEMS, self.shop, self.traded, [self.item])
 
     @property

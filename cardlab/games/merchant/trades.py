@@ -53,7 +53,7 @@ def trades(shop: Sequence[Card], suit: str, offer: int) -> tuple[Cards, ...]:
 
 @lru_cache(maxsize=16)
 def _parts(size: int, suit: str) -> tuple[list[dict[Card, int]], list[tuple[int, int, int]]]:
-    """What each card would add to the long sum from each place, and the places of each byte."""
+    """Each card's share of the long sum at each shop place, and the triple for each byte."""
     worths = set(_MARKED[suit].values())
     parts = [{worth: worth * place for worth in worths} for place in _triples_with(size)]
     adds = [{card: part[worth] for card, worth in _MARKED[suit].items()} for part in parts]

@@ -9,8 +9,8 @@ from functools import partial
 import numpy as np
 
 from cardlab.games.merchant.bots import batch
-from cardlab.games.merchant.bots.afterstates import Outlook
-from cardlab.games.merchant.bots.network import features, judged, learned
+from cardlab.games.merchant.bots.afterstates import NextOffer
+from cardlab.games.merchant.bots.network import features, learned, trade_values
 from cardlab.games.merchant.game import Merchant
 from cardlab.search.learning import Examples, Settings, Trainer, command_line
 from cardlab.search.network import Array, SuitNetwork, Weights, save
@@ -35,7 +35,7 @@ def play(
     rows, targets, last_turn = [], [], list[tuple[Array, Array]]()
 
     def choose(turn: batch.Turn) -> Array:
-        values = judged(turn, network.weights)
+        values = trade_values(turn, network.weights)
         if last_turn:
             deals, seen = last_turn.pop()
             by_deal = np.argsort(deals)
@@ -44,8 +44,8 @@ def play(
         values[turn.legal] += rng.gumbel(0, EXPLORATION, turn.legal.sum())
         triples: Array = values.argmax(0)
         if turn.to_come > 1:
-            after = turn.prospects(triples, np.arange(len(triples)))
-            by_suit, overall = features(Outlook(after), after.unserved, turn.to_come, _SINGLE)
+            after = turn.afterstates(triples, np.arange(len(triples)))
+            by_suit, overall = features(NextOffer(after), after.unserved, turn.to_come, _SINGLE)
             seen = np.concatenate((by_suit.reshape(-1, len(triples)), overall)).T
             last_turn.append((turn.deals.copy(), seen))  # the batch reorders its deals in place
         return triples

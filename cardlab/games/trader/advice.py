@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from math import comb, prod
 
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.words import counted, listed
 from cardlab.games.trader.bots.expert import ranked, results
 from cardlab.games.trader.cards import Holdings, TraderCard, worth
@@ -16,14 +16,14 @@ def shortlist(view: TraderView) -> list[Move]:
     return ranked(view)[:6] if view.legal else []
 
 
-def foresight(view: TraderView, seed: int) -> Foresight:
-    from cardlab.games.trader.bots.evaluator import TraderForesight
+def evaluator(view: TraderView, seed: int) -> Evaluator:
+    from cardlab.games.trader.bots.evaluator import TraderEvaluator
 
-    return TraderForesight(view, seed)
+    return TraderEvaluator(view, seed)
 
 
 def alike(view: TraderView, move: Move) -> Move:
-    """No throw can outguess a random one, and copies of a card play alike."""
+    """One move to stand for all of equal value: any throw, or any copy of the same card."""
     if view.phase == "throw":
         return THROWS[0]
     return view.check(str(move._replace(exact=False))) if move.exact else move
@@ -81,7 +81,7 @@ def _play(view: TraderView, move: Move, card: TraderCard) -> str:
 
 
 def _gains(view: TraderView, move: Move, after: Sequence[Holdings]) -> str:
-    """What changes on the table, in the terms that decide this game."""
+    """Words for how the move changes the sets or the money on the table."""
     game, seat = view.game, view.turn
     if game.has_won(after, seat):
         return "wins the game"
@@ -113,7 +113,7 @@ def _partners(view: TraderView, single: TraderCard) -> str:
 
 
 def odds(view: TraderView) -> dict[str, float]:
-    """By counting cards: nothing is read into what rivals chose to keep."""
+    """Chances from counting the unseen cards. It ignores what rivals chose to keep."""
     if view.seat is None or view.outcome:
         return {}
     trail, unseen, chances = view.trail, view.unseen, {}

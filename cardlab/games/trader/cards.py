@@ -85,7 +85,7 @@ def less(cards: Iterable[TraderCard], gone: Iterable[TraderCard]) -> Pile:
 
 
 def but_for(cards: Pile, gone: TraderCard) -> Pile:
-    """`less` for one card, which is quicker."""
+    """The cards without this one. It is quicker than `less`."""
     kept = []
     for card in cards:
         if card.index != gone.index:
@@ -131,7 +131,7 @@ class Holdings(NamedTuple):
         return None
 
     def plus(self, card: TraderCard, beside: str = "") -> "Holdings":
-        """With one more card. A Set Maker joins the single of colour `beside`, or the dearest."""
+        """The holdings with one more card. A Set Maker joins colour `beside`, or the top single."""
         bank, sets, singles, waiting, wealth = self
         wealth += card.value
         if card.kind == "cash":
@@ -155,14 +155,14 @@ class Holdings(NamedTuple):
         return row(Holdings, (bank, sets, singles, waiting, wealth))
 
     def gaining(self, cards: Iterable[TraderCard]) -> "Holdings":
-        """With these cards too. A Set Maker stays with the certificate before it, if it can."""
+        """The holdings with these cards. A Set Maker joins the certificate before it, if it can."""
         holdings, beside = self, ""
         for card in cards:
             holdings, beside = holdings.plus(card, beside), card.colour
         return holdings
 
     def losing(self, cards: Pile) -> "Holdings":
-        """Without these cards. What is left of a broken set pairs up afresh."""
+        """The holdings without these cards. What is left of a broken set is paired again."""
         bank, sets, singles, waiting, wealth = self
         gone = set()
         for card in cards:
@@ -195,13 +195,13 @@ class Holdings(NamedTuple):
         return found
 
     def cheapest_payment(self, owed: int) -> Pile:
-        """Of `payments`, that which breaks fewest sets, then costs least, then is most cash."""
+        """The payment that breaks the fewest sets, then costs least, then uses the most cash."""
         return min(
             self.payments(owed), key=lambda paid: (-len(self.losing(paid).sets), *_cost(paid))
         )
 
     def usual_payment(self, owed: int) -> Pile:
-        """The same, but it counts the colours whose sets it breaks into, and not the sets.
+        """Like `cheapest_payment`, but it counts the colours of the broken sets, not the sets.
 
         The bots and Wealth's clock pay this way, so seeded and saved games depend on it.
         """

@@ -46,7 +46,7 @@ class TraderState(State):
         return [*sum(self.hands, ()), *self.deck_out, *self.mover.face_up]
 
     def resolve(self, move: Move, seconds: float | None, draws: bool = True) -> "TraderState":
-        """Without `draws`, a new turn stops short of its draw, where the masters value it."""
+        """The next state. With `draws` false, a new turn starts without drawing any cards."""
         seen = self.mover
         dealer = seen.game.dealer(
             seen, self.hands, self.deck_out, self.passed, self.throw, self.seed, self.reshuffles
@@ -242,7 +242,7 @@ class Dealer:
     # A card aimed at a rival
 
     def ask(self, aimed: Move, rival: int | None) -> None:
-        """Whether a rival is asked never depends on their hand, so being asked shows nothing."""
+        """Ask a rival to answer a card. They are asked with or without a Veto, to hide which."""
         assert rival is not None
         self.aimed, self.to_move = (
             aimed if aimed.rival == rival else aimed.at(rival),
@@ -335,7 +335,7 @@ class Dealer:
             self.judge(seat, rival)
 
     def hold(self, seat: int, holdings: Holdings) -> bool:
-        """Says whether the seat has more sets than before, which may win the game."""
+        """Set a seat's holdings. Returns whether it has gained a set."""
         made = len(holdings.sets) > len(self.holdings[seat].sets)
         self.holdings[seat] = holdings
         if made:
@@ -343,7 +343,7 @@ class Dealer:
         return made
 
     def judge(self, *seats: int) -> None:
-        """The first of these seats to have reached the target wins."""
+        """End the game if one of these seats has reached the target. The first such seat wins."""
         target = self.game.sets_to_win
         if target is None or max(scores := self.game.scores(self.holdings)) < target:
             return

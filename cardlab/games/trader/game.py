@@ -1,4 +1,4 @@
-"""What the three games share: the deal, set positions, and all that plays or shows them."""
+"""The Trader base class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from cardlab.core.cards import separated
 from cardlab.core.chance import shuffled
@@ -19,7 +19,7 @@ from cardlab.games.trader.scene import scene_of
 
 
 class Trader(TraderRules):
-    """The turn that Strategic, Wealth and Partner Trader have in common."""
+    """The base class of Strategic, Wealth and Partner Trader."""
 
     credit = "One of the four games in the Trader box."
     playout_speed = 20_000
@@ -29,7 +29,7 @@ class Trader(TraderRules):
         advice.shortlist,
         why=advice.why,
         odds=advice.odds,
-        foresight=advice.foresight,
+        evaluator=advice.evaluator,
         alike=advice.alike,
     )
 

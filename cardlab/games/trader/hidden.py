@@ -1,4 +1,4 @@
-"""Where the unseen cards may be.
+"""Works out where the unseen cards may be, and samples a deal that fits.
 
 Deck In is face up, so after a reshuffle everyone knows what Deck Out holds. Call a card's batch
 the number of the last reshuffle that it was in, or 0. Draws and plays then show how many cards of
@@ -30,7 +30,7 @@ class Trail(NamedTuple):
 
 
 def follow(view: "TraderView") -> Trail:
-    """Go through the events, which all seats saw."""
+    """Work out from the public events which batches each hand may hold."""
     game, reshuffles, batch = view.game, 0, Counter[int]()
     teams = {team: {((0,) * HAND,) * len(team)} for team in map(game.team, range(game.players))}
     for kind, seat, _, details in view.events:
@@ -54,7 +54,7 @@ def follow(view: "TraderView") -> Trail:
 
 
 def guess(view: "TraderView", rng: Random) -> tuple[tuple[Pile, ...], Pile, Pile, str, int, int]:
-    """Hands, Deck Out, passed cards, a sealed throw, a seed and the reshuffles so far."""
+    """Sample what is hidden: hands, Deck Out, passed cards, a throw, a seed and reshuffles."""
     trail, seed = view.trail, drawn_seed(rng)
     pools: dict[int, list[TraderCard]] = {}
     for card in shuffled(view.unseen, seed, "unseen"):
@@ -78,7 +78,7 @@ def guess(view: "TraderView", rng: Random) -> tuple[tuple[Pile, ...], Pile, Pile
 
 
 def _partner_batches(view: "TraderView", hands: Hands) -> list[int]:
-    """Passes move cards within the team, so your partner has whatever you cannot account for."""
+    """The batches of the partner's unknown cards: the team's, less those that you know."""
     known = Counter(view.trail.batch[card.index] for card in (*view.hand, *view.partner_holds))
     return sorted((Counter(_unlocked(sum(hands, ()))) - known).elements())
 

@@ -115,7 +115,7 @@ def read_move(view: "TraderView", text: str) -> Move:
 
 
 def settled(view: "TraderView", move: Move) -> Move:
-    """The move, marked exact if its plain text would mean other copies of its cards."""
+    """The move, with `exact` set if its short text would mean other copies of its cards."""
     return move if _read(view, str(move)) == move else move._replace(exact=True)
 
 
@@ -231,7 +231,7 @@ def _means(word: str, card: TraderCard) -> bool:
 
 
 def _found(words: Sequence[str], among: Sequence[TraderCard]) -> dict[int, TraderCard]:
-    """A different card for each word, by the word's place, as far as there are any."""
+    """Match each word to a different card, where one fits. The keys are the words' indexes."""
     found: dict[int, TraderCard] = {}
     left = list(among)
     for at, word in sorted(enumerate(words), key=lambda entry: "." not in entry[1]):

@@ -86,7 +86,7 @@ class TraderRules(Game):
 
     @cached_property
     def average_worth(self) -> float:
-        """Of the cash and certificates in play, or 1 if they are worth nothing."""
+        """The average value of the cash and certificates in play, or 1 if that is 0."""
         money = [card for card in self.pack if card.kind in ("cash", "certificate")]
         return worth(money) / max(1, len(money)) or 1.0
 
@@ -213,7 +213,7 @@ class TraderView(View):
 
     @property
     def unseen(self) -> Pile:
-        """The cards in Deck Out and in other hands, in no telling order."""
+        """The cards in Deck Out and in other hands, in an order that reveals nothing."""
         return less(self.game.pack, [*self.hand, *self.passed, *self.face_up])
 
     @property
@@ -226,12 +226,12 @@ class TraderView(View):
 
     @cached_property
     def trail(self) -> hidden.Trail:
-        """What the reshuffles give away about who may hold what."""
+        """What the reshuffles reveal about which cards each hand may hold."""
         return hidden.follow(self)
 
     @property
     def legal(self) -> tuple[Move, ...]:
-        """Listed on demand: a large deck can allow thousands, and a saved game needs none."""
+        """The legal moves. They are listed on first use, since there can be thousands."""
         if not self._listed and self.seat == self.to_move is not None:
             self.__dict__["_listed"] = legal_moves(self)
         return self._listed
@@ -266,7 +266,7 @@ class TraderView(View):
 
 
 def legal_moves(view: TraderView) -> tuple[Move, ...]:
-    """For the seat to move."""
+    """The legal moves of the seat to move."""
     if view.phase == "play":
         return _plays(view)
     if view.phase == "throw":

@@ -64,7 +64,7 @@ def _progress(view: TraderView, seat: int) -> tuple[Counter, ...]:
 
 
 def _hand_zone(view: TraderView, seat: int | None) -> str:
-    """The zone that holds a seat's hand. A crowded table has room only to count the others'."""
+    """The name of the zone for a seat's hand, or "" if the table has no room to show it."""
     if seat is None or (seat != view.seat and view.game.players > ROOMY):
         return ""
     return "hand" if seat == view.seat else f"hand-{seat}"
@@ -168,7 +168,7 @@ def choice(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) -> C
 
 
 def _news(view: TraderView, names: Sequence[str]) -> str:
-    """The throws or the Veto that have just settled a card, which the cards alone do not show."""
+    """A sentence on the throws or Veto that have just happened, or "" if there were none."""
     sequels = ("coin", "take", "set", "shuffle", "draw")
     last = next(event for event in reversed(view.events) if event.kind not in sequels)
     return f"{last.tell(names)} " if last.kind in ("throw", "veto") else ""
@@ -182,7 +182,7 @@ def _among(cards: Sequence[TraderCard], picked: tuple[str, ...]) -> Pile:
 def _with_card(
     view: TraderView, card: TraderCard, picked: tuple[str, ...], names: Sequence[str]
 ) -> Choice:
-    """Picks on the table narrow the card's uses down to one."""
+    """The choice once a hand card is picked. Picked table cards select one of its uses."""
 
     def button(label: str, move: Move | None, primary: bool = False) -> Action:
         return Action(label, move and str(settled(view, move._replace(card=card))), primary)

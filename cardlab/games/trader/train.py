@@ -10,7 +10,7 @@ import numpy as np
 
 from cardlab.core.chance import Stream
 from cardlab.games.trader.bots import simple
-from cardlab.games.trader.bots.features import Survey
+from cardlab.games.trader.bots.features import TurnFeatures
 from cardlab.games.trader.bots.master import choose
 from cardlab.games.trader.game import Trader
 from cardlab.games.trader.moves import Move
@@ -59,7 +59,7 @@ def episodes(game: Trader, seed: int, network: Network | None) -> list[tuple[Arr
         if state.outcome is None and state.mover.turn != before.mover.turn:
             paused = before.resolve(move, None, draws=False)
             for seat, seen in rows.items():
-                seen.append(Survey.between_turns(paused.seen_by(seat)))
+                seen.append(TurnFeatures.between_turns(paused.seen_by(seat)))
     payoffs = state.outcome.payoffs
     return [(np.array(seen, np.float32), payoffs[seat]) for seat, seen in rows.items() if seen]
 
@@ -73,7 +73,7 @@ def train(name: str, rounds: int = SETTINGS.rounds, turns: int = TURNS) -> Netwo
             played += episodes(next(games), next(seeds), network if done else None)
         return Episodes([rows for rows, _ in played], [payoff for _, payoff in played], TRACE)
 
-    features = len(Survey.between_turns(TABLES[name][0].deal(0).view(0)))
+    features = len(TurnFeatures.between_turns(TABLES[name][0].deal(0).view(0)))
     network, final = (Network.untrained(features, HIDDEN, is_chance=True) for _ in range(2))
     memory = Trainer(network, SETTINGS._replace(rounds=rounds)).self_play(play)
     # A network that has been fitted again and again overfits its games. A new one does not.

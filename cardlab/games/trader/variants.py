@@ -116,7 +116,7 @@ class TimedDealer(Dealer):
         return super().decide(lot.choice(THROWS) if seen.phase == "throw" else _fallback(seen), 0)
 
     def spent_plainly(self) -> bool:
-        """Spend a pace of whole seconds that ends no clock, with no rounding, as simulations do."""
+        """A fast path: add `pace` to the clocks if it is whole and ends none. Returns if it did."""
         game, pace = self.game, self.game.pace
         elapsed, turn = self.elapsed + pace, self.turn_elapsed + pace
         if elapsed >= game.seconds or turn >= game.turn_seconds or elapsed % 1.0 or turn % 1.0:
@@ -149,14 +149,14 @@ class TimedDealer(Dealer):
 
 
 def _fallback(view: TraderView) -> Move:
-    """What is done for someone who is out of time. A late throw is then drawn by lot."""
+    """The move made for a player who is out of time. A late throw is then made random."""
     if view.phase == "pay":
         return Move("pay", mine=view.mine.usual_payment(view.owed))
     return END if view.phase == "play" else view.legal[0]
 
 
 def time_to_move(view: TraderView) -> float:
-    """How many seconds the seat to move has. A card in progress outlasts the game's clock."""
+    """The seconds that the seat to move has. An answer may go past the end of the game."""
     game = view.game
     if view.aimed:
         return game.turn_seconds

@@ -4,7 +4,7 @@ from statistics import mean
 import pytest
 
 from cardlab import CardlabError, DeckBuilder, Match
-from cardlab.games.deckbuilder.bots.heuristic import Outlook, fitted_weights
+from cardlab.games.deckbuilder.bots.heuristic import Heuristic, fitted_weights
 
 GAME = DeckBuilder()
 both = pytest.mark.parametrize("bot", ["simple", "expert"])
@@ -35,7 +35,7 @@ def test_bots_finish_a_game_that_cannot_be_won(bot):
 
 
 def test_the_fitted_weights_match_the_counts_that_they_weigh():
-    counts = Outlook(GAME.deal(1).view(0), Random(0), fitted_weights()).counts(())
+    counts = Heuristic(GAME.deal(1).view(0), Random(0), fitted_weights()).counts(())
     assert [len(row) for row in fitted_weights()] == [len(counts)] * 39
 
 

@@ -11,7 +11,7 @@ from cardlab.games.deckbuilder import selfplay
 from cardlab.games.deckbuilder.bots.features import bits, flags, turns_to_go
 from cardlab.games.deckbuilder.bots.hauls import within_reach
 from cardlab.games.deckbuilder.bots.lookahead import next_turns
-from cardlab.games.deckbuilder.bots.master import imagined, learned, spot
+from cardlab.games.deckbuilder.bots.master import as_position, imagined, learned
 
 GAME = cardlab.DeckBuilder()
 
@@ -61,11 +61,14 @@ def test_an_imagined_turn_ends_as_the_master_ends_it_with_the_same_cards():
             state = state.play(move)
         order, keys = [card.index for card in state.deck + state.market], np.ones((1, 2, 52)) / 2
         keys[0, 0, order] = np.arange(len(order)) / 200
-        ends, turns = next_turns(spot(state.view(0)).endings(), keys, learned())
+        ends, turns = next_turns(as_position(state.view(0)).endings(), keys, learned())
         state = state.play("end")
         while (move := GAME.bots["master"](state.view(0), Random(0))).kind != "end":
             state = state.play(move)
-        assert ends[:, 0, turns.argmin()].tolist() == spot(state.view(0)).endings()[:, 0].tolist()
+        assert (
+            ends[:, 0, turns.argmin()].tolist()
+            == as_position(state.view(0)).endings()[:, 0].tolist()
+        )
 
 
 @pytest.mark.slow

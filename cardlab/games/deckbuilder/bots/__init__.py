@@ -8,7 +8,7 @@ from cardlab.games.deckbuilder.rules import DeckBuilderView
 
 
 def simple(view: DeckBuilderView, rng: Random) -> Move:
-    """Make the most appealing move of those that strand no ace."""
+    """Make the move with the highest `appeal`, unless it makes the game unwinnable."""
     moves = sorted(view.moves(), key=appeal, reverse=True)
     return next(move for move in moves if not view.strands(move))
 
@@ -27,5 +27,5 @@ def appeal(move: Move) -> tuple[int, int]:
 
 
 def wanted(card: Card) -> int:
-    """Aces are the hardest cards to get, and after them the dearest."""
+    """How much the bot wants a card: aces most, and then by price."""
     return 14 if card.rank == ACE else card.rank

@@ -1,4 +1,4 @@
-"""The deck-builder for learners: choose a lineup card, then the cards that get it, one by one."""
+"""Actions and features for reinforcement learning. A move is a lineup card, then its payment."""
 
 from cardlab.core.cards import DECK
 from cardlab.core.encoding import Encoding, Features, flags

@@ -1,11 +1,11 @@
-"""What the deck-builder lends the coach: the master finishes the turn, and judges its end."""
+"""Move values for the coach: the master finishes the turn, and its network values the end."""
 
 from collections import Counter
 from statistics import fmean
 
 from cardlab.core.cards import DECK, Card, Cards
 from cardlab.core.chance import Stream
-from cardlab.core.foresight import Doubt, Foresight, Look
+from cardlab.core.evaluator import STREAM, Evaluator, Look, Uncertainty
 from cardlab.core.words import listed
 from cardlab.games.deckbuilder.bots import appeal
 from cardlab.games.deckbuilder.bots.features import bits
@@ -15,22 +15,22 @@ from cardlab.games.deckbuilder.rules import DeckBuilderView
 from cardlab.search.network import Array
 
 LOOKS = Look(60, 16), Look(8, 64), Look(3, 200)
-DOUBT = Doubt(value=0.11, gap=0.06, share=0.28)
+UNCERTAINTY = Uncertainty(value=0.11, gap=0.06, share=0.28)
 PICKS = 2  # free cards tried, when a draw may follow
 
 
-class DeckBuilderForesight(Foresight):
+class DeckBuilderEvaluator(Evaluator):
     later_play = "the master bot plays on"
-    looks, doubt = LOOKS, DOUBT
+    looks, uncertainty = LOOKS, UNCERTAINTY
 
     def __init__(self, view: DeckBuilderView, seed: int) -> None:
-        self._view, rng = view, Stream(seed, "foresight")
+        self._view, rng = view, Stream(seed, STREAM)
         self._piles, self._world = imagined(view, rng, LOOKS[-1].deals), view.sample(rng)
         self._known: dict[Ending, float] = {}
         self._turns: dict[tuple[Cards, Cards, bool], Turn] = {}
         self._found: dict[tuple[Move, int], list[Ending]] = {}
         if not view.winnable:
-            self.doubt = Doubt()
+            self.uncertainty = Uncertainty()
 
     def moves(self) -> list[Move]:
         view = self._view

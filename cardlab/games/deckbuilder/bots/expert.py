@@ -1,4 +1,4 @@
-"""The expert: it plans a whole turn, and draws when sampled draws make for a better plan."""
+"""The expert plans a whole turn. It draws first if sampled draws lead to a better plan."""
 
 from collections.abc import Iterator, Sequence
 from random import Random
@@ -7,7 +7,7 @@ from cardlab.core.cards import Card
 from cardlab.games.deckbuilder.bots import simple
 from cardlab.games.deckbuilder.bots.heuristic import (
     ROUGH_WEIGHTS,
-    Outlook,
+    Heuristic,
     Weights,
     fitted_weights,
     top_cards,
@@ -29,7 +29,7 @@ def expert(view: DeckBuilderView, rng: Random) -> Move:
 
 
 def master(view: DeckBuilderView, rng: Random) -> Move:
-    """The expert's method with a network's judgement, at the sizes that the network learned."""
+    """Plan as the expert does, but with a network's values. At unusual sizes, play as expert."""
     from cardlab.games.deckbuilder.bots.master import planned_moves
 
     if not view.game.has_usual_sizes or not view.winnable or view.moves() == [END]:
@@ -38,9 +38,9 @@ def master(view: DeckBuilderView, rng: Random) -> Move:
 
 
 def planned_moves(view: DeckBuilderView, rng: Random, weights: Weights) -> Iterator[Move]:
-    """One draw, or else the rest of the turn. Buying can always wait until the drawing is done."""
-    outlook = Outlook(view, rng, weights)
-    planner = Planner(view, lambda hauls: list(map(outlook.turns_after, hauls)))
+    """The next moves: a single draw, or all the purchases and the end of the turn."""
+    heuristic = Heuristic(view, rng, weights)
+    planner = Planner(view, lambda hauls: list(map(heuristic.turns_after, hauls)))
     plan = planner.best(view.hand)
     if not view.free_card and (face := _face_to_play(view, planner, plan, rng)):
         return iter([Move("draw", None, (face,))])
@@ -81,7 +81,7 @@ def _face_to_play(
 def _after_drawing(
     planner: Planner, hand: Sequence[Card], face: Card | None, pile: list[Card]
 ) -> float:
-    """The turns still to go after drawing with this card, and then with any that lie idle."""
+    """The turns left after drawing with `face`, then with each face card that is not needed."""
     while face:
         hand = [card for card in hand if card is not face] + pile[: DRAWS[face]]
         pile = pile[DRAWS[face] :]

@@ -1,4 +1,4 @@
-"""The end of a turn, as the master's network reads it.
+"""The features of a turn's end, which are the input of the master's network.
 
 Sets of cards are bits, by their index. The last axis of every array runs over the endings.
 """
@@ -26,7 +26,7 @@ def flags(sets: Array) -> Array:
 
 
 def turns_to_go(network: Network, endings: Array) -> Array:
-    """The network's guess, but never fewer turns than the cards take to come on sale."""
+    """The network's estimate of the turns left, raised to the fewest that are possible."""
     guess = np.concatenate([network(rows(piece)) for piece in pieces(endings)])
     left = np.bitwise_count(endings[0] | endings[1])
     turns: Array = np.maximum(guess, np.ceil(left / HAND) + guess / 100) * (left > 0)
@@ -38,7 +38,7 @@ def pieces(endings: Array) -> list[Array]:
 
 
 def rows(endings: Array) -> Array:
-    """An ending is four sets: the lineup, the market, the deck, and every card in play."""
+    """A row of features for each ending: four sets, of lineup, market, deck and all cards."""
     marks = np.ascontiguousarray(flags(endings.ravel()).T).reshape(13, 4, 4, -1)
     kept, market, deck, pack = np.ascontiguousarray(np.moveaxis(marks, 2, 0), np.float32)
     left, rest = kept + market, pack - market - kept - deck
@@ -71,7 +71,7 @@ def _count(cards: Array) -> Array:
 
 
 def _within(draws: Array | int, deck: Array, rest: Array) -> Array:
-    """Each card's chance to be among the next so many drawn."""
+    """Each card's chance to be among the next `draws` cards drawn."""
     size = _count(deck)
     later = np.clip((draws - size) / np.maximum(_count(rest), 1), 0, 1)
     chances: Array = deck * np.minimum(1, draws / np.maximum(size, 1)) + rest * later
@@ -104,7 +104,7 @@ def _exact(hand: Array) -> Array:
 
 
 def _payments(hand: Array, exact: Array, kept: Array, lineup: Array, left: Array) -> list[Array]:
-    """What a hand can pay for, exactly and at all."""
+    """Features for what a hand can pay for, exactly or with too much."""
     sure, likely, ever = (cards[4:] * exact for cards in (kept, lineup, left))
     no_suit, none = (1 - hand[1:]).prod(0), (1 - likely).prod((0, 1))
     cash = _RANKS[1:] @ hand[1:].sum(1)

@@ -1,4 +1,4 @@
-"""Which parts of a lineup each of many hands can gain: the planner's question, asked in arrays.
+"""Finds which sets of lineup cards a hand can gain, for many hands at once in NumPy.
 
 A haul is a set of the lineup's five places, as bits. Each bit of a word below is another hand, so
 one operation serves 64 of them. A few rare baskets are overlooked, such as five purchases.
@@ -62,7 +62,7 @@ def within_reach(hands: Array, lineups: Array) -> Array:
 
 
 def _affordable(purses: Array, lineups: Array, size: int) -> Array:
-    """By basket and purse, whether the purse can pay for it."""
+    """Whether each purse can pay for each basket. A purse is a hand without its aces."""
     singles = _paying(purses, lineups, size)
     # Each subset gets an axis for each card, so that a slice holds the subsets that lack some.
     firsts, seconds = (singles.take(side, 1) for side in _PAIRED)
@@ -78,7 +78,7 @@ def _affordable(purses: Array, lineups: Array, size: int) -> Array:
 
 
 def _paying(purses: Array, lineups: Array, size: int) -> Array:
-    """By subset of the purse and single purchase, the purses in which it holds a payment."""
+    """For each subset of a purse's cards and each purchase, the purses where it can pay."""
     spare = -len(purses) % 64
     purses = np.concatenate((purses, np.zeros(spare, np.uint64)))
     cards = np.concatenate((lineups, np.zeros((spare, HAND), np.uint8))).T.copy()
@@ -118,7 +118,7 @@ def _slices(size: int) -> list[tuple[int, Any, Any]]:
 
 @cache
 def _gains() -> Array:
-    """By the lineup's aces, the hand's aces and the basket, the hauls that it brings, as bits."""
+    """The hauls that a basket brings, as bits, indexed by lineup aces, hand aces and basket."""
     bought = np.array([sum(1 << place for place, _ in basket) for basket in _BASKETS])[:, None]
     free = np.array([sum(exact for _, exact in basket) for basket in _BASKETS])[:, None]
     on_sale, in_hand = HAULS[:, None, None, None], np.arange(5)[:, None, None]

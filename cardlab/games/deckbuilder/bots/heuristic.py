@@ -1,4 +1,4 @@
-"""How many more turns a game should take, judged at the end of a turn.
+"""The expert's heuristic: an estimate, at the end of a turn, of how many turns are left.
 
 The estimate is a weighted sum of counts. The weights change as the market shrinks, and
 `cardlab.games.deckbuilder.train` fits them to the expert's own games.
@@ -33,8 +33,8 @@ def fitted_weights() -> Weights:
     return rows
 
 
-class Outlook:
-    """What the next turn holds, if this one ends with some of the lineup gained."""
+class Heuristic:
+    """Estimates the turns left, for each set of lineup cards that this turn might gain."""
 
     def __init__(self, view: DeckBuilderView, rng: Random, weights: Weights) -> None:
         self._view, self._weights, self._market = view, weights, _by_group(view.market)
@@ -90,7 +90,7 @@ class Outlook:
 
 
 def top_cards(deck: Sequence[Card], reserve: Sequence[Card], count: int, rng: Random) -> list[Card]:
-    """What so many draws might bring: from the deck and, once that is empty, from the reserve."""
+    """`count` random draws from the deck and, once that is empty, from the reserve."""
     drawn: list[Card] = []
     for cards in (deck, reserve):
         pile = list(cards)

@@ -1,4 +1,4 @@
-"""The rest of a turn, in many games and many orders of their decks at once.
+"""Plays the rest of a turn in many games, and many orders of their decks, at once.
 
 Sets of cards are bits, by their index. The first axis of every array runs over the games.
 """
@@ -20,8 +20,8 @@ _SIZES = np.bitwise_count(HAULS).astype(np.int8)
 _PLACES = (HAULS >> np.arange(HAND)[:, None] & 1).astype(np.uint64)
 
 
-class Spots(NamedTuple):
-    """Moments in a turn of winnable games, with no free card on offer."""
+class Positions(NamedTuple):
+    """Positions in the middle of a turn, in winnable games with no free card on offer."""
 
     hand: Array
     lineup: Array
@@ -30,14 +30,14 @@ class Spots(NamedTuple):
     discard: Array
     pack: Array  # every card in play
 
-    def take(self, games: Array) -> "Spots":
-        return Spots(*(part[games] for part in self))
+    def take(self, games: Array) -> "Positions":
+        return Positions(*(part[games] for part in self))
 
     def endings(self) -> Array:
         return np.array([self.lineup, self.market, self.deck, self.pack])
 
-    def drawn(self, cards: Array) -> "Spots":
-        """With these cards in hand. If one is a discard, the discards have been shuffled."""
+    def drawn(self, cards: Array) -> "Positions":
+        """The positions after these cards are drawn. Drawing a discard implies a reshuffle."""
         shuffled = self.discard * (cards & self.discard > 0)
         deck, discard = (self.deck | shuffled) & ~cards, self.discard ^ shuffled
         return self._replace(hand=self.hand | cards, deck=deck, discard=discard)
@@ -46,25 +46,25 @@ class Spots(NamedTuple):
 class Choices:
     """Each game's hauls: what they leave in the lineup, and the turns still to go after them."""
 
-    def __init__(self, spots: Spots, network: Network) -> None:
-        self.spots, self.network = spots, network
-        places, rest = np.empty((len(spots.hand), HAND), np.uint64), spots.lineup.copy()
+    def __init__(self, positions: Positions, network: Network) -> None:
+        self.positions, self.network = positions, network
+        places, rest = np.empty((len(positions.hand), HAND), np.uint64), positions.lineup.copy()
         for place in places.T:
             place[:] = rest & -rest
             rest ^= place
         self.lineups = np.minimum(np.bitwise_count(places - 1), NO_CARD)
-        self.kept = spots.lineup[:, None] - places @ _PLACES
-        left = self.kept | spots.market[:, None]
+        self.kept = positions.lineup[:, None] - places @ _PLACES
+        left = self.kept | positions.market[:, None]
         safe = np.bitwise_count(left) >= 2 * np.bitwise_count(left & 15)
-        safe &= 1 << np.bitwise_count(spots.lineup)[:, None] > HAULS
-        self.reached = within_reach(spots.hand, self.lineups) & safe
+        safe &= 1 << np.bitwise_count(positions.lineup)[:, None] > HAULS
+        self.reached = within_reach(positions.hand, self.lineups) & safe
         # Hauls two cards short of the largest get a rough value, unless aces may call for thrift.
         short = (_SIZES * self.reached).max(1, keepdims=True) - _SIZES
         thrift = (left[:, :1] & 15 > 0) & (np.bitwise_count(left[:, :1]) <= _THRIFT)
-        wanted = self.reached | safe & (spots.hand >> _JACK > 0)[:, None]
+        wanted = self.reached | safe & (positions.hand >> _JACK > 0)[:, None]
         games, hauls = np.nonzero(wanted & (thrift | (short < 2)))
         self.turns = np.full(safe.shape, np.inf, np.float32)
-        after = spots.take(games)._replace(lineup=self.kept[games, hauls])
+        after = positions.take(games)._replace(lineup=self.kept[games, hauls])
         self.turns[games, hauls] = turns_to_go(network, after.endings())
         rough = self.now().min(1, keepdims=True) + _A_CARD * short
         self.turns = np.where(wanted & np.isinf(self.turns), rough, self.turns)
@@ -75,38 +75,40 @@ class Choices:
 
     def best_draws(self, keys: Array, cuts: int) -> Array:
         """The face card that each game should draw with, or 0 if it should buy now."""
-        spots, samples = self.spots, keys.shape[1] * cuts
-        games, faces = _faces(spots.hand * (spots.deck | spots.discard > 0))
+        positions, samples = self.positions, keys.shape[1] * cuts
+        games, faces = _faces(positions.hand * (positions.deck | positions.discard > 0))
         if not len(games):
-            return np.zeros_like(spots.hand)
+            return np.zeros_like(positions.hand)
         drawing, at = np.unique(games, return_inverse=True)
-        tops = piles(spots.take(drawing), keys[drawing], cuts)[at].reshape(-1, DEPTH + 1)
+        tops = piles(positions.take(drawing), keys[drawing], cuts)[at].reshape(-1, DEPTH + 1)
         ends = self.after_drawing(games.repeat(samples), faces.repeat(samples), tops)
         turns = turns_to_go(self.network, ends.endings()).reshape(-1, samples).mean(1)
-        return _best_faces(games, faces, self.now().min(1)[games] - turns, len(spots.hand))
+        return _best_faces(games, faces, self.now().min(1)[games] - turns, len(positions.hand))
 
-    def after_drawing(self, games: Array, faces: Array, tops: Array) -> Spots:
-        """Where turns end that draw with these faces from these piles, and go on by a rule.
+    def after_drawing(self, games: Array, faces: Array, tops: Array) -> Positions:
+        """The ends of the turns that start by drawing with `faces` from the piles `tops`.
 
-        The rule draws again with the face card whose cards promise most, less what it would buy.
+        It draws again while a face card's likely gain is more than what that card could buy.
         """
-        spots, ideal = self.spots.take(games), self.turns.min(1)[games]
-        hands, kept = spots.hand.copy(), spots.lineup.copy()
+        positions, ideal = self.positions.take(games), self.turns.min(1)[games]
+        hands, kept = positions.hand.copy(), positions.lineup.copy()
         going, drawn = np.arange(len(games)), np.zeros(len(games), np.intp)
         while len(going):
             drawn[going] = np.minimum(drawn[going] + draws(faces), DEPTH)
-            spots.hand[going] |= tops[going, drawn[going]] & ~hands[going]
-            hands[going] |= spots.hand[going]
-            spots.hand[going] ^= faces
-            turns = self._turns(games[going], spots.hand[going])
+            positions.hand[going] |= tops[going, drawn[going]] & ~hands[going]
+            hands[going] |= positions.hand[going]
+            positions.hand[going] ^= faces
+            turns = self._turns(games[going], positions.hand[going])
             kept[going] = self.kept[games[going], turns.argmin(1)]
             best = turns.min(1)
             lack = best - ideal[going]
-            at, faces = _faces(spots.hand[going] * (lack > 0))
-            loss = self._turns(games[going[at]], spots.hand[going[at]] ^ faces).min(1) - best[at]
+            at, faces = _faces(positions.hand[going] * (lack > 0))
+            loss = (
+                self._turns(games[going[at]], positions.hand[going[at]] ^ faces).min(1) - best[at]
+            )
             faces = _best_faces(at, faces, BOLDNESS * draws(faces) * lack[at] - loss, len(going))
             going, faces = going[faces > 0], faces[faces > 0]
-        return spots.drawn(tops[np.arange(len(games)), drawn])._replace(lineup=kept)
+        return positions.drawn(tops[np.arange(len(games)), drawn])._replace(lineup=kept)
 
     def _turns(self, games: Array, hands: Array) -> Array:
         return np.where(within_reach(hands, self.lineups[games]), self.turns[games], np.inf)
@@ -121,23 +123,25 @@ def next_turns(endings: Array, keys: Array, network: Network) -> tuple[Array, Ar
     lineup, market, deck, pack = endings
     going, none = np.arange(len(pack)), np.zeros_like(pack)
     keys, imagined = keys[:, :1], keys[:, 1:]
-    refill = piles(Spots(none, none, none, market, none, none), keys)[:, 0]
+    refill = piles(Positions(none, none, none, market, none, none), keys)[:, 0]
     fresh = refill[going, HAND - np.bitwise_count(lineup)]
-    spots = Spots(none, lineup | fresh, market - fresh, deck, pack - lineup - market - deck, pack)
-    tops, drawn = piles(spots, keys)[:, 0], np.full(len(pack), HAND)
-    spots = spots.drawn(tops[:, HAND])
+    positions = Positions(
+        none, lineup | fresh, market - fresh, deck, pack - lineup - market - deck, pack
+    )
+    tops, drawn = piles(positions, keys)[:, 0], np.full(len(pack), HAND)
+    positions = positions.drawn(tops[:, HAND])
     ends = np.empty((4, len(pack), len(HAULS)), np.uint64)
     turns = np.empty(ends.shape[1:], np.float32)
     while len(going):
-        choices = Choices(spots, network)
-        ends[:, going], turns[going] = spots.endings()[..., None], choices.now()
+        choices = Choices(positions, network)
+        ends[:, going], turns[going] = positions.endings()[..., None], choices.now()
         ends[0, going] = choices.kept
         faces = choices.best_draws(imagined[going], _CUTS)
         drawing = np.flatnonzero(faces)
-        spots, going, faces = spots.take(drawing), going[drawing], faces[drawing]
+        positions, going, faces = positions.take(drawing), going[drawing], faces[drawing]
         before, drawn = drawn[drawing], np.minimum(drawn[drawing] + draws(faces), DEPTH)
         cards = tops[going, drawn] - tops[going, before]
-        spots = spots._replace(hand=spots.hand ^ faces).drawn(cards)
+        positions = positions._replace(hand=positions.hand ^ faces).drawn(cards)
     return ends, turns
 
 
@@ -146,16 +150,16 @@ def draws(faces: Array) -> Array:
     return count
 
 
-def piles(spots: Spots, keys: Array, cuts: int = 1) -> Array:
-    """By game and sample, the cards that no draws, one draw, two draws and so on would bring.
+def piles(positions: Positions, keys: Array, cuts: int = 1) -> Array:
+    """For each game and sample, the set of cards that 0, 1, 2 or more draws would bring.
 
     `keys` orders the cards, by game, order and card. Each order is cut at even steps, so that
     every card comes up about as often.
     """
     orders = keys.shape[1]
-    tops = np.zeros((len(spots.deck), orders, cuts, DEPTH + 1), np.uint64)
+    tops = np.zeros((len(positions.deck), orders, cuts, DEPTH + 1), np.uint64)
     depth = np.arange(DEPTH)[None, None, None]
-    for cards in (spots.deck, spots.discard):
+    for cards in (positions.deck, positions.discard):
         size = np.bitwise_count(cards).astype(np.intp)[:, None, None, None]
         ranked = (keys - flags(cards)[:, None]).argsort()[:, :, None]
         places = (depth + np.arange(cuts)[:, None] * size // cuts) % np.maximum(size, 1)
@@ -166,7 +170,7 @@ def piles(spots: Spots, keys: Array, cuts: int = 1) -> Array:
 
 
 def _faces(hands: Array) -> tuple[Array, Array]:
-    """Every face card in these hands: its hand's place, and itself."""
+    """For every face card in these hands, the index of its hand, and its own bit."""
     at, cards = np.nonzero(flags(hands)[:, _JACK:])
     return at, 1 << (cards + _JACK).astype(np.uint64)
 

@@ -1,4 +1,4 @@
-"""The best that a hand can do with the lineup, without drawing."""
+"""Finds the best purchases that a hand can make without drawing."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -33,14 +33,14 @@ class Haul(NamedTuple):
 
 
 class TurnPlan(NamedTuple):
-    """Free picks and aces in hand take whatever part of the haul is not purchased."""
+    """A haul and the purchases that gain it. Free cards and aces in hand take the rest."""
 
     haul: Haul
     purchases: tuple[Purchase, ...]
 
 
 class Planner:
-    """Plans for one lineup of a winnable game. None strands an ace."""
+    """Makes plans for one lineup of a winnable game. Every plan keeps the game winnable."""
 
     def __init__(self, view: DeckBuilderView, judge: Judge) -> None:
         lineup = sorted(view.lineup, key=by_index)

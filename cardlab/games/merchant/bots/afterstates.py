@@ -1,4 +1,4 @@
-"""What a trade leaves, and its exact chance of serving the next customer, restock and all.
+"""Positions just after a trade, and their exact chance of serving the next customer.
 
 Cards are their indexes, and the last axis of every array runs over the trades being weighed.
 """
@@ -31,8 +31,8 @@ _PIECE = 192  # trades weighed at once: their arrays then fit the processor's ca
 np.empty(16_000_000, np.uint8)
 
 
-class Prospects(NamedTuple):
-    """The merchant's lot between a trade and the restock."""
+class Afterstates(NamedTuple):
+    """Many positions, each after a trade and before the restock."""
 
     kept: Array  # the cards left in the shop
     pile: Array  # the cards in Items, whose order is never read
@@ -50,16 +50,16 @@ class Prospects(NamedTuple):
         columns = (np.array(part, np.uint8)[:, None].repeat(len(trades), 1) for part in shared)
         return cls(np.array(kept, np.uint8).T, *columns)
 
-    def pieces(self) -> Iterable["Prospects"]:
+    def pieces(self) -> Iterable["Afterstates"]:
         for start in range(0, self.kept.shape[1], _PIECE):
-            yield Prospects(*(part[:, start : start + _PIECE].copy() for part in self))
+            yield Afterstates(*(part[:, start : start + _PIECE].copy() for part in self))
 
 
-class Outlook:
-    """Prospects worked out. Arrays with a suit axis run over the suit of the next offered item."""
+class NextOffer:
+    """The exact `chance` to serve the next customer. A suit axis is the next item's suit."""
 
-    def __init__(self, prospects: Prospects) -> None:
-        kept, pile, coming, _ = prospects
+    def __init__(self, afterstates: Afterstates) -> None:
+        kept, pile, coming, _ = afterstates
         if len(pile) < 4:
             # The last of Items is sure to arrive, and every other card is reshuffled.
             held, draws = np.concatenate((kept, pile)), 3 - len(pile)
@@ -75,8 +75,8 @@ class Outlook:
         self.chance: Array = self.ways.sum(0) / (self.ways_per_item * size)
 
 
-def serve_chances(prospects: Prospects) -> Array:
-    return np.concatenate([Outlook(piece).chance for piece in prospects.pieces()])
+def serve_chances(afterstates: Afterstates) -> Array:
+    return np.concatenate([NextOffer(piece).chance for piece in afterstates.pieces()])
 
 
 def by_money(customers: Iterable[Card]) -> tuple[int, ...]:
@@ -103,7 +103,7 @@ def offers_served(sums: Array, pool: Array, coming: Array) -> Array:
 
 
 def marked(cards: Array) -> Array:
-    """Ones for these cards, by rank and suit."""
+    """An array by rank and suit, with 1 for each of these cards."""
     marks = np.zeros((len(ITEMS), cards.shape[1]), np.uint8)
     marks[cards, np.arange(cards.shape[1])] = 1
     return marks.reshape(10, len(SUITS), -1)

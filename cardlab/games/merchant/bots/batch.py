@@ -1,4 +1,4 @@
-"""Many deals at once, in NumPy, move for move as the plain engine plays them.
+"""Plays many deals at once in NumPy, with the same moves and results as the plain rules.
 
 Cards are their indexes, and the last axis of every array runs over the deals still in play.
 """
@@ -13,7 +13,7 @@ import numpy as np
 
 from cardlab.core.cards import JACK
 from cardlab.core.chance import MAX_SEED, check_seed, digests
-from cardlab.games.merchant.bots.afterstates import HIGH, LOW, PRICES, Prospects
+from cardlab.games.merchant.bots.afterstates import HIGH, LOW, PRICES, Afterstates
 from cardlab.games.merchant.rules import MerchantRules
 from cardlab.games.merchant.trades import TOP_OFFER
 from cardlab.search.network import Array
@@ -39,19 +39,19 @@ class Turn(NamedTuple):
     def to_come(self) -> int:
         return self.game.customers - self.served - 1
 
-    def prospects(self, triples: Array, deals: Array) -> Prospects:
+    def afterstates(self, triples: Array, deals: Array) -> Afterstates:
         is_money = self.line[:, None] == np.arange(3)[:, None]
         unserved = is_money.sum(0, np.uint8)
         coming = is_money[:1].sum(0, np.uint8) if self.game.preview else unserved
         kept = self.shop[_places(len(self.shop))[3:, triples], deals]
-        return Prospects(kept, self.pile[:, deals], coming[:, deals], unserved[:, deals])
+        return Afterstates(kept, self.pile[:, deals], coming[:, deals], unserved[:, deals])
 
 
 Policy = Callable[[Turn], Array]  # a triple for each deal
 
 
 def play(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> dict[str, Array]:
-    """The columns that `Game.batch` promises."""
+    """Play these deals, and return the arrays that `Game.batch` describes."""
     served = np.zeros(len(seeds), np.int64)
     step = _TRIPLES_AT_ONCE // max(comb(game.shop_size, 3), 100)
     for start in range(0, len(seeds), step):
@@ -95,7 +95,7 @@ def _served(game: MerchantRules, policy: Policy, seeds: Sequence[int]) -> Array:
 
 
 def _only(playing: Array, *parts: Array) -> list[Array]:
-    """The parts for the deals that play on. Few drop out, so the last ones move into the gaps."""
+    """Keep only the deals still playing. The last ones move into the gaps, in place."""
     count = np.count_nonzero(playing)
     gaps, last = np.flatnonzero(~playing[:count]), count + np.flatnonzero(playing[count:])
     for part in parts:
@@ -109,7 +109,7 @@ def _ranks(seeds: Sequence[int], size: int, which: str) -> Array:
 
 
 def _ordered(ranks: Array) -> Array:
-    """Places in the order of their ranks, whose last bits they ride in: quicker than argsort.
+    """Like argsort, but quicker: it stores each index in the last six bits of its rank.
 
     Two ranks of a shuffle agree in the other 58 bits about once in 10¹⁴ shuffles.
     """
@@ -126,7 +126,7 @@ def reshuffled(ranks: Array, held: Array) -> Array:
 
 
 def _sorted(shop: Array, ready: int) -> Array:
-    """In place, given so many rows in order. With so few rows, insertion beats `np.sort`."""
+    """Sort in place. The first `ready` rows are in order, so insertion beats `np.sort`."""
     for last in range(ready, len(shop)):
         raised = np.maximum(shop[:last], shop[last])
         np.minimum(shop[0], shop[last], out=shop[0])

@@ -1,4 +1,4 @@
-"""Merchant for learners: a trade is three actions, a card each."""
+"""Actions and features for reinforcement learning. A trade is three actions, one per card."""
 
 from cardlab.core.cards import Card, Cards
 from cardlab.core.encoding import Encoding, Features, flags, one_hot

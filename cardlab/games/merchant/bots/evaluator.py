@@ -1,4 +1,4 @@
-"""What Merchant lends the coach, and the master's search, which is the same on a small scale."""
+"""Move values for the coach, and the master's search, which uses the same short playouts."""
 
 from math import comb
 from random import Random
@@ -8,8 +8,8 @@ import numpy as np
 
 from cardlab.core.cards import Cards
 from cardlab.core.chance import Stream
-from cardlab.core.foresight import Doubt, Foresight, Look
-from cardlab.games.merchant.bots.afterstates import Prospects
+from cardlab.core.evaluator import STREAM, Evaluator, Look, Uncertainty
+from cardlab.games.merchant.bots.afterstates import Afterstates
 from cardlab.games.merchant.bots.lookahead import Futures, play_on, serving
 from cardlab.games.merchant.bots.network import first_best, learned, win_chances
 from cardlab.games.merchant.bots.reasons import percent, shop_kept
@@ -17,7 +17,7 @@ from cardlab.games.merchant.rules import MerchantView
 from cardlab.search.network import Array
 
 LOOKS = Look(40, 64), Look(5, 240), Look(2, 600)
-DOUBT = Doubt(value=0.006, gap=0.003, share=0.06)
+UNCERTAINTY = Uncertainty(value=0.006, gap=0.003, share=0.06)
 REASON_DEALS = 150
 _CUSTOMERS = "next customer", "next two customers", "next three customers"
 # The master searches where the network errs most: when few cards are left in Items.
@@ -26,7 +26,7 @@ SEARCHED, MARGIN, RIVALS, SAMPLES = range(4, 18), 0.015, 3, 240
 
 def searched_trade(view: MerchantView, rng: Random) -> Cards:
     moves = view.moves()
-    values = win_chances(Prospects.after(view, moves), view.to_come, learned("master"))
+    values = win_chances(Afterstates.after(view, moves), view.to_come, learned("master"))
     close = [
         at for at in map(int, np.argsort(-values)[:RIVALS]) if values[at] > values.max() - MARGIN
     ]
@@ -40,10 +40,10 @@ def searched_trade(view: MerchantView, rng: Random) -> Cards:
     return moves[close[int(np.argmax(0.8 * np.array(found) + 0.2 * values[close]))]]
 
 
-class MerchantForesight(Foresight):
-    """With the options that the network learned, playouts stop after one more trade.
+class MerchantEvaluator(Evaluator):
+    """Playouts stop after one more trade, if the network was trained on these options.
 
-    With any others its values cannot be trusted, so they go to the end, in fewer deals.
+    With other options its values cannot be trusted, so playouts go to the end, in fewer deals.
     """
 
     later_play = "the master's network plays on"
@@ -52,16 +52,18 @@ class MerchantForesight(Foresight):
         game, self._view, self._weights = view.game, view, learned("master", np.float32)
         usual = game == type(game)() and len(view.traded) == 4 * (len(view.served) % 8)
         self._depth = 1 if usual else view.to_come
-        self.doubt = DOUBT if self._depth < view.to_come - 1 else Doubt(0.001, 0.001)
+        self.uncertainty = (
+            UNCERTAINTY if self._depth < view.to_come - 1 else Uncertainty(0.001, 0.001)
+        )
         cost = max(1, self._depth // 2) * max(120, comb(game.shop_size, 3)) / 120
         self.looks = [Look(moves, max(12, round(deals / cost))) for moves, deals in LOOKS]
-        self._futures = Futures.imagined(view, Stream(seed, "foresight"), self.looks[-1].deals)
+        self._futures = Futures.imagined(view, Stream(seed, STREAM), self.looks[-1].deals)
         self._found: dict[Cards, Array] = {}
         self._served: dict[Cards, list[float]] = {}
 
     def moves(self) -> list[Cards]:
         view, moves = self._view, self._view.moves()
-        values = win_chances(Prospects.after(view, moves), view.to_come, self._weights)
+        values = win_chances(Afterstates.after(view, moves), view.to_come, self._weights)
         return [moves[at] for at in np.argsort(-values, stable=True)]
 
     def results(self, move: Cards, deals: int) -> list[float]:
@@ -73,7 +75,7 @@ class MerchantForesight(Foresight):
         return list(found[:deals].tolist())
 
     def reason(self, better: Cards, worse: Cards, gap: float) -> str | None:
-        """The fewest customers at whom half of the gap is made."""
+        """Explain the gap by the chance to serve the next few customers, if that is half of it."""
         view = self._view
         value = fmean(self.results(better, self.looks[0].deals))
         for customers in range(1, min(view.to_come, len(_CUSTOMERS)) + 1):

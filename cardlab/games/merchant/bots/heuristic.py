@@ -1,4 +1,4 @@
-"""A quick estimate of how badly a trade leaves the shop placed for the next offer."""
+"""The simple bot's heuristic: roughly how likely the next offer is to be missed."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable

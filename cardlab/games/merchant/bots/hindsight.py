@@ -17,11 +17,11 @@ GRADES = {"easy": range(28, TRIES + 1), "medium": range(12, 21), "hard": range(5
 SOLVE_WORK, GRADE_WORK, _POSITION = 50_000_000, 15_000_000, 120
 
 
-class _Spent(Exception):
+class _OutOfWork(Exception):
     """The work allowed has all been done."""
 
 
-class _Seer:
+class _Solver:
     def __init__(self, game: MerchantRules, work: int) -> None:
         self.positions = work // (comb(game.shop_size, 3) + _POSITION)
 
@@ -32,7 +32,7 @@ class _Seer:
     def spend(self) -> None:
         self.positions -= 1
         if self.positions < 0:
-            raise _Spent
+            raise _OutOfWork
 
     def line(self, state: MerchantState, lost: set[object]) -> tuple[Cards, ...] | None:
         """Depth-first search for trades that win. `lost` gathers the positions with none."""
@@ -62,23 +62,23 @@ class _Seer:
         return wins > 0 or self.line(state, set()) is not None
 
 
-def solve(state: MerchantState) -> Hindsight | None:
+def winning_line(state: MerchantState) -> Hindsight | None:
     try:
-        line = _Seer(state.counter.game, SOLVE_WORK).line(state, set())
-    except _Spent:
+        line = _Solver(state.counter.game, SOLVE_WORK).line(state, set())
+    except _OutOfWork:
         return None
     return Hindsight(line is not None, line or ())
 
 
 def graded_seed(game: MerchantRules, grade: str, rng: Random) -> int:
-    seer = _Seer(game, GRADE_WORK)
+    solver = _Solver(game, GRADE_WORK)
     try:
         while True:
-            seer.spend()
+            solver.spend()
             seed = rng.getrandbits(32) % 1_000_000
-            if seer.is_of_grade(game.deal(seed), GRADES[grade]):
+            if solver.is_of_grade(game.deal(seed), GRADES[grade]):
                 return seed
-    except _Spent:
+    except _OutOfWork:
         raise CardlabError(
             f"No winnable {grade} deal turned up with these options. "
             "Try another grade, or a shop nearer ten cards."

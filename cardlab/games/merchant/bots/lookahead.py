@@ -1,4 +1,4 @@
-"""Playing on from a trade, in many imagined deals at once, with the luck taken out."""
+"""Playouts after a trade, in many sampled deals at once, with their variance reduced."""
 
 from collections.abc import Iterator
 from itertools import accumulate, islice
@@ -10,16 +10,16 @@ import numpy as np
 
 from cardlab.core.cards import JACK, Cards
 from cardlab.core.chance import MIX_1
-from cardlab.games.merchant.bots.afterstates import Prospects, serve_chances
+from cardlab.games.merchant.bots.afterstates import Afterstates, serve_chances
 from cardlab.games.merchant.bots.batch import Turn, legal_triples, reshuffled
-from cardlab.games.merchant.bots.network import first_best, judged, win_chances
+from cardlab.games.merchant.bots.network import first_best, trade_values, win_chances
 from cardlab.games.merchant.rules import MerchantView
 from cardlab.games.merchant.trades import ITEMS
 from cardlab.search.network import Array, Weights
 
 
 class Futures(NamedTuple):
-    """Imagined orders of the hidden cards, a column for each."""
+    """Sampled orders of the hidden cards, with a column for each sample."""
 
     pile: Array
     line: Array  # money, counted from 0 for a jack
@@ -64,7 +64,7 @@ def play_on(
 def serving(
     view: MerchantView, trade: Cards, futures: Futures, weights: Weights, customers: int
 ) -> list[float]:
-    """The chance to serve the next customer, the next two, and so on up to so many."""
+    """The chances to serve the next customer, the next two, and so on up to `customers`."""
     steps = islice(_steps(view, trade, futures, weights), customers)
     chances = [float(chance.mean()) for _, _, chance in steps]
     return list(accumulate([*chances, *[0.0] * (customers - len(chances))], mul))
@@ -73,12 +73,12 @@ def serving(
 def _steps(
     view: MerchantView, trade: Cards, futures: Futures, weights: Weights
 ) -> Iterator[tuple[Array, Array, Array]]:
-    """For this trade and each later one: the futures that reach it, and the chances in them.
+    """For this trade and each later one, yield the samples that get there and two chances.
 
     Those are the network's chance to win, and the exact chance to serve the next customer.
     """
     pile, line, ranks = futures
-    deals, after = np.arange(pile.shape[1]), Prospects.after(view, [trade])
+    deals, after = np.arange(pile.shape[1]), Afterstates.after(view, [trade])
     kept, value = after.kept.repeat(len(deals), 1), win_chances(after, view.to_come, weights)
     yield deals, value.repeat(len(deals)), serve_chances(after).repeat(len(deals))
     for ahead in range(1, view.to_come):
@@ -92,13 +92,13 @@ def _steps(
         if not len(deals):
             return
         turn = Turn(view.game, len(view.served) + ahead, deals, deals, shop, pile, line, legal)
-        values = judged(turn, weights)
-        after = turn.prospects(first_best(values), np.arange(len(deals)))
+        values = trade_values(turn, weights)
+        after = turn.afterstates(first_best(values), np.arange(len(deals)))
         kept = after.kept
         yield deals, values.max(0), serve_chances(after)
 
 
 def _scrambled(ranks: Array, shuffle: int) -> Array:
-    """Other random ranks for each shuffle."""
+    """New random ranks, which differ for each reshuffle."""
     mixed: Array = (ranks ^ ranks >> 29) * np.uint64(2 * shuffle + MIX_1)
     return mixed

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cardlab.core.cards import Cards
-from cardlab.games.merchant.bots.afterstates import OFFERS, Outlook, Prospects
+from cardlab.games.merchant.bots.afterstates import OFFERS, Afterstates, NextOffer
 from cardlab.games.merchant.bots.batch import Turn
 from cardlab.games.merchant.rules import MerchantView
 from cardlab.search.network import Array, SuitNetwork, Weights, load
@@ -22,12 +22,12 @@ def learned(bot: str = "expert", precision: type = np.float64) -> Weights:
     return load(Path(__file__).with_name(f"{bot}.npz"), precision)
 
 
-def features(outlook: Outlook, unserved: Array, left: int, precision: np.dtype) -> list[Array]:
+def features(offer: NextOffer, unserved: Array, left: int, precision: np.dtype) -> list[Array]:
     """The features of each suit, and the overall ones, with `left` customers still to serve."""
-    held, pool, sums = outlook.held, outlook.pool, outlook.sums
+    held, pool, sums = offer.held, offer.pool, offer.sums
     items = pool.sum(0)
     size = items.sum(0)
-    risks = (items - outlook.ways / outlook.ways_per_item) / size
+    risks = (items - offer.ways / offer.ways_per_item) / size
     by_suit = (held, pool, sums[3] >> OFFERS & 1, sums[2] >> _PAIRS & 1, 30 * risks[None])
     ranks = held.sum(1)
     horizon = np.array([1, left / 6, left == 2, left == 3, left == 4])
@@ -43,24 +43,22 @@ def features(outlook: Outlook, unserved: Array, left: int, precision: np.dtype) 
     return [np.concatenate(part, dtype=precision) for part in (by_suit, overall)]
 
 
-def win_chances(prospects: Prospects, left: int, weights: Weights) -> Array:
+def win_chances(afterstates: Afterstates, left: int, weights: Weights) -> Array:
     """Each trade's estimated chance to win, with `left` customers to serve after this one."""
     chances = []
-    for piece in prospects.pieces():
-        outlook = Outlook(piece)
-        seen = features(outlook, piece.unserved, left, weights["out"].dtype)
-        chances.append(
-            outlook.chance * (SuitNetwork(weights).forward(*seen)[-1] if left > 1 else 1)
-        )
+    for piece in afterstates.pieces():
+        offer = NextOffer(piece)
+        seen = features(offer, piece.unserved, left, weights["out"].dtype)
+        chances.append(offer.chance * (SuitNetwork(weights).forward(*seen)[-1] if left > 1 else 1))
     return np.concatenate(chances)
 
 
-def judged(turn: Turn, weights: Weights) -> Array:
+def trade_values(turn: Turn, weights: Weights) -> Array:
     """The chance to win after every triple in every deal. It is -1 where that is no trade."""
     chances = np.full(turn.legal.shape, -1.0)
     trades = np.nonzero(turn.legal)
     chances[trades] = (
-        win_chances(turn.prospects(*trades), turn.to_come, weights) if turn.to_come else 1
+        win_chances(turn.afterstates(*trades), turn.to_come, weights) if turn.to_come else 1
     )
     return chances
 
@@ -72,5 +70,5 @@ def first_best(chances: Array) -> Array:
 
 def best_trade(view: MerchantView) -> Cards:
     moves = view.moves()
-    chances = win_chances(Prospects.after(view, moves), view.to_come, learned())
+    chances = win_chances(Afterstates.after(view, moves), view.to_come, learned())
     return moves[int(first_best(chances))]

@@ -1,4 +1,4 @@
-"""The bots again, choosing in many deals at once. Each picks the trade that its original would."""
+"""NumPy versions of the bots, for many deals at once. Each picks the same trade as its bot."""
 
 from functools import cache
 
@@ -17,14 +17,14 @@ from cardlab.games.merchant.bots.afterstates import (
     sums_of,
 )
 from cardlab.games.merchant.bots.batch import Policy, Turn
-from cardlab.games.merchant.bots.network import first_best, judged, learned
+from cardlab.games.merchant.bots.network import first_best, learned, trade_values
 from cardlab.search.network import Array
 
 _BITS = np.uint64(1) << np.arange(40, dtype=np.uint64)
 
 
 def at_random(turn: Turn) -> Array:
-    """What `Stream.choice` picks with the first word of this decision's stretch."""
+    """The trade that `random_bot` would pick, from the same random numbers."""
     z = turn.streams + np.uint64(((turn.served << 32) + 1) * GOLDEN & MAX_SEED)
     z = (z ^ z >> 30) * np.uint64(MIX_1)
     z = (z ^ z >> 27) * np.uint64(MIX_2)
@@ -40,7 +40,7 @@ def at_random(turn: Turn) -> Array:
 
 def simple(turn: Turn) -> Array:
     triples, deals = np.nonzero(turn.legal)
-    kept, _, coming, _ = turn.prospects(triples, deals)
+    kept, _, coming, _ = turn.afterstates(triples, deals)
     stock = marked(turn.pile) if len(turn.pile) >= 4 else 1 - marked(turn.shop)
     in_stock = (_BITS @ stock.reshape(len(_BITS), -1))[deals]
     _, _, pairs, threes = sums_of(kept)
@@ -55,7 +55,7 @@ def simple(turn: Turn) -> Array:
 
 @cache
 def _completing() -> Array:
-    """By suit and a set of gaps, the items that fill one. Bit 11 is a gap of $0, bit 0 of $11."""
+    """For each suit and set of missing amounts, the items worth one. Bit 11 is $0, bit 0 $11."""
     gaps = np.arange(0x1000)[:, None]
     fills = (gaps >> 11 - LOW[:, None] | gaps >> 11 - HIGH[:, None]) & 1
     items: Array = fills.astype(np.uint64) @ _BITS
@@ -63,7 +63,7 @@ def _completing() -> Array:
 
 
 def expert(turn: Turn) -> Array:
-    return first_best(judged(turn, learned()))
+    return first_best(trade_values(turn, learned()))
 
 
 POLICIES: dict[Bot, Policy] = {random_bot: at_random, bots.simple: simple, bots.expert: expert}

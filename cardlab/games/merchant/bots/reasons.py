@@ -7,7 +7,7 @@ _COUNTS = ("no", "one", "two", "three", "four")
 
 
 def shop_kept(view: MerchantView, better: Cards, worse: Cards) -> str:
-    """What plainly makes one trade's shop the stronger, if anything does."""
+    """Words for what the better trade keeps, more aces or more ranks, or "" for neither."""
     kept, instead = without(view.shop, better), without(view.shop, worse)
     if aces(kept) > aces(instead):
         return ace_words(aces(kept), aces(view.shop))
@@ -17,7 +17,7 @@ def shop_kept(view: MerchantView, better: Cards, worse: Cards) -> str:
 
 
 def percent(chance: float) -> str:
-    """Only what is certain reads 100%, and only what is impossible 0%."""
+    """A chance as text. It is never rounded to 0% or 100%."""
     return f"{chance:.0%}" if chance in (0, 1) else f"{min(max(chance, 0.001), 0.999):.1%}"
 
 

@@ -1,4 +1,4 @@
-"""Strategic, Wealth and Partner Trader for learners. Cards that play alike count as one."""
+"""Actions and features for reinforcement learning. Cards that play alike count as one."""
 
 from collections import Counter
 from collections.abc import Iterable

@@ -1,14 +1,14 @@
-"""What Trader lends the coach: the master plays to the end of the turn, and judges it there.
+"""Move values for the coach: the master finishes the turn, and its network values the end.
 
-Two kinds of luck never enter. A throw is played both ways, and the next seat's draw is not made.
+It removes two kinds of luck. A throw is played both ways, and the next seat's draw is not made.
 """
 
 from collections.abc import Iterator
 from typing import cast
 
 from cardlab.core.chance import Stream
-from cardlab.core.foresight import Doubt, Foresight, Look
-from cardlab.games.trader.bots.features import Survey
+from cardlab.core.evaluator import STREAM, Evaluator, Look, Uncertainty
+from cardlab.games.trader.bots.features import TurnFeatures
 from cardlab.games.trader.bots.master import WIDTH, Line, Planner, choose, learned
 from cardlab.games.trader.bots.reasons import Leaf, reason
 from cardlab.games.trader.dealer import TraderState
@@ -19,15 +19,15 @@ from cardlab.games.trader.rules import TraderView
 LOOKS = Look(30, 16), Look(6, 64), Look(3, 200)
 LONG_GAME_LOOKS = Look(14, 12), Look(3, 40)  # Wealth has five times as many decisions to review
 ANSWER_LOOKS = Look(5, 8), Look(2, 24)  # each of these plays out a rival's turn
-DOUBT = Doubt(value=0.048, gap=0.022, share=0.25)
-PARTNER_DOUBT = DOUBT._replace(value=0.07)
-OTHER_TABLES = 2  # times the doubt, with another deck or seats than the network mostly met
+UNCERTAINTY = Uncertainty(value=0.048, gap=0.022, share=0.25)
+PARTNER_UNCERTAINTY = UNCERTAINTY._replace(value=0.07)
+OTHER_TABLES = 2  # times the uncertainty, with another deck or seats than the network mostly met
 HABITS = 3  # hands from which a rival's answers are worked out, with a Veto and without
 
 Path = tuple[object, ...]  # what has been played since the view
 
 
-class TraderForesight(Foresight):
+class TraderEvaluator(Evaluator):
     later_play = "the master bot plays on"
 
     def __init__(self, view: TraderView, seed: int) -> None:
@@ -38,8 +38,10 @@ class TraderForesight(Foresight):
         if view.turn != view.seat:
             self.looks = ANSWER_LOOKS
         usual = game.deck == Deck.stand_in() and game.players == type(game)().players
-        doubt = PARTNER_DOUBT if len(game.team(view.seat)) > 1 else DOUBT
-        self.doubt = Doubt(*[part * (1 if usual else OTHER_TABLES) for part in doubt])
+        uncertainty = PARTNER_UNCERTAINTY if len(game.team(view.seat)) > 1 else UNCERTAINTY
+        self.uncertainty = Uncertainty(
+            *[part * (1 if usual else OTHER_TABLES) for part in uncertainty]
+        )
         self._worlds: list[TraderState] = []
         self._choices: dict[Path, Move] = {}
         self._values: dict[Path, Leaf] = {}
@@ -67,7 +69,7 @@ class TraderForesight(Foresight):
                 found.append(found[0])
                 continue
             if len(self._worlds) == len(found):
-                rng = Stream(self._seed, "foresight", start=len(found) << 32)
+                rng = Stream(self._seed, STREAM, start=len(found) << 32)
                 self._worlds.append(cast(TraderState, self._view.sample(rng)))
             found.append(list(self._play(self._worlds[len(found)], move, (), len(found), 1.0)))
         return found[:deals]
@@ -96,7 +98,7 @@ class TraderForesight(Foresight):
             yield from self._play(after, None, (*path, step), deal, share / len(moves))
 
     def _choice(self, state: TraderState, path: Path, deal: int) -> Move:
-        """A seat that sees the same chooses the same, so most deals need no new plan."""
+        """The master's move here. It is cached, since many sampled deals look the same to it."""
         seen = state.mover
         if len(seen.legal) == 1:
             return seen.legal[0]
@@ -114,7 +116,7 @@ class TraderForesight(Foresight):
             if state.outcome:
                 value = state.outcome.payoffs[self._seat]
             else:
-                value = float(self._network([Survey.between_turns(seen)])[0])
+                value = float(self._network([TurnFeatures.between_turns(seen)])[0])
             line = Line(seen.holdings, seen.hand, seen.partner_holds, seen.elapsed)
             chancy = any(str(step).startswith((*AIMS, "tip")) for step in path)
             sure = not chancy and self._view.phase == "play" and self._view.turn == self._seat
@@ -127,7 +129,7 @@ def _indexes(view: TraderView) -> tuple[int, ...]:
 
 
 def _name(move: Move) -> str:
-    """Cards that a rival plays alike are told apart, since they leave different cards unseen."""
+    """A move's text with its exact cards, since each copy leaves different cards unseen."""
     return f"{move.verb} {move._replace(exact=True)}"
 
 

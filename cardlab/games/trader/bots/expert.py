@@ -1,9 +1,9 @@
-"""The expert plans the rest of its turn, a few plays wide, and weighs the tables it could leave."""
+"""The expert plans the rest of its turn, and values each result with a heuristic."""
 
 from random import Random
 
 from cardlab.games.trader.bots import appeal
-from cardlab.games.trader.bots.heuristic import Prospects, SetProspects, WealthProspects
+from cardlab.games.trader.bots.heuristic import Heuristic, SetHeuristic, WealthHeuristic
 from cardlab.games.trader.cards import Holdings, exchanged, less
 from cardlab.games.trader.moves import THROWS, VETO, Move
 from cardlab.games.trader.rules import TraderView, legal_moves
@@ -22,7 +22,7 @@ def expert(view: TraderView, rng: Random) -> Move:
 
 
 def master(view: TraderView, rng: Random) -> Move:
-    """The expert's method, with a learned chance to win for its judgement."""
+    """Plan as the expert does, but value each result by a network's chance to win."""
     from cardlab.games.trader.bots.master import choose, learned
 
     return choose(view, rng, learned(view.game))
@@ -32,28 +32,28 @@ def ranked(view: TraderView) -> list[Move]:
     """The plausible moves, the expert's favourite first."""
     if view.phase == "throw":
         return list(THROWS)
-    prospects = (SetProspects if view.game.sets_to_win else WealthProspects)(view)
+    heuristic = (SetHeuristic if view.game.sets_to_win else WealthHeuristic)(view)
     if view.phase == "play":
-        values = _plan(view, prospects)
+        values = _plan(view, heuristic)
     else:
-        values = {move: _answer(view, move, prospects) for move in view.legal}
+        values = {move: _answer(view, move, heuristic) for move in view.legal}
     return sorted(values, key=lambda move: -values[move])
 
 
-def _plan(view: TraderView, prospects: Prospects) -> dict[Move, float]:
+def _plan(view: TraderView, heuristic: Heuristic) -> dict[Move, float]:
     """The value of each plausible play, with the best plays to follow it."""
     values, leads = {}, []
     for move in plausible(view):
         hand = less(view.hand, [move.card]) if move.card else view.hand
         tables = results(view, move)
-        bonus = _bonus(view, move, prospects)
-        values[move] = bonus + sum([prospects.value(each, hand) for each in tables]) / len(tables)
+        bonus = _bonus(view, move, heuristic)
+        values[move] = bonus + sum([heuristic.value(each, hand) for each in tables]) / len(tables)
         if move.card and view.plays_left > 1:
             leads.append((move, hand, tables, bonus))
     for move, hand, tables, bonus in sorted(leads, key=lambda lead: -values[lead[0]])[:WIDTH]:
         locked = tuple(shut or move.verb == "pass" for shut in view.locked)
         after = view.but(hand=hand, plays_left=view.plays_left - 1, locked=locked)
-        best = [max(_plan(after.but(holdings=each), prospects).values()) for each in tables]
+        best = [max(_plan(after.but(holdings=each), heuristic).values()) for each in tables]
         # Of two orders of the same plays, the one that gains sooner is the safer.
         values[move] = bonus + 0.99 * sum(best) / len(best) + 0.01 * (values[move] - bonus)
     return values
@@ -70,7 +70,7 @@ def plausible(view: TraderView) -> list[Move]:
 
 
 def _promise(view: TraderView, move: Move) -> tuple[bool, bool, int]:
-    """A quick look at an aim: a set now, a set with a card in hand, and dollars."""
+    """A quick score for a move: whether it makes a set now, or soon, and its dollars."""
     makes_set, dollars = appeal(view, move)
     colours = [card.colour for card in view.hand]
     soon = bool(move.theirs) and move.theirs[0].colour in colours
@@ -83,29 +83,29 @@ def _promise(view: TraderView, move: Move) -> tuple[bool, bool, int]:
     return makes_set, soon, dollars
 
 
-def _bonus(view: TraderView, move: Move, prospects: Prospects) -> float:
-    """What a play gains that no table shows."""
+def _bonus(view: TraderView, move: Move, heuristic: Heuristic) -> float:
+    """The value of a pass or a Tip, which does not show on any table."""
     if move.card and move.verb == "pass":
-        return prospects.gift(move.card, view.holdings)
+        return heuristic.gift(move.card, view.holdings)
     if move.card and move.verb == "tip":
-        return 0.4 * prospects.fresh * min(move.card.value, 3) * (view.plays_left - 1)
+        return 0.4 * heuristic.fresh * min(move.card.value, 3) * (view.plays_left - 1)
     return 0.0
 
 
-def _answer(view: TraderView, move: Move, prospects: Prospects) -> float:
+def _answer(view: TraderView, move: Move, heuristic: Heuristic) -> float:
     assert view.aimed and view.seat is not None
     if move == VETO:
         veto = next(card for card in view.hand if card.kind == "veto")
-        return prospects.value(view.holdings, less(view.hand, [veto]))
+        return heuristic.value(view.holdings, less(view.hand, [veto]))
     if move.verb == "pay":
         tables = [exchanged(view.holdings, view.turn, view.seat, (), move.mine)]
     else:
         tables = results(view, view.aimed)
-    return sum([prospects.value(each, view.hand) for each in tables]) / len(tables)
+    return sum([heuristic.value(each, view.hand) for each in tables]) / len(tables)
 
 
 def results(view: TraderView, move: Move) -> list[Tables]:
-    """The equally likely tables after a play, if nobody vetoes and payers are thrifty."""
+    """The equally likely tables after a play, if nobody vetoes and rivals pay cheaply."""
     tables, seat, card, rival = view.holdings, view.turn, move.card, move.rival
     if card is None or move.verb in ("discard", "pass", "tip"):
         return [tables]

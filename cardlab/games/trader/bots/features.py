@@ -1,4 +1,4 @@
-"""A moment between two turns, before the next seat draws, as the master's network reads it."""
+"""The features of a position between two turns, which are the master network's input."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -25,8 +25,8 @@ class _Table(NamedTuple):
     held: Holdings  # kept, so that its id stays its own
 
 
-class Survey:
-    """What one seat can count. Its `row` then describes any table that this turn could leave."""
+class TurnFeatures:
+    """Counts the cards that one seat knows. `row` then gives the features of any turn's end."""
 
     def __init__(self, view: TraderView, starter: int) -> None:
         assert view.seat is not None
@@ -38,7 +38,7 @@ class Survey:
             self._loose |= self._bit[card.colour]
         self._rivals = view.rivals
         self._tables: dict[int, _Table] = {}
-        self._held, self._coming = _whereabouts(view, unseen)
+        self._held, self._coming = _expected_cards(view, unseen)
         self.vetoes = self._held[_VETO]  # to be expected in one rival's hand
         room = sum([max(0, HAND - view.hand_sizes[s]) for s in view.rivals]) / len(view.rivals)
         wait = (view.seat - starter) % game.players
@@ -56,13 +56,13 @@ class Survey:
 
     @classmethod
     def between_turns(cls, view: TraderView) -> list[float]:
-        """The row of a view whose turn has passed on, to a seat that has yet to draw."""
+        """The features of a view at the start of a turn, before its cards are drawn."""
         return cls(view, view.turn).row(view.holdings, view.hand, view.partner_holds, view.elapsed)
 
     def row(
         self, tables: Tables, hand: Pile, passed: Pile, elapsed: float, vetoed: float = 0.0
     ) -> list[float]:
-        """`passed` is what your partner holds of yours, and `vetoed` a Veto that a rival spent."""
+        """The features. `passed` is cards given to the partner; `vetoed` a rival's used Veto."""
         game, scores = self.game, self.game.scores(tables)
         rivals = self._rivals
         if len(rivals) > 1:
@@ -107,10 +107,10 @@ class Survey:
     def _table(self, held: Holdings) -> _Table:
         found = self._tables.get(id(held))
         if found is None:
-            found = self._tables[id(held)] = self._surveyed(held)
+            found = self._tables[id(held)] = self._table_features(held)
         return found
 
-    def _surveyed(self, held: Holdings) -> _Table:
+    def _table_features(self, held: Holdings) -> _Table:
         bit, unit = self._bit, self._unit
         singles = joined = dearest = 0
         for card in held.singles:
@@ -178,8 +178,8 @@ class Survey:
         return len(passed), wanted, strong, kinds.count("raid") + kinds.count("veto")
 
 
-def _whereabouts(view: TraderView, unseen: Pile) -> tuple[list[float], list[float]]:
-    """By kind: how many cards a rival can be expected to hold, and their share of the next draws.
+def _expected_cards(view: TraderView, unseen: Pile) -> tuple[list[float], list[float]]:
+    """For each kind of card, how many a rival holds on average, and its share of next draws.
 
     An unseen card that missed the last reshuffle cannot be in Deck Out, so someone kept it.
     """

@@ -1,4 +1,4 @@
-"""How good a table looks to the expert: a sum of rough worths, set by judgement and by trial."""
+"""The expert's heuristic: a position's value, as a sum of hand-tuned terms."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -9,8 +9,8 @@ from cardlab.games.trader.cards import HAND, Holdings, Pile, TraderCard, worth
 from cardlab.games.trader.rules import TraderView
 
 
-class Prospects(ABC):
-    """Values the tables that one decision could lead to, for the seat that makes it."""
+class Heuristic(ABC):
+    """Values the positions that one decision could lead to, for the seat that makes it."""
 
     held: ClassVar[dict[str, float]]  # what a card of each kind is worth while it stays in hand
     fresh: float  # what a card yet to be drawn is worth
@@ -45,8 +45,8 @@ class Prospects(ABC):
     def threat(self, holdings: Sequence[Holdings], tables: list[float]) -> float: ...
 
 
-class SetProspects(Prospects):
-    """In sets."""
+class SetHeuristic(Heuristic):
+    """The heuristic for Strategic and Partner Trader. Its unit is one set."""
 
     held: ClassVar = {
         "certificate": 0.12,
@@ -120,8 +120,8 @@ def _wanted(held: Holdings) -> set[str]:
     return joined | {single.colour for single in held.singles}
 
 
-class WealthProspects(Prospects):
-    """In the worth of an average card, so that it serves any deck."""
+class WealthHeuristic(Heuristic):
+    """The heuristic for Wealth Trader. Its unit is an average card's value, to suit any deck."""
 
     held: ClassVar = {
         "certificate": 0.0,

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 from cardlab.games.trader.bots.expert import plausible, results
-from cardlab.games.trader.bots.features import Survey, Tables
+from cardlab.games.trader.bots.features import Tables, TurnFeatures
 from cardlab.games.trader.cards import Pile, exchanged, less
 from cardlab.games.trader.moves import AIMS, END, THROWS, VETO, Move
 from cardlab.games.trader.rules import TraderRules, TraderView
@@ -21,7 +21,7 @@ VETO_RATE = 0.7  # how often a rival who can veto is taken to do so
 
 
 class Line(NamedTuple):
-    """How the turn might stand after some plays."""
+    """The position after some planned plays."""
 
     tables: Tables
     hand: Pile
@@ -47,8 +47,10 @@ def choose(view: TraderView, rng: Random, network: Network, width: int = WIDTH) 
 class Planner:
     def __init__(self, view: TraderView, rng: Random, network: Network) -> None:
         self.view, self.game, self.rng, self.network = view, view.game, rng, network
-        self.survey = Survey(view, (view.turn + 1) % view.game.players)
-        self.stopped = VETO_RATE * min(1.0, self.survey.vetoes / (0.7 + 0.3 * self.survey.vetoes))
+        self.features = TurnFeatures(view, (view.turn + 1) % view.game.players)
+        self.stopped = VETO_RATE * min(
+            1.0, self.features.vetoes / (0.7 + 0.3 * self.features.vetoes)
+        )
 
     def values(self, width: int) -> dict[Move, float]:
         """The chance to win after each plausible move."""
@@ -118,7 +120,7 @@ class Planner:
     def _judge(self, groups: list[list[Line]]) -> list[float]:
         """The mean chance to win over each group of lines."""
         lines = [line for group in groups for line in group]
-        guesses = self.network([self.survey.row(*line) for line in self._in_time(lines)]).tolist()
+        guesses = self.network([self.features.row(*line) for line in self._in_time(lines)]).tolist()
         chances = map(self._chance, lines, guesses)
         return [sum([next(chances) for _ in group]) / len(group) for group in groups]
 
@@ -132,5 +134,5 @@ class Planner:
         best = max(scores)
         if line.elapsed >= self.game.seconds or (target and best >= target):
             share = len(self.game.team(0)) / scores.count(best)
-            return share * (scores[self.survey.seat] == best) + 1e-4 * guess
+            return share * (scores[self.features.seat] == best) + 1e-4 * guess
         return guess

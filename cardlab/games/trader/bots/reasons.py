@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from cardlab.core.words import listed
-from cardlab.games.trader.bots.features import Survey
+from cardlab.games.trader.bots.features import TurnFeatures
 from cardlab.games.trader.bots.master import Line
 from cardlab.games.trader.cards import TraderCard
 from cardlab.games.trader.rules import TraderView
@@ -34,12 +34,12 @@ def reason(
 ) -> str | None:
     if told := _ending(ours, theirs, gap):
         return told
-    survey = Survey(view, (view.turn + 1) % view.game.players)
+    features = TurnFeatures(view, (view.turn + 1) % view.game.players)
     pairs = [(a, b) for one, other in zip(ours, theirs, strict=True) for a in one for b in other]
 
     def gain(part: str) -> float:
         mixed = [b.line._replace(**{part: getattr(a.line, part)}) for a, b in pairs]
-        rows = [survey.row(*line) for line in (*mixed, *[b.line for _, b in pairs])]
+        rows = [features.row(*line) for line in (*mixed, *[b.line for _, b in pairs])]
         after, before = network(rows).reshape(2, -1)
         return float((after - before) @ [a.share * b.share for a, b in pairs]) / len(ours)
 
@@ -53,7 +53,7 @@ def _mean(deals: Deals, measure: Callable[[Leaf], float]) -> float:
 
 
 def _ending(ours: Deals, theirs: Deals, gap: float) -> str | None:
-    """Winning or losing before the turn is out."""
+    """Words for a gap that comes from winning or losing within this turn, or None."""
     wins, other_wins = (_mean(d, lambda leaf: leaf.over * leaf.value) for d in (ours, theirs))
     lost, other_lost = (_mean(d, lambda leaf: leaf.over * (1 - leaf.value)) for d in (ours, theirs))
     value = _mean(theirs, lambda leaf: leaf.value)
@@ -105,7 +105,7 @@ def _passed(view: TraderView, ours: Deals, theirs: Deals) -> str | None:
 def _differences(
     ours: Deals, theirs: Deals, cards: Callable[[Line], Iterable[TraderCard]]
 ) -> tuple[str, str]:
-    """The cards that are mostly there after one move and not after the other, each way."""
+    """Words for the cards usually there only after our move, and only after theirs."""
     surplus: Counter[str] = Counter()
     names = {}
     for deals, sign in ((ours, 1), (theirs, -1)):

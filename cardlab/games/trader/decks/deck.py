@@ -113,7 +113,7 @@ class Deck:
         return self.edited({self.code_of(card): (count, value)})
 
     def edited(self, edits: Mapping[str, tuple[int | None, int | None]]) -> "Deck":
-        """With a count and a value for each of several codes. None leaves one as it is."""
+        """The deck with a new count and value for each of these codes. None changes nothing."""
         rows = []
         for code, cards in self.alike.items():
             first, (count, value) = cards[0], edits.get(code, (None, None))
@@ -170,7 +170,7 @@ def _gathered(rows: Iterable[Row]) -> Deck:
 
 
 def _from_data(lines: object) -> Deck | None:
-    """A deck as a saved game or a page holds it. Text is never taken for a path."""
+    """Read a deck from the CSV lines in a saved game or a page. It never opens a file."""
     if lines is None:
         return None
     if not (isinstance(lines, list) and all(isinstance(line, str) for line in lines)):

@@ -33,14 +33,14 @@ def column_of(cell: str) -> str | None:
 
 
 def header_in(lines: Iterable[Sequence[str]]) -> tuple[int, int]:
-    """How many of our columns the likeliest header names, and where it is."""
+    """Find the header row. Returns how many deck columns it names, and its index."""
     top = zip(range(_HEADER_WITHIN), lines, strict=False)
     found = [(len(set(map(column_of, cells)) - {None}), at) for at, cells in top]
     return max(found, key=lambda pair: pair[0], default=(0, 0))
 
 
 def places(header: Sequence[str]) -> list[int]:
-    """Where each of COLUMNS is."""
+    """The index of each of COLUMNS in the header."""
     return [_place(column, list(map(heading, header))) for column in COLUMNS]
 
 

@@ -25,7 +25,7 @@ _END = "\x1a"  # put after the last line, where only a quote left open can swall
 _FORMULA = r"'*[=+\-@]"  # a spreadsheet would run such a cell, so we write an apostrophe first
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 
-Lines = Iterable[tuple[str, Sequence[str]]]  # each line's name in a fault, and its cells
+Lines = Iterable[tuple[str, Sequence[str]]]  # each line's name in an error, and its cells
 
 
 def from_bytes(data: bytes, encoding: str | None = None, sheet: str | None = None) -> list[Row]:
@@ -73,8 +73,8 @@ def _from_workbook(data: bytes, chosen: str | None) -> list[Row]:
         if len(lines) > MAX_ROWS:
             raise CardlabError(f"A deck has {MAX_ROWS:,} rows at most, and this has more.")
         return _under_header(lines, header_in(lines)[1], comma_groups=False)
-    except CardlabError as fault:
-        raise CardlabError(f"Sheet {quote(best[0])}: {fault}") from None
+    except CardlabError as error:
+        raise CardlabError(f"Sheet {quote(best[0])}: {error}") from None
 
 
 def _under_header(lines: list[list[str]], at: int, comma_groups: bool) -> list[Row]:
@@ -129,7 +129,7 @@ def _cells(text: str, separator: str) -> Iterator[list[str]]:
 
 
 def _check_quotes(lines: list[list[str]], separator: str, at: int) -> None:
-    """A quote that is left open takes the cells and the rows after it for its own text."""
+    """Raise an error if a quote is left open, since it would swallow later cells and rows."""
     ours = [place for place, cell in enumerate(lines[at]) if column_of(cell)]
     for number, cells in enumerate(lines, 1):
         for place, cell in enumerate(cells):
@@ -148,7 +148,7 @@ def _is_like_a_row(cells: list[str]) -> bool:
 
 
 def _check_commas(lines: list[list[str]], at: int) -> None:
-    """1,000 without quotes is two cells, and the second lands where no number belongs."""
+    """Raise an error if a number such as 1,000 seems to have been split into two cells."""
     _, kind, count, value, colour = places(lines[at])
     body = [(n, list(map(_tidy, cells))) for n, cells in enumerate(lines[at + 1 :], at + 2)]
     body = [(n, cells) for n, cells in body if cells[kind:] and cells[kind]]
@@ -190,8 +190,8 @@ def _rows(header: Sequence[str], body: Lines, comma_groups: bool) -> list[Row]:
             continue
         try:
             rows.append(_row(*cells, comma_groups=comma_groups))
-        except CardlabError as fault:
-            raise CardlabError(f"{where}, column {fault}") from None
+        except CardlabError as error:
+            raise CardlabError(f"{where}, column {error}") from None
         total += rows[-1].copies
         if total > MAX_CARDS:
             raise CardlabError(
@@ -204,7 +204,7 @@ def _rows(header: Sequence[str], body: Lines, comma_groups: bool) -> list[Row]:
 
 
 def _row(name: str, kind: str, count: str, value: str, colour: str, *, comma_groups: bool) -> Row:
-    """One row. A fault begins with the name of its column."""
+    """Read one row. An error's message begins with the name of the column."""
     known = kind_named(kind)
     if known is None:
         near = get_close_matches(kind[:60].lower(), KINDS, n=1, cutoff=0)[0]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from math import comb
 
-from cardlab.core.foresight import Foresight
+from cardlab.core.evaluator import Evaluator
 from cardlab.core.words import counted
 from cardlab.games.trader.speed.rules import CLAIM, WAIT, SpeedView
 
@@ -13,14 +13,14 @@ def shortlist(view: SpeedView) -> list[str]:
     return view.moves()[:: 1 if view.seat in view.matching else -1]
 
 
-def foresight(view: SpeedView, seed: int) -> Foresight:
-    from cardlab.games.trader.speed.bots.evaluator import SpeedForesight
+def evaluator(view: SpeedView, seed: int) -> Evaluator:
+    from cardlab.games.trader.speed.bots.evaluator import SpeedEvaluator
 
-    return SpeedForesight(view, seed)
+    return SpeedEvaluator(view, seed)
 
 
 def alike(view: SpeedView, move: str) -> str:
-    """A false claim costs only a flip that could not be won."""
+    """One move to stand for all of equal value. With no match, a claim is the same as waiting."""
     return move if view.seat in view.matching else WAIT
 
 
@@ -41,7 +41,7 @@ def why(view: SpeedView, move: object, versus: object) -> str | None:
 
 
 def odds(view: SpeedView) -> dict[str, float]:
-    """A match that shows now is taken to be won, so that its seats draw new cards first."""
+    """The chances of a match on the next flip. It assumes that a match showing now is won."""
     if view.outcome or len(view.unseen) <= len(view.matching):
         return {}
     lead = "If this match is won, the next flip" if view.matching else "The next flip"

@@ -1,4 +1,4 @@
-"""Speed Trader's deal, and all that plays or shows it."""
+"""The SpeedTrader class: it deals, and names the bots, scene and advice."""
 
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
@@ -27,7 +27,7 @@ class SpeedTrader(SpeedRules):
         advice.shortlist,
         why=advice.why,
         odds=advice.odds,
-        foresight=advice.foresight,
+        evaluator=advice.evaluator,
         alike=advice.alike,
     )
 

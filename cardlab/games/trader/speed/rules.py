@@ -36,7 +36,7 @@ def timed(fixed: float, median: float, lot: Any) -> Any:
 
 
 def read_reflexes(given: object) -> str | tuple[str, ...]:
-    """One level for every seat, or a level for each."""
+    """Read the `reflexes` option: one level for all seats, or a level for each."""
     if isinstance(given, str) and "," in given:
         given = given.split(",", MOST_PLAYERS)
     if not isinstance(given, list | tuple):
@@ -112,7 +112,7 @@ class SpeedView(View):
 
     @property
     def unseen(self) -> Pile:
-        """What Deck Out holds, in no telling order."""
+        """The cards in Deck Out, in an order that reveals nothing."""
         face_up = [card for pile in (self.centre, *self.held, *self.won) for card in pile]
         return less(self.game.certificates, face_up)
 
@@ -140,7 +140,7 @@ class SpeedView(View):
         return str(super().check(move))
 
     def sample(self, rng: Random) -> "SpeedState":
-        """Rivals who have answered are taken to have answered rightly."""
+        """A state that fits this view. It assumes that rivals who have answered were right."""
 
         right = [Answer(CLAIM if s in self.matching else WAIT) for s in range(self.to_move or 0)]
         if self.seat is not None and self.answer:
@@ -267,7 +267,7 @@ def _scored(seen: SpeedView) -> SpeedView:
 def _told(
     seen: SpeedView, matching: tuple[int, ...], claims: list[Claim], winner: int | None
 ) -> list[Event]:
-    """A flip is told only once it is settled, so that no log runs ahead of the race."""
+    """The events of a finished flip. None is logged earlier, so the log reveals no answer."""
     told = "Flip {0} was {1}." if matching else "Flip {0} was {1}, which matched nobody."
     events = [Event("flip", None, told, (seen.flip, seen.centre[-1]))]
     for seat in matching:

@@ -1,4 +1,4 @@
-"""Speed Trader for learners: claim or wait. How fast a claim comes is the game's `reflexes`."""
+"""Actions and features for reinforcement learning. The `reflexes` option times each claim."""
 
 from collections import Counter
 

@@ -1,11 +1,11 @@
-"""Counting the cards: thousands of orders of Deck Out, played to the end at once in NumPy."""
+"""Move values for the coach and the master, from thousands of playouts at once in NumPy."""
 
 from random import Random
 
 import numpy as np
 
 from cardlab.core.chance import Stream
-from cardlab.core.foresight import Doubt, Foresight, Look
+from cardlab.core.evaluator import STREAM, Evaluator, Look, Uncertainty
 from cardlab.core.words import counted
 from cardlab.games.trader.speed.rules import CLAIM, LEVELS, WAIT, SpeedView, timed
 from cardlab.search.network import Array
@@ -14,7 +14,7 @@ SAMPLES = 2_400  # for the master, shared among the seats
 
 
 def winners(view: SpeedView, move: str | None, deals: int, seed: int) -> Array:
-    """Who wins each imagined deal, by seat, if every match but this one is claimed."""
+    """Whether each seat wins each sampled deal, if every later match is claimed."""
     names = {card.colour: at for at, card in enumerate(view.game.certificates)}
     rng, each, size = np.random.default_rng(seed), np.arange(deals), len(view.unseen)
     unseen = np.array([names[card.colour] for card in view.unseen], np.int16)
@@ -43,7 +43,7 @@ def winners(view: SpeedView, move: str | None, deals: int, seed: int) -> Array:
 
 
 def _times(view: SpeedView, rng: np.random.Generator, count: int) -> Array:
-    """Reaction times by seat. In the untimed game they are lots."""
+    """Random reaction times for each seat. In the untimed game they only break ties."""
     game, shares = view.game, rng.random((view.game.players, count))
     if game.window is None:
         return shares
@@ -58,14 +58,14 @@ def waiting_pays(view: SpeedView, rng: Random) -> bool:
     return bool(gains.mean() > gains.std() / deals**0.5)
 
 
-class SpeedForesight(Foresight):
-    """Nothing is learned here, so the only doubt is that of a result too rare to be met."""
+class SpeedEvaluator(Evaluator):
+    """Plays whole games, so its only uncertainty is a result too rare to be sampled."""
 
     later_play = "every seat claims its matches"
-    looks, doubt = (Look(2, 3_000), Look(2, 12_000)), Doubt(0.002, 0.002)
+    looks, uncertainty = (Look(2, 3_000), Look(2, 12_000)), Uncertainty(0.002, 0.002)
 
     def __init__(self, view: SpeedView, seed: int) -> None:
-        self._view, self._seed = view, Stream(seed, "foresight").getrandbits(64)
+        self._view, self._seed = view, Stream(seed, STREAM).getrandbits(64)
 
     def moves(self) -> list[str]:
         return self._view.shortlist()
