@@ -70,9 +70,12 @@ def test_the_top_merchant_option_is_charged_nothing():
 
 @pytest.mark.slow
 def test_the_draws_of_a_winning_last_turn_are_no_slips():
-    match = played(cardlab.DeckBuilder(), 2612250, "expert")
-    made = Review(match).advance().decisions()
-    draws = [d for d in made if d.move.kind == "draw" and match.states[d.at].view(0).turn == 10]
+    whole = played(cardlab.DeckBuilder(), 2612250, "expert")
+    start = next(at for at, state in enumerate(whole.states) if state.view(0).turn == 10)
+    match = cardlab.Match(whole.states[start].but())
+    for move in whole.moves[start:]:
+        match.play(move)
+    draws = [d for d in Review(match).advance().decisions() if d.move.kind == "draw"]
     assert len(draws) == 2
     assert all(d.verdict != "slip" and d.cost < 0.1 and abs(d.luck) < 1 for d in draws)
 

@@ -74,7 +74,7 @@ def test_observations_keep_their_shape_and_their_bounds(game):
 
 
 @pytest.mark.parametrize("game", SIX, ids=repr)
-def test_moving_hidden_cards_moves_no_observation(game):
+def test_moving_hidden_cards_moves_no_observation(game, monkeypatch):
     env, moved = aec(game), 0
     env.reset(seed=0)
     for state in moments(game, seeds=[3], each=8):
@@ -82,7 +82,7 @@ def test_moving_hidden_cards_moves_no_observation(game):
             other, seen = state.view(seat).sample(Random(seat)), []
             moved += list(other.cards()) != list(state.cards())
             for world in (state, other):
-                env._match = cardlab.Match(world.but())
+                monkeypatch.setattr(type(env), "match", cardlab.Match(world.but()))
                 seen.append({key: row.tolist() for key, row in env.observe(agent).items()})
             assert seen[0] == seen[1]
     assert moved > 3

@@ -11,6 +11,7 @@ from cardlab.games.merchant import train as merchant_train
 from cardlab.games.merchant.bots import network as merchant
 from cardlab.games.trader import train
 from cardlab.games.trader.bots import master as trader
+from tests.games.strength import is_clearly_ahead
 
 ODD = [
     cardlab.Merchant(shop_size=15, preview=2),
@@ -49,9 +50,14 @@ def test_the_trader_master_takes_a_win_and_vetoes_a_loss():
 
 @pytest.mark.slow
 def test_the_wealth_master_beats_the_simple_bot():
-    game = cardlab.WealthTrader(minutes=5)
-    ends = [cardlab.Match(game, seed).play_out(["simple", "master"]) for seed in range(30)]
-    assert sum(end.outcome.payoffs[1] for end in ends) >= 17
+    game = cardlab.WealthTrader(minutes=2)
+
+    def lead(seed, seat):
+        bots = ["master" if other == seat else "simple" for other in range(2)]
+        scores = cardlab.Match(game, seed).play_out(bots).outcome.scores
+        return scores[seat] - scores[1 - seat]
+
+    assert is_clearly_ahead([lead(seed, 0) + lead(seed, 1) for seed in range(70)])
 
 
 def test_a_partners_learned_value_is_allowed_the_error_measured_for_it():

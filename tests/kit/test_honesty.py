@@ -77,13 +77,13 @@ def test_a_move_that_needs_certain_cards_is_imagined_with_them():
 
 
 @pytest.mark.parametrize("kind", [Tricks, Drawing, Boasts])
-def test_the_true_hand_is_never_ruled_out(kind):
-    for seed in range(6):
-        for state in random_walk(kind(), seed, most=14):
-            view = state.view(0)
-            for clue in cardlab.kit.inference.clues(reversed(view._turns), 0):
-                held = sum(clue.barred >> card.index & 1 for card in state.piles[clue.at])
-                assert held <= clue.drawn
+def test_no_card_of_the_true_hand_is_ruled_out(kind):
+    for seed in range(4):
+        for state in random_walk(kind(), seed, most=14)[1::3]:
+            view, unmet = state.view(0), set(state.view(1).hand[1])
+            for n in range(300):
+                unmet -= set(view.sample(Random(n)).view(1).hand[1] if unmet else ())
+            assert not unmet
 
 
 def test_a_shared_win_is_worth_its_share():

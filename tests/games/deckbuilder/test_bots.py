@@ -1,10 +1,10 @@
 from random import Random
-from statistics import mean
 
 import pytest
 
 from cardlab import CardlabError, DeckBuilder, Match
 from cardlab.games.deckbuilder.bots.heuristic import Heuristic, fitted_weights
+from tests.games.strength import is_clearly_ahead
 
 GAME = DeckBuilder()
 both = pytest.mark.parametrize("bot", ["simple", "expert"])
@@ -51,7 +51,8 @@ def test_the_expert_draws_when_that_beats_paying():
 
 @pytest.mark.slow
 def test_the_expert_is_faster_than_the_simple_bot():
-    assert mean(scores("expert", range(30))) < mean(scores("simple", range(30))) - 0.4
+    simple, expert = scores("simple", range(20)), scores("expert", range(20))
+    assert is_clearly_ahead([slow - fast for slow, fast in zip(simple, expert, strict=True)])
 
 
 @pytest.mark.slow

@@ -10,8 +10,9 @@ import pytest
 from cardlab import CardlabError, Match, Merchant
 from cardlab.core.chance import MAX_SEED
 from cardlab.games.merchant import train
-from cardlab.games.merchant.bots import batch, network
+from cardlab.games.merchant.bots import network
 from cardlab.search.network import SuitNetwork
+from tests.games.strength import is_clearly_ahead
 
 SEEDS = [0, MAX_SEED, 7, 7, *range(100, 116)]
 
@@ -52,10 +53,10 @@ def test_a_batch_has_the_plain_engines_rows(bot, options):
         }
 
 
-def test_a_batch_is_the_same_in_any_number_of_pieces(monkeypatch):
-    whole = batched("random", range(50))["score"]
-    monkeypatch.setattr(batch, "_TRIPLES_AT_ONCE", 7 * 120)
-    assert list(batched("random", np.arange(50))["score"]) == list(whole)
+def test_a_batch_is_the_same_in_any_number_of_pieces():
+    whole = batched("random", np.arange(9000))["score"]  # more than are played at once
+    parts = [batched("random", range(at, at + 1000))["score"] for at in range(0, 9000, 1000)]
+    assert list(whole) == list(np.concatenate(parts))
 
 
 def test_no_seeds_give_no_rows_and_a_bad_seed_is_refused():
@@ -102,9 +103,9 @@ def test_the_expert_beats_the_simple_bot():
     "options", [{"shop_size": 8}, {"shop_size": 12}, {"customers": 5}, {"preview": 3}], ids=str
 )
 def test_both_bots_beat_random_play_at_other_options(options):
-    bots = "random", "simple", "expert"
-    wins = {bot: batched(bot, range(600), **options)["won"].mean() for bot in bots}
-    assert min(wins["simple"], wins["expert"]) > wins["random"] + 0.04
+    by_chance = batched("random", range(400), **options)["score"]
+    for bot in ("simple", "expert"):
+        assert is_clearly_ahead((batched(bot, range(400), **options)["score"] - by_chance).tolist())
 
 
 def test_training_pairs_each_trade_with_what_came_of_it_in_the_same_deal():

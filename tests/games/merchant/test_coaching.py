@@ -37,13 +37,13 @@ def every_next_view(view, trade):
 def brute_force(view, trade):
     if view.to_come == 0:
         return 1.0
+    if view.to_come == 1:  # these are all different, so remembering them would only cost time
+        return fmean(bool(last.moves()) for last in every_next_view(view, trade))
     return fmean(map(best_value, every_next_view(view, trade)))
 
 
 @cache
 def best_value(view):
-    if view.to_come == 0:
-        return float(bool(view.moves()))
     return max((brute_force(view, trade) for trade in view.moves()), default=0.0)
 
 

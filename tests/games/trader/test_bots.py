@@ -61,7 +61,7 @@ def test_expert_beats_simple_beats_random(game, deals, better, worse):
         for side in sides
     ]
     fair = 1 / len(sides)
-    assert sum(shares) / len(shares) > fair + 1.96 * (fair * (1 - fair) / len(shares)) ** 0.5
+    assert sum(shares) / len(shares) > fair + 2.33 * (fair * (1 - fair) / len(shares)) ** 0.5
 
 
 def test_the_expert_finds_a_win_three_plays_deep():
