@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from typing import Any
 
+from cardlab.core.cards import SUIT_SIGNS
 from cardlab.core.chance import Stream
 from cardlab.core.scene import Face
 from cardlab.core.state import View
 from cardlab.stats.estimate import level_among, wilson, z_quantile
 
 DEALS = 400
+_RANKS = [*map(str, range(2, 11)), "J", "Q", "K", "A", "JK"]
 Counts = dict[int, Counter[str]]
 
 
@@ -55,19 +57,12 @@ def _in_sight(view: View) -> list[Face]:
 
 
 def _short(face: Face) -> str:
-    signs = dict(zip("CDHS", "♣♦♥♠", strict=True))
     playing = face.design.style == "playing" and face.design.symbol
-    return face.design.value + signs[face.design.symbol] if playing else face.label
+    return face.design.value + SUIT_SIGNS[face.design.symbol] if playing else face.label
 
 
 def _order(face: Face) -> tuple[Any, ...]:
     design = face.design
     if design.style == "playing":
-        return (
-            "",
-            design.symbol,
-            ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "JK"].index(
-                design.value
-            ),
-        )
+        return "", design.symbol, _RANKS.index(design.value)
     return design.style, face.label, 0

@@ -3,8 +3,7 @@
 from collections.abc import Generator, Iterator, Sequence
 from statistics import fmean
 
-from cardlab.coach.findings import LOOKS, Finding, by_duel, by_valuation, judge
-from cardlab.coach.findings import Decision as Decision
+from cardlab.coach.findings import LOOKS, Decision, Finding, by_duel, by_valuation, judge
 from cardlab.coach.reasons import Reasons
 from cardlab.coach.summary import Summary, summarise
 from cardlab.coach.trials import LaterPlay, Trials

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from cardlab.coach.analysis import Analysis, MoveValue
-from cardlab.coach.decisions import Decision, Review, check_match
+from cardlab.coach.decisions import Review, check_match
+from cardlab.coach.findings import Decision
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import View

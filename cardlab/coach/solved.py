@@ -12,6 +12,7 @@ from cardlab.core.state import Exact, Move, View
 from cardlab.core.words import listed
 from cardlab.search.gametree import GameTree, Unsolvable
 from cardlab.search.solving import Solution, solving
+from cardlab.stats.playouts import better
 
 MOST_POSITIONS = 20_000  # about twice Leduc poker's
 RARE, NEAR = 0.02, 0.01  # a chance too small to count, and a share of the payoffs' spread
@@ -53,7 +54,7 @@ def solved_values(solution: Solution, view: View) -> tuple[Exact, dict[Move, flo
     tree, game = solution._tree, view.game
     if view not in tree.sets or not _pays_its_worth(solution):
         return None
-    values, sign = solution.values(view), 1 if game.measure.higher_is_better else -1
+    values, sign = solution.values(view), better(game.measure)
     best = max(values.values())
     mix = {move: chance for move, chance in solution.bot.mix(view).items() if chance >= RARE}
     # In an equilibrium the moves of a mix are worth the same. CFR stops a hair short of one.
@@ -67,7 +68,7 @@ def solved_values(solution: Solution, view: View) -> tuple[Exact, dict[Move, flo
 def _pays_its_worth(solution: Solution) -> bool:
     """Whether the game's payoffs, which the solution uses, equal the coach's measure."""
     game = solution.game
-    sign, ends = 1 if game.measure.higher_is_better else -1, solution._tree.endings.values()
+    sign, ends = better(game.measure), solution._tree.endings.values()
     return all(
         game.worth(x, seat) == sign * x.payoffs[seat] for x in ends for seat in range(game.players)
     )

@@ -173,10 +173,8 @@ class Truncated(Valuation):
 
     def value(self, move: Move) -> Estimate:
         best, uncertainty = self._looks[-1][self._ranked[0]], self._evaluator.uncertainty
-        found, top = (
-            learned_value(self._last_look(move)[move], best, self.measure, uncertainty),
-            fmean(best),
-        )
+        found = learned_value(self._last_look(move)[move], best, self.measure, uncertainty)
+        top = fmean(best)
         ahead = better(self.measure) * (found.value - top) > 0  # by noise, in fewer deals
         return found._replace(value=top) if ahead and move != self._ranked[0] else found
 

@@ -119,6 +119,11 @@ def faces(cards: Iterable[Piece]) -> tuple[Face, ...]:
     return tuple(card.face for card in cards)
 
 
+def bits(cards: Iterable[Piece]) -> int:
+    """Different cards as one number, with a bit set at each card's index."""
+    return sum([1 << card.index for card in cards])
+
+
 def in_order(cards: Iterable[Card]) -> Cards:
     """By rank, then suit."""
     pile = [*cards]
@@ -134,6 +139,12 @@ def repeated(cards: Iterable[Card]) -> Card | None:
     """The first card that is named twice, if any."""
     named = list(cards)
     return next((card for at, card in enumerate(named) if card in named[:at]), None)
+
+
+def check_named_once(*parts: Iterable[Card]) -> None:
+    """Raise CardlabError if the parts of a set position have a card twice."""
+    if twice := repeated(chain(*parts)):
+        raise CardlabError(f"{twice.pretty} is named twice in this position.")
 
 
 def _print_card(index: int) -> Card:

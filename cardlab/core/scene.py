@@ -31,11 +31,8 @@ class Face:
     pickable: bool = False
     badge: str = ""  # a few characters on the card, such as its worth just now
     mood: Literal["", "dim", "marked"] = ""
-    at: tuple[float, float, float] = (
-        0,
-        0,
-        0,
-    )  # in a "free" zone: card widths across, down; degrees
+    # In a "free" zone: card widths across and down, and degrees of turn.
+    at: tuple[float, float, float] = (0, 0, 0)
 
     def but(self, **changes: Any) -> "Face":
         return replace(self, **changes)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from cardlab.core.cards import Card, Cards, repeated
+from cardlab.core.cards import Card, Cards, bits, repeated
 from cardlab.core.chance import Oracle, shuffled
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Seat
@@ -12,10 +12,6 @@ from cardlab.kit.pile import Pile
 from cardlab.kit.rules import Outline, Place
 
 MOST_NAMED = 6  # an event gives a count in place of a longer list of cards
-
-
-def bits(cards: Iterable[Card]) -> int:
-    return sum(1 << card.index for card in cards)
 
 
 class Flow(NamedTuple):

@@ -10,9 +10,9 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
-from cardlab.core.cards import Card, without
+from cardlab.core.cards import Card, bits, without
 from cardlab.core.state import Move
-from cardlab.kit.dealer import Flow, bits
+from cardlab.kit.dealer import Flow
 from cardlab.kit.moves import tidy
 from cardlab.kit.pile import Pile
 from cardlab.kit.rules import PileRules
@@ -62,10 +62,8 @@ class Turn:
         own = set(self.move) if isinstance(self.move, tuple) else {self.move}
         played = [x for flow in self.flows if flow.source == at for x in flow.cards if x in own]
         in_sight = [pile for pile in self.piles if not isinstance(pile, int)]
-        others, spare = (
-            list(without(self.game._outline.deck, played, *in_sight)),
-            size - len(played),
-        )
+        others = list(without(self.game._outline.deck, played, *in_sight))
+        spare = size - len(played)
         if spare <= 0:
             return 0, False
         rng = Random(0)

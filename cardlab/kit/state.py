@@ -6,13 +6,13 @@ from itertools import chain, islice
 from random import Random
 from typing import Any
 
-from cardlab.core.cards import Card, Cards, in_order, without
+from cardlab.core.cards import Card, Cards, bits, in_order, without
 from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, Log, Seat
 from cardlab.core.state import Move, Outcome, State, View
 from cardlab.core.words import won
-from cardlab.kit.dealer import Dealer, bits
+from cardlab.kit.dealer import Dealer
 from cardlab.kit.effort import count_a_move
 from cardlab.kit.inference import Turn, clues, fitted
 from cardlab.kit.moves import find, parts, tidy

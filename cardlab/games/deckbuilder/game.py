@@ -1,9 +1,8 @@
 """The DeckBuilder class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from functools import lru_cache
-from itertools import chain
 
-from cardlab.core.cards import Cards, in_order, repeated, without
+from cardlab.core.cards import Cards, check_named_once, in_order, without
 from cardlab.core.chance import bot_stream, check_seed, shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
@@ -96,8 +95,7 @@ class DeckBuilder(DeckBuilderRules):
         """
         given = {"hand": hand, "lineup": lineup, "market": market, "deck": deck, "discard": discard}
         named = {part: Cards.parse(text) for part, text in given.items() if text is not None}
-        if twice := repeated(chain(*named.values())):
-            raise CardlabError(f"{twice.pretty} is named twice in this position.")
+        check_named_once(*named.values())
         for part, cards in named.items():
             for card in cards:
                 if card in self.counter_cards:

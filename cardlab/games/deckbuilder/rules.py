@@ -78,6 +78,8 @@ class DeckBuilderRules(Game):
         return without(DECK, self.starting_cards, self.counter_cards)
 
 
+# What the player sees, and the legal moves
+
 _MOST_KEPT = 64  # a large hand has thousands of moves, and a match keeps every view
 _DRAWING = {card: Move("draw", None, (card,)) for card in DRAWS}
 _FREE = {card: Move("free", card) for card in DECK}
@@ -222,6 +224,8 @@ def _misuse(move: Move) -> str:
         return f"Name the cards that pay for {card.pretty}, as in: buy 10C with 9D 2C."
     return "" if can_pay(spent, card) else shortfall(spent, card)
 
+
+# What each move does
 
 Fields = dict[str, Any]
 _NONE = Cards()

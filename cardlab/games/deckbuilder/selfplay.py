@@ -7,7 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cardlab.games.deckbuilder.bots.features import bits, pieces, rows, turns_to_go
+from cardlab.core.cards import bits
+from cardlab.games.deckbuilder.bots.features import pieces, rows, turns_to_go
 from cardlab.games.deckbuilder.bots.lookahead import next_turns
 from cardlab.games.deckbuilder.game import DeckBuilder
 from cardlab.search.learning import Settings, Trainer, command_line

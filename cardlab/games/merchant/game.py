@@ -1,11 +1,10 @@
 """The Merchant class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from random import Random
 from typing import Any
 
-from cardlab.core.cards import DECK, Cards, in_order, repeated, without
+from cardlab.core.cards import DECK, Cards, check_named_once, in_order, without
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
@@ -110,8 +109,7 @@ class Merchant(MerchantRules):
             "served": _read("served", served, FACES, self.customers - 1),
             "line": _read("line", line, FACES, 11),
         }
-        if twice := repeated(chain(*named.values())):
-            raise CardlabError(f"{twice.pretty} is named twice in this position.")
+        check_named_once(*named.values())
         stock = shuffled(without(ITEMS, *named.values()), seed, "items")
         crowd = shuffled(without(FACES, *named.values()), seed, "line")
         short = self.shop_size - len(named["shop"])

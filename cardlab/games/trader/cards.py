@@ -213,13 +213,16 @@ class Holdings(NamedTuple):
         return min(self.payments(owed), key=cost)
 
 
+Tables = tuple[Holdings, ...]  # every seat's holdings
+
+
 def _cost(cards: Pile) -> tuple[int, int]:
     return worth(cards), sum([card.kind != "cash" for card in cards])
 
 
 def exchanged(
     tables: Sequence[Holdings], seat: int, rival: int, gives: Pile, takes: Pile
-) -> tuple[Holdings, ...]:
+) -> Tables:
     """Every seat's holdings after `seat` gives some cards to `rival` and takes others."""
     after = list(tables)
     after[seat] = tables[seat].trading(gives, takes)

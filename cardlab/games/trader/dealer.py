@@ -244,10 +244,8 @@ class Dealer:
     def ask(self, aimed: Move, rival: int | None) -> None:
         """Ask a rival to answer a card. They are asked with or without a Veto, to hide which."""
         assert rival is not None
-        self.aimed, self.to_move = (
-            aimed if aimed.rival == rival else aimed.at(rival),
-            rival,
-        )
+        self.aimed = aimed if aimed.rival == rival else aimed.at(rival)
+        self.to_move = rival
         if aimed.verb in ("fee", "dividend"):
             self.phase = "pay"
             if not self.holdings[rival].wealth and not self.holdings[rival].payable:

@@ -99,6 +99,8 @@ def in_words(move: Move, names: Sequence[str]) -> str:
     return words.tell(names)
 
 
+# Reading a move, and refusing an illegal one
+
 _PLACES = {"cash": "bank", "certificate": "table", "set maker": "table"}
 _AIMED = {
     "raid": "a rival and one of their singles, as in 'raid P2 red'",
@@ -205,13 +207,8 @@ def _aim(view: "TraderView", card: TraderCard, words: list[str]) -> Move:
                 return Move("takeover", card, (), rival, pair)
         raise IllegalMove(f"P{rival + 1} has no set of {quote(' '.join(words))}.")
     mine = _find(words[:-1], view.mine.singles, "among your singles")
-    return Move(
-        card.kind,
-        card,
-        mine,
-        rival,
-        _find(words[-1:], theirs.singles, f"among P{rival + 1}'s singles"),
-    )
+    prize = _find(words[-1:], theirs.singles, f"among P{rival + 1}'s singles")
+    return Move(card.kind, card, mine, rival, prize)
 
 
 def _payment(view: "TraderView", words: list[str]) -> Move:

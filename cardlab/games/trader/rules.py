@@ -137,6 +137,8 @@ class TraderRules(Game):
         return Event("over", first, f"{_ENDINGS[outcome.reason]}{who} {verb} with {{0}}.", details)
 
 
+# What a seat sees, and its legal moves
+
 Phase = Literal["play", "veto", "pay", "throw"]
 _TARGETED = frozenset(("raid", "swap", "rps", "takeover"))  # at cards on a table
 
@@ -323,3 +325,21 @@ def _aim(view: TraderView, card: TraderCard, moves: list[Move]) -> None:
         for rival in rivals:
             for theirs in holdings[rival].singles:
                 moves.append(row(Move, (kind, card, mine, rival, (theirs,), False)))
+
+
+# Running out of time, in Wealth Trader
+
+
+def fallback(view: TraderView) -> Move:
+    """The move made for a player who is out of time. A late throw is then made random."""
+    if view.phase == "pay":
+        return Move("pay", mine=view.mine.usual_payment(view.owed))
+    return END if view.phase == "play" else view.legal[0]
+
+
+def time_to_move(view: TraderView) -> float:
+    """The seconds that the seat to move has. An answer may go past the end of the game."""
+    game = view.game
+    if view.aimed:
+        return game.turn_seconds
+    return round(min(game.turn_seconds - view.turn_elapsed, game.seconds - view.elapsed), 6)

@@ -1,17 +1,18 @@
 """Trader's table: its zones, its prompt, the cards to pick and the buttons."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Literal, NamedTuple
 
 from cardlab.core.cards import by_index, faces
 from cardlab.core.encoding import seats_from
 from cardlab.core.events import Event, Seat
-from cardlab.core.scene import Action, Counter, Face, Panel, Scene, Total, Zone
+from cardlab.core.scene import Action, Clock, Counter, Deadline, Face, Panel, Scene, Total, Zone
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import PLAYS, Pile, TraderCard, worth
 from cardlab.games.trader.moves import THROWS, VETO, Move, aiming, settled
-from cardlab.games.trader.rules import TraderView
+from cardlab.games.trader.rules import TraderView, fallback, time_to_move
 
 RIVALS, OWN, HAND = range(3)  # the bands, from the top
 ROOMY = 3  # seats
@@ -43,6 +44,18 @@ def scene_of(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) ->
         actions=now.actions,
         private=view.seat is not None,
     )
+
+
+def scene_with_clocks(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
+    scene, game, playing = scene_of(view, picked, names), view.game, view.outcome is None
+    turn_left = game.turn_seconds - view.turn_elapsed
+    clocks = [
+        Clock("Game", game.seconds - view.elapsed, game.seconds, playing),
+        Clock("Turn", turn_left, game.turn_seconds, view.to_move == view.turn),
+        Clock("Answer", game.turn_seconds, game.turn_seconds),
+    ]
+    due = Deadline(time_to_move(view), str(fallback(view))) if view.legal else None
+    return replace(scene, clocks=tuple(clocks[: 1 + playing + bool(view.aimed)]), deadline=due)
 
 
 def _panel(view: TraderView, seat: int, names: Sequence[str]) -> Panel:

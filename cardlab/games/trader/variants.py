@@ -8,14 +8,13 @@ from functools import cached_property
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.options import option
-from cardlab.core.scene import Clock, Deadline, Scene
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import HAND, Holdings
 from cardlab.games.trader.dealer import Dealer
 from cardlab.games.trader.game import Trader
-from cardlab.games.trader.moves import END, THROWS, Move
-from cardlab.games.trader.rules import TraderView
-from cardlab.games.trader.scene import scene_of
+from cardlab.games.trader.moves import THROWS, Move
+from cardlab.games.trader.rules import fallback, time_to_move
+from cardlab.games.trader.scene import scene_with_clocks
 
 
 class StrategicTrader(Trader):
@@ -97,6 +96,8 @@ class PartnerTrader(StrategicTrader):
 
 
 class TimedDealer(Dealer):
+    """Wealth Trader's dealer, which also runs the game's clock and the turn's."""
+
     game: "WealthTrader"
 
     def decide(self, move: Move, seconds: float | None) -> None:
@@ -106,14 +107,14 @@ class TimedDealer(Dealer):
         seconds, limit = game.pace if seconds is None else seconds, time_to_move(seen)
         self.spend(min(seconds, limit))
         # The table plays the fallback at the very moment that time is up.
-        if seconds < limit or (seconds == limit and move != _fallback(seen)):
+        if seconds < limit or (seconds == limit and move != fallback(seen)):
             return super().decide(move, seconds)
         if seen.aimed is None:
             self.decisions += 1
             return self.end_turn()
         self.tell("late", self.to_move, "{who} took too long, so the answer was made by rule.")
         lot = Stream(self.seed, "late", self.decisions)
-        return super().decide(lot.choice(THROWS) if seen.phase == "throw" else _fallback(seen), 0)
+        return super().decide(lot.choice(THROWS) if seen.phase == "throw" else fallback(seen), 0)
 
     def spent_plainly(self) -> bool:
         """A fast path: add `pace` to the clocks if it is whole and ends none. Returns if it did."""
@@ -148,33 +149,6 @@ class TimedDealer(Dealer):
         return Dealer.end_turn(self)
 
 
-def _fallback(view: TraderView) -> Move:
-    """The move made for a player who is out of time. A late throw is then made random."""
-    if view.phase == "pay":
-        return Move("pay", mine=view.mine.usual_payment(view.owed))
-    return END if view.phase == "play" else view.legal[0]
-
-
-def time_to_move(view: TraderView) -> float:
-    """The seconds that the seat to move has. An answer may go past the end of the game."""
-    game = view.game
-    if view.aimed:
-        return game.turn_seconds
-    return round(min(game.turn_seconds - view.turn_elapsed, game.seconds - view.elapsed), 6)
-
-
-def _with_clocks(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
-    scene, game, playing = scene_of(view, picked, names), view.game, view.outcome is None
-    turn_left = game.turn_seconds - view.turn_elapsed
-    clocks = [
-        Clock("Game", game.seconds - view.elapsed, game.seconds, playing),
-        Clock("Turn", turn_left, game.turn_seconds, view.to_move == view.turn),
-        Clock("Answer", game.turn_seconds, game.turn_seconds),
-    ]
-    due = Deadline(time_to_move(view), str(_fallback(view))) if view.legal else None
-    return replace(scene, clocks=tuple(clocks[: 1 + playing + bool(view.aimed)]), deadline=due)
-
-
 class WealthTrader(Trader):
     """Be the richest when time is up. A move made without `seconds` takes `pace` seconds."""
 
@@ -182,7 +156,7 @@ class WealthTrader(Trader):
     title = "Wealth Trader"
     blurb = "Fifteen minutes, thirty seconds a turn: end with the most on the table."
     dealer = TimedDealer
-    aids = replace(Trader.aids, scene=_with_clocks)
+    aids = replace(Trader.aids, scene=scene_with_clocks)
 
     minutes: float = option(15.0, "Minutes in the game", 0.01, 120)
     turn_seconds: float = option(30.0, "Seconds in a turn", 1, 600)

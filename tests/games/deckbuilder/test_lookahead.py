@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.core.cards import DECK
+from cardlab.core.cards import DECK, bits
 from cardlab.games.deckbuilder import selfplay
-from cardlab.games.deckbuilder.bots.features import bits, flags, turns_to_go
+from cardlab.games.deckbuilder.bots.features import flags, turns_to_go
 from cardlab.games.deckbuilder.bots.hauls import within_reach
 from cardlab.games.deckbuilder.bots.lookahead import next_turns
 from cardlab.games.deckbuilder.bots.master import as_position, imagined, learned

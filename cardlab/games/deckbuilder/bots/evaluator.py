@@ -3,12 +3,11 @@
 from collections import Counter
 from statistics import fmean
 
-from cardlab.core.cards import DECK, Card, Cards
+from cardlab.core.cards import DECK, Card, Cards, bits
 from cardlab.core.chance import Stream
 from cardlab.core.evaluator import STREAM, Evaluator, Look, Uncertainty
 from cardlab.core.words import listed
 from cardlab.games.deckbuilder.bots import appeal
-from cardlab.games.deckbuilder.bots.features import bits
 from cardlab.games.deckbuilder.bots.master import Ending, Turn, imagined
 from cardlab.games.deckbuilder.moves import ACES, DRAWS, END, Move
 from cardlab.games.deckbuilder.rules import DeckBuilderView

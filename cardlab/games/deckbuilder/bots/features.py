@@ -3,21 +3,14 @@
 Sets of cards are bits, by their index. The last axis of every array runs over the endings.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
 
-from cardlab.core.cards import Card
 from cardlab.search.network import Array, Network
 
 HAND = 5  # cards in a hand, and in a lineup
 _SOLD = [0, *range(4, 13)]  # the market's ranks, counted from 0 for an ace
 _RANKS = np.arange(1, 14, dtype=np.float32)
 _PIECE = 768  # endings judged at once: their arrays then fit the processor's cache
-
-
-def bits(cards: Iterable[Card]) -> int:
-    return sum([1 << card.index for card in cards])
 
 
 def flags(sets: Array) -> Array:

@@ -12,9 +12,9 @@ from statistics import fmean
 
 import numpy as np
 
-from cardlab.core.cards import Card
+from cardlab.core.cards import Card, bits
 from cardlab.games.deckbuilder.bots.expert import purchases
-from cardlab.games.deckbuilder.bots.features import bits, turns_to_go
+from cardlab.games.deckbuilder.bots.features import turns_to_go
 from cardlab.games.deckbuilder.bots.lookahead import Choices, Positions, piles
 from cardlab.games.deckbuilder.bots.planner import Planner
 from cardlab.games.deckbuilder.moves import DRAWS, Move

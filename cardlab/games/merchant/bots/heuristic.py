@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from cardlab.core.cards import SUITS, Card, Cards, without
+from cardlab.core.cards import SUITS, Card, Cards, bits, without
 from cardlab.games.merchant.rules import MerchantView
 from cardlab.games.merchant.trades import ITEMS, TOP_OFFER, item_price, worths
 
@@ -23,8 +23,7 @@ def risk_in(view: MerchantView) -> Callable[[Cards], int]:
     stock = view.unseen_items
     if len(stock) < 4:  # a reshuffle comes first, and then nearly any card may turn up
         stock = without(ITEMS, view.shop)
-    in_stock = sum(1 << card.index for card in stock)
-    offers = _offers(stock, view.next_customers)
+    in_stock, offers = bits(stock), _offers(stock, view.next_customers)
 
     def risk(trade: Cards) -> int:
         kept, total = without(view.shop, trade), 0

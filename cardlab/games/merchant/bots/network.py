@@ -1,5 +1,6 @@
-"""A trade's chance to win: the exact chance to serve the next customer, times a learned chance
-of winning from there. `train` makes the weights.
+"""A trade's chance to win, as the expert and the master estimate it.
+
+It is the exact chance to serve the next customer, times a learned chance to win from there.
 """
 
 from pathlib import Path

@@ -4,13 +4,12 @@ from random import Random
 
 from cardlab.games.trader.bots import appeal
 from cardlab.games.trader.bots.heuristic import Heuristic, SetHeuristic, WealthHeuristic
-from cardlab.games.trader.cards import Holdings, exchanged, less
+from cardlab.games.trader.cards import Pile, Tables, exchanged, less
 from cardlab.games.trader.moves import THROWS, VETO, Move
 from cardlab.games.trader.rules import TraderView, legal_moves
 
 WIDTH = 3  # plays followed up at each step
 AIMS_TRIED = 3  # for each card
-Tables = tuple[Holdings, ...]
 
 
 def expert(view: TraderView, rng: Random) -> Move:
@@ -93,15 +92,19 @@ def _bonus(view: TraderView, move: Move, heuristic: Heuristic) -> float:
 
 
 def _answer(view: TraderView, move: Move, heuristic: Heuristic) -> float:
+    tables, hand = after_answer(view, move)
+    return sum([heuristic.value(each, hand) for each in tables]) / len(tables)
+
+
+def after_answer(view: TraderView, move: Move) -> tuple[list[Tables], Pile]:
+    """The equally likely tables after this answer to a rival's card, and the hand that is left."""
     assert view.aimed and view.seat is not None
     if move == VETO:
         veto = next(card for card in view.hand if card.kind == "veto")
-        return heuristic.value(view.holdings, less(view.hand, [veto]))
+        return [view.holdings], less(view.hand, [veto])
     if move.verb == "pay":
-        tables = [exchanged(view.holdings, view.turn, view.seat, (), move.mine)]
-    else:
-        tables = results(view, view.aimed)
-    return sum([heuristic.value(each, view.hand) for each in tables]) / len(tables)
+        return [exchanged(view.holdings, view.turn, view.seat, (), move.mine)], view.hand
+    return results(view, view.aimed), view.hand
 
 
 def results(view: TraderView, move: Move) -> list[Tables]:

@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from math import log
 from typing import NamedTuple
 
-from cardlab.games.trader.cards import HAND, KINDS, Holdings, Pile
+from cardlab.games.trader.cards import HAND, KINDS, Holdings, Pile, Tables
 from cardlab.games.trader.rules import TraderView
 
-Tables = tuple[Holdings, ...]
 _PLACE = {kind: place for place, kind in enumerate(KINDS)}
 _WILD, _RPS, _RAID, _SWAP, _FEE, _TAKEOVER, _VETO = (
     _PLACE[kind] for kind in ("set maker", "rps", "raid", "swap", "fee", "takeover", "veto")

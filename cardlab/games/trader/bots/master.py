@@ -8,10 +8,10 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from cardlab.games.trader.bots.expert import plausible, results
-from cardlab.games.trader.bots.features import Tables, TurnFeatures
-from cardlab.games.trader.cards import Pile, exchanged, less
-from cardlab.games.trader.moves import AIMS, END, THROWS, VETO, Move
+from cardlab.games.trader.bots.expert import after_answer, plausible, results
+from cardlab.games.trader.bots.features import TurnFeatures
+from cardlab.games.trader.cards import Pile, Tables, less
+from cardlab.games.trader.moves import AIMS, END, THROWS, Move
 from cardlab.games.trader.rules import TraderRules, TraderView
 from cardlab.search.network import Network, load
 
@@ -95,10 +95,8 @@ class Planner:
         elapsed = now.elapsed + decisions * self.game.pace
         if move is END or move.card is None:
             return [Line(now.tables, now.hand, now.passed, elapsed)]
-        hand, passed = (
-            less(now.hand, [move.card]),
-            now.passed + (move.card,) * (move.verb == "pass"),
-        )
+        hand = less(now.hand, [move.card])
+        passed = now.passed + (move.card,) * (move.verb == "pass")
         if move.verb == "tip" and view.plays_left > 1 and (unseen := self.view.unseen):
             count = min(move.card.value, len(unseen), 3)
             draws = [{self.rng.choice(unseen) for _ in range(count)} for _ in range(TIPS)]
@@ -107,15 +105,9 @@ class Planner:
         return [Line(tables, hand, passed, elapsed) for tables in results(view, move)]
 
     def _answered(self, now: Line, move: Move) -> list[Line]:
-        view = self.view
-        assert view.aimed and view.seat is not None
-        now = now._replace(elapsed=now.elapsed + (1 + view.plays_left) * self.game.pace)
-        if move == VETO:
-            veto = next(card for card in view.hand if card.kind == "veto")
-            return [now._replace(hand=less(view.hand, [veto]))]
-        if move.verb == "pay":
-            return [now._replace(tables=exchanged(now.tables, view.turn, view.seat, (), move.mine))]
-        return [now._replace(tables=tables) for tables in results(view, view.aimed)]
+        tables, hand = after_answer(self.view, move)
+        elapsed = now.elapsed + (1 + self.view.plays_left) * self.game.pace
+        return [Line(each, hand, now.passed, elapsed) for each in tables]
 
     def _judge(self, groups: list[list[Line]]) -> list[float]:
         """The mean chance to win over each group of lines."""

@@ -79,11 +79,8 @@ def print_cards(rows: Sequence[Row]) -> Pile:
             printed[code] += 1
             label = pretty if row.kind == "cash" else code
             face = Face(f"{code}.{printed[code]}", label, spoken, design)
-            cards.append(
-                TraderCard(
-                    len(cards), row.kind, row.value, row.colour, row.name, code, pretty, face
-                )
-            )
+            about = row.kind, row.value, row.colour, row.name
+            cards.append(TraderCard(len(cards), *about, code, pretty, face))
     return tuple(cards)
 
 

@@ -155,6 +155,9 @@ class SpeedView(View):
         return tuple(map(len, self.won))
 
 
+# What each answer does
+
+
 @dataclass(frozen=True, repr=False)
 class SpeedState(State):
     table: SpeedView  # as the seat to move sees it
