@@ -22,12 +22,12 @@ import cardlab
 from cardlab.coach import Analysis
 from cardlab.core.chance import Stream
 from cardlab.experiments import mean_interval, rate_interval
-from cardlab.games.deckbuilder import master as builder
-from cardlab.games.deckbuilder.lookahead import next_turns
+from cardlab.games.deckbuilder.bots import master as builder
+from cardlab.games.deckbuilder.bots.lookahead import next_turns
 from cardlab.games.deckbuilder.moves import DECLINE, END
-from cardlab.games.merchant import lookahead, network
-from cardlab.games.trader import master as trader
-from cardlab.games.trader.features import Survey
+from cardlab.games.merchant.bots import lookahead, network
+from cardlab.games.trader.bots import master as trader
+from cardlab.games.trader.bots.features import TurnFeatures
 from cardlab.search import playout
 from cardlab.stats.playouts import better
 
@@ -35,7 +35,7 @@ TURNS = 2  # whole turns beyond the one in which the coach stops
 
 
 def merchant(view, move, deals=200):
-    weights = {name: part.astype(np.float32) for name, part in network.learned("master").items()}
+    weights = network.learned("master", np.float32)
     futures = lookahead.Futures.imagined(view, Stream("longer"), deals)
     return lookahead.play_on(view, move, futures, weights, view.to_come)
 
@@ -55,10 +55,10 @@ def turn_ended(state, move, rng):
 def deckbuilder(view, move, deals=24, each=8):
     """The master ends this turn, and its network plays the rest several times from there."""
     ends = [turn_ended(view.sample(Stream("longer", n)), move, Stream(n)) for n in range(deals)]
-    endings = np.hstack([builder.spot(end).endings() for end in ends]).repeat(each, 1)
+    endings = np.hstack([builder.as_position(end).endings() for end in ends]).repeat(each, 1)
     turns, rng = (
         np.full(deals * each, view.turn),
-        np.random.default_rng(builder.spot(view).endings().ravel()),
+        np.random.default_rng(builder.as_position(view).endings().ravel()),
     )
     while len(going := np.flatnonzero(endings[0] | endings[1])):
         keys = rng.random((len(turns), 2, 52))[going]
@@ -76,7 +76,7 @@ def trader_deal(state, move, rng):
         if state.outcome:
             return state.outcome.payoffs[seat]
         if turns > TURNS:
-            return float(judge([Survey.between_turns(state.view(seat))])[0])
+            return float(judge([TurnFeatures.between_turns(state.view(seat))])[0])
         move = trader.choose(state.mover, rng, judge, 2)
 
 

@@ -4,17 +4,19 @@ from collections import Counter
 from collections.abc import Generator, Iterator
 from typing import Any
 
+from cardlab.core.cards import SUIT_SIGNS
 from cardlab.core.chance import Stream
 from cardlab.core.scene import Face
 from cardlab.core.state import View
 from cardlab.stats.estimate import level_among, wilson, z_quantile
 
 DEALS = 400
+_RANKS = [*map(str, range(2, 11)), "J", "Q", "K", "A", "JK"]
 Counts = dict[int, Counter[str]]
 
 
 def beliefs(view: View, before: View | None) -> Iterator[dict[str, Any] | None]:
-    """`before` is the same seat's view one move earlier. A change within the noise is not told."""
+    """Yield None while working, then the chances, with clear changes since the view `before`."""
     faces: dict[str, Face] = {}
     now = yield from _count(view, faces)
     then = (yield from _count(before, {})) if before else now
@@ -37,7 +39,7 @@ def beliefs(view: View, before: View | None) -> Iterator[dict[str, Any] | None]:
 
 
 def _count(view: View, faces: dict[str, Face]) -> Generator[None, None, Counts]:
-    """A rival holds what it can see and this seat cannot."""
+    """Count the samples in which each rival sees each card that this seat cannot."""
     counts: Counts = {x: Counter() for x in range(view.game.players) if x != view.seat}
     rng, ours = Stream("beliefs"), {face.id for face in _in_sight(view)}
     for _ in range(DEALS):
@@ -55,19 +57,12 @@ def _in_sight(view: View) -> list[Face]:
 
 
 def _short(face: Face) -> str:
-    signs = dict(zip("CDHS", "♣♦♥♠", strict=True))
     playing = face.design.style == "playing" and face.design.symbol
-    return face.design.value + signs[face.design.symbol] if playing else face.label
+    return face.design.value + SUIT_SIGNS[face.design.symbol] if playing else face.label
 
 
 def _order(face: Face) -> tuple[Any, ...]:
     design = face.design
     if design.style == "playing":
-        return (
-            "",
-            design.symbol,
-            ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A", "JK"].index(
-                design.value
-            ),
-        )
+        return "", design.symbol, _RANKS.index(design.value)
     return design.style, face.label, 0

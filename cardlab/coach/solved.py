@@ -12,6 +12,7 @@ from cardlab.core.state import Exact, Move, View
 from cardlab.core.words import listed
 from cardlab.search.gametree import GameTree, Unsolvable
 from cardlab.search.solving import Solution, solving
+from cardlab.stats.playouts import better
 
 MOST_POSITIONS = 20_000  # about twice Leduc poker's
 RARE, NEAR = 0.02, 0.01  # a chance too small to count, and a share of the payoffs' spread
@@ -19,7 +20,7 @@ LEDUC = Path(__file__).with_name("leduc.json")  # written by scripts/solve_leduc
 
 
 class Solver:
-    """One for each game, shared by all who ask. Whoever is waiting does the next piece of work."""
+    """Solves one game in small steps. All callers share it, and each does some of the work."""
 
     def __init__(self, game: Game) -> None:
         self.solution: Solution | None = None
@@ -42,7 +43,7 @@ solver_of = lru_cache(maxsize=8)(Solver)
 
 
 def _leduc() -> Generator[float, None, Solution]:
-    """Its solve is too long to wait for at a table, so its strategy ships, in the tree's order."""
+    """Leduc's solution, read from a file because solving takes too long for a table."""
     tree = GameTree(LeducPoker())
     yield from tree.grow()
     return Solution(tree, dict(zip(tree.sets.values(), json.loads(LEDUC.read_text()), strict=True)))
@@ -53,7 +54,7 @@ def solved_values(solution: Solution, view: View) -> tuple[Exact, dict[Move, flo
     tree, game = solution._tree, view.game
     if view not in tree.sets or not _pays_its_worth(solution):
         return None
-    values, sign = solution.values(view), 1 if game.measure.higher_is_better else -1
+    values, sign = solution.values(view), better(game.measure)
     best = max(values.values())
     mix = {move: chance for move, chance in solution.bot.mix(view).items() if chance >= RARE}
     # In an equilibrium the moves of a mix are worth the same. CFR stops a hair short of one.
@@ -65,9 +66,9 @@ def solved_values(solution: Solution, view: View) -> tuple[Exact, dict[Move, flo
 
 
 def _pays_its_worth(solution: Solution) -> bool:
-    """The solution is in payoffs, so they must be what the coach measures."""
+    """Whether the game's payoffs, which the solution uses, equal the coach's measure."""
     game = solution.game
-    sign, ends = 1 if game.measure.higher_is_better else -1, solution._tree.endings.values()
+    sign, ends = better(game.measure), solution._tree.endings.values()
     return all(
         game.worth(x, seat) == sign * x.payoffs[seat] for x in ends for seat in range(game.players)
     )

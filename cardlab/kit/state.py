@@ -6,13 +6,13 @@ from itertools import chain, islice
 from random import Random
 from typing import Any
 
-from cardlab.core.cards import Card, Cards, in_order, without
+from cardlab.core.cards import Card, Cards, bits, in_order, without
 from cardlab.core.chance import drawn_seed, shuffled
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, Log, Seat
 from cardlab.core.state import Move, Outcome, State, View
 from cardlab.core.words import won
-from cardlab.kit.dealer import Dealer, bits
+from cardlab.kit.dealer import Dealer
 from cardlab.kit.effort import count_a_move
 from cardlab.kit.inference import Turn, clues, fitted
 from cardlab.kit.moves import find, parts, tidy
@@ -179,7 +179,7 @@ class PileState(State):
         return own.difference(*(x._contents for x in dealer.piles if x._place.shows(None)))
 
     def _announce(self, move: Move, secret: set[Card]) -> list[Event]:
-        """A move's words are said aloud, but not its secret cards."""
+        """The public event for a move, with "a card" in place of each secret card."""
         words = parts(move)
         if all(isinstance(word, Card) for word in words):
             return []

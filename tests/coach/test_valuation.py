@@ -10,8 +10,8 @@ import cardlab
 from cardlab.coach import Analysis, Review
 from cardlab.coach.reasons import NO_SIMPLE_REASON
 from cardlab.core.words import seat_names
-from cardlab.games.merchant.foresight import MerchantForesight
-from cardlab.games.trader.speed.foresight import SpeedForesight
+from cardlab.games.merchant.bots.evaluator import MerchantEvaluator
+from cardlab.games.trader.speed.bots.evaluator import SpeedEvaluator
 from cardlab.tables import advice
 from cardlab.testing.walks import random_walk
 from tests.coach.test_analysis import Toll
@@ -70,9 +70,12 @@ def test_the_top_merchant_option_is_charged_nothing():
 
 @pytest.mark.slow
 def test_the_draws_of_a_winning_last_turn_are_no_slips():
-    match = played(cardlab.DeckBuilder(), 2612250, "expert")
-    made = Review(match).advance().decisions()
-    draws = [d for d in made if d.move.kind == "draw" and match.states[d.at].view(0).turn == 10]
+    whole = played(cardlab.DeckBuilder(), 2612250, "expert")
+    start = next(at for at, state in enumerate(whole.states) if state.view(0).turn == 10)
+    match = cardlab.Match(whole.states[start].but())
+    for move in whole.moves[start:]:
+        match.play(move)
+    draws = [d for d in Review(match).advance().decisions() if d.move.kind == "draw"]
     assert len(draws) == 2
     assert all(d.verdict != "slip" and d.cost < 0.1 and abs(d.luck) < 1 for d in draws)
 
@@ -107,7 +110,7 @@ def test_a_merchant_reason_reaches_as_far_as_the_loss_does():
 
 
 def test_a_reason_that_cannot_be_found_is_not_made_up(monkeypatch):
-    monkeypatch.setattr(SpeedForesight, "reason", lambda *_: None)
+    monkeypatch.setattr(SpeedEvaluator, "reason", lambda *_: None)
     state = played(cardlab.SpeedTrader(), 0, "expert").states[44]
     assert judged(state, "claim").why.endswith(NO_SIMPLE_REASON)
 
@@ -145,9 +148,9 @@ def test_a_budget_or_a_subclass_gets_whole_games_by_the_simple_bot():
 def test_playouts_with_the_luck_taken_out_find_the_exact_values():
     for state in endgames(3, to_come=2):  # with a shop of eight, where the network is far out
         view = state.view(0)
-        foresight = MerchantForesight(view, 0)
+        evaluator = MerchantEvaluator(view, 0)
         for move, value in view.exact().values.items():
-            found = foresight.results(move, 600)
+            found = evaluator.results(move, 600)
             assert sum(found) / len(found) == pytest.approx(value, abs=0.04)
 
 

@@ -1,9 +1,8 @@
-"""The deck-builder's deal, its set positions, and all that plays or shows it."""
+"""The DeckBuilder class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from functools import lru_cache
-from itertools import chain
 
-from cardlab.core.cards import Cards, in_order, repeated, without
+from cardlab.core.cards import Cards, check_named_once, in_order, without
 from cardlab.core.chance import bot_stream, check_seed, shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
@@ -15,12 +14,15 @@ from cardlab.core.state import Outcome
 from cardlab.core.words import counted
 from cardlab.games.deckbuilder import advice
 from cardlab.games.deckbuilder.bots import simple
-from cardlab.games.deckbuilder.encoding import DeckBuilderEncoding
-from cardlab.games.deckbuilder.expert import expert, master
-from cardlab.games.deckbuilder.rules import DeckBuilderRules
+from cardlab.games.deckbuilder.bots.encoding import DeckBuilderEncoding
+from cardlab.games.deckbuilder.bots.expert import expert, master
+from cardlab.games.deckbuilder.rules import (
+    DeckBuilderRules,
+    DeckBuilderState,
+    DeckBuilderView,
+    with_outcome,
+)
 from cardlab.games.deckbuilder.scene import scene_of
-from cardlab.games.deckbuilder.state import DeckBuilderState, judged
-from cardlab.games.deckbuilder.view import DeckBuilderView
 
 
 class DeckBuilder(DeckBuilderRules):
@@ -37,7 +39,7 @@ class DeckBuilder(DeckBuilderRules):
         advice.shortlist,
         why=advice.why,
         odds=advice.odds,
-        foresight=advice.foresight,
+        evaluator=advice.evaluator,
         seconds=0.25,
     )
 
@@ -93,8 +95,7 @@ class DeckBuilder(DeckBuilderRules):
         """
         given = {"hand": hand, "lineup": lineup, "market": market, "deck": deck, "discard": discard}
         named = {part: Cards.parse(text) for part, text in given.items() if text is not None}
-        if twice := repeated(chain(*named.values())):
-            raise CardlabError(f"{twice.pretty} is named twice in this position.")
+        check_named_once(*named.values())
         for part, cards in named.items():
             for card in cards:
                 if card in self.counter_cards:
@@ -131,7 +132,7 @@ class DeckBuilder(DeckBuilderRules):
             aside=Cards(),
             events=Log((Event("deal", 0, told, (turn, hand, lineup)),)),
         )
-        return DeckBuilderState(judged(seen), deck, market, seed)
+        return DeckBuilderState(with_outcome(seen), deck, market, seed)
 
 
 @lru_cache(maxsize=1024)

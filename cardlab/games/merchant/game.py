@@ -1,11 +1,10 @@
-"""Merchant Solitaire's deal, its set positions, and all that plays or shows it."""
+"""The Merchant class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from collections.abc import Mapping, Sequence
-from itertools import chain
 from random import Random
 from typing import Any
 
-from cardlab.core.cards import DECK, Cards, in_order, repeated, without
+from cardlab.core.cards import DECK, Cards, check_named_once, in_order, without
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CardlabError
@@ -13,11 +12,11 @@ from cardlab.core.events import Log
 from cardlab.core.game import Bot, Hindsight, random_bot, set_position
 from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
-from cardlab.games.merchant import advice, hindsight
-from cardlab.games.merchant.bots import expert, master, simple
-from cardlab.games.merchant.encoding import MerchantEncoding
+from cardlab.games.merchant import advice
+from cardlab.games.merchant.bots import expert, hindsight, master, simple
+from cardlab.games.merchant.bots.encoding import MerchantEncoding
+from cardlab.games.merchant.rules import MerchantRules, MerchantState, next_offer
 from cardlab.games.merchant.scene import scene_of
-from cardlab.games.merchant.state import MerchantRules, MerchantState, next_offer
 from cardlab.games.merchant.trades import FACES, ITEMS
 
 
@@ -35,7 +34,7 @@ class Merchant(MerchantRules):
         advice.exact,
         advice.why,
         advice.odds,
-        advice.foresight,
+        advice.evaluator,
         seconds=0.4,
     )
 
@@ -65,7 +64,7 @@ class Merchant(MerchantRules):
     def solve(self, state: MerchantState) -> Hindsight | None:
         if not isinstance(state, MerchantState):
             raise CardlabError("Hindsight needs a state of Merchant, which holds the hidden cards.")
-        return hindsight.solve(state)
+        return hindsight.winning_line(state)
 
     def graded_seed(self, grade: str, rng: Random) -> int:
         if grade not in self.grades:
@@ -73,7 +72,7 @@ class Merchant(MerchantRules):
         return hindsight.graded_seed(self, grade, rng)
 
     def batch(self, bot: Bot, seeds: Sequence[int]) -> Mapping[str, Any] | None:
-        from cardlab.games.merchant import batch, policies
+        from cardlab.games.merchant.bots import batch, policies
 
         for known, policy in policies.POLICIES.items():
             # A subclass may have changed the rules, which only the plain engine would follow.
@@ -110,8 +109,7 @@ class Merchant(MerchantRules):
             "served": _read("served", served, FACES, self.customers - 1),
             "line": _read("line", line, FACES, 11),
         }
-        if twice := repeated(chain(*named.values())):
-            raise CardlabError(f"{twice.pretty} is named twice in this position.")
+        check_named_once(*named.values())
         stock = shuffled(without(ITEMS, *named.values()), seed, "items")
         crowd = shuffled(without(FACES, *named.values()), seed, "line")
         short = self.shop_size - len(named["shop"])

@@ -1,4 +1,4 @@
-"""What the three games share: the deal, set positions, and all that plays or shows them."""
+"""The Trader base class: it deals, sets up positions, and names the bots, scene and advice."""
 
 from cardlab.core.cards import separated
 from cardlab.core.chance import shuffled
@@ -10,19 +10,16 @@ from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
 from cardlab.games.trader import advice
 from cardlab.games.trader.bots import simple
-from cardlab.games.trader.cards import HAND, PLAYS, Pile, TraderCard, less
-from cardlab.games.trader.dealer import Dealer
-from cardlab.games.trader.encoding import TraderEncoding
-from cardlab.games.trader.expert import expert, master
-from cardlab.games.trader.holdings import Holdings
-from cardlab.games.trader.rules import TraderRules
+from cardlab.games.trader.bots.encoding import TraderEncoding
+from cardlab.games.trader.bots.expert import expert, master
+from cardlab.games.trader.cards import HAND, PLAYS, Holdings, Pile, TraderCard, less
+from cardlab.games.trader.dealer import Dealer, TraderState
+from cardlab.games.trader.rules import TraderRules, TraderView
 from cardlab.games.trader.scene import scene_of
-from cardlab.games.trader.state import TraderState
-from cardlab.games.trader.view import TraderView
 
 
 class Trader(TraderRules):
-    """The turn that Strategic, Wealth and Partner Trader have in common."""
+    """The base class of Strategic, Wealth and Partner Trader."""
 
     credit = "One of the four games in the Trader box."
     playout_speed = 20_000
@@ -32,7 +29,7 @@ class Trader(TraderRules):
         advice.shortlist,
         why=advice.why,
         odds=advice.odds,
-        foresight=advice.foresight,
+        evaluator=advice.evaluator,
         alike=advice.alike,
     )
 

@@ -1,10 +1,10 @@
 from random import Random
-from statistics import mean
 
 import pytest
 
 from cardlab import CardlabError, DeckBuilder, Match
-from cardlab.games.deckbuilder.outlook import Outlook, fitted_weights
+from cardlab.games.deckbuilder.bots.heuristic import Heuristic, fitted_weights
+from tests.games.strength import is_clearly_ahead
 
 GAME = DeckBuilder()
 both = pytest.mark.parametrize("bot", ["simple", "expert"])
@@ -35,7 +35,7 @@ def test_bots_finish_a_game_that_cannot_be_won(bot):
 
 
 def test_the_fitted_weights_match_the_counts_that_they_weigh():
-    counts = Outlook(GAME.deal(1).view(0), Random(0), fitted_weights()).counts(())
+    counts = Heuristic(GAME.deal(1).view(0), Random(0), fitted_weights()).counts(())
     assert [len(row) for row in fitted_weights()] == [len(counts)] * 39
 
 
@@ -51,7 +51,8 @@ def test_the_expert_draws_when_that_beats_paying():
 
 @pytest.mark.slow
 def test_the_expert_is_faster_than_the_simple_bot():
-    assert mean(scores("expert", range(30))) < mean(scores("simple", range(30))) - 0.4
+    simple, expert = scores("simple", range(20)), scores("expert", range(20))
+    assert is_clearly_ahead([slow - fast for slow, fast in zip(simple, expert, strict=True)])
 
 
 @pytest.mark.slow

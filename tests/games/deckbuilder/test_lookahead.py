@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import cardlab
-from cardlab.core.cards import DECK
+from cardlab.core.cards import DECK, bits
 from cardlab.games.deckbuilder import selfplay
-from cardlab.games.deckbuilder.features import bits, flags, turns_to_go
-from cardlab.games.deckbuilder.hauls import within_reach
-from cardlab.games.deckbuilder.lookahead import next_turns
-from cardlab.games.deckbuilder.master import imagined, learned, spot
+from cardlab.games.deckbuilder.bots.features import flags, turns_to_go
+from cardlab.games.deckbuilder.bots.hauls import within_reach
+from cardlab.games.deckbuilder.bots.lookahead import next_turns
+from cardlab.games.deckbuilder.bots.master import as_position, imagined, learned
 
 GAME = cardlab.DeckBuilder()
 
@@ -61,18 +61,22 @@ def test_an_imagined_turn_ends_as_the_master_ends_it_with_the_same_cards():
             state = state.play(move)
         order, keys = [card.index for card in state.deck + state.market], np.ones((1, 2, 52)) / 2
         keys[0, 0, order] = np.arange(len(order)) / 200
-        ends, turns = next_turns(spot(state.view(0)).endings(), keys, learned())
+        ends, turns = next_turns(as_position(state.view(0)).endings(), keys, learned())
         state = state.play("end")
         while (move := GAME.bots["master"](state.view(0), Random(0))).kind != "end":
             state = state.play(move)
-        assert ends[:, 0, turns.argmin()].tolist() == spot(state.view(0)).endings()[:, 0].tolist()
+        assert (
+            ends[:, 0, turns.argmin()].tolist()
+            == as_position(state.view(0)).endings()[:, 0].tolist()
+        )
 
 
 @pytest.mark.slow
 def test_the_network_foresees_the_length_of_its_own_games(monkeypatch):
-    for name, value in (("GAMES", 1_000), ("RIVALS", 1), ("NOISE", 0.0), ("SLIPS", 0.0)):
+    one_move = selfplay.SETTINGS._replace(moves=1)
+    for name, value in (("SETTINGS", one_move), ("NOISE", 0.0), ("MOST_RANDOM", 0.0)):
         monkeypatch.setattr(selfplay, name, value)
-    endings = selfplay.played(learned(), np.random.default_rng(1)).endings[..., 0]
+    endings = selfplay.play(learned(), 0, np.random.default_rng(1)).endings[..., 0]
     turns = 1 + endings.shape[1] / 1_000
     assert turns < 10.7
     assert 1 + turns_to_go(learned(), endings[:, :1_000]).mean() == pytest.approx(turns, abs=0.08)

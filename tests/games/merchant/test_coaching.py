@@ -11,7 +11,7 @@ import pytest
 from cardlab import IllegalMove, Match, Merchant
 from cardlab.core.cards import Cards, in_order, without
 from cardlab.core.events import Log
-from cardlab.games.merchant.state import next_offer
+from cardlab.games.merchant.rules import next_offer
 from cardlab.games.merchant.trades import ITEMS
 
 SHOP = "AC AH 2D 4H 5C 6D 7D 7S 9C 10H"
@@ -37,13 +37,13 @@ def every_next_view(view, trade):
 def brute_force(view, trade):
     if view.to_come == 0:
         return 1.0
+    if view.to_come == 1:  # these are all different, so remembering them would only cost time
+        return fmean(bool(last.moves()) for last in every_next_view(view, trade))
     return fmean(map(best_value, every_next_view(view, trade)))
 
 
 @cache
 def best_value(view):
-    if view.to_come == 0:
-        return float(bool(view.moves()))
     return max((brute_force(view, trade) for trade in view.moves()), default=0.0)
 
 

@@ -1,4 +1,4 @@
-"""Speed Trader's deal, and all that plays or shows it."""
+"""The SpeedTrader class: it deals, and names the bots, scene and advice."""
 
 from cardlab.core.chance import shuffled
 from cardlab.core.encoding import Encoding
@@ -8,10 +8,9 @@ from cardlab.core.hooks import Aids
 from cardlab.core.state import Outcome
 from cardlab.games.trader.speed import advice
 from cardlab.games.trader.speed.bots import expert, master, simple
-from cardlab.games.trader.speed.encoding import SpeedEncoding
+from cardlab.games.trader.speed.bots.encoding import SpeedEncoding
+from cardlab.games.trader.speed.rules import SpeedRules, SpeedState, SpeedView
 from cardlab.games.trader.speed.scene import scene_of
-from cardlab.games.trader.speed.state import SpeedState
-from cardlab.games.trader.speed.view import SpeedRules, SpeedView
 
 
 class SpeedTrader(SpeedRules):
@@ -28,7 +27,7 @@ class SpeedTrader(SpeedRules):
         advice.shortlist,
         why=advice.why,
         odds=advice.odds,
-        foresight=advice.foresight,
+        evaluator=advice.evaluator,
         alike=advice.alike,
     )
 
