@@ -11,6 +11,8 @@ from typing import Any, Self, TypeVar
 
 T = TypeVar("T")
 Job = Callable[[], Iterator[Any]]  # it yields results, or None only to pause
+Take = Callable[[Any], object]  # hears each of a job's results
+Fail = Callable[[str], object]  # hears why a job has failed
 Stop = Callable[[], object]
 SLICE = 0.02  # seconds of work between clicks
 GAP = 0.003  # seconds between slices: a click takes several turns of an event loop to arrive

@@ -12,11 +12,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from cardlab.core.errors import attempt, explain
-from cardlab.core.work import Job, Stop
+from cardlab.core.work import Fail, Job, Stop, Take
 from cardlab.server.workers import Workers
 from cardlab.tables.clock import TABLE_TIME
 
@@ -75,22 +75,15 @@ class Lane:
         self.on_loop(partial(self._loop.call_later, seconds, self._post_unless, stopped, work))
         return stopped.set
 
-    def run(
-        self,
-        job: Job,
-        take: Callable[[Any], object],
-        fail: Callable[[str], object] | None = None,
-        *,
-        urgent: bool = False,
-    ) -> Stop:
+    def run(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
         """Give a job to a worker process, and hear of its results in this lane."""
-        stopped, told = threading.Event(), fail or (lambda error: None)
+        stopped = threading.Event()
         stop_job = self._workers.start(
             job,
             lambda result: self._post_unless(
-                stopped, partial(attempt, partial(take, result), told)
+                stopped, partial(attempt, partial(take, result), fail)
             ),
-            lambda error: self._post_unless(stopped, partial(told, error)),
+            lambda error: self._post_unless(stopped, partial(fail, error)),
             urgent=urgent,
         )
         return lambda: (stopped.set(), stop_job())  # type: ignore[func-returns-value]

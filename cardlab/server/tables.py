@@ -4,7 +4,6 @@ import asyncio
 import base64
 import json
 import time
-from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
@@ -12,7 +11,7 @@ from tornado.web import HTTPError
 
 from cardlab.catalogue import first_game
 from cardlab.core.errors import CardlabError, attempt
-from cardlab.core.work import Job, Stop
+from cardlab.core.work import Fail, Job, Stop, Take
 from cardlab.play.match import Match
 from cardlab.server.authentication import SiteHandler, browser_of, invitation
 from cardlab.server.jupyter.base import BaseSocket
@@ -30,6 +29,7 @@ from cardlab.tables.rooms.room import Room
 from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
 from cardlab.tables.table import Table
+from cardlab.tables.transport import Runner
 from cardlab.widgets.base import static
 from cardlab.widgets.table.widget import SCRIPT, STYLE
 
@@ -227,20 +227,11 @@ class Socket(BaseSocket):
     def give(self, name: str, data: bytes) -> None:
         self.show(file={"name": name, "data": base64.b64encode(data).decode()})
 
-    def run(
-        self,
-        job: Job,
-        take: Callable[[Any], object],
-        fail: Callable[[str], object] | None = None,
-        *,
-        urgent: bool = False,
-    ) -> Stop:
-        fail = fail or (lambda error: self.show(error=error))
-        return self.lane.run(job, take, fail, urgent=urgent)
+    @property
+    def run(self) -> Runner:
+        return self.lane.run
 
-    def run_here(
-        self, job: Job, take: Callable[[Any], object], fail: Callable[[str], object]
-    ) -> Stop:
+    def run_here(self, job: Job, take: Take, fail: Fail) -> Stop:
         """All at once, since only this table waits for it."""
 
         def work() -> None:

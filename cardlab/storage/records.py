@@ -115,8 +115,8 @@ class SavedRoom(Record, frozen=True):
     paused: bool
     guests: dict[str, str]
     players: tuple[str, ...]
-    stand_ins: tuple[str, ...]
     finished: tuple[str, ...]
+    replaced: tuple[str, ...] = field(name="stand_ins")
     matches: list[tuple[str, SavedMatch]] = field(name="rooms")
 
 

@@ -182,7 +182,7 @@ class Client:
             self.transport.show(par=None)
             if state.start and state.start.position is None:
                 job = partial(_par, state.game, state.start.seed)
-                self.transport.run(job, partial(self._show_par, state))
+                self.transport.run(job, partial(self._show_par, state), self.complain)
 
     def _show_par(self, state: State, par: float) -> None:
         if state is self._par_of:
@@ -199,6 +199,10 @@ class Client:
         self.refresh()
         acknowledge(self.transport, self._ticket)
         self._ticket = None
+
+    def fill(self, part: str, job: Job) -> Stop:
+        """Show each result of a job as this part of the page."""
+        return self.transport.run(job, lambda x: self.transport.show(**{part: x}), self.complain)
 
     def after_job(self, job: Job, then: Callable[[Any], object]) -> None:
         """Finish with this message once a job has given its result. A later one replaces it."""

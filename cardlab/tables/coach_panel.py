@@ -31,11 +31,10 @@ class CoachPanel(Panel):
 
     def _fill(self, part: str, job: Job | None, **first: Any) -> None:
         """Stop what was filling this part of the page, and give it to another job."""
-        transport = self.client.transport
         self._stops.pop(part, lambda: None)()
-        transport.show(**{part: first})
+        self.client.transport.show(**{part: first})
         if job:
-            self._stops[part] = transport.run(job, lambda answer: transport.show(**{part: answer}))
+            self._stops[part] = self.client.fill(part, job)
 
     def reset(self) -> None:
         self._reviewed = self._asked = None

@@ -230,7 +230,7 @@ class Pause(Message, frozen=True):
     on: bool
 
 
-class StandIn(Message, frozen=True):
+class SeatBot(Message, frozen=True):
     name: str
 
 

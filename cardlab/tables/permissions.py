@@ -102,7 +102,7 @@ IN_A_ROOM: dict[type[m.Message], list[Rule]] = {
     m.Start: [Rule(HOST, Phase.GATHERING)],
     m.Coach: [Rule(HOST, ANY_PHASE)],
     m.Pause: [Rule(LEADER, Phase.PLAYING)],
-    m.StandIn: [Rule(LEADER, Phase.PLAYING)],
+    m.SeatBot: [Rule(LEADER, Phase.PLAYING)],
     m.Rematch: [Rule(LEADER, Phase.OVER)],
     m.ToLobby: [Rule(LEADER, Phase.OVER)],
     m.Save: [Rule(GUEST, ANY_PHASE)],  # the deck, or once it is over the game
@@ -111,7 +111,7 @@ IN_A_ROOM: dict[type[m.Message], list[Rule]] = {
 # A page sends these by itself, or they are pressed twice. At the wrong time they need no words.
 _QUIET = (
     *(m.Step, m.TimeOut, m.Race, m.Look, m.ComeBack, m.Answer),
-    *(m.Start, m.Pause, m.StandIn, m.Rematch, m.ToLobby),
+    *(m.Start, m.Pause, m.SeatBot, m.Rematch, m.ToLobby),
 )
 _NOT_NOW: dict[Mode | Phase, str] = {
     Mode.PAUSED: "The game is paused.",

@@ -34,9 +34,7 @@ class ThinkingPanel(Panel):
             self._shown, job = wanted, self._job()
             if job:
                 client.live.note_help()
-                self._stop = client.transport.run(
-                    job, lambda found: client.transport.show(thoughts=found)
-                )
+                self._stop = client.fill("thoughts", job)
         return {"thinking": self.panel}
 
     def _job(self) -> Job | None:

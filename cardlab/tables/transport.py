@@ -2,21 +2,13 @@
 
 import math
 import time
-from collections.abc import Callable
 from typing import Any, Protocol
 
-from cardlab.core.work import Job, Stop
+from cardlab.core.work import Fail, Job, Stop, Take
 
 
 class Runner(Protocol):
-    def __call__(
-        self,
-        job: Job,
-        take: Callable[[Any], object],
-        fail: Callable[[str], object] | None = None,
-        *,
-        urgent: bool = False,
-    ) -> Stop:
+    def __call__(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
         """Do long work without holding up clicks, perhaps in another process.
 
         `take` gets all that the job yields but None, and `fail` hears what went wrong in either.
@@ -32,9 +24,7 @@ class Transport(Protocol):
     @property
     def run(self) -> Runner: ...
 
-    def run_here(
-        self, job: Job, take: Callable[[Any], object], fail: Callable[[str], object]
-    ) -> Stop:
+    def run_here(self, job: Job, take: Take, fail: Fail) -> Stop:
         """As `run`, but in this process, for a result that is too large to send."""
 
     def show(self, **parts: Any) -> None:

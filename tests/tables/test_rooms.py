@@ -182,12 +182,12 @@ def test_a_name_that_would_confuse_is_refused(server, name):
 
 def test_a_bot_stands_in_only_until_its_person_is_back(server):
     host, guest = server.gather(StrategicTrader())
-    assert "who has left" in host.click("stand_in", name="Friend 1")
+    assert "who has left" in host.click("seat_bot", name="Friend 1")
     host.click("act", move="end")
     guest.receiver.close()
     server.pass_time(60)
     assert len(server.state.steps) == 1
-    host.click("stand_in", name="Friend 1")
+    host.click("seat_bot", name="Friend 1")
     server.pass_time(0.5)
     assert len(server.state.steps) == 2
     back = server.open(1)

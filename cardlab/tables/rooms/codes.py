@@ -113,7 +113,7 @@ class Codes:
             return
         record = without(saved, user)
         if room := self._open.get(code):
-            people = ("host", "guests", "players", "finished", "stand_ins")
+            people = ("host", "guests", "players", "finished", "replaced")
             room.change(**{name: getattr(record, name) for name in people})
         with self._store.transaction():
             self._store.put(code, record, record.host)

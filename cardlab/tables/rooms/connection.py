@@ -77,7 +77,7 @@ class Connection:
                 room.change(coach=message.on)
             case m.Pause():
                 room.change(paused=message.on)
-            case m.StandIn():
+            case m.SeatBot():
                 room.seat_a_bot_for(record.user_named(message.name))
             case m.Rematch():
                 self._deal()
@@ -177,7 +177,7 @@ class Connection:
             "host": user == record.host,
             "here": self.room.is_here(user),
             "playing": user in record.players,
-            "standIn": user in record.stand_ins,
+            "replaced": user in record.replaced,
         }
         live, _ = record.place(user)
         if live and record.racing:

@@ -30,7 +30,7 @@ class RoomRecord:
     paused: bool = False
     guests: dict[str, str] = field(default_factory=dict)  # names, in the order of their seats
     players: tuple[str, ...] = ()  # those of them who were dealt in
-    stand_ins: tuple[str, ...] = ()  # players for whom a bot is playing
+    replaced: tuple[str, ...] = ()  # players for whom a bot is playing
     finished: tuple[str, ...] = ()  # in a race, first to last
     matches: tuple[LiveMatch, ...] = ()  # none yet, one for all, or in a race one each
 
@@ -56,9 +56,7 @@ class RoomRecord:
     def seatings(self) -> list[Seating]:
         """One for each match. People sit first, and bots fill the rest."""
         game = self.matches[0].match.game if self.matches else self.sized()
-        seats = [
-            (self.bot if x in self.stand_ins else PERSON, self.guests[x]) for x in self.players
-        ]
+        seats = [(self.bot if x in self.replaced else PERSON, self.guests[x]) for x in self.players]
         seats += [(self.bot, "")] * (game.players - len(seats))
         tables = [[seat] for seat in seats] if self.racing else [seats]
         return [Seating.of(game, *zip(*table, strict=True)) for table in tables]
@@ -131,7 +129,7 @@ class RoomRecord:
         """As it is between games."""
         guests = {user: name for user, name in self.guests.items() if user in self.users}
         return replace(
-            self, guests=guests, players=(), stand_ins=(), finished=(), matches=(), paused=False
+            self, guests=guests, players=(), replaced=(), finished=(), matches=(), paused=False
         )
 
     def saved(self) -> SavedRoom:
@@ -167,7 +165,7 @@ def without(record: SavedRoom, user: str) -> SavedRoom:
         guests=guests,
         players=tuple(gone if who == user else who for who in record.players),
         finished=tuple(gone if who == user else who for who in record.finished),
-        stand_ins=tuple({*record.stand_ins, gone} - {user}),
+        replaced=tuple({*record.replaced, gone} - {user}),
         matches=[
             (key, structs.replace(live, names=[new if x == old else x for x in live.names]))
             for key, live in record.matches

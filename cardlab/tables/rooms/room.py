@@ -60,9 +60,9 @@ class Room:
 
     def arrive(self, device: Present) -> None:
         self.present.append(device)
-        if device.user in self.record.stand_ins and self.record.playing:
-            back = tuple(x for x in self.record.stand_ins if x != device.user)
-            attempt(lambda: self.change(stand_ins=back), device.complain)
+        if device.user in self.record.replaced and self.record.playing:
+            back = tuple(x for x in self.record.replaced if x != device.user)
+            attempt(lambda: self.change(replaced=back), device.complain)
         self._take_up()
 
     def leave(self, device: Present) -> None:
@@ -103,7 +103,7 @@ class Room:
         if self.is_here(user):
             raise CardlabError("A bot plays only for someone who has left.")
         if user in self.record.players:
-            self.change(stand_ins=tuple({*self.record.stand_ins, user}))
+            self.change(replaced=tuple({*self.record.replaced, user}))
 
     def _take_up(self) -> None:
         """Bring the matches and the devices into line with the record."""

@@ -65,8 +65,8 @@ function nameForm(t) {
 const typedName = (t) => t.root.querySelector("[name=guest]")?.value ?? "";
 
 /** @param {Json} person */
-function nameTag({ name, you, host, here, standIn }) {
-  const notes = [you && "you", host && "host", !here && "away", standIn && "a bot is playing"];
+function nameTag({ name, you, host, here, replaced }) {
+  const notes = [you && "you", host && "host", !here && "away", replaced && "a bot is playing"];
   return h(
     ".what",
     {},
@@ -307,7 +307,7 @@ function pausedForAll(t) {
 
 /** Who is being waited for in vain, and what the host can do about it. @param {Json} t */
 function absences(t) {
-  const away = friends(t).filter((x) => x.playing && !x.here && !x.standIn && !x.end);
+  const away = friends(t).filter((x) => x.playing && !x.here && !x.replaced && !x.end);
   const { leading, over, racing } = t.lobby;
   const { race, end, names, mover } = t.frame;
   const missed = away.filter(({ name }) => (racing ? end : race || names[mover] === name));
@@ -320,7 +320,7 @@ function absences(t) {
       leading &&
         h(
           "button.link",
-          { type: "button", onclick: () => t.send("stand_in", { name }) },
+          { type: "button", onclick: () => t.send("seat_bot", { name }) },
           `Seat a bot for ${name}`,
         ),
     );

@@ -1,12 +1,12 @@
 """The card table: a Table, with a widget's traits as its transport."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import traitlets
 
 from cardlab.core.game import Bot
-from cardlab.core.work import Job, Stop
+from cardlab.core.work import Fail, Job, Stop, Take
 from cardlab.play.match import Match
 from cardlab.render import svg
 from cardlab.storage.store import current_user, open_store
@@ -87,19 +87,12 @@ class TableWidget(WithSnapshot, Widget):
     def give(self, name: str, data: bytes) -> None:
         self.send({"type": "file", "name": name}, [data])
 
-    def run(
-        self,
-        job: Job,
-        take: Callable[[Any], object],
-        fail: Callable[[str], object] | None = None,
-        *,
-        urgent: bool = False,
-    ) -> Stop:
+    def run(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
         def take_whole(result: Any) -> None:
             with self.hold_sync():
                 take(result)
 
-        return in_slices(job, take_whole, fail or self.client.complain)
+        return in_slices(job, take_whole, fail)
 
     run_here = run
 
