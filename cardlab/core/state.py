@@ -126,7 +126,10 @@ class View(ViewHooks, _Drawn):
         return self.draw(tuple(picked), names or seat_names(self.game.players, self.seat))
 
     def check(self, move: object) -> Any:
-        """The legal move that `move`, or its text, names. Otherwise IllegalMove says why not."""
+        """The legal move that `move`, or its text, names. Otherwise IllegalMove says why not.
+
+        Each of our games overrides this, in its own view, to refuse a move in its own words.
+        """
         moves = self.moves()
         if not moves:
             raise IllegalMove("It is not your move.")

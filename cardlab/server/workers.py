@@ -8,7 +8,6 @@ import pickle
 import sys
 import threading
 import time
-from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -19,10 +18,10 @@ import cloudpickle
 
 from cardlab.core.children import Child, pipes_to_parent
 from cardlab.core.errors import explain
-from cardlab.core.work import Job, Stop
+from cardlab.core.work import Fail, Job, Stop, Take
 from cardlab.storage.store import SERVED_VARIABLE, StoreError, open_store
 
-Callbacks = tuple[Callable[[Any], object], Callable[[str], object]]
+Callbacks = tuple[Take, Fail]
 _NUMBERS = count()
 
 
@@ -40,8 +39,8 @@ class Workers:
     def start(
         self,
         job: Job,
-        take: Callable[[Any], object],
-        fail: Callable[[str], object],
+        take: Take,
+        fail: Fail,
         *,
         urgent: bool = False,
     ) -> Stop:

@@ -1,7 +1,6 @@
 """Every kind of record in the store. Each docstring gives the record's key and its owner.
 
-A user is known by a random id. To change a record so that what is stored no longer fits it, give it
-the next `VERSION` of the store, and add its migration to migrations.py.
+A user is known by a random id. docs/architecture.md says how to add a kind, or to change one.
 """
 
 from typing import Annotated, Any, ClassVar, Literal, NamedTuple
@@ -18,7 +17,7 @@ class Part(Struct, frozen=True):
 
 class Record(Part, frozen=True):
     KIND: ClassVar[str]
-    VERSION: ClassVar[int] = 1  # the format of the store in which this kind last changed
+    VERSION: ClassVar[int] = 1  # the store's format when this kind last needed a migration
 
 
 # Games
@@ -60,7 +59,7 @@ class ListedGame(Record, frozen=True):
 class SavedMatch(Record, frozen=True, omit_defaults=True):
     """A saved game, with its seats and its clock. Key and owner: as its ListedGame."""
 
-    KIND = "room"
+    KIND = "room"  # as stores have always had it. A room of friends is a SavedRoom
     format: str
     version: int
     game: str
@@ -182,7 +181,7 @@ class Work(Record, frozen=True):
 class FirstWork(Work, frozen=True):
     """The same answers until each was first done. Starting afresh leaves these, for marks."""
 
-    KIND = "first work"
+    KIND, VERSION = "first work", 1
 
 
 # Classes
@@ -215,7 +214,7 @@ class Membership(Record, frozen=True):
 class MarkedDeal(Record, frozen=True):
     """A deal that some class has been set, so that its games get marks. Key: game/seed."""
 
-    KIND, VERSION = "marked deal", 2
+    KIND = "marked deal"
 
 
 class Judgement(Part, frozen=True):
@@ -262,14 +261,14 @@ class Key(Record, frozen=True):
 class Device(Record, frozen=True):
     """A browser that a key has let in, or that is signed out. Key: a digest of its token."""
 
-    KIND, VERSION = "device", 2
+    KIND = "device"
     user: str  # also the owner. Empty once it is signed out
 
 
 class OneTimeCode(Record, frozen=True):
     """A teacher's way to let a student back in. Key: itself. Owner: the student."""
 
-    KIND, VERSION = "one-time code", 2
+    KIND = "one-time code"
     user: str
     class_code: str
     class_name: str

@@ -1,7 +1,7 @@
 """Who may send which message, and when. Anything that is not listed here is refused."""
 
 from enum import Flag, auto
-from typing import NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from cardlab.core.errors import CardlabError
 from cardlab.tables import messages as m
@@ -43,9 +43,12 @@ class Feature(Flag):
     FRIENDS = auto()
 
 
-class Rule(NamedTuple):
+When = TypeVar("When", Mode, Phase)
+
+
+class Rule(NamedTuple, Generic[When]):
     who: Role
-    when: Mode | Phase
+    when: When
     needs: Feature = Feature.NONE
 
 
@@ -55,7 +58,7 @@ ALWAYS, ANY_PHASE = ~Mode(0), ~Phase(0)
 ON_TRIAL, AFTERWARDS = Mode.TRYING | Mode.TRYING_AGAIN, Mode.REVIEWING | Mode.TRYING_AGAIN
 COACH, MY_GAMES = Feature.COACH, Feature.MY_GAMES
 
-AT_A_TABLE: dict[type[m.Message], list[Rule]] = {
+AT_A_TABLE: dict[type[m.Message], list[Rule[Mode]]] = {
     m.Pick: [Rule(OWNER | PLAYER, ~Mode.PAUSED)],
     m.Act: [Rule(OWNER | PLAYER, ~Mode.PAUSED & ~Mode.PRACTISING)],
     m.HandOver: [Rule(OWNER, ALWAYS)],
@@ -94,7 +97,7 @@ AT_A_TABLE: dict[type[m.Message], list[Rule]] = {
     m.Invite: [Rule(OWNER, ALWAYS, Feature.FRIENDS)],
 }
 
-IN_A_ROOM: dict[type[m.Message], list[Rule]] = {
+IN_A_ROOM: dict[type[m.Message], list[Rule[Phase]]] = {
     m.Join: [Rule(ONLOOKER, ANY_PHASE)],
     m.Remove: [Rule(ONLOOKER, ANY_PHASE)],  # oneself, or for a host who is gathering anyone
     m.MoveUp: [Rule(HOST, Phase.GATHERING)],
@@ -125,13 +128,13 @@ def allows(message: m.Message, who: Role, when: Mode | Phase, has: Feature = Fea
     """Whether to act on a message. A refusal that the sender should hear of is raised."""
     if isinstance(message, m.Unreadable):
         raise CardlabError(message.why)
-    listed = (AT_A_TABLE if isinstance(when, Mode) else IN_A_ROOM).get(type(message), [])
-    offered = [rule for rule in listed if rule.needs in has]
+    listed: Any = AT_A_TABLE if isinstance(when, Mode) else IN_A_ROOM
+    offered = [rule for rule in listed.get(type(message), []) if rule.needs in has]
     theirs = [rule for rule in offered if rule.who & who]
-    if any(rule.when.value & when.value for rule in theirs):
+    if any(when in rule.when for rule in theirs):
         return True
     if not offered:
-        raise CardlabError("This table does not offer that.")
+        raise CardlabError("That is not offered here.")
     if not theirs and offered[0].who & (HOST | LEADER):
         raise CardlabError("Only the host can do that.")
     if not theirs:

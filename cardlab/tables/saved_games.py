@@ -28,7 +28,7 @@ _OPEN: WeakValueDictionary[tuple[Store, str], _OpenMatches] = WeakValueDictionar
 
 
 class SavedGames:
-    """Each game is two records: its SavedRoom, and a small ListedGame that lists and finds it."""
+    """Each game is two records: its SavedMatch, and a small ListedGame that lists and finds it."""
 
     def __init__(self, store: Store, user: str) -> None:
         self.store, self.user = store, user

@@ -11,7 +11,7 @@ import anywidget
 import traitlets
 
 from cardlab.core.errors import CardlabError, explain
-from cardlab.core.work import GAP, Job, Stop
+from cardlab.core.work import GAP, Fail, Job, Stop, Take
 
 T = TypeVar("T")
 Sent = Mapping[str, Any]  # a message, as a form or the dashboard sends it
@@ -64,7 +64,7 @@ class Widget(anywidget.AnyWidget):
             self.error = explain(error)
 
 
-def in_slices(job: Job, take: Callable[[Any], object], fail: Callable[[str], object]) -> Stop:
+def in_slices(job: Job, take: Take, fail: Fail) -> Stop:
     """Run a job on the event loop, a step at a time, and return the function that stops it.
 
     `take` gets each result, and `fail` the message of an error. With no event loop, as in a

@@ -21,16 +21,15 @@ from cardlab.core.workbooks import sheets_of
 from cardlab.server import class_pages, lanes
 from cardlab.server.jupyter.site import NOTEBOOKS
 from cardlab.storage.file import FILE
-from cardlab.tables import messages
 from cardlab.tables.clock import Stopwatch
 from tests.device import Device
 from tests.person import Person
 from tests.servers import eventually, running
+from tests.tables.pages import FIELDS, TYPES
 from tests.visitor import Visitor
 
 MERCHANT, WEALTH = "?game=merchant&seed=7", "?game=wealth-trader&seed=3"
 LESSON = "from cardlab.widgets.exercises import Prediction\nPrediction('Which?', ['a', 'b'])"
-MESSAGES = [kind.__struct_config__.tag for kind in messages.KINDS]
 
 
 def workbook_with_a_stray_cell():
@@ -64,8 +63,12 @@ def test_a_stray_cell_is_not_read_as_millions_of_cells():
 def test_no_route_or_message_touches_the_store_a_lesson_or_a_workbook_on_the_loop(server):
     private, door, student = (teacher := Person(server)).make_a_class("Student A")
     upload = base64.b64encode(workbook_with_a_stray_cell()).decode()
-    filled = {"key": "a", "link": MERCHANT, "place": "a", "pages": 1, "on": True, "at": 0}
-    filled |= {"options": {"deck": "upload"}, "upload": upload, "bot": "simple", "grade": ""}
+    filled = FIELDS | {
+        "options": {"deck": "upload"},
+        "upload": upload,
+        "bot": "simple",
+        "grade": "",
+    }
 
     async def send_everything():
         lesson = await Visitor(server.notebook(LESSON, name="lesson.ipynb")).open()
@@ -76,9 +79,9 @@ def test_no_route_or_message_touches_the_store_a_lesson_or_a_workbook_on_the_loo
         await host.host_a_room("?game=strategic-trader")
         assert await host.tell("set_up", **filled) == await alone.tell("deal", **filled) == ""
         await host.tell("start")
-        for kind in MESSAGES:
+        for kind in TYPES:
             for device in (alone, host):
-                await device.tell(kind, **filled)
+                assert "message that could not" not in await device.tell(kind, **FIELDS)
         await host.leave()
 
     asyncio.run(send_everything())

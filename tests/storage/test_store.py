@@ -88,10 +88,9 @@ def test_one_unreadable_record_stops_no_other_and_goes_with_its_owner(store, bod
 
 
 def test_every_kind_that_has_changed_has_a_migration():
-    new = {"first work", "marked deal", "device", "one-time code"}
     changed = {(kind.VERSION, name) for name, kind in KINDS.items() if kind.VERSION > 1}
     latest = {name: step for step in sorted(MIGRATIONS) for name in MIGRATIONS[step]}
-    assert {each for each in changed if each[1] not in new} == {(v, k) for k, v in latest.items()}
+    assert changed == {(v, k) for k, v in latest.items()}
 
 
 def test_a_copy_of_the_one_file_has_all_that_was_written(store, tmp_path):

@@ -4,9 +4,15 @@ import json
 from collections import Counter
 
 from cardlab.core.errors import attempt
-from cardlab.tables.messages import decode
+from cardlab.tables.messages import KINDS, decode
 from cardlab.tables.permissions import Feature
 from cardlab.tables.table import Table
+
+# Something for each field that a message must have.
+FIELDS = {"card": "x", "move": "end", "at": 0, "claims": {}, "on": True, "key": "x", "place": "x"}
+FIELDS |= {"name": "Friend 1", "options": {}, "bot": "random", "grade": "", "what": "hint"}
+FIELDS |= {"panel": "tree", "link": "?game=strategic-trader", "upload": "e30="}
+TYPES = [kind.__struct_config__.tag for kind in KINDS]
 
 
 class Page(dict):
@@ -46,9 +52,9 @@ class Page(dict):
 
     run_here = run
 
-    def click(self, kind, upload=None, **message):
+    def click(self, kind, file=None, **message):
         version = self.get("frame", {}).get("version")
-        self.receiver.receive(decode({"type": kind, "version": version, **message}, upload))
+        self.receiver.receive(decode({"type": kind, "version": version, **message}, file))
         assert "went wrong" not in self.get("error", "")
         return self.get("error", "")
 

@@ -17,7 +17,7 @@ from cardlab.tables.rooms import codes
 from cardlab.tables.rooms.connection import Connection
 from cardlab.tables.rooms.room import Room
 from cardlab.tables.saved_games import SavedGames
-from tests.tables.pages import Page, secrets_in
+from tests.tables.pages import FIELDS, TYPES, Page, secrets_in
 
 
 class Server:
@@ -272,6 +272,11 @@ def test_trying_again_from_a_review_is_a_private_trial_and_the_rematch_is_still_
     assert host.click("rematch") == "" and not server.state.outcome
 
 
+def test_a_tables_message_is_refused_before_the_deal(server):
+    host, _ = server.gather(StrategicTrader(), start=False)
+    assert host.click("deal") == "That is not offered here."
+
+
 def test_every_message_is_in_the_list_of_permissions():
     assert {*permissions.AT_A_TABLE, *permissions.IN_A_ROOM} == set(messages.KINDS)
 
@@ -281,10 +286,8 @@ def test_no_message_from_an_onlooker_changes_a_game(server, paused):
     host, _ = server.gather(WealthTrader())
     host.click("pause", on=paused)
     onlooker, before = server.open("late"), server.lobby.record.saved()
-    fields = {"card": "x", "move": "end", "at": 0, "claims": {}, "on": not paused, "key": "x"}
-    fields |= {"name": "Friend 1", "options": {}, "bot": "random", "grade": "", "what": "hint"}
-    for kind in messages.KINDS:
-        onlooker.click(kind.__struct_config__.tag, **fields)
+    for kind in TYPES:
+        assert "could not be read" not in onlooker.click(kind, **FIELDS | {"on": not paused})
     assert server.lobby.record.saved() == before
 
 
@@ -292,7 +295,7 @@ def test_a_message_that_is_not_listed_is_refused(server, monkeypatch):
     host, _ = server.gather(StrategicTrader())
     monkeypatch.delitem(permissions.AT_A_TABLE, messages.Act)
     assert (host.click("act", move="end"), len(server.state.steps)) == (
-        "This table does not offer that.",
+        "That is not offered here.",
         0,
     )
 
@@ -383,7 +386,7 @@ def test_asking_twice_gives_one_room_and_too_many_are_refused(server, monkeypatc
 def test_no_odd_message_harms_a_room(server, odd, start):
     pages = server.gather(SpeedTrader(), start=start)
     names = ["name", "on", "options", "bot", "grade", "option", "claims", "move", "card", "at"]
-    for kind in [each.__struct_config__.tag for each in messages.KINDS]:
+    for kind in TYPES:
         pages[0].click(kind, **dict.fromkeys([*names, "seat", "sent", "ticket"], odd))
     pages[0].click("pause", on=False)
     pages[0].click("start")

@@ -50,11 +50,11 @@ class Connection:
         self.transport.show(error=error)
 
     def receive(self, message: m.Message) -> None:
-        if type(message) in permissions.IN_A_ROOM or isinstance(message, m.Unreadable):
+        if self.table and type(message) not in permissions.IN_A_ROOM:
+            return self.table.receive(message)
+        if not isinstance(message, m.Positional | m.Attend):  # those are for a table that has gone
             self.complain("")
             attempt(partial(self._act_on, message), self.complain)
-        elif self.table:
-            return self.table.receive(message)
         return acknowledge(self.transport, message.ticket)
 
     def _act_on(self, message: m.Message) -> None:
