@@ -22,6 +22,7 @@ import psutil
 from tornado.httpclient import HTTPClientError
 
 from benchmarks import rooms
+from cardlab.core.children import ONE_THREAD
 from cardlab.course.lessons import LESSONS
 from cardlab.stats.samples import quantile_interval
 from tests.device import Device
@@ -30,6 +31,10 @@ from tests.visitor import Visitor
 
 ROOT = Path(__file__).resolve().parents[1]
 DEAL = "?game=merchant&seed=7"
+BARE_KERNEL = """
+import time, ipykernel.kernelapp, cardlab, pandas, plotly.graph_objects, ipywidgets
+print(time.process_time())
+"""
 
 
 class Reader(Visitor):
@@ -68,24 +73,27 @@ def lesson(server, number: int):
     return Reader(server.page(LESSONS[number - 1].file)).read()
 
 
-async def player(server):
-    if server.has_rooms:
-        return await Player(server).play(DEAL)
-    reader = await Reader(server.page("play.ipynb")).read()
-    await reader.tell(type="visit", link=DEAL, version=reader.state["frame"].get("version"))
-    return reader
+def player(server):
+    return Player(server).play(DEAL)
+
+
+def bare_kernel() -> float:
+    """The CPU seconds in which a new Python imports what a lesson's kernel must."""
+    env = {**os.environ, **ONE_THREAD, "PYTHONDONTWRITEBYTECODE": ""}
+    return float(subprocess.check_output([sys.executable, "-c", BARE_KERNEL], env=env))
 
 
 async def cpu_row(server, asked) -> list:
     """Nobody leaves, since a kernel that has ended takes its count of seconds with it."""
-    readers = [await lesson(server, 1)]
+    bare = statistics.median(bare_kernel() for _ in range(5))
+    print(f"  a bare kernel's imports: {bare:.2f} s of CPU")
+    readers = []
     for number in asked.lessons:
-        if server.has_rooms:  # before that, a first reader left nothing for the next
-            readers.append(await lesson(server, number))
+        readers.append(await lesson(server, number))
         before = await asyncio.to_thread(rest, server)
         readers.append(await lesson(server, number))
         spent = await asyncio.to_thread(rest, server) - before
-        print(f"  one more reader of lesson {number}: {spent:.2f} s of CPU")
+        print(f"  one more reader of lesson {number}: {spent:.2f} s, {spent / bare:.2f} times that")
     return errors_of(readers)
 
 
@@ -110,7 +118,7 @@ async def play_row(server, asked) -> list:
 async def mixed_row(server, asked) -> list:
     """A third each at lessons, in rooms and at the play page, and two with long work in hand."""
     third, waits, errors = asked.visitors // 3, {"lessons": [], "play": [], "rooms": []}, []
-    tables = [await rooms.seated(server, 4) for _ in range(third // 4 * server.has_rooms)]
+    tables = [await rooms.seated(server, 4) for _ in range(third // 4)]
     readers = await asyncio.gather(*(lesson(server, 1 + n % 2) for n in range(third)))
     alone = asked.visitors - third - 4 * len(tables)
     players = await asyncio.gather(*(player(server) for _ in range(alone)))
@@ -129,8 +137,7 @@ async def mixed_row(server, asked) -> list:
     jobs = [click(x, Random(n), waits["lessons"]) for n, x in enumerate(readers)]
     jobs += [click(x, Random(-n), waits["play"]) for n, x in enumerate(players)]
     jobs += [rooms.play(x, Random(n), waits["rooms"], errors) for n, x in enumerate(tables)]
-    if server.has_rooms:
-        jobs.append(rooms.keep_asking(await Device(server).play(rooms.LINK)))
+    jobs.append(rooms.keep_asking(await Device(server).play(rooms.LINK)))
     tasks = list(map(asyncio.create_task, jobs))
     await asyncio.sleep(asked.seconds)
     errors += [repr(task.exception()) for task in tasks if task.done()]
@@ -204,7 +211,6 @@ def measure(row: str, code: Path, asked) -> list:
     options = f"--spare={int(row != 'cpu')}", "--visitors=120"
     env = {"PYTHONPATH": str(code), "PYTHONDONTWRITEBYTECODE": ""}
     with serve(*options, env=env, cwd=code) as server:
-        server.has_rooms = (code / "cardlab/app/rooms.py").exists()
         rest(server)
         try:
             errors = asyncio.run(ROWS[row](server, asked))
@@ -217,8 +223,9 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", nargs="+", choices=ROWS)
     parser.add_argument("--only", choices=["today", "release"])
-    parser.add_argument("--release", default="eba80c3", help="a commit or a folder")
-    parser.add_argument("--lessons", type=int, nargs="+", default=[1, 5, 10, 12], help="for cpu")
+    parser.add_argument("--release", default="b25ee44", help="a commit or a folder")
+    every = range(1, len(LESSONS) + 1)
+    parser.add_argument("--lessons", type=int, nargs="+", default=every, help="for cpu")
     parser.add_argument("--lesson", type=int, default=1, help="the one that all open")
     parser.add_argument("--readers", type=int, default=30)
     parser.add_argument("--visitors", type=int, default=100)

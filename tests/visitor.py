@@ -21,6 +21,7 @@ class Visitor:
     def __init__(self, url):
         self.url, self.host = url, urlsplit(url).netloc
         self.cookies, self.widgets, self.errors = {}, {}, []
+        self.outputs = []
         self.session = uuid.uuid4().hex
 
     async def fetch(self, url, **options):
@@ -54,6 +55,7 @@ class Visitor:
         while True:
             if cell := json.loads(await cells.read_message())["payload"]:
                 for output in cell["output_cell"].get("outputs", []):
+                    self.outputs.append(output)
                     if output["output_type"] == "error":
                         self.errors.append(output)
                     elif view := output.get("data", {}).get(WIDGET):

@@ -1,164 +1,224 @@
-"""What readers of a lesson share, and what they must not."""
+"""What readers of a lesson share, and what they must not. The oracle is a run with no tags."""
 
 import asyncio
+import json
+import os
+import re
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from time import sleep
 
+import nbformat
 import psutil
 import pytest
+from nbformat.v4 import new_code_cell
 
-import cardlab
+from cardlab.course.lessons import LESSONS
+from cardlab.server.jupyter.site import NOTEBOOKS
 from tests.servers import eventually, is_alive, serve
 from tests.visitor import Visitor
 
-if sys.platform != "linux":
-    pytest.skip("Only on Linux are kernels forked.", allow_module_level=True)
-
-from cardlab.server.jupyter import shared
-
-BOT = """
-def pick(moves):
-    return moves[PLACE]
-def bot(view, rng):
-    return pick(view.moves())
-PLACE = 0
-"""
+pytestmark = pytest.mark.slow
+# Each lesson takes about ten seconds, so all of them are checked only on request.
+CHECKED = LESSONS if os.environ.get("CARDLAB_EVERY_LESSON") else [LESSONS[n] for n in (0, 8, 11)]
+KERNEL = "import os\nprint(os.getpid())"  # says which kernel really ran a cell
 
 
-def cell(code):
-    exec(code, names := {"__name__": "__main__"})
-    return names
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder, game = tmp_path_factory.mktemp("lessons"), tmp_path_factory.mktemp("games") / "one.py"
+    game.write_text("import cardlab\nclass One(cardlab.Merchant):\n    name = 'one'\n")
+    with serve(f"--game={game}", folder=folder) as server:
+        server.game_file = game
+        yield server
 
 
-@pytest.fixture
-def simulate(tmp_path):
-    def counted(bot, seed=0, **options):
-        sharing.runs += 1
-        sleep(0.02)
-        return cardlab.simulate(cardlab.Merchant(**options), bot, 20, seed, progress=False)
-
-    sharing = shared.shared(counted, tmp_path)
-    sharing.runs = 0
-    return sharing
+def shared(code):
+    return new_code_cell(code, metadata={"tags": ["shared"]})
 
 
-def test_those_who_arrive_together_work_a_result_out_once(simulate):
-    with ThreadPoolExecutor(8) as readers:
-        results = list(readers.map(simulate, ["simple"] * 8))
-    assert simulate.runs == 1
-    true = simulate.__wrapped__("simple")
-    assert all(one.equals(true) for one in results)
-    assert cardlab.experiments.replay(simulate("simple").head(1)).seed == true.seed[0]
+async def visit(url):
+    reader = await Visitor(url).open()
+    await reader.leave()
+    return reader
 
 
-def test_an_edited_lesson_gets_its_own_figures(simulate):
-    codes = [BOT, BOT + "PLACE = -1", BOT.replace("[PLACE]", "[-1 - PLACE]")]
-    for code in codes * 2:
-        bot = cell(code)["bot"]
-        assert simulate(bot).equals(cardlab.simulate(cardlab.Merchant(), bot, 20, progress=False))
-    assert simulate.runs == 3
-    simulate("simple"), simulate("simple", 1), simulate("simple", customers=3)
-    assert simulate.runs == 6
+def read(url):
+    return asyncio.run(visit(url))
 
 
-@pytest.mark.parametrize(
-    "code",
-    [
-        "seen = []\ndef pick(moves): seen.append(1); return moves[0]",
-        "def pick(moves): global last; last = 1; return moves[0]",
-        "import os\ndef pick(moves): return moves['NOBODY' in os.environ]",
-        "def pick(moves): import os; return moves[0]",
-        "from cardlab.storage.store import current_user\ndef pick(moves): return moves[not current_user()]",
-        "def pick(moves): print(end=''); return moves[0]",
-        "from random import choice as pick",
-        "from functools import cache\nzero = cache(lambda: 0)\npick = lambda moves: moves[zero()]",
-        "class Own:\n  place = 0\ndef pick(moves): return moves[Own.place]",
-        "pick.__module__ = 'a_teachers_helpers'",
-        f"pick.file = {__file__!r}",
-    ],
-)
-def test_a_bot_that_reaches_outside_itself_always_plays(simulate, code):
-    for _ in range(2):
-        simulate(cell(BOT + code)["bot"])
-    assert simulate.runs == 2
+def printed(reader):
+    return "".join(output.get("text", "") for output in reader.outputs).split()
+
+
+def seen(reader):
+    """Every output and every widget's state, without the ids that each kernel makes up."""
+    outputs = [{**output, "execution_count": None} for output in reader.outputs]
+    texts = (json.dumps(x, sort_keys=True) for x in [*outputs, *reader.widgets.values()])
+    return [re.sub(r"[0-9a-f]{32}", "", text) for text in texts]
+
+
+def second_and_fresh(server, notebook, name):
+    nbformat.write(notebook, server.folder / name)
+    read(server.page(name))
+    second = read(server.page(name))
+    for cell in notebook.cells:
+        cell.metadata["tags"] = [tag for tag in cell.metadata.get("tags", ()) if tag != "shared"]
+    nbformat.write(notebook, server.folder / name)
+    fresh = read(server.page(name))
+    assert second.errors == fresh.errors == []
+    return seen(second), seen(fresh)
+
+
+@pytest.mark.parametrize("lesson", CHECKED, ids=lambda lesson: lesson.name)
+def test_a_second_reader_sees_what_a_fresh_run_shows(server, lesson):
+    notebook = nbformat.read(NOTEBOOKS / lesson.file, 4)
+    second, fresh = second_and_fresh(server, notebook, lesson.file)
+    assert not re.findall(f"{lesson.file} is not shared.*", server.log.read_text())
+    assert second == fresh
+
+
+def test_that_comparison_catches_a_wrong_hit(server):
+    notebook = nbformat.read(NOTEBOOKS / LESSONS[0].file, 4)
+    planted = [shared("pid = __import__('os').getpid()"), new_code_cell("print(pid)")]
+    notebook.cells = notebook.cells[:4] + planted
+    second, fresh = second_and_fresh(server, notebook, "planted.ipynb")
+    assert sum(a != b for a, b in zip(second, fresh, strict=True)) == 1
+
+
+def test_those_who_arrive_together_run_a_tagged_cell_once_and_any_other_each(server):
+    async def together():
+        return await asyncio.gather(*(visit(url) for _ in range(4)))
+
+    slow = shared("time.sleep(0.5)\nfirst = os.getpid()\nprint(first)")
+    url = server.notebook("import os, time", slow, "print(first)", KERNEL)
+    shown, named, own = zip(*map(printed, asyncio.run(together())), strict=True)
+    assert (len({*shown, *named}), len(set(own))) == (1, 4)
 
 
 GAME = """
-import cardlab
-class Base(cardlab.PileGame):
-    def moves(self, table):
-        return ["turn", "stop"]
-class Tens(Base):
-    goal, deck, piles = "high score", "AS 2S 3S 4S 5S 6S", {"stock": "nobody", "row": "everyone"}
-    limit = cardlab.option(10, "Limit", 1, 20)
-    def play(self, table, move):
-        if move == "turn":
-            table.row.draw(table.stock)
-        total = sum(card.rank for card in table.row)
-        if move == "stop" or total > self.limit:
-            table.end([total if total <= self.limit else BUST])
-BUST = 0
+import os, cardlab
+class Own(cardlab.Merchant):
+    name = "own"
+def bot(view, rng):
+    return view.moves()[0]
+game = Own()
 """
 
 
-def test_a_lessons_own_game_is_shared_until_it_is_edited_and_stays_each_readers_own(tmp_path):
-    def counted(game):
-        runs.append(game)
-        return cardlab.simulate(game, "random", 30, progress=False)
-
-    runs, sharing = [], shared.shared(counted, tmp_path)
-    edits = {"BUST = 0": "BUST = -5", '"turn", "stop"': '"turn"', "(10,": "(9,", " 6S": " 9S"}
-    codes = [GAME, *(GAME.replace(*edit) for edit in edits.items())]
-    for code in codes * 2:
-        game = cell(code)["Tens"]()
-        results = sharing(game)
-        assert results.equals(cardlab.simulate(game, "random", 30, progress=False))
-        assert cardlab.experiments.replay(results.head(1)).game == game
-    assert len(runs) == len(codes)
+def test_a_result_refers_to_each_readers_own_games_and_bots(server):
+    cell = shared("rows, same = cardlab.simulate(game, bot, 9, progress=False), [game, bot]")
+    check = "print(type(cardlab.experiments.replay(rows.head(1)).game) is Own, same[1] is bot)"
+    url = server.notebook(GAME, cell, shared("print(os.getpid())"), check)
+    first, second = printed(read(url)), printed(read(url))
+    assert first == second and second[1:] == ["True", "True"]
 
 
-def test_a_half_written_result_and_a_full_folder_cost_only_time(simulate, tmp_path, monkeypatch):
-    monkeypatch.setattr(shared, "MAX_RESULTS", 1)
-    first = simulate("simple")
-    (file,) = tmp_path.iterdir()
-    file.write_bytes(file.read_bytes()[:200])
-    assert simulate("simple").equals(first) and not simulate("random").equals(first)
-    assert list(tmp_path.iterdir()) == [file]
+def test_an_edit_to_the_code_a_file_beside_it_or_a_game_file_runs_it_again(server):
+    def runner(setup="import os"):
+        url = server.notebook(setup, shared("print(os.getpid())"), name="edited.ipynb")
+        return printed(read(url))[0]
+
+    runners = [runner(), runner()]
+    for text in "ab":
+        (server.folder / "deck.csv").write_text(text)
+        runners.append(runner())
+    server.game_file.write_text(server.game_file.read_text() + "\n")
+    runners += [runner(), runner("import os, math")]
+    assert runners[0] == runners[1] and len(set(runners)) == 5
+
+
+EARLIER = """
+import os, random, ipywidgets, numpy
+notes, rng, slider = [], random.Random(0), ipywidgets.IntSlider()
+def note():
+    notes.append(1)
+"""
+
+
+@pytest.mark.parametrize(
+    ("code", "reason"),
+    [
+        ("notes.append(1)", "changes notes"),
+        ("note()", "changes note"),
+        ("rng.random()", "changes rng"),
+        ("del notes", "changes notes"),
+        ("random.random()", "changes random's state"),
+        ("numpy.random.random()", "changes NumPy's state"),
+        ("chosen = slider.value", "uses a widget"),
+        ("ipywidgets.Label()", "makes or changes a widget"),
+        ("def bot(): pass", "defines bot"),
+        ("class Own: pass", "defines Own"),
+        ("import math", "cannot pickle 'module'"),
+    ],
+)
+def test_a_cell_that_cannot_be_shared_is_run_by_each_reader_as_is_the_rest(server, code, reason):
+    who = "print(os.getpid())"
+    url = server.notebook(EARLIER, shared(f"{who}\n{code}"), shared(who), who)
+    first, second = printed(read(url)), printed(read(url))
+    assert len(set(first)) == len(set(second)) == 1 and first != second
+    (warning,) = re.findall(f"{url.rpartition('/')[2]} is not shared.*", server.log.read_text())
+    assert reason in warning
+
+
+@pytest.mark.parametrize("is_tagged", [True, False])
+def test_a_reader_whose_cell_fails_leaves_nothing_for_the_next(server, is_tagged):
+    code = "n = 1\nassert not os.environ['QUERY_STRING']\nn = 2"
+    url = server.notebook("import os", shared(code) if is_tagged else code, shared("print(n)"))
+    readers = [read(url + query) for query in ("?fail", "")]
+    assert [(printed(x), bool(x.errors)) for x in readers] == [(["1"], True), (["2"], False)]
+
+
+def test_when_the_first_reader_leaves_half_way_the_next_runs_the_cell(server, tmp_path):
+    async def scenario():
+        first = Visitor(url + "?600")
+        loading = asyncio.create_task(first.open())
+        await asyncio.to_thread(eventually, started.exists)
+        second = asyncio.create_task(visit(url + "?0"))
+        await first.leave()
+        reader = await asyncio.wait_for(second, 60)
+        loading.cancel()
+        await asyncio.gather(loading, return_exceptions=True)
+        return reader
+
+    started = tmp_path / "started"
+    cell = f"open({str(started)!r}, 'w').close()\ntime.sleep(n := int(os.environ['QUERY_STRING']))"
+    url = server.notebook("import os, time", shared(cell), "print(n)")
+    assert printed(asyncio.run(scenario())) == ["0"]
 
 
 PROBE = """
-import os, random, ipywidgets, numpy, cardlab, a_teachers_helpers
+import os, random, ipywidgets, numpy, a_teachers_helpers
 from cardlab.storage.store import current_user
-own = [current_user(), os.environ["QUERY_STRING"], random.random(), numpy.random.random()]
-def bot(view, rng):
-    return view.moves()[0]
-won = cardlab.simulate(cardlab.Merchant(), bot, 50).won.sum()
-ipywidgets.Label(" ".join(map(str, [won, *own])))
+print(current_user(), os.environ["QUERY_STRING"], random.random(), numpy.random.random())
 """
 
 
-@pytest.mark.slow
-def test_forked_kernels_share_results_only_and_end_with_a_killed_server(tmp_path):
-    async def read(url):
-        return (await Visitor(url).open()).state["value"].split()
+def test_names_that_were_lost_are_worked_out_again(tmp_path):
+    with serve(folder=tmp_path, env={"TMPDIR": str(tmp_path)}) as server:
+        url = server.notebook("n = 1", shared("n = n + 1"), shared("n = n * 5"), "print(n)")
+        read(url)
+        files = sorted(tmp_path.glob("cardlab-*/tmp*/*"), key=lambda x: x.stat().st_mtime_ns)
+        assert len(files) == 2
+        files[1].write_bytes(files[1].read_bytes()[:5])
+        assert printed(read(url)) == ["10"]
 
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only on Linux are kernels forked.")
+def test_forked_kernels_are_each_their_own_and_end_with_a_killed_server(tmp_path):
     async def scenario(server):
         url = server.notebook(PROBE)
         (tmp_path / "a_teachers_helpers.py").touch()
-        one, other = await asyncio.gather(read(url + "?a"), read(url + "?b"))
-        assert [a == b for a, b in zip(one, other, strict=True)] == [True] + [False] * 4
+        one, other = await asyncio.gather(Visitor(url + "?a").open(), Visitor(url + "?b").open())
+        assert [a == b for a, b in zip(printed(one), printed(other), strict=True)] == [False] * 4
         kernels = server.kernels()
-        (stock,) = {kernel.parent() for kernel in kernels}
-        assert len(kernels) == 2 and stock.num_threads() == 1
-        assert all(file.fd < 3 for file in stock.open_files())
-        assert len(list(tmp_path.glob("cardlab-*/tmp*/*"))) == 1
-        stock.suspend()  # as if it were still warming: the prose does not wait for it
+        (fork_server,) = {kernel.parent() for kernel in kernels}
+        assert len(kernels) == 2 and fork_server.num_threads() == 1
+        assert all(file.fd < 3 for file in fork_server.open_files())
+        fork_server.suspend()  # as if it were still warming: the prose does not wait for it
         page = await asyncio.wait_for(Visitor(url).fetch(url), 60)
         assert "Shuffling" in page.body.decode() and server.kernels() == kernels
-        stock.kill()
-        eventually(lambda: not is_alive(stock))
-        assert (await read(url))[0] == one[0]
+        fork_server.kill()
+        eventually(lambda: not is_alive(fork_server))
+        assert len(printed(await Visitor(url + "?c").open())) == 4
         assert all(map(is_alive, kernels))
         return [*kernels, *psutil.Process(server.process.pid).children(recursive=True)]
 

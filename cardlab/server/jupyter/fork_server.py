@@ -1,6 +1,6 @@
 """The process that imports everything once, and then becomes each page's kernel by a fork.
 
-It runs no lesson and hears of no visitor, so every copy starts from the same clean state. It must
+It runs no lesson and hears of no user, so every copy starts from the same clean state. It must
 start no thread and open no store, for neither survives a fork.
 """
 
@@ -10,11 +10,9 @@ import os
 import signal
 import socket
 import sys
-import tempfile
 import threading
 from contextlib import suppress
 from importlib import import_module
-from pathlib import Path
 
 import ipywidgets
 import numpy as np
@@ -24,12 +22,11 @@ from ipykernel.kernelapp import IPKernelApp
 
 import cardlab
 from cardlab import charts
-from cardlab.server.jupyter.shared import share
 
 _MODULES = """
 cardlab.coach cardlab.course.own_work cardlab.widgets.dashboards cardlab.widgets.exercises
 cardlab.widgets.home cardlab.search.solving ipykernel.debugger IPython.core.completerlib
-IPython.extensions.storemagic nbformat scipy.special
+IPython.extensions.storemagic nbformat scipy.special cardlab.server.jupyter.shared_names
 """
 _NICENESS = 4  # the server passes on every click, so it goes first
 
@@ -48,54 +45,52 @@ def warm() -> None:
     pd.set_option("display.max_columns", 20)  # as pandas does when it is imported in a kernel
 
 
-def next_fork(orders: socket.socket) -> socket.socket:
-    """Returns only in a new process, with its line to the server."""
+def next_fork(requests: socket.socket) -> socket.socket:
+    """Returns only in a new process, with its socket to the server."""
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that none is left a zombie
-    while lines := socket.recv_fds(orders, 1, 1)[1]:
+    while sockets := socket.recv_fds(requests, 1, 1)[1]:
         if os.fork() == 0:
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            os.set_inheritable(lines[0], False)
-            return socket.socket(fileno=lines[0])
-        os.close(lines[0])
+            os.set_inheritable(sockets[0], False)
+            return socket.socket(fileno=sockets[0])
+        os.close(sockets[0])
     sys.exit()
 
 
-def be_a_kernel(line: socket.socket) -> None:
+def run_kernel(server: socket.socket) -> None:
     os.setpgid(0, 0)
     os.nice(_NICENESS)
     try:
-        order = json.loads(line.makefile("rb").readline())
-        line.sendall(b"%d" % os.getpid())
+        request = json.loads(server.makefile("rb").readline())
+        server.sendall(b"%d" % os.getpid())
     except (OSError, ValueError):  # its reader has left already
         os._exit(0)
-    threading.Thread(target=_end_with, args=[line], daemon=True).start()
-    os.environ.update(order["env"])
-    os.chdir(order["cwd"])
+    threading.Thread(target=_exit_when_closed, args=[server], daemon=True).start()
+    os.environ.update(request["env"])
+    os.chdir(request["cwd"])
     np.random.seed()  # Python's own generator does this by itself
     app = IPKernelApp.instance()
-    app.initialize(order["arguments"])  # type: ignore[no-untyped-call]
+    app.initialize(request["arguments"])  # type: ignore[no-untyped-call]
     ipywidgets.register_comm_target()  # there was no kernel when it was imported
     app.start()  # type: ignore[no-untyped-call]
 
 
-def _end_with(line: socket.socket) -> None:
+def _exit_when_closed(server: socket.socket) -> None:
     with suppress(OSError):
-        line.recv(1)
+        server.recv(1)
     os.killpg(0, signal.SIGKILL)
 
 
-def main(private: str) -> None:
-    orders = socket.socket(fileno=os.dup(0))
+def main() -> None:
+    requests = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may write to the server's terminal
     warm()
-    with suppress(FileNotFoundError):  # the server has gone meanwhile
-        share(Path(tempfile.mkdtemp(dir=private)))
     gc.freeze()  # or each copy's collector would touch, and so copy, all of this memory
-    with orders:
-        line = next_fork(orders)
-    be_a_kernel(line)
+    with requests:
+        server = next_fork(requests)
+    run_kernel(server)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main()

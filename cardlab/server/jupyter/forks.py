@@ -1,4 +1,4 @@
-"""Kernels that start as copies of one warm process, the stock. Its own side is in stock.py.
+"""Kernels that start as copies of one warm process, whose own side is in fork_server.py.
 
 The server holds one end of a socket to each kernel. Either side knows that the other has gone when
 it closes, so a server that is killed leaves nothing behind.
@@ -27,18 +27,18 @@ _READ_ON_IMPORT = {
 
 
 class Fork:
-    """One kernel, with as much of Popen as Jupyter uses. It may be waiting for the stock yet."""
+    """One kernel, with as much of Popen as Jupyter uses. It may not have been forked yet."""
 
     stdin = stdout = stderr = None
 
-    def __init__(self, line: socket.socket) -> None:
-        self._line, self._pid, self._ended = line, 0, False
-        line.setblocking(False)
+    def __init__(self, kernel: socket.socket) -> None:
+        self._socket, self._pid, self._ended = kernel, 0, False
+        kernel.setblocking(False)
 
     def poll(self) -> int | None:
         with suppress(BlockingIOError):
             while not self._ended:
-                self._hear()
+                self._read_pid()
         return 0 if self._ended else None
 
     wait = poll  # Jupyter waits only for a kernel that it knows to have ended
@@ -50,18 +50,18 @@ class Fork:
         elif number == signal.SIGKILL:
             self._end()
 
-    def _hear(self) -> None:
+    def _read_pid(self) -> None:
         try:
-            self._pid = int(self._line.recv(32))
+            self._pid = int(self._socket.recv(32))
         except (ValueError, ConnectionError):  # all that it ever says is its id
             self._end()
 
     def _end(self) -> None:
         self._ended = True
-        self._line.close()
+        self._socket.close()
 
 
-class Stock:
+class ForkServer:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self._process: subprocess.Popen[bytes] | None = None
@@ -72,7 +72,7 @@ class Stock:
             return
         self._orders, theirs = socket.socketpair()
         # Not -P, with which a lesson could not import the module that lies beside it.
-        command = [sys.executable, "-m", "cardlab.server.jupyter.fork_server", self._folder]
+        command = [sys.executable, "-m", "cardlab.server.jupyter.fork_server"]
         env = {**ONE_THREAD, **os.environ, **_READ_ON_IMPORT}
         with theirs:
             self._process = subprocess.Popen(
@@ -80,7 +80,7 @@ class Stock:
             )
 
     def fork(self, **order: Any) -> Fork:
-        """This does not wait, so a page is sent while the stock is still warming."""
+        """This does not wait, so a page is sent while the fork server is still warming."""
         self.warm()
         ours, theirs = socket.socketpair()
         with theirs:
@@ -94,11 +94,12 @@ class Stock:
             self._process.wait()
 
 
-class Forking(LocalProvisioner):
-    stock: Stock
+class ForkProvisioner(LocalProvisioner):
+    fork_server: ForkServer
     process: Any
 
     async def launch_kernel(self, cmd: list[str], **how: Any) -> Any:
         arguments = cmd[cmd.index("-f") :]
-        self.process = self.stock.fork(arguments=arguments, env=how["env"], cwd=str(how["cwd"]))
+        env, cwd = how["env"], str(how["cwd"])
+        self.process = self.fork_server.fork(arguments=arguments, env=env, cwd=cwd)
         return self.connection_info

@@ -5,7 +5,6 @@ import json
 import logging
 import re
 import time
-from contextlib import suppress
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
@@ -26,6 +25,7 @@ from cardlab.course.outline import cells_of
 from cardlab.server import class_pages as classroom
 from cardlab.server import rooms
 from cardlab.server.authentication import SiteHandler, browser_of
+from cardlab.server.jupyter.shared import SharingExecutor, is_shared, version_of
 from cardlab.server.jupyter.site import HOME, NOTEBOOKS, prepare
 from cardlab.server.open_pages import PageSocket
 
@@ -135,7 +135,7 @@ class Leave(OwnKernel):
 class Run(OwnKernel, ExecutionRequestHandler):  # type: ignore[misc]
     """Runs a page's cells, once, and stops when the reader leaves."""
 
-    _executor = None
+    _executor: SharingExecutor | None = None
     _running: asyncio.Task[None] | None = None
 
     @property
@@ -147,15 +147,42 @@ class Run(OwnKernel, ExecutionRequestHandler):  # type: ignore[misc]
         return super().log if is_reading else _SILENT
 
     def on_message(self, message: str | bytes) -> None:
-        if self._running is None:
+        if self._running is None and self._kernel_id in self._execution_data:
             self._running = asyncio.create_task(self._run())
         else:
             self.close()
 
     async def _run(self) -> None:
-        order = {"action": "execute", "payload": {"kernel_id": self._kernel_id}}
-        with suppress(WebSocketClosedError, HTTPError, RuntimeError):
-            await super().on_message(json.dumps(order))
+        try:
+            await self._run_cells(self._execution_data.pop(self._kernel_id))
+        except WebSocketClosedError:
+            pass
+        except Exception:  # such as a kernel that has died
+            self.log.exception("%s could not be run to its end.", self.visit.page)
+            self.close()
+
+    async def _run_cells(self, page: dict[str, Any]) -> None:
+        cells, results = page["nb"].cells, None
+        if any(map(is_shared, cells)):
+            version = await asyncio.to_thread(version_of, cells, Path(self.kernel_manager.root_dir))
+            results = self.kernel_manager.shared_results(self.visit.page, version)
+        self._executor = executor = SharingExecutor(
+            page["nb"],
+            results,
+            self,
+            km=self.kernel_manager.get_kernel(self._kernel_id),
+            config=page["config"],
+            show_tracebacks=page["show_tracebacks"],
+        )
+        await executor.async_start_new_kernel_client()
+        for place, cell in enumerate(cells):
+            outputs = await executor.outputs_of(place) if cell.cell_type == "code" else []
+            if is_last := place + 1 == len(cells):
+                await executor.load_names()  # a click may need them
+            if cell.cell_type == "code" or is_last:
+                done = {"cell_index": place, "total_cell": len(cells)}
+                payload = {"output_cell": {"outputs": outputs}, **done}
+                await self.write_message({"action": "execution_result", "payload": payload})
 
     def on_close(self) -> None:
         self.visit.loading = False

@@ -18,6 +18,7 @@ from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from cardlab.core.children import ONE_THREAD
 from cardlab.server.authentication import Browser
 from cardlab.server.jupyter import forks
+from cardlab.server.jupyter.shared import SharedResults
 from cardlab.server.jupyter.site import LIGHT_PAGES
 
 # Where kernels cannot be forked, what a spare one imports while it waits, by kind of page.
@@ -64,24 +65,25 @@ class Kernels(AsyncMappingKernelManager):
         self.context.set(zmq.MAX_SOCKETS, 1000 + 25 * self.visitors)
         self.visits: dict[str, Visit] = {}
         self._arriving = 0
+        self._shared: dict[str, SharedResults] = {}
         self._spares: dict[str, list[str]] = {kind: [] for kind in WARM_UP}
         self._last_arrival = float("-inf")
-        self._stock = forks.Stock(self.connection_dir) if forks.CAN_FORK else None
+        self._fork_server = forks.ForkServer(self.connection_dir) if forks.CAN_FORK else None
 
     def pre_start_kernel(self, kernel_name: str | None, kwargs: Any) -> Any:
         manager, name, kernel_id = super().pre_start_kernel(kernel_name, kwargs)
-        if self._stock:
+        if self._fork_server:
             spec = manager.kernel_spec
-            manager.provisioner = forks.Forking(
+            manager.provisioner = forks.ForkProvisioner(
                 kernel_id=kernel_id, kernel_spec=spec, parent=manager
             )
-            manager.provisioner.stock = self._stock
+            manager.provisioner.fork_server = self._fork_server
         return manager, name, kernel_id
 
     async def shutdown_all(self, now: bool = False) -> None:  # type: ignore[override]
         await super().shutdown_all(now=now)
-        if self._stock:
-            self._stock.close()
+        if self._fork_server:
+            self._fork_server.close()
 
     async def start_kernel(self, *, env: dict[str, str], **_: Any) -> str:  # type: ignore[override]
         if len(self.visits) + self._arriving >= self.visitors:
@@ -117,9 +119,9 @@ class Kernels(AsyncMappingKernelManager):
                     await self.end(kernel_id)
 
     async def keep_spares(self) -> None:
-        if self._stock and self.spare:
-            self._stock.warm()  # it stands in for any number of them
-        while not self._stock:
+        if self._fork_server and self.spare:
+            self._fork_server.warm()  # it makes spare kernels needless
+        while not self._fork_server:
             for kind, spares in self._spares.items():
                 if len(spares) < self.spare and not self._is_loading():
                     kernel_id = await self._launch(dict(os.environ))
@@ -131,6 +133,12 @@ class Kernels(AsyncMappingKernelManager):
         """A page that is still loading gets the processor first, for a while."""
         since = time.monotonic() - self._last_arrival
         return since < 2 or (since < 15 and any(visit.loading for visit in self.visits.values()))
+
+    def shared_results(self, lesson: str, version: str) -> SharedResults:
+        """Only the latest version of each lesson is kept."""
+        if lesson not in self._shared or self._shared[lesson].version != version:
+            self._shared[lesson] = SharedResults(lesson, version, self.connection_dir)
+        return self._shared[lesson]
 
     def sockets(self, kernel_id: str) -> int:
         return int(self._kernel_connections.get(kernel_id, 0))

@@ -1,160 +1,145 @@
-"""Seeded results that the kernels of one `cardlab serve` work out once between them.
+"""Cells tagged `shared`, which the first reader's kernel runs for every reader of a lesson.
 
-A result is filed under the whole of its call: the plain data, cardlab's own objects, and the code
-of a lesson's bots and games with all that they refer to. A call with anything else in it is worked
-out each time. The folder lasts no longer than the process that imported this release.
+A cell's result is its outputs, which the server keeps, and the names that it assigns, which
+shared_names.py writes to a file. Its key is the lesson's version and the cell's place. Nothing
+outlives the server.
 """
 
-import builtins
-import dis
-import fcntl
-import hashlib
-import io
+import asyncio
+import logging
 import os
-import pickle
-from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import wraps
+from ast import literal_eval
+from collections import defaultdict
 from pathlib import Path
-from types import BuiltinFunctionType, CodeType, FunctionType, ModuleType
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
+from uuid import uuid4
 
-import cloudpickle
+from nbclient.exceptions import CellExecutionError
+from voila.execute import VoilaExecutor, strip_code_cell_warnings
 
-import cardlab
-from cardlab.core.game import Game
-from cardlab.experiments.results import Origin
+from cardlab.catalogue import FILES_VARIABLE
+from cardlab.course.outline import digest
 
-CALLS = ("compare", "explore", "report", "review", "simulate", "solve", "sweep")
-MAX_RESULTS = 500
-MAX_BYTES = 5_000_000  # of one result
-_PURE = {"builtins", "collections", "copyreg", "fractions", "itertools", "math", "numpy"}
-_OUR_PURE = ("core.", "games.", "kit.", "classics.", "search.", "play.match")
-_OUTWARD = {"open", "print", "input", "eval", "exec", "globals", "__import__"}
-_DERIVED = {"_abc_impl", "__signature__", "__slotnames__"}  # from the rest of a class
+TAG = "shared"
+_log = logging.getLogger(__name__)
 
 
-def share(folder: Path) -> None:
-    for name in CALLS:
-        setattr(cardlab, name, shared(getattr(cardlab, name), folder))
+def is_shared(cell: Any) -> bool:
+    return TAG in cell.metadata.get("tags", ()) and bool(cell.source.strip())
 
 
-def shared(function: Callable[..., Any], folder: Path) -> Callable[..., Any]:
-    @wraps(function)
-    def sharing(*given: Any, **named: Any) -> Any:
-        call = function.__name__, given, named
+def version_of(cells: list[Any], folder: Path) -> str:
+    """A digest of a lesson's code, of the files beside it, and of those given with `--game`."""
+    games = [Path(path) for path in os.environ.get(FILES_VARIABLE, "").split(os.pathsep) if path]
+    files = [_file_version(path) for path in sorted(folder.iterdir()) + games if _is_input(path)]
+    return digest([(cell.cell_type, cell.source, is_shared(cell)) for cell in cells], files)
+
+
+def _is_input(path: Path) -> bool:
+    is_ours = path.suffix == ".ipynb" or path.name.startswith((".", "cardlab.sqlite"))
+    return not is_ours and not path.is_dir()
+
+
+def _file_version(path: Path) -> tuple[object, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return (str(path),)
+    return str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+class Result(NamedTuple):
+    outputs: list[Any]
+    names_file: str
+
+
+class SharedResults:
+    """Those of one version of one lesson, by the cell's place. None is a cell that was refused."""
+
+    def __init__(self, name: str, version: str, private_folder: str) -> None:
+        self.name, self.version = name, version
+        self.cells: dict[int, Result | None] = {}
+        self.locks: defaultdict[int, asyncio.Lock] = defaultdict(asyncio.Lock)
+        # It is deleted when neither the server nor a page that is loading refers to this version.
+        self.folder = TemporaryDirectory(dir=private_folder, ignore_cleanup_errors=True)
+
+
+class SharingExecutor(VoilaExecutor):  # type: ignore[misc]
+    """Runs one reader's cells in order, taking what it can from `results`.
+
+    Once a cell fails or is refused, this kernel may differ from the others, so it shares no more.
+    """
+
+    def __init__(
+        self, notebook: Any, results: SharedResults | None, handler: Any, **options: Any
+    ) -> None:
+        super().__init__(notebook, record_timing=False, **options)
+        self._results, self._handler = results, handler
+        self._unloaded: dict[int, str] = {}  # the files of names that the kernel still lacks
+        self._is_live = False
+
+    async def outputs_of(self, place: int) -> list[Any]:
+        results = self._results
+        if results and is_shared(self.nb.cells[place]):
+            async with results.locks[place]:  # the others wait here while the first runs it
+                if place not in results.cells:
+                    return await self._run_for_all(place, results)
+            if result := results.cells[place]:
+                self._unloaded[place] = result.names_file
+                return result.outputs
+            self._results = None
+        await self.load_names()
+        return await self._run(place)
+
+    async def load_names(self) -> None:
+        """Give the kernel the names of the cells that it skipped, or else run them after all."""
+        skipped, self._unloaded = self._unloaded, {}
+        if skipped and await self._call(f"load({list(skipped.values())!r})"):
+            self._results = None
+            for place in skipped:
+                await self._run(place)
+
+    async def _run_for_all(self, place: int, results: SharedResults) -> list[Any]:
+        await self.load_names()
+        file = str(Path(results.folder.name, uuid4().hex))
+        await self._call(f"record_next_cell({file!r})")
+        self._is_live = False
+        outputs = await self._run(place)
+        refusal = await self._call("refusal()")
+        if self._is_live:
+            refusal = "It makes or changes a widget, or a display that can be updated."
+        if self._results and refusal:
+            first_line = self.nb.cells[place].source.strip().splitlines()[0]
+            words = "%s is not shared from the cell %r on. %s"
+            _log.warning(words, results.name, first_line, refusal)
+            self._results = results.cells[place] = None
+        elif self._results:
+            results.cells[place] = Result(outputs, file)
+        return outputs
+
+    async def _run(self, place: int) -> list[Any]:
+        cell = self.nb.cells[place]
         try:
-            key, own, remembered = _describe(call)
-            if not (folder / key).exists() and len([*folder.iterdir()]) >= MAX_RESULTS:
-                raise OSError("The folder is full.")
-            file = (folder / key).open("a+b")
-        except Exception:
-            file = None
-        if file is None:
-            return function(*given, **named)
-        with file:
-            fcntl.flock(file, fcntl.LOCK_EX)  # the others wait here while the first works it out
-            with suppress(Exception):  # it is empty, or its writer was killed half way
-                return _unpack((folder / key).read_bytes(), own)
-            result = function(*given, **named)
-            with suppress(Exception):
-                packed = _pack(result, own)
-                # A bot that takes notes must really play, or its lesson would find none.
-                if len(packed) <= MAX_BYTES and _describe(call)[2] == remembered:
-                    (folder / key).write_bytes(packed)
-            return result
+            await self.execute_cell(cell, None, place, store_history=False)
+        except CellExecutionError:
+            self._results = None
+            self._handler.log.exception("Error at server while executing cell: %r", cell)
+            if self.should_strip_error():
+                self.strip_code_cell_errors(strip_code_cell_warnings(cell))
+        return list(cell.outputs)
 
-    return sharing
+    async def _call(self, call: str) -> str:
+        """Call a function of shared_names.py in the kernel. Returns what went wrong, if anything."""
+        code = f"__import__('importlib').import_module('{__package__}.shared_names').{call}"
+        request = self.kc.execute("", silent=True, user_expressions={"call": code})
+        reply = await self.async_wait_for_reply(request)
+        answer = reply["content"].get("user_expressions", {}).get("call", {})
+        if answer.get("status") != "ok":
+            return str(answer.get("evalue") or "The kernel did not answer.")
+        return str(literal_eval(answer["data"]["text/plain"]) or "")
 
-
-def _pack(result: Any, own: list[Any]) -> bytes:
-    """The lesson's code goes by its place, for a copy of a game's class would be another game."""
-    places = {id(code): place for place, code in enumerate(own)}
-
-    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
-        def persistent_id(self, thing: Any) -> int | None:
-            return places.get(id(thing))
-
-        def reducer_override(self, thing: Any) -> Any:
-            if isinstance(thing, Origin):  # which would pack its games by itself
-                return Origin, tuple(vars(thing).values())
-            return super().reducer_override(thing)
-
-    Packer(packed := io.BytesIO()).dump(result)
-    return packed.getvalue()
-
-
-def _unpack(packed: bytes, own: list[Any]) -> Any:
-    class Unpacker(pickle.Unpickler):
-        def persistent_load(self, place: int) -> Any:
-            return own[place]
-
-    return Unpacker(io.BytesIO(packed)).load()
-
-
-def _describe(call: Any) -> tuple[str, list[Any], bytes]:
-    """The call's key, the lesson's own code in it, and what that code remembers."""
-    describer = _Describer(whole := io.BytesIO())
-    describer.dump(call)
-    _Describer(notes := io.BytesIO()).dump(describer.own)
-    return hashlib.sha256(whole.getvalue()).hexdigest(), describer.own, notes.getvalue()
-
-
-class _Describer(pickle.Pickler):
-    """Refuses whatever could give another result tomorrow, or to another visitor."""
-
-    def __init__(self, file: io.BytesIO) -> None:
-        super().__init__(file)
-        self.own: list[Any] = []
-
-    def persistent_id(self, thing: Any) -> None:
-        if isinstance(thing, str) and os.path.isfile(thing):  # noqa: PTH113 (takes any text)
-            raise pickle.PicklingError
-
-    def reducer_override(self, thing: Any) -> Any:
-        if isinstance(thing, FunctionType) and thing.__module__ == "__main__":
-            self.own.append(thing)
-            return list, (), _whole(thing)  # as its state, since a function may refer to itself
-        if _is_a_lessons_game(thing):
-            self.own.append(thing)
-            written = {name: x for name, x in vars(thing).items() if name not in _DERIVED}
-            return list, (), (thing.__qualname__, thing.__bases__, written)
-        if isinstance(thing, CodeType):  # less its file's name, which each kernel has its own of
-            parts = thing.co_code, thing.co_consts, thing.co_names, thing.co_varnames
-            counts = thing.co_argcount, thing.co_kwonlyargcount, thing.co_flags
-            return tuple, ((*parts, *counts, thing.co_exceptiontable),)
-        if isinstance(thing, ModuleType) and thing.__name__ in ("math", "itertools"):
-            return str, (thing.__name__,)
-        is_code = isinstance(thing, type | FunctionType | BuiltinFunctionType)
-        if isinstance(thing, Iterator) or not _is_pure(thing if is_code else type(thing)):
-            raise pickle.PicklingError
-        return NotImplemented
-
-
-def _is_a_lessons_game(code: Any) -> bool:
-    return isinstance(code, type) and issubclass(code, Game) and code.__module__ == "__main__"
-
-
-def _is_pure(code: Any) -> bool:
-    """Other code is pickled by its name, which says what it does only if nobody edits it."""
-    package, _, within = str(code.__module__).partition(".")
-    is_known = package in _PURE or (package == "cardlab" and within.startswith(_OUR_PURE))
-    return (is_known and code.__name__ not in _OUTWARD) or _is_a_lessons_game(code)
-
-
-def _whole(bot: FunctionType) -> tuple[Any, ...]:
-    known = vars(builtins) | bot.__globals__
-    used = [(name, known[name]) for name in _globals_in(bot.__code__)]
-    enclosed = [cell.cell_contents for cell in bot.__closure__ or ()]
-    defaults = bot.__defaults__, bot.__kwdefaults__
-    return bot.__name__, bot.__qualname__, bot.__code__, used, enclosed, defaults, vars(bot)
-
-
-def _globals_in(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname in ("IMPORT_NAME", "STORE_GLOBAL", "DELETE_GLOBAL"):
-            raise pickle.PicklingError
-        if step.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield step.argval
-        elif isinstance(step.argval, CodeType):
-            yield from _globals_in(step.argval)
+    def process_message(self, msg: Any, cell: Any, cell_index: int) -> Any:
+        has_id = (msg["content"].get("transient") or {}).get("display_id")
+        self._is_live |= bool(has_id or msg["msg_type"].startswith("comm"))
+        return super().process_message(msg, cell, cell_index)

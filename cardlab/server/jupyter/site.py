@@ -72,7 +72,7 @@ def prepare(request: Any, notebook: Any, cwd: str) -> None:
     folder = Path(request.contents_manager.root_dir, within)
     page = _describe(file, folder)
     page["share"] = request.settings.get("cardlab_share", "")
-    # Only `cardlab serve` knows its visitors, and has a page for their work.
+    # Only `cardlab serve` knows its users, and has a page for their work.
     page["stamp"] = getattr(request, "stamp", "")
     page["keeps"] = "place" in page and bool(page["stamp"])
     notebook.metadata["cardlab"] = page  # last, for this takes a copy
