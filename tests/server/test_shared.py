@@ -10,9 +10,11 @@ import nbformat
 import psutil
 import pytest
 from nbformat.v4 import new_code_cell
+from traitlets.config import Config
+from voila.exporter import VoilaExporter
 
 from cardlab.course.lessons import LESSONS
-from cardlab.server.jupyter.site import NOTEBOOKS
+from cardlab.server.jupyter.site import NOTEBOOKS, TEMPLATE, CompiledOnce
 from tests.servers import eventually, is_alive, serve
 from tests.visitor import Visitor
 
@@ -183,6 +185,17 @@ def test_when_the_first_reader_leaves_half_way_the_next_runs_the_cell(server, tm
     cell = f"open({str(started)!r}, 'w').close()\ntime.sleep(n := int(os.environ['QUERY_STRING']))"
     url = server.notebook("import os, time", shared(cell), "print(n)")
     assert printed(asyncio.run(scenario())) == ["0"]
+
+
+def test_a_template_is_compiled_once_for_all_pages():
+    def environment():
+        return VoilaExporter(config=config, template_paths=[str(TEMPLATE)]).environment
+
+    config = Config({"VoilaExporter": {"extra_loaders": [CompiledOnce()]}})
+    environment().get_template("index.html.j2")
+    second = environment()
+    second.compile = lambda *_: pytest.fail("It was compiled again.")
+    second.get_template("index.html.j2")
 
 
 PROBE = """

@@ -22,11 +22,14 @@ from ipykernel.kernelapp import IPKernelApp
 
 import cardlab
 from cardlab import charts
+from cardlab.course.numbers import read_number
 
 _MODULES = """
 cardlab.coach cardlab.course.own_work cardlab.widgets.dashboards cardlab.widgets.exercises
 cardlab.widgets.home cardlab.search.solving ipykernel.debugger IPython.core.completerlib
 IPython.extensions.storemagic nbformat scipy.special cardlab.server.jupyter.shared_names
+IPython.core.debugger IPython.core.logger IPython.core.oinspect faulthandler plotly.io._renderers
+tornado.platform.asyncio tqdm zmq.utils.garbage
 """
 _NICENESS = 4  # the server passes on every click, so it goes first
 
@@ -42,6 +45,7 @@ def warm() -> None:
     lines = charts.styled(go.Figure(go.Scatter(x=results.seed, y=results.score)), "a", "b", "c")
     for chart in (lines, charts.outcomes(results), charts.bars({"a": (2, 1, 3, 9)}, title="a")):
         chart.to_json()
+    read_number("1.5", "%")  # which compiles its patterns
     pd.set_option("display.max_columns", 20)  # as pandas does when it is imported in a kernel
 
 
@@ -71,6 +75,7 @@ def run_kernel(server: socket.socket) -> None:
     np.random.seed()  # Python's own generator does this by itself
     app = IPKernelApp.instance()
     app.initialize(request["arguments"])  # type: ignore[no-untyped-call]
+    app.log.setLevel(app.log_level)  # or it builds, and drops, a record for every message
     ipywidgets.register_comm_target()  # there was no kernel when it was imported
     app.start()  # type: ignore[no-untyped-call]
 
@@ -87,6 +92,7 @@ def main() -> None:
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may write to the server's terminal
     warm()
     gc.freeze()  # or each copy's collector would touch, and so copy, all of this memory
+    gc.set_threshold(20_000)  # loading a lesson makes many objects and little garbage
     with requests:
         server = next_fork(requests)
     run_kernel(server)

@@ -171,10 +171,12 @@ class Run(OwnKernel, ExecutionRequestHandler):  # type: ignore[misc]
             results,
             self,
             km=self.kernel_manager.get_kernel(self._kernel_id),
+            log=self.kernel_manager.log,
             config=page["config"],
             show_tracebacks=page["show_tracebacks"],
         )
         await executor.async_start_new_kernel_client()
+        self.kernel_manager.note_ready(self._kernel_id)
         for place, cell in enumerate(cells):
             outputs = await executor.outputs_of(place) if cell.cell_type == "code" else []
             if is_last := place + 1 == len(cells):

@@ -1,6 +1,7 @@
 """A kernel for each open page: limited in number, warmed ahead of time, ended when left."""
 
 import asyncio
+import logging
 import os
 import time
 from dataclasses import dataclass, field
@@ -62,6 +63,7 @@ class Kernels(AsyncMappingKernelManager):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(**kwargs)  # type: ignore[no-untyped-call]
+        self.log.setLevel(logging.ERROR)  # or it builds, and drops, a record for every message
         self.context.set(zmq.MAX_SOCKETS, 1000 + 25 * self.visitors)
         self.visits: dict[str, Visit] = {}
         self._arriving = 0
@@ -139,6 +141,11 @@ class Kernels(AsyncMappingKernelManager):
         if lesson not in self._shared or self._shared[lesson].version != version:
             self._shared[lesson] = SharedResults(lesson, version, self.connection_dir)
         return self._shared[lesson]
+
+    def note_ready(self, kernel_id: str) -> None:
+        """Jupyter would go on to decode each of its messages, for a culler that we do not use."""
+        self.get_kernel(kernel_id).execution_state = "idle"
+        self.stop_watching_activity(kernel_id)  # type: ignore[no-untyped-call]
 
     def sockets(self, kernel_id: str) -> int:
         return int(self._kernel_connections.get(kernel_id, 0))

@@ -130,7 +130,7 @@ class SharingExecutor(VoilaExecutor):  # type: ignore[misc]
         return list(cell.outputs)
 
     async def _call(self, call: str) -> str:
-        """Call a function of shared_names.py in the kernel. Returns what went wrong, if anything."""
+        """Call a function of shared_names.py in the kernel. Returns its error, if any."""
         code = f"__import__('importlib').import_module('{__package__}.shared_names').{call}"
         request = self.kc.execute("", silent=True, user_expressions={"call": code})
         reply = await self.async_wait_for_reply(request)

@@ -42,7 +42,10 @@ class CompiledOnce(FileSystemLoader, BytecodeCache):
     """Our templates. Voila makes a new Jinja for each page, which would compile them again."""
 
     def __init__(self) -> None:
+        from voila.exporter import VoilaExporter
+
         super().__init__(TEMPLATE)
+        VoilaExporter.extra_loaders.tag(config=True)  # or nbconvert would ignore that setting
 
     def load(self, environment: Any, *how: Any, **more: Any) -> Any:
         environment.bytecode_cache = self
