@@ -2,7 +2,7 @@
 
 python -m benchmarks.classroom [--rows cpu lesson play mixed] [--only today|release]
 
-The release's mixed row takes minutes, so it is run only if --rows names it.
+The cpu row takes two minutes for each. The release's mixed row is run only if --rows names it.
 """
 
 import argparse
@@ -84,7 +84,7 @@ def bare_kernel() -> float:
 
 
 async def cpu_row(server, asked) -> list:
-    """Nobody leaves, since a kernel that has ended takes its count of seconds with it."""
+    """Readers leave between measurements, since a kernel that ends takes its seconds with it."""
     bare = statistics.median(bare_kernel() for _ in range(5))
     print(f"  a bare kernel's imports: {bare:.2f} s of CPU")
     readers = []
@@ -94,6 +94,7 @@ async def cpu_row(server, asked) -> list:
         readers.append(await lesson(server, number))
         spent = await asyncio.to_thread(rest, server) - before
         print(f"  one more reader of lesson {number}: {spent:.2f} s, {spent / bare:.2f} times that")
+        await asyncio.gather(*(reader.leave() for reader in readers[-2:]))
     return errors_of(readers)
 
 

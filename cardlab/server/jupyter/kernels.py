@@ -144,7 +144,7 @@ class Kernels(AsyncMappingKernelManager):
 
     def note_ready(self, kernel_id: str) -> None:
         """Jupyter would go on to decode each of its messages, for a culler that we do not use."""
-        self.get_kernel(kernel_id).execution_state = "idle"
+        self._kernels[kernel_id].execution_state = "idle"
         self.stop_watching_activity(kernel_id)  # type: ignore[no-untyped-call]
 
     def sockets(self, kernel_id: str) -> int:

@@ -7,7 +7,7 @@ import random
 from functools import cache, cached_property
 from pathlib import Path
 from types import FunctionType
-from typing import Any
+from typing import Any, cast
 
 import cloudpickle
 import numpy as np
@@ -47,7 +47,7 @@ class _Recording:
 
     def __init__(self, file: Path) -> None:
         self.file, self.refusal = file, "It was not run."
-        self.shell: Any = get_ipython()
+        self.shell = cast(Any, get_ipython())
         self.shell.events.register("pre_run_cell", self._before)
 
     def _before(self, cell: Any) -> None:
@@ -117,7 +117,7 @@ class _Snapshotter(cloudpickle.Pickler):  # type: ignore[misc]
             raise CardlabError("It uses a widget, which is each reader's own.")
         if isinstance(thing, ExtensionArray):
             return list, (), (str(thing.dtype), list(thing))
-        if caches := _cached_properties(type(thing)):
+        if caches := _cached_properties(thing.__class__):
             kept = {name: x for name, x in vars(thing).items() if name not in caches}
             return list, (), (type(thing), kept)
         return super().reducer_override(thing)
