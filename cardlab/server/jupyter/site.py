@@ -42,7 +42,10 @@ class CompiledOnce(FileSystemLoader, BytecodeCache):
     """Our templates. Voila makes a new Jinja for each page, which would compile them again."""
 
     def __init__(self) -> None:
+        from voila.exporter import VoilaExporter
+
         super().__init__(TEMPLATE)
+        VoilaExporter.extra_loaders.tag(config=True)  # or nbconvert would ignore that setting
 
     def load(self, environment: Any, *how: Any, **more: Any) -> Any:
         environment.bytecode_cache = self
@@ -72,7 +75,7 @@ def prepare(request: Any, notebook: Any, cwd: str) -> None:
     folder = Path(request.contents_manager.root_dir, within)
     page = _describe(file, folder)
     page["share"] = request.settings.get("cardlab_share", "")
-    # Only `cardlab serve` knows its visitors, and has a page for their work.
+    # Only `cardlab serve` knows its users, and has a page for their work.
     page["stamp"] = getattr(request, "stamp", "")
     page["keeps"] = "place" in page and bool(page["stamp"])
     notebook.metadata["cardlab"] = page  # last, for this takes a copy
