@@ -193,3 +193,12 @@ def test_the_code_that_warms_a_spare_kernel_runs():
         names = {}
         exec(code, names)
         assert "cardlab" in names
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere kernels use TCP")
+def test_a_kernel_needs_no_port_that_another_program_could_take_first(tmp_path):
+    with serve(folder=tmp_path) as server:
+        asyncio.run(Visitor(server.notebook("1 + 1")).open())
+        (kernel,) = server.kernels()
+        # ipykernel picks one port by itself, for the output of processes that it forks.
+        assert len([x for x in kernel.net_connections("tcp") if x.status == "LISTEN"]) <= 1

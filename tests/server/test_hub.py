@@ -1,11 +1,12 @@
 import json
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from types import SimpleNamespace
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
+import psutil
 import pytest
 from nbformat.v4 import new_markdown_cell
 
@@ -15,7 +16,7 @@ from cardlab.server.jupyter.lab import copy_lessons
 from tests.servers import eventually, free_port, jupyter_lab, running
 
 RECIPE = (Path(__file__).parents[2] / "binder" / "jupyter_server_config.py").read_text("utf-8")
-RELEASED_RECIPE = "from cardlab.server.jupyter.site import configure; configure(get_config())\n"
+RELEASED_RECIPE = "from cardlab.app.site import configure; configure(get_config())\n"
 ADMINS_VOILA = """
 def greet(request, notebook, cwd):
     notebook.cells[0].source += "\\nprint('the admin' + 's hook')"
@@ -57,7 +58,14 @@ def users_server(home, config, **env):
     env = {"JUPYTER_TOKEN": TOKEN, "JUPYTER_DATA_DIR": str(data), "JUPYTER_PATH": "", **env}
     env["JUPYTER_PREFER_ENV_PATH"] = "0"  # as outside a virtual environment
     with running(command, files, "/user/a/voila/render/{}", env) as server:
-        yield server
+        try:
+            yield server
+        finally:  # Jupyter can hang for good if it is stopped while a page is ending its kernel
+            kernels = psutil.Process(server.process.pid).children()
+            server.kill()
+            for kernel in kernels:
+                with suppress(psutil.NoSuchProcess):
+                    kernel.kill()
 
 
 def fetch(url):

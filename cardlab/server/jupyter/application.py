@@ -11,9 +11,11 @@ from voila.app import Voila
 
 from cardlab.server.hosting import Hosting, is_loopback
 from cardlab.server.jupyter import handlers, site
+from cardlab.server.jupyter.forks import CAN_FORK
 from cardlab.server.jupyter.kernels import Kernels
 
 MAX_MESSAGE_BYTES = 4_000_000
+_LONGEST_FOLDER = 50  # a Unix socket's whole path has 107 bytes at most
 # Windows' registry may call these plain text, which a browser then refuses to use.
 _TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 _EXTENSIONS = [
@@ -54,7 +56,11 @@ def _config(hosting: Hosting) -> Config:
 
 def application(hosting: Hosting, private: str, routes: list[Any], **shared: Any) -> Application:
     """`routes` are the site's own, and `shared` is for their handlers. Kernels use `private`."""
-    voila = _Voila(config=_config(hosting), connection_dir=private)
+    config = _config(hosting)
+    if CAN_FORK and len(private.encode()) < _LONGEST_FOLDER:
+        # A TCP port is chosen before its kernel starts, and can be taken meanwhile.
+        config.KernelManager.transport = "ipc"
+    voila = _Voila(config=config, connection_dir=private)
     voila.initialize([])
     for ending, kind in _TYPES.items():
         mimetypes.add_type(kind, ending)
