@@ -11,12 +11,23 @@ from inspect import isabstract
 from pathlib import Path
 
 from cardlab.classics import Hearts, KuhnPoker, LeducPoker
+from cardlab.classics.hearts import EarlierHearts
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Game
 from cardlab.games import GAMES
 
 FILES_VARIABLE = "CARDLAB_GAMES"  # so that the server's kernels find the same games
 _OURS = GAMES | {kind.name: kind for kind in (KuhnPoker, LeducPoker, Hearts)}
+EARLIER: dict[type[Game], type[Game]] = {Hearts: EarlierHearts}  # for what was stored under them
+
+
+def current(kind: type[Game]) -> type[Game]:
+    """The game under today's rules."""
+    return next((now for now, earlier in EARLIER.items() if kind is earlier), kind)
+
+
+def for_a_new_deal(game: Game) -> Game:
+    return current(type(game))(**game.settings) if type(game) in EARLIER.values() else game
 
 
 def catalogue() -> dict[str, type[Game]]:

@@ -14,7 +14,8 @@ class Hearts(PileGame):
     The 2♣ leads. Follow suit if you can. The highest card of the suit led, with aces high, takes
     the trick and leads the next. No cards are passed.
 
-    A heart cannot be led until one has been played, unless you hold nothing else.
+    A heart cannot be led until one has been played, and neither a heart nor the Q♠ can be played
+    to the first trick, unless you hold nothing else.
 
     A heart costs 1 point and the Q♠ 13. Take all 26, and each of the others is charged 26 instead.
     """
@@ -33,9 +34,14 @@ class Hearts(PileGame):
     def moves(self, table: Any) -> list[Card]:
         hand = sorted(table.hand[table.seat])
         if table.trick:
-            return [card for card in hand if card.suit == table.trick[0].suit] or hand
+            led = table.trick[0]
+            return [card for card in hand if card.suit == led.suit] or self._discards(hand, led)
         allowed = [card for card in hand if card.suit != "H" or table.hearts_broken]
         return [card for card in hand if card is Card("2C")] or allowed or hand
+
+    def _discards(self, hand: list[Card], led: Card) -> list[Card]:
+        """What a seat may play when it cannot follow suit."""
+        return [card for card in hand if led is not Card("2C") or not _cost(card)] or hand
 
     def play(self, table: Any, card: Card) -> None:
         table.trick.take(card)
@@ -52,6 +58,22 @@ class Hearts(PileGame):
     @property
     def bots(self) -> dict[str, Bot]:
         return {**super().bots, "simple": duck}
+
+
+class EarlierHearts(Hearts):
+    """Hearts as cardlab first had it, which let a heart or the Q♠ be played to the first trick.
+
+    This game was saved under those rules. A new deal has today's.
+    """
+
+    name, title, blurb = Hearts.name, Hearts.title, Hearts.blurb
+
+    @property
+    def rules(self) -> tuple[str, ...]:
+        return (*Hearts().rules, *super().rules)
+
+    def _discards(self, hand: list[Card], led: Card) -> list[Card]:
+        return hand
 
 
 def duck(view: Any, rng: Random) -> Card:

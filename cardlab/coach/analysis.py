@@ -73,7 +73,7 @@ class Analysis(Work):
 
     def _work(self, budget: int | None, seed: int) -> Iterator[None]:
         valuation, evaluator = yield from choose_valuation(self.view, self._later, budget, seed)
-        self._reasons = Reasons(self.view, evaluator, self._later.is_usual(budget))
+        self._reasons = Reasons(self.view, evaluator, valuation.decisive)
         self._valuation = valuation
         yield from valuation.work()
         rows = []
@@ -90,10 +90,11 @@ class Analysis(Work):
             twins.setdefault(valuation.alike(move), []).append(move)
         for move in ranked:
             value, gap = valuation.value(move), valuation.gap(move)
+            exact = valuation.is_exact(move)
             # The best move is explained against the runner-up, and the others against the best.
             versus = next((other for other in ranked[:2] if other != move), None)
             apart = gap if move != ranked[0] or versus is None else valuation.gap(versus)
             for twin in sorted(twins.get(move, [move]), key=lambda twin: twin != move):
                 why = self._reasons.listed(twin, versus, apart, move == ranked[0], settled)
                 why = why or valuation.evidence(move, versus)
-                yield MoveValue(twin, *value[:3], value.n, valuation.exact, why, *gap[:3])
+                yield MoveValue(twin, *value[:3], value.n, exact, why, *gap[:3])

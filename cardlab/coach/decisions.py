@@ -89,8 +89,8 @@ class Review(Work):
     def _find(self, view: View, move: Move) -> Generator[None, None, Finding]:
         valuation, evaluator = yield from self._valuation(view, move)
         yield
-        if self._usual or valuation.exact:
-            reasons = Reasons(view, evaluator, self._usual)
+        if self._usual or valuation.is_exact(valuation.alike(move)):
+            reasons = Reasons(view, evaluator, valuation.decisive)
             return (yield from by_valuation(valuation, reasons, move, self._choices))
         return (
             yield from by_duel(view, move, self._later, self._budget, self._seed, self._choices)
@@ -102,7 +102,7 @@ class Review(Work):
             return float(view.game.worth(view.outcome, self.seat))
         if view.to_move == self.seat:
             valuation, _ = yield from self._valuation(view)
-            if self._usual or valuation.exact:
+            if self._usual or any(map(valuation.is_exact, valuation.ranked()[:1])):
                 yield from valuation.work()
                 return valuation.value(valuation.ranked()[0]).value
         elif self._usual and (evaluator := self._later.evaluator(view, None, self._seed)):

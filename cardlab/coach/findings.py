@@ -77,7 +77,8 @@ def by_valuation(
     rival = next((other for other in (best, *rest, *view.moves()) if other != made), None)
     versus = rival if rival in (best, *rest) and rival != move else None
     ahead = valuation.gap(versus, decisions) if versus is not None and move == best else gap
-    why = reasons.case(made, versus, ahead) or valuation.evidence(move, versus)
+    beaten = versus if move == best else None
+    why = reasons.case(made, beaten, ahead) or valuation.evidence(move, beaten)
     lead = Estimate(0.0, 0.0, -ahead.low if move == best else gap.high, gap.n)
     sound = move == best or gap.high <= 0 or (gap.value > -SAME and gap.n == top.n)
     return Finding(top, top.value, rival, lead, sound, why, top.n, valuation.later_play)
@@ -105,9 +106,8 @@ def by_duel(
         if lead.value <= 0 or (share >= 1 and duel.lead(rival, move, SUSPECT).low <= 0):
             break
     best, other = (rival, move) if lead.value > 0 else (move, rival)
-    why = view.why(made if best == move else best, other) or sampled_reason(
-        duel.results, view, best, other
-    )
+    why = Reasons(view).case(made if best == move else best, other, lead)
+    why = why or sampled_reason(duel.results, view, best, other)
     sound = rival is None or move == plausible[0] or duel.lead(move, rival, SUSPECT).low > 0
     if rival is None:  # a move is not forced while another of equal worth is legal
         rival = next((other for other in view.moves() if other != made), None)

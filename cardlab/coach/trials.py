@@ -9,6 +9,7 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.evaluator import Evaluator
 from cardlab.core.game import Bot, Game, random_bot
+from cardlab.core.hooks import Certain
 from cardlab.core.state import Exact, Move, State, View
 from cardlab.search.playouts import LONGEST_GAME, check_count, choices, endless
 from cardlab.stats.estimate import Estimate
@@ -53,9 +54,12 @@ class LaterPlay:
         return budget is None and not self._chosen
 
     def evaluator(self, view: View, budget: int | None, seed: int) -> Evaluator | None:
-        """The game's evaluator, or None. A user's subclass gets none, as its rules may differ."""
-        make, ours = view.game.aids.evaluator, type(view.game).__module__.startswith("cardlab.")
-        return make(view, seed) if make and ours and self.is_usual(budget) else None
+        make = view.game.aids.evaluator
+        return make(view, seed) if make and self.is_usual(budget) else None
+
+    def certain(self, view: View) -> Certain | None:
+        """The moves that keep a certain win. None if a bot was chosen, since it may miss it."""
+        return None if self._chosen else view.game.aids.certain(view)
 
     def exact(self, view: View) -> Exact | None:
         """The game's exact values. None if a bot was chosen, since they assume their own play."""

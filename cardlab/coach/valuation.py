@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Sequence
+from math import inf
 from statistics import fmean
 
-from cardlab.coach.reasons import exact_reason, sampled_reason
+from cardlab.coach.reasons import estimated_reason, exact_reason, sampled_reason
 from cardlab.coach.solved import mixed_reason, solved_values, solver_of
 from cardlab.coach.trials import LaterPlay, Trials
 from cardlab.core.evaluator import Evaluator
+from cardlab.core.hooks import Certain
 from cardlab.core.state import Exact, Move, View
 from cardlab.search.playouts import choices
 from cardlab.stats.estimate import LEVEL, Estimate, level_among
@@ -20,7 +22,6 @@ SAME = 1e-9  # equal sums can differ in their last digits
 class Valuation(ABC):
     """Values for a view's moves. Moves that `alike` maps to the same move share one value."""
 
-    exact = False
     later_play: str
     progress: float = 0.0
 
@@ -29,6 +30,13 @@ class Valuation(ABC):
 
     def alike(self, move: Move) -> Move:
         return alike(self.view, move)
+
+    def is_exact(self, move: Move) -> bool:
+        return False
+
+    def decisive(self, move: Move) -> str | None:
+        """A reason for the move that leaves nothing else to say."""
+        return None
 
     def work(self) -> Iterator[None]:
         return iter(())
@@ -56,13 +64,14 @@ class Valuation(ABC):
 class Enumerated(Valuation):
     """Exact values, which the game works out itself."""
 
-    exact = True
-
     def __init__(self, view: View, found: Exact) -> None:
         super().__init__(view)
         self.found, self.later_play = found, found.later_play
         moves = filter(found.values.__contains__, dict.fromkeys([*choices(view), *view.moves()]))
         self._ranked = sorted(moves, key=lambda move: -better(self.measure) * found.values[move])
+
+    def is_exact(self, move: Move) -> bool:
+        return True
 
     def ranked(self) -> list[Move]:
         return self._ranked
@@ -131,10 +140,13 @@ class PlayedOut(Valuation):
         if move == (best := trials.ranked()[0]):
             return Estimate.exactly(0.0)
         # The best of many is partly the luckiest, so its leads must clear a higher bar.
-        return trials.lead(best, move, level_among((len(trials.results) - 1) * decisions))
+        found = trials.lead(best, move, level_among((len(trials.results) - 1) * decisions))
+        return found._replace(value=max(0.0, found.value), high=max(0.0, found.high))
 
     def evidence(self, move: Move, versus: Move | None) -> str:
-        return sampled_reason(self._trials.results, self.view, move, versus)
+        ranked = self.ranked()
+        ahead = versus is None or ranked.index(move) < ranked.index(versus)
+        return sampled_reason(self._trials.results, self.view, move, versus, ahead)
 
 
 class Truncated(Valuation):
@@ -187,7 +199,7 @@ class Truncated(Valuation):
         return found._replace(value=max(0.0, found.value))
 
     def evidence(self, move: Move, versus: Move | None) -> str:
-        return sampled_reason(self._last_look(move), self.view, move, None)
+        return estimated_reason(self.view, self.value, move, versus)
 
     def _last_look(self, move: Move) -> dict[Move, Sequence[float]]:
         return next(look for look in reversed(self._looks) if move in look)
@@ -207,6 +219,53 @@ class Truncated(Valuation):
         return live
 
 
+class Won(Valuation):
+    """Some moves keep a certain win, and have its value exactly. `rest` estimates the others."""
+
+    def __init__(self, sure: Certain, rest: Valuation) -> None:
+        super().__init__(rest.view)
+        self._sure, self._rest = sure, rest
+        self._wins = list(dict.fromkeys(map(self.alike, sure.moves)))
+
+    @property
+    def later_play(self) -> str:  # type: ignore[override]
+        return f"best play where a win is certain, and otherwise {self._rest.later_play}"
+
+    @property
+    def progress(self) -> float:  # type: ignore[override]
+        return self._rest.progress
+
+    def is_exact(self, move: Move) -> bool:
+        return move in self._wins or self._sure.keeps(move)
+
+    def decisive(self, move: Move) -> str | None:
+        return self._sure.words if self.is_exact(move) else None
+
+    def work(self) -> Iterator[None]:
+        return self._rest.work()
+
+    def include(self, move: Move) -> Iterator[None]:
+        return iter(()) if self.is_exact(move) else self._rest.include(move)
+
+    def ranked(self) -> list[Move]:
+        return self._wins + [move for move in self._rest.ranked() if move not in self._wins]
+
+    def value(self, move: Move) -> Estimate:
+        best = float(self._sure.value)
+        if self.is_exact(move):
+            return Estimate.exactly(best)
+        bounds = (-inf, best) if self.measure.higher_is_better else (best, inf)
+        return self._rest.value(move).within(*bounds)
+
+    def gap(self, move: Move, decisions: int = 1) -> Estimate:
+        value = self.value(move)
+        gap, *ends = (abs(self._sure.value - end) for end in value[:3])
+        return Estimate(gap, min(ends), max(ends), value.n)
+
+    def evidence(self, move: Move, versus: Move | None) -> str:
+        return estimated_reason(self.view, self.value, move, versus)
+
+
 def alike(view: View, move: Move) -> Move:
     twin: Move = view.game.aids.alike(view, move)
     return twin
@@ -221,11 +280,19 @@ def choose_valuation(
     if exact and (needs is None or needs in exact.values):
         return Enumerated(view, exact), evaluator
     yield
+    sure = later.certain(view)
+    found = yield from _estimating(view, later, budget, seed, evaluator)
+    return Won(sure, found) if sure else found, evaluator
+
+
+def _estimating(
+    view: View, later: LaterPlay, budget: int | None, seed: int, evaluator: Evaluator | None
+) -> Generator[None, None, Valuation]:
     if evaluator:
-        return Truncated(view, evaluator), evaluator
+        return Truncated(view, evaluator)
     if later.is_usual(budget) and not view.game.aids.evaluator and view.game.players <= 2:
         yield from (solver := solver_of(view.game)).work()
         if found := solver.solution and solved_values(solver.solution, view):
-            return Solved(view, *found), None
+            return Solved(view, *found)
     allowed = later.budget(budget, view.game.aids.seconds)
-    return PlayedOut(Trials(view, later, allowed, seed, "explore")), None
+    return PlayedOut(Trials(view, later, allowed, seed, "explore"))

@@ -28,6 +28,10 @@ def random_bot(view: View, rng: Random) -> Move:
     return move
 
 
+def is_ours(kind: type) -> bool:
+    return kind.__module__.startswith("cardlab.")
+
+
 class Game(GameHooks, ABC):
     """A set of rules with its options fixed. Subclasses declare options with `option`."""
 
@@ -61,6 +65,9 @@ class Game(GameHooks, ABC):
         cls.options = {**cls.options, **own}
         cls.name = vars(cls).get("name", cls.__name__.lower())
         cls.title = vars(cls).get("title", cls.__name__)
+        # Someone else's subclass may have changed any rule.
+        if not (is_ours(cls) or "aids" in vars(cls) or cls.aids == cls.aids.for_other_rules()):
+            cls.aids, cls.grades = cls.aids.for_other_rules(), vars(cls).get("grades", ())
         cls.__signature__ = inspect.Signature(  # type: ignore[attr-defined]
             [
                 inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=spec.default)

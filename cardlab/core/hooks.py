@@ -39,6 +39,18 @@ class Exact(NamedTuple):
     later_play: str
 
 
+class Certain(NamedTuple):
+    """The moves that keep a certain win, quickest first, and that win's value and words.
+
+    `keeps` answers for a legal move that `view.moves()` does not list.
+    """
+
+    moves: Sequence[Hashable]
+    value: float
+    words: str
+    keeps: Callable[[Any], bool] = lambda move: False
+
+
 def _no_scene(view: object, *_: object) -> Scene:
     raise CardlabError(f"{type(view).__name__} needs a method: def draw(self, picked, names).")
 
@@ -57,6 +69,13 @@ class Aids:
     # The later play that a game can afford: its name, the bot, and its cost beside random play.
     affordable: Callable[[Any], tuple[str, Any, float] | None] = lambda game: None
     seconds: float = 1.0  # of whole playouts for a decision, where there is no evaluator
+    certain: Callable[[Any], Certain | None] = lambda view: None
+    # The amounts that `why` speaks of, each the higher the better.
+    merits: Callable[[Any, Any], tuple[float, ...]] = lambda view, move: ()
+
+    def for_other_rules(self) -> "Aids":
+        """These aids, less all that was counted, learned or worded for one set of rules."""
+        return Aids(self.scene, affordable=self.affordable, seconds=self.seconds)
 
 
 class GameHooks:

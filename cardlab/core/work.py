@@ -45,6 +45,22 @@ class Work:
             yield
 
 
+class OutOfWork(Exception):
+    """A search has used up its `Allowance`."""
+
+
+class Allowance:
+    """A limit on a search. It counts steps, so every machine stops at the same place."""
+
+    def __init__(self, steps: int) -> None:
+        self._left = steps
+
+    def spend(self) -> None:
+        self._left -= 1
+        if self._left < 0:
+            raise OutOfWork
+
+
 def at_once(slices: Generator[None, None, T]) -> T:
     """Run a generator to its end, and return what it returns."""
     while True:

@@ -131,7 +131,8 @@ class MatchEnv:
         info: dict[str, Any] = {"illegal": self._refusals > 0 and seat == self._seat}
         if self._ended:
             end = self.match.state.outcome
-            info.update(won=seat in end.winners, score=end.scores[seat], reason=end.reason)
+            # A vector environment gives all its copies' scores the type of the first.
+            info.update(won=seat in end.winners, score=float(end.scores[seat]), reason=end.reason)
         return info
 
     def _show(self) -> None:

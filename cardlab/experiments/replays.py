@@ -7,6 +7,7 @@ from typing import Any, cast
 import pandas as pd
 
 from cardlab.core.errors import CardlabError, quote
+from cardlab.core.state import State
 from cardlab.experiments.playing import GlobalRandom, states
 from cardlab.experiments.results import Origin, Results, origin_of
 from cardlab.experiments.schedules import Matchup
@@ -30,8 +31,21 @@ def replay(results: pd.DataFrame, row: Any = None) -> Match:
         if _fits(matchup, found) and (match := _played_again(origin, matchup, found)):
             match.go_to(0)
             return match
-    raise CardlabError(
-        f"Deal {found['seed']} does not end as this row says when it is played again. Has the bot "
+    raise not_replayed(found["seed"])
+
+
+def ends_as(last: State, row: Mapping[str, Any]) -> bool:
+    """Whether a finished game agrees with all that the row says of it."""
+    assert last.outcome
+    end, seat = last.outcome, int(row.get("seat", 0))
+    found = {"decisions": len(last.steps), "won": seat in end.winners, "reason": end.reason}
+    found |= {"score": float(end.scores[seat]), "payoff": float(end.payoffs[seat])}
+    return all(row.get(name, value) == value for name, value in found.items())
+
+
+def not_replayed(seed: int) -> CardlabError:
+    return CardlabError(
+        f"Deal {seed} does not end as this row says when it is played again. Has the bot "
         "changed since, or does it remember earlier games?"
     )
 
@@ -91,7 +105,4 @@ def _played_again(origin: Origin, matchup: Matchup, row: dict[str, Any]) -> Matc
         return None
     with GlobalRandom().in_use():
         *_, last = states(matchup, seed)
-    score = last.outcome.scores[int(row.get("seat", 0))]
-    if row.get("decisions", len(last.steps)) != len(last.steps) or row.get("score", score) != score:
-        return None
-    return Match(last)
+    return Match(last) if ends_as(last, row) else None

@@ -9,6 +9,7 @@ from hashlib import blake2b
 from numbers import Real
 from typing import Any
 
+from cardlab.core.game import is_ours
 from cardlab.core.state import State
 from cardlab.kit.state import PileState
 
@@ -29,10 +30,6 @@ def differences(record: Mapping[str, Any], state: State) -> list[str]:
     """The parts that are not as they were. One that the rules have gained or lost is none."""
     then = record["check"]
     return [name for name, now in fingerprint(record, state).items() if then.get(name, now) != now]
-
-
-def is_ours(kind: type) -> bool:
-    return kind.__module__.startswith("cardlab.")
 
 
 def _parts(state: State) -> Iterator[tuple[str, object]]:

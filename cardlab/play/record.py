@@ -4,12 +4,12 @@ import json
 from collections.abc import Generator, Mapping
 from typing import Any
 
-from cardlab.catalogue import game_named
+from cardlab.catalogue import EARLIER, current, game_named
 from cardlab.core.cards import MAX_TEXT
 from cardlab.core.chance import check_seed, read_seed
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.files import decoded
-from cardlab.core.game import Game
+from cardlab.core.game import Game, is_ours
 from cardlab.core.state import State
 from cardlab.core.words import listed
 from cardlab.play import fingerprint
@@ -53,7 +53,7 @@ def to_record(state: State) -> dict[str, Any]:
             for _, move, seconds in state.steps
         ],
     }
-    if not fingerprint.is_ours(type(state.game)):
+    if not is_ours(type(state.game)):
         record["check"] = fingerprint.fingerprint(record, state)
     return record
 
@@ -91,11 +91,11 @@ def replaying(record: object, kind: type[Game] | None = None) -> Generator[None,
         position = _field(record, "position", dict, "a set of named values")
     if kind is not None and not hasattr(kind, "options"):
         raise CardlabError(f"game is the class of the game that was saved, not {quote(kind)}.")
-    kind = kind if kind and kind.name == name else game_named(name)
+    kind = current(kind) if kind and kind.name == name else game_named(name)
     is_checked = fingerprint.applies_to(record)
     try:
         seed = read_seed(seed) if isinstance(seed, str) else check_seed(seed)
-        states = yield from _playing(opening(game_from_data(kind, options), seed, position), moves)
+        states = yield from _by_its_rules(kind, options, seed, position, moves)
         if is_checked and (changed := fingerprint.differences(record, states[-1])):
             raise CardlabError(f"The same moves now give another {listed(changed[:3])}.")
     except CardlabError as error:
@@ -106,6 +106,18 @@ def replaying(record: object, kind: type[Game] | None = None) -> Generator[None,
             "Open it with the rules that it was played by."
         ) from None
     return states
+
+
+def _by_its_rules(
+    kind: type[Game], options: dict[str, Any], seed: int, position: Any, moves: list[Any]
+) -> Generator[None, None, list[State]]:
+    """The game's states under today's rules or, if they refuse a move, under its earlier ones."""
+    try:
+        return (yield from _playing(opening(game_from_data(kind, options), seed, position), moves))
+    except CardlabError:
+        if kind not in EARLIER:
+            raise
+        return (yield from _by_its_rules(EARLIER[kind], options, seed, position, moves))
 
 
 def _playing(first: State, moves: list[Any]) -> Generator[None, None, list[State]]:

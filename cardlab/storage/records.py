@@ -27,6 +27,7 @@ class Ending(Part, frozen=True):
     headline: str
     won: bool
     score: Score  # of a solitaire
+    unbeaten: str = ""  # the word for a game that was neither won nor lost
 
 
 class ListedGame(Record, frozen=True):
@@ -234,6 +235,7 @@ class DealResult(Part, frozen=True):
     won: bool
     score: Number
     rivals: list[str]
+    unbeaten: str = ""  # as in Ending
 
 
 class Mark(Record, frozen=True):
@@ -302,6 +304,7 @@ class DashboardRun(Record, frozen=True):
     played: int = 0
     finished: int = 0
     status: str = ""
+    edition: int = 0  # of the rules and bots that played it: see experiments/editions.py
 
 
 class DashboardGames(Record, frozen=True):

@@ -4,6 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from cardlab.catalogue import for_a_new_deal
 from cardlab.core.chance import fresh_seed, read_seed
 from cardlab.core.game import Game
 from cardlab.play import record
@@ -34,7 +35,7 @@ def finding_a_seed(game: Game, grade: str, fresh: Callable[[], int] | None = Non
 
 
 def deal(client: Client, asked: Deal, begin: Begin) -> None:
-    game, seating = client.live.match.game, client.live.seating
+    game, seating = for_a_new_deal(client.live.match.game), client.live.seating
     grade = client.live.grade if asked.grade is None else asked.grade
     if asked.options is not None:
         game = settings.adjusted(game, asked.options, asked.upload)

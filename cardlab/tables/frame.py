@@ -145,14 +145,22 @@ def ending(live: LiveMatch, seats: list[int]) -> dict[str, Any]:
     game, winners = state.game, state.outcome.winners
     called = listed(sorted((names[seat] for seat in winners), key=lambda name: name != "You"))
     verb = won(len(winners), game.players, len(game.team(winners[0]))) if winners else ""
-    if not state.steps and not winners:
-        headline = "This deal is lost before the first move"
-    elif not winners:
-        headline = f"{names[0]} did not win" if game.players == 1 else "Nobody won"
+    ours, unbeaten = any(seat in seats for seat in winners), ""
+    if winners:
+        headline, unbeaten = f"{called} {verb}", "Tied" * (ours and verb != "won")
+    elif state.outcome.reason == "tie":
+        headline, unbeaten = "It is a tie", "Tied"
+    elif game.players > 1:
+        headline = "Nobody won"
+    elif getattr(game, "goal", "win") != "win":
+        headline, unbeaten = f"{names[0]} scored {plain_score(state, 0):g}", "Finished"
+    elif state.steps:
+        headline = f"{names[0]} did not win"
     else:
-        headline = f"{called} {verb}"
+        headline = "This deal is lost before the first move"
     return {
         "headline": headline,
-        "won": verb == "won" and any(seat in seats for seat in winners),
+        "won": verb == "won" and ours,
         "score": plain_score(state, 0) if game.players == 1 else None,
+        **({"unbeaten": unbeaten} if unbeaten else {}),
     }

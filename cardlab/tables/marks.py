@@ -36,7 +36,8 @@ def note_game(store: Store, user: str, listed: ListedGame, live: LiveMatch) -> N
     is_own = listed.alone and listed.counts and listed.seat is None and not listed.place
     if listed.end and listed.moves and is_own and game == type(game)():
         seat, rivals = listed.people[0], sorted(set(live.seating.kinds) - {PERSON})
-        result = DealResult(seat, listed.end.won, plain_score(live.match.line[-1], seat), rivals)
+        score = plain_score(live.match.line[-1], seat)
+        result = DealResult(seat, listed.end.won, score, rivals, listed.end.unbeaten)
         mark = replace(mark, result=result, game=live.saved(), brought=listed.brought)
     if mark != before:
         store.put(f"{deal}/{user}", mark, user)

@@ -4,8 +4,11 @@ import pytest
 
 import cardlab
 from cardlab.classics import Hearts, KuhnPoker, LeducPoker
+from cardlab.classics.hearts import EarlierHearts
+from cardlab.experiments.editions import EDITION, as_played, check_resumable
 from cardlab.testing import check_game
 from cardlab.testing.walks import random_walk
+from tests.widgets.clicks import click
 
 
 def played(state, moves):
@@ -60,6 +63,44 @@ def test_hearts_opens_with_the_two_of_clubs_and_keeps_hearts_back():
     assert list(map(str, Hearts().position(hand=hands, seat=0).moves())) == ["3D"]
     assert len(Hearts().position(hand=hands, seat=0, hearts_broken=True).moves()) == 2
     assert len(Hearts().position(hand="2H 3H / 4D 5D / 6D 7D / 8D 9D", seat=0).moves()) == 2
+
+
+def test_no_point_card_falls_on_the_first_trick_unless_nothing_else_is_held():
+    def answers(hand, led="2C"):
+        state = Hearts().position(hand=f"{led} / {hand} / 6D 7D / 8D 9D", seat=0).play(led)
+        return " ".join(map(str, state.moves()))
+
+    assert answers("QS AH 3D KS") == "3D KS"
+    assert answers("QS AH") == "AH QS"
+    assert answers("QS AH 3D", led="5C") == "AH 3D QS"
+
+
+def with_points_on_the_first_trick():
+    for seed in range(999):
+        match = cardlab.Match(EarlierHearts(), seed)
+        match.play_out("simple")
+        if any(card.suit == "H" or str(card) == "QS" for card in match.moves[:4]):
+            return match
+    raise AssertionError
+
+
+def test_a_game_saved_under_the_earlier_rule_opens_whole_and_the_next_deal_has_the_new():
+    played = with_points_on_the_first_trick()
+    opened = cardlab.Match.from_json(played.to_json())
+    assert (opened.moves, opened.state.outcome) == (played.moves, played.state.outcome)
+    assert cardlab.Match.from_json(opened.to_json()).moves == played.moves
+    assert "saved under those rules" in opened.game.rules[-1]
+    table = cardlab.table(opened)
+    click(table, "deal")
+    assert table.match.game == Hearts()
+
+
+def test_a_stored_run_of_hearts_is_replayed_by_its_own_rules_and_cannot_go_on():
+    assert as_played(Hearts(), ["simple"], 0) == EarlierHearts()
+    assert as_played(Hearts(), ["simple", "expert"], EDITION) == Hearts()
+    check_resumable(Hearts(), ["simple"], EDITION)
+    with pytest.raises(cardlab.CardlabError, match="rules of Hearts have changed"):
+        check_resumable(Hearts(), ["simple"], 0)
 
 
 @pytest.mark.parametrize(

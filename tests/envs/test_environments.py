@@ -178,6 +178,22 @@ def test_vectors_and_copies_work():
     assert twin.match.state == envs.envs[0].unwrapped.match.state
 
 
+def test_a_vector_keeps_a_score_that_is_not_whole():
+    class Halves(cardlab.PileGame):
+        goal, piles = "high score", {"stock": "nobody"}
+
+        def moves(self, table):
+            return ["whole", "half"]
+
+        def play(self, table, move):
+            table.end([1 if move == "whole" else 1.5])
+
+    envs = gymnasium.vector.SyncVectorEnv([lambda: SolitaireEnv(Halves())] * 2)
+    envs.reset(seed=7)
+    actions = [envs.envs[0].actions.index(name) for name in ("whole", "half")]
+    assert envs.step(actions)[-1]["score"].tolist() == [1, 1.5]
+
+
 def test_render_modes_show_the_table(capsys):
     state = cardlab.Merchant().deal(7)
     for mode, picture in {"ansi": repr(state), "svg": state._repr_svg_(), "human": None}.items():

@@ -347,6 +347,31 @@ def test_a_replay_is_of_the_run_whatever_has_changed_since(small):
     assert (table.match.game, table.match.seed) == (small, csv_of(board).seed[1])
 
 
+def test_a_game_that_no_longer_replays_says_so(small, monkeypatch):
+    board = dashboard(small)
+    run(board, 30)
+    monkeypatch.setattr("cardlab.games.merchant.game.simple", small.bots["random"])
+    errors = []
+    for at in range(30):
+        send(board.listing, "watch", id=at)
+        if board.replay.children:
+            (table,) = board.replay.children
+            assert bool(table.match.line[-1].outcome.winners) == csv_of(board).won[at]
+        else:
+            errors.append(board.listing.error)
+    assert errors and all("does not end as this row says" in x for x in errors)
+
+
+@pytest.mark.parametrize(("bot", "shown"), [("master", False), ("simple", True)])
+def test_an_older_run_by_a_bot_that_has_changed_shows_no_game(bot, shown, monkeypatch):
+    monkeypatch.setattr("cardlab.widgets.dashboards.saved.EDITION", 0)
+    board = at(f"?game=strategic-trader&bots={bot}")
+    run(board, 2)
+    send((again := reloaded(board)).listing, "watch", id=0)
+    assert bool(again.replay.children) == shown
+    assert ("master bot has changed" in again.listing.error) != shown
+
+
 def test_replays_that_are_put_away_are_freed(small):
     board = dashboard(small)
     run(board, 3)

@@ -34,8 +34,8 @@ def evaluator(view: View, seed: int) -> Evaluator | None:
     from cardlab.games.deckbuilder.bots.evaluator import DeckBuilderEvaluator
 
     unhurried = view.game.max_turns - view.turn > 5 + view.cards_left // 3
-    known = view.game.has_usual_sizes and unhurried
-    return DeckBuilderEvaluator(view, seed) if known else None
+    trained_on = type(view.game)(max_turns=view.game.max_turns)
+    return DeckBuilderEvaluator(view, seed) if unhurried and view.game == trained_on else None
 
 
 def why(view: View, move: Move, versus: Move | None) -> str:
@@ -56,6 +56,15 @@ def why(view: View, move: Move, versus: Move | None) -> str:
     if len(move.spent) == len(view.hand):
         return f"{reason}; uses up your hand"
     return f"{reason}; the rest of your hand, worth {kept}{against}, {_reach(view, move)}"
+
+
+def merits(view: View, move: Move) -> tuple[float, ...]:
+    hand, lineup = without(view.hand, move.spent), without(view.lineup, [move.card])
+    gain = 2 if move.card in ACES or move.exact else move.card is not None or move.kind == "draw"
+    if move.kind == "draw":
+        return not view.strands(move), gain
+    reach = max([can_pay(hand, card) + can_pay_exactly(hand, card) for card in lineup], default=0)
+    return not view.strands(move), gain, *[value_of(hand), reach] * (move.card is not None)
 
 
 def _effect(view: View, move: Move) -> str:

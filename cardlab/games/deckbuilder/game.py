@@ -14,6 +14,7 @@ from cardlab.core.state import Outcome
 from cardlab.core.words import counted
 from cardlab.games.deckbuilder import advice
 from cardlab.games.deckbuilder.bots import simple
+from cardlab.games.deckbuilder.bots.certain import certain
 from cardlab.games.deckbuilder.bots.encoding import DeckBuilderEncoding
 from cardlab.games.deckbuilder.bots.expert import expert, master
 from cardlab.games.deckbuilder.rules import (
@@ -41,6 +42,8 @@ class DeckBuilder(DeckBuilderRules):
         odds=advice.odds,
         evaluator=advice.evaluator,
         seconds=0.25,
+        certain=certain,
+        merits=advice.merits,
     )
 
     @property

@@ -48,6 +48,14 @@ def why(view: MerchantView, move: object, versus: object) -> str:
     return serving
 
 
+def merits(view: MerchantView, trade: Cards) -> tuple[float, ...]:
+    from cardlab.games.merchant.bots.afterstates import Afterstates, serve_chances
+
+    if not view.to_come:
+        return ()
+    return aces(without(view.shop, trade)), serve_chances(Afterstates.after(view, [trade]))[0]
+
+
 def odds(view: MerchantView) -> dict[str, float]:
     """Who comes next, and which suit their item will make worthless."""
     if view.outcome or not view.to_come:

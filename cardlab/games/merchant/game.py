@@ -36,6 +36,7 @@ class Merchant(MerchantRules):
         advice.odds,
         advice.evaluator,
         seconds=0.4,
+        merits=advice.merits,
     )
 
     @property
@@ -64,7 +65,7 @@ class Merchant(MerchantRules):
     def solve(self, state: MerchantState) -> Hindsight | None:
         if not isinstance(state, MerchantState):
             raise CardlabError("Hindsight needs a state of Merchant, which holds the hidden cards.")
-        return hindsight.winning_line(state)
+        return hindsight.winning_line(state) if type(self) is Merchant else None
 
     def graded_seed(self, grade: str, rng: Random) -> int:
         if grade not in self.grades:

@@ -6,7 +6,7 @@ from math import comb, prod
 
 from cardlab.core.evaluator import Evaluator
 from cardlab.core.words import counted, listed
-from cardlab.games.trader.bots.expert import ranked, results
+from cardlab.games.trader.bots.expert import after_answer, ranked, results
 from cardlab.games.trader.cards import Holdings, TraderCard, worth
 from cardlab.games.trader.moves import AIMS, THROWS, Move
 from cardlab.games.trader.rules import TraderView
@@ -16,10 +16,10 @@ def shortlist(view: TraderView) -> list[Move]:
     return ranked(view)[:6] if view.legal else []
 
 
-def evaluator(view: TraderView, seed: int) -> Evaluator:
-    from cardlab.games.trader.bots.evaluator import TraderEvaluator
+def evaluator(view: TraderView, seed: int) -> Evaluator | None:
+    from cardlab.games.trader.bots.evaluator import TraderEvaluator, is_learned
 
-    return TraderEvaluator(view, seed)
+    return TraderEvaluator(view, seed) if is_learned(view) else None
 
 
 def alike(view: TraderView, move: Move) -> Move:
@@ -35,6 +35,15 @@ def why(view: TraderView, move: Move, versus: Move | None) -> str:
     if versus is None or (other := _effect(view, versus)) == this:
         return this
     return f"{this}; if you {view.describe(versus)} instead, that {other}"
+
+
+def merits(view: TraderView, move: Move) -> tuple[float, ...]:
+    if view.phase == "throw":
+        return ()
+    seat = view.seat or 0
+    tables = (results(view, move) if view.aimed is None else after_answer(view, move)[0])[0]
+    mine, rivals = tables[seat], sum(len(tables[rival].sets) for rival in view.rivals)
+    return len(mine.sets), -rivals, mine.wealth, len(mine.singles), move.verb != "discard"
 
 
 def _effect(view: TraderView, move: Move) -> str:

@@ -10,6 +10,7 @@ from cardlab.core.hooks import Aids
 from cardlab.core.words import counted
 from cardlab.games.trader import advice
 from cardlab.games.trader.bots import simple
+from cardlab.games.trader.bots.certain import certain
 from cardlab.games.trader.bots.encoding import TraderEncoding
 from cardlab.games.trader.bots.expert import expert, master
 from cardlab.games.trader.cards import HAND, PLAYS, Holdings, Pile, TraderCard, less
@@ -31,6 +32,8 @@ class Trader(TraderRules):
         odds=advice.odds,
         evaluator=advice.evaluator,
         alike=advice.alike,
+        certain=certain,
+        merits=advice.merits,
     )
 
     @property

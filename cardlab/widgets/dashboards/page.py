@@ -14,6 +14,7 @@ from cardlab.core.errors import CardlabError, explain
 from cardlab.core.game import Game
 from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Stop, Work
+from cardlab.experiments.editions import as_played, check_resumable
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
@@ -137,6 +138,9 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
 
     def _carry_on(self) -> None:
         if self._run and not (self._run.done or self.setup.running):
+            for scenario in self._run.scenarios.values():
+                game, every = scenario.game, self._run.experiment.method == "report"
+                check_resumable(game, game.bots if every else scenario.bots, self._record.edition)
             if not saved.is_own(self._record):
                 kept = self._record
                 self._key, self._record = saved.new_run(
@@ -270,12 +274,16 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
     def _replay(self, row: dict[str, Any]) -> Iterator[TableWidget | None]:
         """Play the row's game again, and yield its table. A slow bot's game takes many slices."""
         from cardlab.experiments.playing import states
+        from cardlab.experiments.replays import ends_as, not_replayed
         from cardlab.experiments.schedules import seated
 
         assert self._run
         scenario = self._run.scenarios[row["setting"]]
-        game, bots, line = scenario.game, scenario.bots, list[Any]()
+        bots, line = scenario.bots, list[Any]()
+        game = as_played(scenario.game, bots, self._record.edition)
         yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()
+        if not ends_as(line[-1], self._run.row(row["setting"], row["seed"])):
+            raise not_replayed(row["seed"])
         match = Match(line[-1])
         match.go_to(0)
         yield TableWidget(match, bots, seat_names(game.players), compact=True)

@@ -76,6 +76,11 @@ class Run:
             pass
         raise CardlabError("No game has been finished yet.")
 
+    def row(self, setting: str, seed: int) -> dict[str, Any]:
+        """Player 1's result in one game of a plain run."""
+        rows = first_seat(self.results())
+        return dict(rows[(rows["setting"] == setting) & (rows["seed"] == seed)].iloc[0])
+
     def packed(self) -> list[str]:
         return [_packed(runner.whole_deals()) for runner in self._runners]
 

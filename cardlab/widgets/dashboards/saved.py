@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError
+from cardlab.experiments.editions import EDITION
 from cardlab.storage.records import DashboardGames, DashboardRun, DashboardUpload
 from cardlab.storage.store import StoreError, current_user, open_store
 
@@ -73,7 +74,8 @@ def runs() -> dict[str, DashboardRun]:
 def new_run(link: str, title: str, about: str, games: int) -> tuple[str, DashboardRun]:
     with suppress(StoreError):  # the write that follows will say so
         _check_quota(open_store().count(DashboardRun, current_user()), "runs")
-    return secrets.token_hex(8), DashboardRun(link, title, about, games, time.time(), _owner_id())
+    run = DashboardRun(link, title, about, games, time.time(), _owner_id(), edition=EDITION)
+    return secrets.token_hex(8), run
 
 
 def save_run(key: str, run: DashboardRun, games: list[str]) -> None:

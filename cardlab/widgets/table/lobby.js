@@ -232,7 +232,7 @@ function standings(t) {
           "span.soft",
           {},
           person.progress.slice(0, 2).map(told).join(", "),
-          person.end && (person.end.won ? ": finished" : ": lost"),
+          person.end && (person.end.won || person.end.unbeaten ? ": finished" : ": lost"),
         ),
     );
   const ranked = friends(t).toSorted((a, b) => (a.rank ?? 9) - (b.rank ?? 9));

@@ -12,7 +12,6 @@ from cardlab.games.trader.bots.features import TurnFeatures
 from cardlab.games.trader.bots.master import WIDTH, Line, Planner, choose, learned
 from cardlab.games.trader.bots.reasons import Leaf, reason
 from cardlab.games.trader.dealer import TraderState
-from cardlab.games.trader.decks.deck import Deck
 from cardlab.games.trader.moves import AIMS, THROWS, Move
 from cardlab.games.trader.rules import TraderView
 
@@ -21,10 +20,26 @@ LONG_GAME_LOOKS = Look(14, 12), Look(3, 40)  # Wealth has five times as many dec
 ANSWER_LOOKS = Look(5, 8), Look(2, 24)  # each of these plays out a rival's turn
 UNCERTAINTY = Uncertainty(value=0.048, gap=0.022, share=0.25)
 PARTNER_UNCERTAINTY = UNCERTAINTY._replace(value=0.07)
-OTHER_TABLES = 2  # times the uncertainty, with another deck or seats than the network mostly met
+OTHER_TABLES = 2  # times the uncertainty, at the tables that the network met less often
+# The players and targets that `train` plays, and for Wealth the most minutes by players.
+RACES = {"strategic-trader": {(2, 3), (3, 3), (4, 3), (6, 3), (2, 4), (2, 5)}}
+RACES["partner-trader"] = {(4, 5), (6, 5), (4, 7)}
+MINUTES = {2: 15, 3: 8, 5: 8}
+ROUNDS_AHEAD = 15  # the network knows of no last round
 HABITS = 3  # hands from which a rival's answers are worked out, with a Veto and without
 
 Path = tuple[object, ...]  # what has been played since the view
+
+
+def is_learned(view: TraderView) -> bool:
+    """Whether the network was trained on this deck and these options."""
+    game, usual = view.game, type(view.game)()
+    if (game.deck, game.pace, game.turn_seconds) != (usual.deck, usual.pace, usual.turn_seconds):
+        return False
+    if game.last_round is None:
+        return game.seconds - view.elapsed <= 60 * MINUTES.get(game.players, 0)
+    unhurried = game.last_round - view.round >= ROUNDS_AHEAD
+    return unhurried and (game.players, game.sets_to_win) in RACES[game.name]
 
 
 class TraderEvaluator(Evaluator):
@@ -37,7 +52,7 @@ class TraderEvaluator(Evaluator):
         self.looks = LOOKS if game.sets_to_win else LONG_GAME_LOOKS
         if view.turn != view.seat:
             self.looks = ANSWER_LOOKS
-        usual = game.deck == Deck.stand_in() and game.players == type(game)().players
+        usual = game.players == type(game)().players
         uncertainty = PARTNER_UNCERTAINTY if len(game.team(view.seat)) > 1 else UNCERTAINTY
         self.uncertainty = Uncertainty(
             *[part * (1 if usual else OTHER_TABLES) for part in uncertainty]

@@ -6,8 +6,9 @@ It also counts the Vetoes that a rival may hold, tries Tips on sampled cards, an
 
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from cardlab.games.trader.bots.certain import certain
 from cardlab.games.trader.bots.expert import after_answer, plausible, results
 from cardlab.games.trader.bots.features import TurnFeatures
 from cardlab.games.trader.cards import Pile, Tables, less
@@ -16,6 +17,7 @@ from cardlab.games.trader.rules import TraderRules, TraderView
 from cardlab.search.network import Network, load
 
 WIDTH = 4  # plays followed up at the first step; one fewer at the next
+SEARCH = 250  # moves tried for a certain win, for each play followed up
 TIPS = 3  # draws tried for a Tip
 VETO_RATE = 0.7  # how often a rival who can veto is taken to do so
 
@@ -41,7 +43,8 @@ def choose(view: TraderView, rng: Random, network: Network, width: int = WIDTH) 
     if len(view.legal) == 1:
         return view.legal[0]
     values = Planner(view, rng, network).values(width)
-    return max(values, key=values.__getitem__)
+    planned, sure = max(values, key=values.__getitem__), certain(view, SEARCH * width)
+    return cast(Move, sure.moves[0]) if sure and planned not in sure.moves else planned
 
 
 class Planner:

@@ -40,6 +40,10 @@ def why(view: SpeedView, move: object, versus: object) -> str | None:
     return f"your {mine} card matches, for {prize}, and {race}"
 
 
+def merits(view: SpeedView, move: str) -> tuple[float, ...]:
+    return ((move == CLAIM) == (view.seat in view.matching),)
+
+
 def odds(view: SpeedView) -> dict[str, float]:
     """The chances of a match on the next flip. It assumes that a match showing now is won."""
     if view.outcome or len(view.unseen) <= len(view.matching):

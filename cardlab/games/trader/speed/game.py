@@ -29,6 +29,7 @@ class SpeedTrader(SpeedRules):
         odds=advice.odds,
         evaluator=advice.evaluator,
         alike=advice.alike,
+        merits=advice.merits,
     )
 
     @property
