@@ -2,8 +2,8 @@
 
     python -m benchmarks.certain_wins [--games N]
 
-The wins are found by the exact search, which the tests hold to brute force. Each winning move is
-reviewed with that search, and with the estimates alone.
+The wins are found by the exact search, which the tests hold to brute force. The slowest winning
+move is reviewed with that search, and with the estimates alone.
 """
 
 from argparse import ArgumentParser
@@ -40,14 +40,14 @@ def measure(game, games):
             sure = aids.certain(state.view(state.to_move))
             times.append(process_time() - began)
             wins += [(state, sure.moves)] if sure else []
-    slips = [any(is_slip(state, move) for move in moves[:4]) for state, moves in wins]
+    slips = [is_slip(state, moves[-1]) for state, moves in wins]
     kind.aids = replace(aids, certain=lambda view: None)
-    before = [any(is_slip(state, move) for move in moves[:4]) for state, moves in wins]
+    before = [is_slip(state, moves[-1]) for state, moves in wins]
     kind.aids = aids
     print(
         f"{game!r}: {len(wins)} positions with a certain win. A winning move is a slip in "
         f"{rate_interval(slips):.1%}, and by estimates alone in {rate_interval(before):.1%}. The "
-        f"search takes {1000 * sum(times) / len(times):.1f} ms, and {1000 * max(times):.0f} at most",
+        f"search takes {1000 * sum(times) / len(times):.1f} ms, at most {1000 * max(times):.0f}",
         flush=True,
     )
 

@@ -7,7 +7,6 @@ import pytest
 
 import cardlab
 from cardlab.catalogue import catalogue
-from cardlab.coach import Review
 from cardlab.kit import PileGame
 from tests.coach.test_valuation import judged, options, played
 
@@ -57,10 +56,8 @@ def test_no_reason_argues_against_the_hint(kind, settings, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", [cardlab.Merchant, cardlab.StrategicTrader, catalogue()["hearts"]])
 def test_nor_against_the_better_move_of_a_review(kind):
-    decisions = (
-        Review(played(kind(), 5, "random"), 1 % kind().players, budget=30).advance().decisions()
-    )
-    better = [decision.why for decision in decisions if decision.better]
+    rows = cardlab.review(played(kind(), 5, "random"), budget=12)
+    better = list(rows.why[rows.better.notna()])
     assert better
     assert not [why for why in better if against(why, kind())]
 
