@@ -20,6 +20,10 @@ class IllegalMove(CardlabError):
     """The rules refuse a move. The message says why, in the game's words."""
 
 
+class CannotSample(CardlabError):
+    """No deal that fits what a seat has seen was found in time."""
+
+
 def explain(error: BaseException) -> str:
     """An error as a page shows it. One that no user caused is logged in full as well."""
     if isinstance(error, CardlabError):

@@ -120,6 +120,10 @@ class ViewHooks:
         """The moves worth a search's effort, most plausible first."""
         return self.game.aids.shortlist(self)
 
+    def sample_cost(self) -> float:
+        """How many moves take as long as one sample does, where that is worth counting."""
+        return 0.0
+
     def exact(self) -> Exact | None:
         """Every move's value in the game's `measure`, where enumerating takes under a second."""
         return self.game.aids.exact(self)

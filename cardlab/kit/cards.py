@@ -48,6 +48,8 @@ def first_copy(card: Card) -> Card:
 
 def read(cards: object) -> Cards:
     """As `Cards.parse`, but for jokers and copies too."""
+    if type(cards) in (list, tuple, Cards):
+        return Cards([card if type(card) is Card else _card(card) for card in cards])  # type: ignore[attr-defined]
     if isinstance(cards, str) and len(cards) <= MAX_TEXT:
         cards = separated(cards)
     if isinstance(cards, str) or not isinstance(cards, Iterable):

@@ -1,122 +1,222 @@
-"""Moves the cards, tells everyone what they saw, and keeps track of what each seat remembers."""
+"""Runs a game's rules on a scratch table, and writes down what each seat saw."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any, Self
 
-from cardlab.core.cards import Card, Cards, bits, repeated
-from cardlab.core.chance import Oracle, shuffled
-from cardlab.core.errors import CardlabError
-from cardlab.core.events import Event, Seat
-from cardlab.core.words import counted
+from cardlab.core.cards import Card, Cards, repeated
+from cardlab.core.chance import shuffled
+from cardlab.core.errors import CardlabError, quote
+from cardlab.core.events import Event, row
+from cardlab.core.state import Move
+from cardlab.kit import narration
+from cardlab.kit.history import OWN_MOVE, Flow, Layout, Masked, Secret, Turn
+from cardlab.kit.moves import parts, tidy
 from cardlab.kit.pile import Pile
-from cardlab.kit.rules import Outline, Place
+from cardlab.kit.rules import Outline, PileRules, Piles, Place
+from cardlab.kit.tabletop import Tabletop
 
-MOST_NAMED = 6  # an event gives a count in place of a longer list of cards
-
-
-class Flow(NamedTuple):
-    """Cards going from one pile to another, by their places, as an onlooker saw it."""
-
-    source: int
-    target: int
-    cards: tuple[Card, ...]
-    unseen: int
+Run = tuple[Card, ...]  # cards in order
+Route = tuple[Any, ...]  # whether everyone sees cards go, who else does, and the words for it
 
 
 class Dealer:
-    """Moves cards. `memories` has, for each seat and an onlooker, the hidden cards they track.
+    """Plays one turn at a time. It keeps nothing from one to the next, so it can be used again.
 
-    For a solver, a shuffle leaves its cards `loose`: their order is decided only when the rules
-    look, so that a deck of 52 from which two are drawn makes thousands of deals, and not 52!.
+    After `play`, `piles` are as the turn left them, and `secrets` has what only some seats saw.
     """
 
-    def __init__(
-        self,
-        outline: Outline,
-        piles: Iterable[tuple[Card, ...]],
-        memories: Iterable[int],
-        seed: int,
-        shuffles: int,
-        loose: int = 0,
-    ) -> None:
-        self.piles = [Pile(*pile, self) for pile in zip(outline.places, piles, strict=True)]
-        self._places = outline.places
-        self.watchers = [*range(outline.players), None]
-        self.memories, self.seed, self.shuffles = list(memories), seed, shuffles
-        self.events: list[Event] = []
+    def __init__(self, game: PileRules) -> None:
+        self.game, self.outline = game, game._outline
+        places, seats = self.outline.places, range(self.outline.players)
+        self.piles: list[Run] = list(self.outline.boxed)
+        self.seed = self.shuffles = self.number = 0
+        self.seat: int | None = None
         self.flows: list[Flow] = []
-        self.loose = loose
+        self.events: list[Event] = []
+        self.secrets: list[tuple[int, Secret]] = []
+        self.table = Tabletop(game, self.piles, self)
+        self._sights = [Tabletop(game, self.piles, viewer=seat) for seat in seats]
+        self._private = [
+            [at for at, place in enumerate(places) if place[1:] == (seat, "owner")]
+            for seat in seats
+        ]
+        # A card that is taken by name is most often the mover's.
+        self._likeliest = [
+            sorted(range(len(places)), key=lambda at: (places[at].owner != seat, at == 0))
+            for seat in seats
+        ]
+        self._idle = _idle(self.outline, type(self))
+        self._routes: dict[tuple[Any, ...], Route] = {}
 
-    def move(self, cards: Cards, target: Pile, under: bool) -> None:
-        if twice := repeated(cards):
-            raise CardlabError(f"{twice.pretty} cannot be taken twice at once.")
-        sources = [self._pile_of(card) for card in cards]
-        for source in self.piles:
-            if leaving := [c for c, pile in zip(cards, sources, strict=True) if pile is source]:
-                if self.loose & bits(leaving):  # taken by name, from among undecided cards
-                    self.settle(source, len(source))
-                self._witness(leaving, source, target)
-                source._held = tuple([card for card in source._contents if card not in leaving])
-        target._held = (*cards, *target._contents) if under else (*target._contents, *cards)
+    @classmethod
+    def hire(cls, game: PileRules) -> Self:
+        """A dealer that nobody is using. Making one takes longer than many turns."""
+        try:
+            dealer: Self = _idle(game._outline, cls).pop()
+        except IndexError:
+            return cls(game)
+        return dealer
 
-    def mix(self, pile: Pile, which: int) -> None:
-        if type(self.seed) is Oracle and pile._place.seen_by == "nobody":
-            self.loose |= bits(pile._contents)
+    def release(self) -> None:
+        self._idle.append(self)
+
+    def kind_of(self, place: Place) -> type[Pile]:
+        return Pile
+
+    def look(self, at: int, where: int | slice | None) -> None:
+        """The rules are about to read these places of a Watched pile, or else to search it."""
+
+    def moves(self, counts: tuple[Any, ...], seat: int, moves_made: int) -> tuple[Move, ...]:
+        """The legal moves among `piles`. The rules see only what the seat does."""
+        return tidy(self.game.moves(self._sights[seat]._set(counts, seat, moves_made)))
+
+    def play(
+        self, piles: Piles, counts: tuple[Any, ...], seat: int | None, moves_made: int, move: Move
+    ) -> Turn:
+        """Carry out a seat's move, or with no seat the deal."""
+        self.piles[:] = piles
+        self.seat, self.number = seat, 0 if seat is None else moves_made + 1
+        self.flows, self.events, self.secrets = [], [], []
+        flows, events = self.flows, self.events
+        table = self.table._set(counts, seat, moves_made)
+        if seat is None:
+            self.mix(0)
+            returned = self.game.start(table)
         else:
-            pile._held = tuple(shuffled(pile._contents, self.seed, which))
+            returned = self.game.play(table, move)
+            if not (flows and flows[0][2] == (move,)):
+                move = self._announce(piles, seat, move)
+        if returned is not None:
+            _check_silent("start" if seat is None else "play", returned, table)
+        named = table.__dict__
+        if outcome := named["_outcome"]:
+            events.append(narration.ending(self.game, outcome))
+        counts = tuple(
+            [(*named[name]._each,) if each else named[name] for name, each in named["_counters"]]
+        )
+        to_move = None if outcome else named["next_seat"]
+        return row(Turn, (seat, move, (*flows,), (*events,), counts, to_move, outcome))
 
-    def settle(self, pile: Pile, count: int) -> None:
-        """Have the oracle decide which of a pile's loose cards are among its top ones."""
-        assert isinstance(self.seed, Oracle)
-        cards = list(pile._contents)
-        spots = [at for at, card in enumerate(cards) if self.loose >> card.index & 1]
-        while spots and spots[-1] >= len(cards) - count:
-            chosen, top = spots[self.seed.choose(len(spots))], spots.pop()
-            cards[chosen], cards[top] = cards[top], cards[chosen]
-            self.loose &= ~(1 << cards[top].index)
-        pile._held = tuple(cards)
+    def take(self, cards: Run, target: int, under: bool) -> None:
+        piles = self.piles
+        if len(cards) == 1:
+            card = cards[0]
+            for at in self._likeliest[self.seat or 0]:
+                if pile := piles[at]:
+                    rest = [other for other in pile if other is not card]
+                    if len(rest) < len(pile):
+                        return self.shift(at, target, cards, (*rest,), under)
+        wanted = {*cards}
+        if len(wanted) < len(cards) and (twice := repeated(cards)):
+            raise CardlabError(f"{twice.pretty} cannot be taken twice at once.")
+        sources = [at for at, pile in enumerate(piles) if not wanted.isdisjoint(pile)]
+        if strays := wanted.difference(*[piles[at] for at in sources]):
+            raise CardlabError(f"{min(strays).pretty} is not in this game's deck.")
+        for at, held in [(at, {*piles[at]}) for at in sources]:
+            leaving = (*[card for card in cards if card in held],)
+            rest = [card for card in piles[at] if card not in wanted or card not in held]
+            self.shift(at, target, leaving, (*rest,), under)
+        if len(sources) > 1:  # they came a pile at a time, and must lie in the order given
+            rest = [card for card in piles[target] if card not in wanted]
+            self.shift(target, target, cards, (*rest,), under)
+            self.events.pop()
+        return None
 
-    def shuffle(self, pile: Pile) -> None:
+    def draw(self, source: int, target: int, count: int) -> Run:
+        pile = self.piles[source]
+        if drawn := pile[: -count - 1 : -1]:
+            self.shift(source, target, drawn, pile[: -len(drawn)], False)
+        return drawn
+
+    def shuffle(self, at: int) -> None:
         self.shuffles += 1
-        self.mix(pile, self.shuffles)
-        whose, owner = _the(pile._place, 0)
-        self.events.append(Event("shuffle", None, f"The dealer shuffled {whose}.", (owner,)))
+        self.mix(at)
+        self.events.append(narration.shuffling(self.outline.places[at]))
 
-    def _pile_of(self, card: Card) -> Pile:
-        for pile in self.piles:
-            if card in pile._contents:
-                return pile
-        raise CardlabError(f"{card.pretty} is not in this game's deck.")
+    def mix(self, at: int) -> None:
+        self.shift(at, at, self.order(at), (), False)
+        self.events.pop()
 
-    def _witness(self, cards: list[Card], source: Pile, target: Pile) -> None:
-        moved = bits(cards)
-        for number, seat in enumerate(self.watchers):
-            if target._place.shows(seat):
-                self.memories[number] &= ~moved
-            elif source._place.shows(seat):
-                self.memories[number] |= moved
-            elif self.memories[number] and source is not target and len(cards) < len(source):
-                # Any card of the source may be one that left, so none can be placed any more.
-                self.memories[number] &= ~bits(source._contents)
-        self.events.append(_told(cards, source._place, target._place))
-        seen = tuple(cards) if source._place.shows(None) or target._place.shows(None) else ()
-        ends = map(self._places.index, (source._place, target._place))
-        self.flows.append(Flow(next(ends), next(ends), seen, len(cards) - len(seen)))
+    def order(self, at: int) -> Run:
+        """How a pile falls when it is shuffled."""
+        return (*shuffled(self.piles[at], self.seed, self.shuffles),)
+
+    def shift(
+        self, source: int, target: int, cards: Run, rest: Run, under: bool, route: Route = ()
+    ) -> None:
+        """Move cards, which leaves `rest` in the source. Every change to a pile comes this way."""
+        piles, key = self.piles, (source, target, self.seat, under)
+        piles[source] = rest
+        piles[target] = cards + piles[target] if under else piles[target] + cards
+        route = route or self._routes.get(key) or self._route(*key)
+        public, owners, who, template, details = route
+        if public:
+            flow = source, target, cards, 0
+        else:
+            flow = source, target, (), len(cards)
+            for owner in owners:
+                self.secrets.append((owner, row(Secret, (self.number, len(self.flows), cards))))
+        self.flows.append(row(Flow, flow))
+        named = public and len(cards) <= narration.MOST_NAMED
+        what = cards if named else narration.how_many(len(cards))
+        self.events.append(row(Event, ("cards", who, template, (what, *details))))
+
+    def _route(self, source: int, target: int, seat: int | None, under: bool) -> Route:
+        ends = self.outline.places[source], self.outline.places[target]
+        route = *_watchers(*ends), *narration.wording(*ends, seat, bool(under))
+        self._routes[source, target, seat, under] = route
+        return route
+
+    def set_out(self, layout: Layout) -> Turn:
+        """In place of a deal, lay a shuffled deck out in piles. Each is seen only once it lies."""
+        piles, places = self.piles, self.outline.places
+        piles[:] = self.outline.boxed
+        self.seat, self.number, self.flows, self.secrets = None, 0, [], []
+        self.shift(0, 0, self.order(0), (), False, (*_watchers(), None, "", ()))
+        for at in reversed(range(len(places))):
+            if size := layout.sizes[at]:
+                route = *_watchers(places[at]), None, "", ()
+                self.shift(0, at, piles[0][-size:], piles[0][:-size], False, route)
+        events = (Event("position", None, "The cards were set out."),)
+        self.events = []
+        return Turn(None, layout, tuple(self.flows), events, layout.counts, layout.seat, None)
+
+    def private(self, piles: Sequence[Run], seat: int) -> set[Card]:
+        """The cards that only this seat sees."""
+        return {card for at in self._private[seat] for card in piles[at]}
+
+    def _announce(self, before: Piles, seat: int, move: Move) -> Move:
+        """Tell the move, unless the cards do. Returns it as the other seats saw it."""
+        words: Sequence[Card | str | None] = parts(move)
+        named = [word for word in words if type(word) is not str]
+        told = len(named) < len(words)
+        if named:
+            unshown = {*named}.difference(*[flow.cards for flow in self.flows])
+            secret = unshown and unshown & self.private(before, seat)
+            told = told or secret != unshown
+            if secret:
+                self.secrets.append((seat, Secret(self.number, OWN_MOVE, move)))
+                move = words = Masked([None if word in secret else word for word in words])
+        if told:
+            self.events.insert(0, narration.choosing(seat, words))
+        return move
 
 
-def _told(cards: list[Card], source: Place, target: Place) -> Event:
-    public = source.shows(None) or target.shows(None)
-    what = tuple(cards) if public and len(cards) <= MOST_NAMED else counted(len(cards), "card")
-    if source.owner is None and target.owner is not None:
-        return Event("cards", target.owner, f"{{who}} took {{0}} from the {source.words}.", (what,))
-    if target.owner is None and source.owner is not None:
-        return Event("cards", source.owner, f"{{who}} played {{0}} to the {target.words}.", (what,))
-    (start, giver), (end, taker) = _the(source, 1), _the(target, 2)
-    return Event("cards", None, f"{{0}} went from {start} to {end}.", (what, giver, taker))
+@lru_cache(maxsize=64)
+def _idle(outline: Outline, kind: Any) -> list[Any]:
+    return []
 
 
-def _the(place: Place, detail: int) -> tuple[str, Seat | None]:
-    """The words for a pile in an event's template, and the seat that fills them in."""
-    if place.owner is None:
-        return f"the {place.words}", None
-    return f"{{{detail}:own}} {place.words}", Seat(place.owner)
+def _watchers(*places: Place) -> tuple[bool, set[int | None]]:
+    public = any(place.shows(None) for place in places)
+    return public, {place.owner for place in places if place.seen_by == "owner"}
+
+
+def _check_silent(method: str, returned: object, table: Tabletop) -> None:
+    # `return hand.draw(...)` and `return table` are harmless.
+    if not (returned is table or isinstance(returned, Cards)):
+        raise CardlabError(
+            f"{method} returned {quote(returned)}, but it works only by changing the table. "
+            "Set table.next_seat to choose who moves, and call table.end(...) to end the game."
+        )

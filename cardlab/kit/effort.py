@@ -16,9 +16,9 @@ class _TooCostly(BaseException):
     """Stops a bot that is too slow. It is not an Exception, so that no bot catches it."""
 
 
-def count_a_move() -> None:
+def count_moves(count: int) -> None:
     if left := _left.get():
-        left[0] -= 1
+        left[0] -= count
         if left[0] < 0:
             raise _TooCostly
 

@@ -1,12 +1,13 @@
 """The class that a new game extends: its author's rules, with bots, a scene and an encoding."""
 
 import inspect
+from collections.abc import Callable
 from functools import lru_cache
 from random import Random
 from typing import Any, NoReturn
 
 from cardlab.core.encoding import Encoding
-from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.errors import CannotSample, CardlabError, unknown
 from cardlab.core.game import Bot, Game, Measure, random_bot
 from cardlab.core.hooks import Aids
 from cardlab.core.state import Move, Outcome, View
@@ -19,28 +20,41 @@ from cardlab.kit.scene import scene_of
 from cardlab.kit.state import PileState, PileView, opening
 from cardlab.kit.tabletop import Tabletop
 from cardlab.search import flat_monte_carlo, ismcts
+from cardlab.search.playouts import choices
 
 GOALS = {
     "win": Game.measure,
     "high score": Measure("expected score"),
     "low score": Measure("expected score", higher_is_better=False),
 }
+_SAMPLING = 60_000  # moves' worth of time that a bot gives to samples, at most
 _METHODS = {"start": "table", "moves": "table", "play": "table, move", "prompt": "table"}
 _RESERVED = {*dir(PileView), *PileView.__annotations__, *dir(Tabletop), "seats", "next_seat"}
 
 
 def simple(view: View, rng: Random) -> Move:
     """Flat Monte Carlo, with 30 random playouts for a move."""
-    return flat_monte_carlo(view, rng, playouts=30)
+    return _searching(flat_monte_carlo, view, rng, 30)
 
 
 def expert(view: View, rng: Random) -> Move:
     """Information-set Monte Carlo tree search, with 500 playouts for a move."""
-    return ismcts(view, rng, playouts=500)
+    return _searching(ismcts, view, rng, 500)
 
 
 def _glance(view: View, rng: Random) -> Move:
-    return flat_monte_carlo(view, rng, playouts=1)
+    return _searching(flat_monte_carlo, view, rng, 1)
+
+
+def _searching(search: Callable[..., Move], view: View, rng: Random, playouts: int) -> Move:
+    """Search, with fewer playouts where samples are slow, and none where they cannot be had."""
+    if len(moves := choices(view)) == 1:
+        return moves[0]
+    try:
+        affordable = _SAMPLING / max(1.0, view.sample_cost())
+        return search(view, rng, playouts=max(1, int(min(playouts, affordable))))
+    except CannotSample:
+        return random_bot(view, rng)
 
 
 @lru_cache(maxsize=32)

@@ -3,26 +3,32 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from cardlab.core.cards import DECK, Card, separated
 from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.state import Move
-from cardlab.kit.cards import read
-from cardlab.kit.pile import BySeat
+from cardlab.kit.cards import Extra, read
+from cardlab.kit.pile import BySeat, Pile
 
 MAX_LISTED = 10_000
+_CARDS, _WORDS, _FEW = {Card, Extra}, {str, int}, 30
 _BY_TEXT = {str(card): card for card in DECK}
 
 
 class Phrase(tuple[Card | str | int, ...]):
     """A move in several parts. It prints as a player would type it."""
 
-    __slots__ = ()
+    @cached_property
+    def _text(self) -> str:
+        return " ".join(map(str, self))
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Phrase, (tuple(self),)
 
     def __str__(self) -> str:
-        return " ".join(map(str, self))
+        return self._text
 
     def __repr__(self) -> str:
         return f"<{self}>"
@@ -30,15 +36,30 @@ class Phrase(tuple[Card | str | int, ...]):
 
 def tidy(listed: object) -> tuple[Move, ...]:
     """What `moves` returned, as distinct moves in a stable order, each with text of its own."""
+    if type(listed) not in (list, tuple, Pile):
+        listed = _listed(listed)
+    moves: tuple[Move, ...] = (*listed,)  # type: ignore[misc]
+    if len(moves) > MAX_LISTED:
+        raise CardlabError(f"moves can list {MAX_LISTED:,} at most. Split the turn into steps.")
+    kinds = {*map(type, moves)}
+    if kinds <= _CARDS:
+        return moves if len({*moves}) == len(moves) else tuple(dict.fromkeys(moves))
+    if kinds <= _WORDS and len(moves) <= _FEW:
+        return _distinct_words(*moves)
+    return _distinct(*map(_move, moves))
+
+
+def _listed(listed: object) -> Iterable[object]:
     if isinstance(listed, BySeat):
         listed._refuse()
     if isinstance(listed, str) or not isinstance(listed, Iterable):
         raise CardlabError(f"moves must return a list of moves, not {quote(listed)}.")
-    moves = list(map(_move, islice(listed, MAX_LISTED + 1)))
-    if len(moves) > MAX_LISTED:
-        raise CardlabError(f"moves can list {MAX_LISTED:,} at most. Split the turn into steps.")
     if isinstance(listed, set | frozenset):
-        moves.sort(key=str)
+        return sorted(map(_move, listed), key=str)
+    return islice(listed, MAX_LISTED + 1)
+
+
+def _distinct(*moves: Move) -> tuple[Move, ...]:
     by_text: dict[tuple[str, ...], Move] = {}
     for move in moves:
         if by_text.setdefault(spelling(str(move)), move) != move:
@@ -48,10 +69,19 @@ def tidy(listed: object) -> tuple[Move, ...]:
     return tuple(by_text.values())
 
 
-def parts(move: Move) -> list[Card | str]:
+_distinct_words = lru_cache(maxsize=1024)(_distinct)
+
+
+def parts(move: Move) -> tuple[Card | str, ...]:
     """A move's cards and other words, in order."""
-    own = {str(x): x for x in (move if isinstance(move, tuple) else [move]) if isinstance(x, Card)}
-    return [own.get(word) or _BY_TEXT.get(word, word) for word in str(move).split()]
+    return _parts(*move) if isinstance(move, tuple) else _parts(move)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _parts(*given: object) -> tuple[Card | str, ...]:
+    own = {str(part): part for part in given if isinstance(part, Card)}
+    words = " ".join(map(str, given)).split()
+    return tuple([own.get(word) or _BY_TEXT.get(word, word) for word in words])
 
 
 def find(given: object, moves: tuple[Move, ...]) -> Move | None:
@@ -87,8 +117,19 @@ def _others(words: tuple[str, ...]) -> list[str]:
     return [word for word in words if word not in _BY_TEXT]
 
 
+@lru_cache(maxsize=8192, typed=True)
+def _phrase(*found: Card | str | int) -> Phrase | None:
+    return Phrase(found) if all(isinstance(part, Card | str | int) for part in found) else None
+
+
 def _move(move: object) -> Move:
-    if isinstance(move, Card | str | int):
+    if type(move) is tuple:
+        try:
+            if phrase := _phrase(*move):
+                return phrase
+        except TypeError:  # a part that is a list, which is refused below
+            pass
+    if isinstance(move, (Card, str, int)):
         return move
     if isinstance(move, Iterable):
         found = sorted(move, key=str) if isinstance(move, set | frozenset) else list(move)

@@ -8,7 +8,7 @@ from cardlab.core.cards import Card, Cards
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.state import check_seat
 from cardlab.kit.cards import first_copy, read
-from cardlab.kit.rules import Place
+from cardlab.kit.rules import Place, plain
 
 if TYPE_CHECKING:
     from cardlab.kit.dealer import Dealer
@@ -21,88 +21,60 @@ class Misuse(CardlabError, AttributeError, TypeError):
 class Pile(Sequence[Card]):
     """Cards from the bottom up. It reads like a list, and changes by `take`, `draw` and `shuffle`.
 
-    Without a dealer it is as one seat sees it: it cannot change, and may show only its size.
+    It is a window on one of a list of piles. Without a dealer it cannot change.
     """
 
+    __slots__ = ("_all", "_at", "_dealer", "_place")
+
     def __init__(
-        self, place: Place, cards: tuple[Card, ...] | int, dealer: "Dealer | None" = None
+        self, place: Place, piles: Sequence[tuple[Card, ...]], at: int, dealer: "Dealer | None"
     ) -> None:
-        self._place, self._held, self._dealer = place, cards, dealer
+        self._place, self._all, self._at, self._dealer = place, piles, at, dealer
 
     @property
     def top(self) -> Card:
         if not self:
             raise CardlabError(f"{self._place.name} is empty, so it has no top card.")
-        return self._top(1)[0]
+        card: Card = self[-1]
+        return card
 
     def take(self, cards: object, under: bool = False) -> None:
         """Move a card, several cards or a whole pile here, from wherever they lie."""
-        if isinstance(cards, BySeat):
+        dealer = self._dealer or _unchangeable()
+        if type(cards) is Card:
+            dealer.take((cards,), self._at, under)
+        elif type(cards) is BySeat:
             cards._refuse()
-        self._changer.move(read(cards), self, under)
+        else:
+            dealer.take(tuple(cards if type(cards) is Pile else read(cards)), self._at, under)
 
     def draw(self, source: "Pile", count: int = 1) -> Cards:
         """Move cards here from the top of `source`, as many as it has at most, and return them."""
-        if isinstance(source, BySeat):
+        if type(source) is BySeat:  # type: ignore[comparison-overlap]
             source._refuse()
-        if not (isinstance(source, Pile) and isinstance(count, Integral) and count >= 0):
+        whole = type(count) is int or isinstance(count, Integral)
+        if not (Pile in type(source).__mro__ and whole and count >= 0):
             raise CardlabError("draw takes a pile and a count, as in hand.draw(table.stock, 5).")
-        dealer, drawn = self._changer, source._top(count)
-        dealer.move(drawn, self, under=False)
-        return drawn
+        return Cards((self._dealer or _unchangeable()).draw(source._at, self._at, int(count)))
 
     def index(self, card: Any, start: int = 0, stop: int = 999) -> int:
         if card not in self:
             raise CardlabError(f"{quote(card)} is not in {self._place.name}.")
-        return self._like(card, self._cards).index(read([card])[0], start, stop)
+        cards, wanted = _searched(tuple(self), card)
+        return cards.index(wanted, start, stop)
 
     def shuffle(self) -> None:
-        self._changer.shuffle(self)
-
-    def _top(self, count: int) -> Cards:
-        """The top `count` cards, topmost first. For a solver, only these are decided."""
-        if self._dealer and self._dealer.loose:
-            self._dealer.settle(self, count)
-        return Cards(self._contents[::-1][:count])
-
-    @staticmethod
-    def _like(card: object, cards: tuple[Card, ...]) -> Sequence[Card]:
-        """The cards to search for `card`. Text such as "7S" matches any copy of that card."""
-        return list(map(first_copy, cards)) if isinstance(card, str) and "#" not in card else cards
-
-    @property
-    def _cards(self) -> tuple[Card, ...]:
-        if self._dealer and self._dealer.loose:
-            self._dealer.settle(self, len(self))
-        return self._contents
-
-    @property
-    def _contents(self) -> tuple[Card, ...]:
-        if not isinstance(self._held, int):
-            return self._held
-        if self._held:
-            raise CardlabError(
-                f"This seat cannot see the cards in that {self._place.name}, only how many there "
-                "are. A player's moves cannot depend on hidden cards."
-            )
-        return ()
-
-    @property
-    def _changer(self) -> "Dealer":
-        if self._dealer is None:
-            raise CardlabError("Cards can be moved only in a game's start and play methods.")
-        return self._dealer
+        (self._dealer or _unchangeable()).shuffle(self._at)
 
     def __len__(self) -> int:
-        return self._held if isinstance(self._held, int) else len(self._held)
+        return len(self._all[self._at])
 
     def __iter__(self) -> Iterator[Card]:
-        return iter(self._cards)
+        return iter(self._all[self._at])
 
     def __contains__(self, card: object) -> bool:
-        return (read([card])[0] if isinstance(card, str) else card) in self._like(
-            card, self._contents
-        )
+        cards, wanted = _searched(self._all[self._at], card)
+        return wanted in cards
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, list | tuple | Pile) and tuple(self) == tuple(other)
@@ -111,12 +83,12 @@ class Pile(Sequence[Card]):
         return Cards((*self, *other))
 
     def __getitem__(self, where: Any) -> Any:
-        if isinstance(where, slice):
-            return Cards(self._cards[where])
-        if not (isinstance(where, int | Integral) and -len(self) <= int(where) < len(self)):
-            name = self._place.name
-            raise CardlabError(f"{name} has no place {quote(where)}: it holds {len(self)}.")
-        return self._cards[where]
+        try:
+            found = self._all[self._at][where]
+        except (IndexError, TypeError):
+            told = f"{self._place.name} has no place {quote(where)}: it holds {len(self)}."
+            raise CardlabError(told) from None
+        return Cards(found) if type(found) is tuple else found
 
     def __getattr__(self, name: str) -> NoReturn:
         raise Misuse(f"A pile has no {name!r}. It has top, take, draw and shuffle.")
@@ -125,14 +97,66 @@ class Pile(Sequence[Card]):
         raise Misuse("A pile changes only by its take, draw and shuffle methods.")
 
     def __str__(self) -> str:
-        return f"{self._held} face down" if isinstance(self._held, int) else str(Cards(self._held))
+        return str(Cards(self))
 
     def __repr__(self) -> str:
         return f"<{self}>"
 
 
+class Watched(Pile):
+    """A pile that tells its dealer before the rules look into it."""
+
+    __slots__ = ()
+
+    def _look(self, where: int | slice | None) -> None:
+        assert self._dealer
+        self._dealer.look(self._at, where)
+
+    def __iter__(self) -> Iterator[Card]:
+        self._look(slice(None))
+        return super().__iter__()
+
+    def __contains__(self, card: object) -> bool:
+        self._look(None)
+        return super().__contains__(card)
+
+    def __getitem__(self, where: Any) -> Any:
+        super().__getitem__(where)  # refuses a place that it lacks
+        self._look(where)
+        return super().__getitem__(where)
+
+
+class Covered(Watched):
+    """A pile that a seat cannot see into. It shows only its size."""
+
+    __slots__ = ()
+
+    def _look(self, where: int | slice | None) -> None:
+        if self:
+            raise CardlabError(
+                f"This seat cannot see the cards in that {self._place.name}, only how many there "
+                "are. A player's moves cannot depend on hidden cards."
+            )
+
+    def __str__(self) -> str:
+        return f"{len(self)} face down"
+
+
+def _searched(cards: tuple[Card, ...], card: object) -> tuple[Sequence[Card], object]:
+    """Where to search, and for what. Text such as "7S" matches any copy of that card."""
+    if not isinstance(card, str):
+        return cards, card
+    return cards if "#" in card else list(map(first_copy, cards)), read([card])[0]
+
+
+def _unchangeable() -> NoReturn:
+    raise CardlabError("Cards can be moved only in a game's start and play methods.")
+
+
 class BySeat:
     """A pile or a counter for each seat. Using it without a seat's index raises an error."""
+
+    __slots__ = ("_each", "_name", "_writable")
 
     def __init__(self, name: str, each: list[Any], writable: bool = False) -> None:
         self._name, self._each, self._writable = name, each, writable
@@ -141,12 +165,15 @@ class BySeat:
         return iter(self._each)
 
     def __getitem__(self, seat: int) -> Any:
-        return self._each[check_seat(seat, len(self._each))]
+        each = self._each
+        if type(seat) is int and 0 <= seat < len(each):
+            return each[seat]
+        return each[check_seat(seat, len(each))]
 
     def __setitem__(self, seat: int, value: object) -> None:
         if not self._writable:
             raise Misuse(cannot_set(self._name))
-        self._each[check_seat(seat, len(self._each))] = value
+        self._each[check_seat(seat, len(self._each))] = plain(self._name, value)
 
     def _refuse(self, *_: object) -> NoReturn:
         raise Misuse(f"Each seat has its own {self._name}. Write table.{self._name}[table.seat].")

@@ -1,22 +1,35 @@
 """A game of piles, set up by hand for a lesson or a test."""
 
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 from cardlab.core.cards import Card, without
-from cardlab.core.chance import check_seed
+from cardlab.core.chance import MAX_SEED, check_seed
 from cardlab.core.errors import CardlabError, quote, unknown
-from cardlab.core.events import Event, Log
+from cardlab.core.events import Log
 from cardlab.core.state import Start, begun, check_seat
 from cardlab.kit.cards import read, told_apart
+from cardlab.kit.dealable import Stacked, could_be_dealt
+from cardlab.kit.history import Layout
 from cardlab.kit.rules import PileRules, plain
-from cardlab.kit.state import PileState, opening
+from cardlab.kit.state import PileState, opening, with_moves
 
 AS_DEALT = "?"
+_SEEDS = 30
 
 
 def position(game: PileRules, seed: int, given: Mapping[str, Any]) -> PileState:
-    outline, dealt = game._outline, opening(game, seed := check_seed(seed))
+    """The position, from the first seed on whose other cards fit the game's deal, if one does."""
+    first = as_laid(game, seed := check_seed(seed), given)
+    seeds = range(seed + 1, min(seed + _SEEDS, MAX_SEED))
+    states = chain([first], (as_laid(game, other, given) for other in seeds))
+    return next((x for x in states if could_be_dealt(game, x.piles)), first)
+
+
+def as_laid(game: PileRules, seed: int, given: Mapping[str, Any]) -> PileState:
+    """The position with the other cards as this very seed deals them."""
+    outline, dealt = game._outline, opening(game, seed)
     names = ["seat", *game.piles, *game.seat_piles, *game.counters, *game.seat_counters]
     for name in given.keys() - names:
         raise unknown("part of a position", name, names)
@@ -31,9 +44,14 @@ def position(game: PileRules, seed: int, given: Mapping[str, Any]) -> PileState:
         for (name, _), usual in zip(outline.counters, dealt.counts, strict=True)
     )
     seat = check_seat(parts.get("seat", dealt.to_move or 0), game.players)
-    log = Log((Event("position", None, "The cards were set out."),))
-    piles, memories = _laid(game, dealt.piles, named), (0,) * len(dealt.memories)
-    state = PileState(game, seat, None, log, 0, piles, counts, memories, seed, dealt.shuffles)
+    piles = _laid(game, dealt.piles, named)
+    layout = Layout(tuple(map(len, piles)), counts, seat, could_be_dealt(game, piles))
+    dealer = Stacked(game)
+    dealer.orders = [tuple(chain(*piles))]
+    turn = dealer.set_out(layout)
+    secrets = [tuple(x for who, x in dealer.secrets if who == s) for s in range(game.players)]
+    history = Log((turn,)), tuple(map(Log, secrets)), seed, dealt.shuffles
+    state = with_moves(PileState(game, seat, None, Log(turn.events), 0, piles, counts, *history))
     return begun(state, Start(seed, tuple(parts.items())))
 
 

@@ -12,6 +12,7 @@ from cardlab.core.words import listed
 from cardlab.kit.cards import read, told_apart
 
 MAX_PLAYERS = 8
+Piles = tuple[tuple[Card, ...], ...]
 
 
 class Place(NamedTuple):
@@ -29,13 +30,19 @@ class Place(NamedTuple):
         return self.seen_by == "everyone" or (self.seen_by == "owner" and seat == self.owner)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Outline:
     deck: Cards
     players: int
     places: tuple[Place, ...]  # the deck starts in the first
     counters: tuple[tuple[str, bool], ...]  # each name, and whether every seat has one
     opening_counts: tuple[Any, ...]
+    hidden: Mapping[int | None, tuple[int, ...]]  # the places that each seat cannot see into
+
+    @property
+    def boxed(self) -> Piles:
+        """The piles before the first shuffle."""
+        return (tuple(self.deck), *[()] * (len(self.places) - 1))
 
 
 class PileRules(Game):
@@ -82,12 +89,17 @@ def outline_of(game: PileRules, reserved: Collection[str]) -> Outline:
     counters = [
         (name, name in game.seat_counters) for name in (*game.counters, *game.seat_counters)
     ]
-    return Outline(in_order(deck), players, tuple(places), tuple(counters), (*shared, *each))
+    hidden = {
+        seat: tuple(at for at, place in enumerate(places) if not place.shows(seat))
+        for seat in (*range(players), None)
+    }
+    laid_out = tuple(places), tuple(counters), (*shared, *each), hidden
+    return Outline(in_order(deck), players, *laid_out)
 
 
 def plain(name: str, value: object) -> Any:
     """Check that a counter's value is immutable, so that old states cannot change."""
-    if value is None or isinstance(value, int | str | Card | Real):
+    if value is None or isinstance(value, (int, str, Card, Real)):
         return value
     raise CardlabError(
         f"The counter {name} holds a number, a word, a card or None, not {quote(value)}."

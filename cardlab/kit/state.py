@@ -2,88 +2,99 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from functools import cached_property, lru_cache
+from itertools import chain
 from random import Random
 from typing import Any
 
-from cardlab.core.cards import Card, Cards, bits, in_order, without
-from cardlab.core.chance import drawn_seed, shuffled
-from cardlab.core.errors import CardlabError, quote
-from cardlab.core.events import Event, Log, Seat
-from cardlab.core.state import Move, Outcome, State, View
-from cardlab.core.words import won
+from cardlab.core.cards import Card
+from cardlab.core.chance import drawn_seed
+from cardlab.core.errors import CardlabError
+from cardlab.core.events import Event, Log
+from cardlab.core.state import Move, Outcome, State, View, built
 from cardlab.kit.dealer import Dealer
-from cardlab.kit.effort import count_a_move
-from cardlab.kit.inference import Turn, clues, fitted
-from cardlab.kit.moves import find, parts, tidy
-from cardlab.kit.pile import Pile
-from cardlab.kit.rules import PileRules
+from cardlab.kit.effort import count_moves
+from cardlab.kit.history import Secret, Turn, as_seen, placed
+from cardlab.kit.moves import find, parts
+from cardlab.kit.rules import PileRules, Piles
+from cardlab.kit.sampling.sampler import Sampler
 from cardlab.kit.tabletop import Tabletop
 
 LONGEST_GAME = 5_000
-Piles = tuple[tuple[Card, ...], ...]
+_BLANK: Any = (None,)
 
 
 @dataclass(frozen=True, repr=False)
 class PileView(View):
-    """What one seat knows. Piles and counters go by their names, as on the rules' table."""
+    """All that one seat has seen. Piles and counters go by their names, as on the rules' table."""
 
     game: PileRules
     seat: int | None
     to_move: int | None
     outcome: Outcome | None
-    events: Log[Event]
+    events: Log[Event] = field(compare=False)  # the turns hold them
     moves_made: int
-    _known: Piles  # a pile in sight, or the cards remembered to be in one that is not
-    _sizes: tuple[int, ...]
+    _piles: Piles  # with None for each card of a pile that is out of sight
     _counts: tuple[Any, ...]
-    _common_memory: int
-    _turns: Log[Turn] = field(compare=False)  # the events tell the same
+    _turns: Log[Turn]
+    _secrets: Log[Secret]
     _moves: tuple[Move, ...] = field(default=(), compare=False)
 
     def moves(self) -> list[Move]:
-        return list(self._moves)
+        return [*self._moves]
 
     def check(self, move: object) -> Move:
+        for legal in self._moves:
+            if legal is move:
+                return legal
         if move in self._moves:
             return self._moves[self._moves.index(move)]
         found = find(move, self._moves)
         return super().check(move) if found is None else found
 
     def sample(self, rng: Random) -> "PileState":
-        outline, seed = self.game._outline, drawn_seed(rng)
-        unseen = iter(shuffled(without(outline.deck, *self._known), seed, "unseen"))
-        piles, remembered = [], 0
-        for place, cards, size in zip(outline.places, self._known, self._sizes, strict=True):
-            if not place.shows(self.seat):
-                remembered |= bits(cards)
-                cards = tuple(shuffled([*cards, *islice(unseen, size - len(cards))], seed, "pile"))
-            piles.append(cards)
-        if found := list(clues(reversed(self._turns), self.seat)):
-            piles = fitted(piles, self._known, found, seed)
-        memories = tuple(
-            remembered if seat == self.seat else self._common_memory
-            for seat in (*range(outline.players), None)
-        )
+        seed = drawn_seed(rng)
+        count_moves(self.moves_made)  # for the replay
+        world = _sampler(self).sample(seed)
         public = self.game, self.to_move, self.outcome, self.events, self.moves_made
-        return PileState(*public, tuple(piles), self._counts, memories, seed, 0, self._turns)
+        secrets = tuple(map(Log, world.secrets(self.game.players)))
+        state = PileState(*public, world.piles, self._counts, self._turns, secrets, seed, 0)
+        return with_moves(state)
+
+    def sample_cost(self) -> float:
+        return _sampler(self).cost
 
     def picks(self, move: Move) -> tuple[str, ...]:
-        places = zip(self.game._outline.places, self._known, strict=True)
-        in_sight = {card for place, cards in places if place.shows(self.seat) for card in cards}
+        in_sight = set(chain(*self._piles))
         return tuple(dict.fromkeys(str(part) for part in parts(move) if part in in_sight))
 
     def describe(self, move: Move, names: Sequence[str] | None = None) -> str:
         return " ".join(part.pretty if isinstance(part, Card) else part for part in parts(move))
 
+    @property
+    def _observed(self) -> list[Turn]:
+        return as_seen(self._turns, self._secrets)
+
+    @property
+    def _sizes(self) -> tuple[int, ...]:
+        return tuple(map(len, self._piles))
+
+    @cached_property
+    def _known(self) -> Piles:
+        """Each pile that is in sight, or the cards that were seen to go into one that is not."""
+        outline, known = self.game._outline, list(self._piles)
+        masks = placed(outline, self._observed)
+        for at in outline.hidden[self.seat]:
+            known[at] = tuple(x for x in outline.deck if masks[at] >> x.index & 1)
+        return tuple(known)
+
+    @cached_property
+    def _common_memory(self) -> int:
+        """As bits, the cards that an onlooker can place."""
+        return sum(placed(self.game._outline, self._turns))
+
     def _table(self) -> Tabletop:
-        piles = [
-            Pile(place, cards if place.shows(self.seat) else size)
-            for place, cards, size in zip(
-                self.game._outline.places, self._known, self._sizes, strict=True
-            )
-        ]
-        return Tabletop(self.game, piles, self._counts, self.to_move, self.moves_made)
+        return _table_of(_Same(self))
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -91,136 +102,139 @@ class PileView(View):
         return getattr(self._table(), name)
 
 
+class _Same:
+    """A key that stands for one view, and is quicker to compare than the view."""
+
+    def __init__(self, view: PileView) -> None:
+        self.view = view
+
+    def __hash__(self) -> int:
+        return id(self.view)
+
+    def __eq__(self, other: Any) -> bool:
+        return self.view is other.view
+
+
+@lru_cache(maxsize=1)
+def _table_of(key: _Same) -> Tabletop:
+    view = key.view
+    table = Tabletop(view.game, view._piles, viewer=view.seat)
+    return table._set(view._counts, view.to_move, view.moves_made)
+
+
+@lru_cache(maxsize=8)
+def _sampler(view: PileView) -> Sampler:
+    return Sampler(view.game, view.seat, view._observed)
+
+
 @dataclass(frozen=True, repr=False)
 class PileState(State):
     game: PileRules
     to_move: int | None
     outcome: Outcome | None
-    events: Log[Event]
+    events: Log[Event] = field(compare=False)
     moves_made: int
     piles: Piles
     counts: tuple[Any, ...]
-    memories: tuple[int, ...]
+    turns: Log[Turn]
+    secrets: tuple[Log[Secret], ...]  # by seat
     seed: int
     shuffles: int
-    turns: Log[Turn] = field(compare=False, default=Log())
-    loose: int = 0
-    mover: PileView | None = field(init=False, compare=False, default=None)
-
-    def __post_init__(self) -> None:
-        if self.to_move is None:
-            return
-        # Moves are listed from the view, so that no rule can leak a hidden card through them.
-        view = self.seen_by(self.to_move)
-        moves = tidy(self.game.moves(view._table()))
-        if not moves:
-            raise CardlabError(
-                f"Seat {self.to_move} has no move, yet {self.game.title} has not ended. Call "
-                'table.end(...) when the game is over, or list a move such as "pass".'
-            )
-        vars(self)["mover"] = view.but(_moves=moves)
+    mover: PileView | None = field(compare=False, default=None)
 
     def seen_by(self, seat: int | None) -> PileView:
-        if self.mover and seat == self.to_move:
+        if seat == self.to_move and self.mover:
             return self.mover
-        memory = self.memories[-1 if seat is None else seat]
-        known = [
-            cards if place.shows(seat) else _remembered(cards, memory)
-            for place, cards in zip(self.game._outline.places, self.piles, strict=True)
-        ]
-        public = self.to_move, self.outcome, self.events, self.moves_made
-        sizes = tuple(map(len, self.piles))
-        return PileView(
-            self.game,
-            seat,
-            *public,
-            tuple(known),
-            sizes,
-            self.counts,
-            self.memories[-1],
-            self.turns,
-        )
+        return _view(self.__dict__, seat, ())
 
     def cards(self) -> list[Card]:
         return list(chain(*self.piles))
 
     def resolve(self, move: Move, seconds: float | None) -> "PileState":
-        count_a_move()
-        game = self.game
-        dealer = Dealer(
-            game._outline, self.piles, self.memories, self.seed, self.shuffles, self.loose
-        )
-        table = Tabletop(game, dealer.piles, self.counts, self.to_move, self.moves_made, dealer)
-        _check_silent("play", game.play(table, move), table)
-        if self.moves_made >= LONGEST_GAME and not table._outcome:
+        count_moves(1)
+        dealer = Dealer.hire(self.game)
+        after = self.after(move, dealer)
+        dealer.release()
+        return after
+
+    def after(self, move: Move, dealer: Dealer) -> "PileState":
+        """The state after a move, or after the deal if nothing has happened yet."""
+        seat, moves_made = self.to_move, self.moves_made
+        dealer.seed, dealer.shuffles = self.seed, self.shuffles
+        turn = dealer.play(self.piles, self.counts, seat, moves_made, move)
+        _, _, _, events, counts, to_move, outcome = turn
+        if moves_made >= LONGEST_GAME and not outcome:
             raise CardlabError(
-                f"A game of {game.title} has gone past {LONGEST_GAME:,} moves. Give it a limit: "
-                "call table.end(...) once table.moves_made is large."
+                f"A game of {self.game.title} has gone past {LONGEST_GAME:,} moves. Give it a "
+                "limit: call table.end(...) once table.moves_made is large."
             )
-        secret = self._secret(move, dealer)
-        log = self.events.plus(*self._announce(move, secret))
-        piles = zip(game._outline.places, self.piles, strict=True)
-        seen = tuple(
-            [cards if place.seen_by == "everyone" else len(cards) for place, cards in piles]
-        )
-        made = table.seat, None if secret else move, seen, self.counts, self.moves_made
-        turns = self.turns.plus(Turn(game, *made, tuple(dealer.flows)))
-        return _settle(table, dealer, log, self.moves_made + 1, turns)
-
-    def _secret(self, move: Move, dealer: Dealer) -> set[Card]:
-        """The cards of a move that only the mover saw."""
-        named = {word for word in parts(move) if isinstance(word, Card)}
-        own = {
-            card
-            for pile, before in zip(dealer.piles, self.piles, strict=True)
-            if pile._place.shows(self.to_move) and not pile._place.shows(None)
-            for card in named.intersection(before)
+        secrets = self.secrets
+        for owner, secret in dealer.secrets:
+            secrets = (*secrets[:owner], secrets[owner].then((secret,)), *secrets[owner + 1 :])
+        fields: dict[str, Any] = {
+            "game": self.game,
+            "to_move": to_move,
+            "outcome": outcome,
+            "events": self.events.then(events),
+            "moves_made": dealer.number,
+            "piles": (*dealer.piles,),
+            "counts": counts,
+            "turns": self.turns.then((turn,)),
+            "secrets": secrets,
+            "seed": self.seed,
+            "shuffles": dealer.shuffles,
         }
-        return own.difference(*(x._contents for x in dealer.piles if x._place.shows(None)))
+        if to_move is not None:
+            fields["mover"] = _movers_view(fields, dealer)
+        return built(type(self), fields)
 
-    def _announce(self, move: Move, secret: set[Card]) -> list[Event]:
-        """The public event for a move, with "a card" in place of each secret card."""
-        words = parts(move)
-        if all(isinstance(word, Card) for word in words):
-            return []
-        said = ["a card" if word in secret else getattr(word, "pretty", word) for word in words]
-        return [Event("move", self.to_move, "{who} chose “{0}”.", (" ".join(map(str, said)),))]
+
+def boxed(game: PileRules, seed: int) -> PileState:
+    """The state before the deal."""
+    outline = game._outline
+    laid = outline.boxed, outline.opening_counts, Log[Turn](), (Log[Secret](),) * outline.players
+    return PileState(game, None, None, Log(), 0, *laid, seed, 0)
 
 
 def opening(game: PileRules, seed: int) -> PileState:
-    outline = game._outline
-    piles = [tuple(outline.deck), *[()] * (len(outline.places) - 1)]
-    dealer = Dealer(outline, piles, [0] * (outline.players + 1), seed, 0)
-    dealer.mix(dealer.piles[0], 0)
-    table = Tabletop(game, dealer.piles, outline.opening_counts, None, 0, dealer)
-    _check_silent("start", game.start(table), table)
-    return _settle(table, dealer, Log(), 0, Log())
+    return boxed(game, seed).resolve(None, None)
 
 
-def _settle(
-    table: Tabletop, dealer: Dealer, log: Log[Event], moves_made: int, turns: Log[Turn]
-) -> PileState:
-    outcome, log = table._outcome, log.plus(*dealer.events)
-    if outcome:
-        winners, game = tuple(map(Seat, outcome.winners)), table._game
-        verb = winners and won(len(winners), game.players, len(game.team(winners[0])))
-        log = log.plus(
-            Event("end", None, f"{{0}} {verb}." if verb else "The game ended.", (winners,))
-        )
-    public = table._game, None if outcome else table.next_seat, outcome, log, moves_made
-    piles = tuple([pile._contents for pile in dealer.piles])
-    chance = dealer.seed, dealer.shuffles, turns, dealer.loose
-    return PileState(*public, piles, table._counts(), tuple(dealer.memories), *chance)
+def with_moves(state: PileState) -> PileState:
+    """Give a state that was made by hand its list of moves."""
+    if state.to_move is not None:
+        dealer = Dealer.hire(state.game)
+        dealer.piles[:] = state.piles
+        vars(state)["mover"] = _movers_view(vars(state), dealer)
+        dealer.release()
+    return state
 
 
-def _remembered(cards: tuple[Card, ...], memory: int) -> tuple[Card, ...]:
-    return in_order(card for card in cards if memory >> card.index & 1) if memory else ()
+def _movers_view(state: dict[str, Any], dealer: Dealer) -> PileView:
+    seat = state["to_move"]
+    if moves := dealer.moves(state["counts"], seat, state["moves_made"]):
+        return _view(state, seat, moves)
+    raise CardlabError(
+        f"Seat {seat} has no move, yet {dealer.game.title} has not ended. Call "
+        'table.end(...) when the game is over, or list a move such as "pass".'
+    )
 
 
-def _check_silent(method: str, returned: object, table: Tabletop) -> None:
-    # `return hand.draw(...)` and `return table` are harmless.
-    if not (returned is None or returned is table or isinstance(returned, Cards)):
-        raise CardlabError(
-            f"{method} returned {quote(returned)}, but it works only by changing the table. "
-            "Set table.next_seat to choose who moves, and call table.end(...) to end the game."
-        )
+def _view(state: dict[str, Any], seat: int | None, moves: tuple[Move, ...]) -> PileView:
+    game, piles = state["game"], [*state["piles"]]
+    for at in game._outline.hidden[seat]:
+        piles[at] = _BLANK * len(piles[at])
+    fields = {
+        "game": game,
+        "seat": seat,
+        "to_move": state["to_move"],
+        "outcome": state["outcome"],
+        "events": state["events"],
+        "moves_made": state["moves_made"],
+        "_piles": (*piles,),
+        "_counts": state["counts"],
+        "_turns": state["turns"],
+        "_secrets": Log() if seat is None else state["secrets"][seat],
+        "_moves": moves,
+    }
+    return built(PileView, fields)

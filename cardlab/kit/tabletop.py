@@ -1,20 +1,26 @@
 """The table that a game's rules are handed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import isfinite
 from numbers import Real
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
+from cardlab.core.cards import Card
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.events import Event
 from cardlab.core.state import Outcome, check_seat
-from cardlab.kit.dealer import Dealer
-from cardlab.kit.pile import BySeat, Misuse, Pile, cannot_set
+from cardlab.kit.pile import BySeat, Covered, Misuse, Pile, cannot_set
 from cardlab.kit.rules import PileRules, plain
+
+if TYPE_CHECKING:
+    from cardlab.kit.dealer import Dealer
 
 
 class Tabletop:
-    """Every pile and counter, by its name. It is a scratch copy, so old states never change."""
+    """Every pile and counter, by its name. It is a scratch copy, so old states never change.
+
+    With a dealer, the rules see and change everything. Without one, it is as `viewer` sees it.
+    """
 
     seat: int  # whose move it is
     next_seat: int  # who moves next: the seat after, unless the rules set it
@@ -22,36 +28,40 @@ class Tabletop:
     moves_made: int
 
     _game: PileRules
-    _dealer: Dealer | None
+    _dealer: "Dealer | None"
     _outcome: Outcome | None
+    _counters: tuple[tuple[str, bool], ...]
 
     def __init__(
         self,
         game: PileRules,
-        piles: list[Pile],
-        counts: tuple[Any, ...],
-        seat: int | None,
-        moves_made: int,
-        dealer: Dealer | None = None,
+        piles: Sequence[tuple[Card, ...]],
+        dealer: "Dealer | None" = None,
+        viewer: int | None = None,
     ) -> None:
-        named, players = vars(self), game.players
-        for pile in piles:
-            name, owner, _ = pile._place
-            if owner is None:
-                named[name] = pile
+        named, outline = vars(self), game._outline
+        for at, place in enumerate(outline.places):
+            kind = dealer.kind_of(place) if dealer else Pile if place.shows(viewer) else Covered
+            pile = kind(place, piles, at, dealer)
+            if place.owner is None:
+                named[place.name] = pile
             else:
-                named.setdefault(name, BySeat(name, []))._each.append(pile)
-        for (name, each), count in zip(game._outline.counters, counts, strict=True):
-            named[name] = BySeat(name, list(count), dealer is not None) if each else count
-        named.update(
-            seat=seat or 0,
-            next_seat=0 if seat is None else (seat + 1) % players,
-            seats=range(players),
-            moves_made=moves_made,
-            _game=game,
-            _dealer=dealer,
-            _outcome=None,
-        )
+                named.setdefault(place.name, BySeat(place.name, []))._each.append(pile)
+        named |= {name: BySeat(name, [], dealer is not None) for name in game.seat_counters}
+        named |= {"_game": game, "_dealer": dealer, "_counters": outline.counters}
+        named["seats"] = range(outline.players)
+
+    def _set(self, counts: tuple[Any, ...], seat: int | None, moves_made: int) -> "Tabletop":
+        """Make the table ready for a turn, or for the deal if there is no seat."""
+        named = self.__dict__
+        for (name, each), count in zip(named["_counters"], counts):  # noqa: B905  # it is slow
+            if each:
+                named[name]._each = [*count]
+            else:
+                named[name] = count
+        named["seat"], named["moves_made"], named["_outcome"] = seat or 0, moves_made, None
+        named["next_seat"] = 0 if seat is None else (seat + 1) % len(named["seats"])
+        return self
 
     def say(self, text: str, seat: int | None = None) -> None:
         """Add a sentence to the log, for all to read. With a `seat`, its name begins it."""
@@ -85,30 +95,27 @@ class Tabletop:
         payoffs = shares if by_win else [sign * float(score) for score in points]
         vars(self)["_outcome"] = Outcome(won, str(reason), points, tuple(payoffs))
 
-    def _changer(self, what: str) -> Dealer:
+    def _changer(self, what: str) -> "Dealer":
         if self._dealer is None:
             raise CardlabError(f"table.{what} belongs in a game's start and play methods.")
         return self._dealer
 
-    def _counts(self) -> tuple[Any, ...]:
-        named = vars(self)
-        return tuple(
-            tuple([plain(name, one) for one in named[name]]) if each else plain(name, named[name])
-            for name, each in self._game._outline.counters
-        )
-
     def __setattr__(self, name: str, value: Any) -> None:
-        if name not in vars(self):
+        named = self.__dict__
+        if name not in named:
             self.__getattr__(name)
-        if self._dealer and name == "next_seat":
+        game, changes = named["_game"], named["_dealer"] is not None
+        if changes and name in game.counters:
+            value = plain(name, value)
+        elif changes and name == "next_seat":
             value = check_seat(value, len(self.seats))
-        elif self._dealer and name in self._game.seat_counters:
+        elif changes and name in game.seat_counters:
             if not isinstance(value, list | tuple) or len(value) != len(self.seats):
-                vars(self)[name]._refuse()
-            value = BySeat(name, list(value), writable=True)
-        elif not (self._dealer and name in self._game.counters):
+                named[name]._refuse()
+            value = BySeat(name, [plain(name, one) for one in value], writable=True)
+        else:
             raise Misuse(cannot_set(name))
-        vars(self)[name] = value
+        named[name] = value
 
     def __getattr__(self, name: str) -> NoReturn:
         known = [known for known in vars(self) if not known.startswith("_")]

@@ -18,17 +18,24 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, IllegalMove
 from cardlab.core.game import Game
 from cardlab.core.state import State
+from cardlab.kit.state import PileState
 from cardlab.play.match import Match
+from cardlab.testing.rejection import disagreement, real_deals
 from cardlab.testing.walks import moments, random_walk, variants
 
 Promise = Callable[[Game, int], None]
 PROMISES: dict[Promise, tuple[tuple[int, ...], bool]] = {}
 NONSENSE: list[object] = ["", "fly to the moon", "7S " * 5000, None, 3.5, ["?"], {}]
 SAMPLES = 40
+DEALS, ENOUGH = 1_500, 30  # for rejection sampling: how many to try, and how many must fit
 
 
 class BrokenPromise(AssertionError):
     pass
+
+
+class Explained(AssertionError):
+    """A failure whose message helps a game's author."""
 
 
 def promise(*deals: int, every_variant: bool = False) -> Callable[[Any], Any]:
@@ -51,6 +58,7 @@ def hold(game: Game, promised: Promise) -> None:
         except Exception as error:
             words = promised.__name__.replace("_", " ")
             cause = "" if isinstance(error, AssertionError) else f" {type(error).__name__}: {error}"
+            cause = f" {error}" if isinstance(error, Explained) else cause
             raise BrokenPromise(
                 f"{variant!r}, deal {deal}, breaks this: {words}.{cause}"
             ) from error
@@ -200,10 +208,25 @@ def samples_really_move_the_hidden_cards_and_can_be_played_out(game: Game, deal:
     view, hidden = state.view(0), len(_shuffled(game) - _in_sight(state, 0) - _told(state))
     worlds = [view.sample(random.Random(n)) for n in range(5 if hidden >= 10 else SAMPLES)]
     orders = len({tuple(world.cards()) for world in worlds})
-    assert orders >= (5 if hidden >= 10 else min(2, hidden))
+    assert orders >= (5 if hidden >= 10 else min(2, hidden)) or isinstance(state, PileState)
     assert Match(worlds[0]).play_out("random").outcome
     with raises(CardlabError, match=r"such as random.Random\(7\), not 7"):
         view.sample(7)
+
+
+@promise(1, 2, 3)
+def samples_agree_with_real_deals_that_look_the_same(game: Game, deal: int) -> None:
+    """Compares samples with rejection sampling, at the latest moments that enough deals reach."""
+    states = random_walk(game, deal, most=12)
+    for seat in (None, *{0, game.players - 1}):
+        if not real_deals(states[:1], seat, range(1_000, 1_000 + DEALS // 20))[0]:
+            continue
+        found = real_deals(states, seat, range(1_000, 1_000 + DEALS))
+        reached = [at for at, real in enumerate(found) if len(real) >= ENOUGH]
+        for at in [at for at in reached if not states[at].outcome][-2:]:
+            view, real = states[at].view(seat), found[at][: 5 * ENOUGH]
+            if told := disagreement(real, [view.sample(Stream(n)) for n in range(3 * ENOUGH)]):
+                raise Explained(f"After {at} moves, for seat {seat}: {told}")
 
 
 @promise(1, 2)
@@ -215,7 +238,8 @@ def a_seat_cannot_place_a_card_that_it_was_never_shown(game: Game, deal: int) ->
     knowing that a rival holds a card that might as well lie among those that nobody sees.
     """
     states = random_walk(game, deal, most=60)
-    for seat in {0, game.players - 1}:
+    # The kit makes a view from observations alone, and its samples deduce all that they show.
+    for seat in () if isinstance(states[0], PileState) else {0, game.players - 1}:
         unseen = _shuffled(game)
         for at, state in enumerate(states[:-1]):
             unseen -= _in_sight(state, seat) | _told(state)

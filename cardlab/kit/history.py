@@ -1,0 +1,90 @@
+"""What has been seen of a game: the turns that everyone saw, and each seat's secrets."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from cardlab.core.cards import Card, bits
+from cardlab.core.events import Event
+from cardlab.core.state import Move, Outcome
+from cardlab.kit.rules import Outline
+
+OWN_MOVE = -1  # in place of a flow's number, in a secret that is the seat's own move
+
+
+class Flow(NamedTuple):
+    """Cards going from one pile to another, by their places. A shuffle stays in its pile."""
+
+    source: int
+    target: int
+    cards: tuple[Card, ...]  # those that were seen
+    unseen: int
+
+
+class Masked(tuple[Card | str | None, ...]):
+    """The parts of a move as the other seats saw it, with None for each secret card."""
+
+    __slots__ = ()
+
+
+class Layout(NamedTuple):
+    """What everyone knows of a set position. It stands for the move of the first turn."""
+
+    sizes: tuple[int, ...]
+    counts: tuple[Any, ...]
+    seat: int
+    dealable: bool  # whether the game's own deal could have led to it
+
+
+class Turn(NamedTuple):
+    """A move and all that came of it, as an onlooker saw it. The deal is a turn of no seat's."""
+
+    seat: int | None
+    move: Move
+    flows: tuple[Flow, ...]
+    events: tuple[Event, ...]
+    counts: tuple[Any, ...]
+    to_move: int | None
+    outcome: Outcome | None
+
+
+class Secret(NamedTuple):
+    """What one seat saw beyond an onlooker: the cards of a flow, or its own move."""
+
+    turn: int
+    flow: int
+    seen: Any
+
+
+def as_seen(turns: Iterable[Turn], secrets: Iterable[Secret]) -> list[Turn]:
+    """The turns with one seat's secrets filled in. It is all that the seat has observed."""
+    seen = list(turns)
+    for number, at, what in secrets:
+        turn = seen[number]
+        if at == OWN_MOVE:
+            seen[number] = turn._replace(move=what)
+        else:
+            flow = Flow(*turn.flows[at][:2], what, 0)
+            seen[number] = turn._replace(flows=(*turn.flows[:at], flow, *turn.flows[at + 1 :]))
+    return seen
+
+
+def flows_of(turns: Iterable[Turn]) -> Iterator[Flow]:
+    return (flow for turn in turns for flow in turn.flows)
+
+
+def placed(outline: Outline, turns: Iterable[Turn]) -> list[int]:
+    """For each pile, as bits, the cards that were seen to go there and cannot have left since."""
+    known, sizes = [0] * len(outline.places), list(map(len, outline.boxed))
+    for source, target, cards, unseen in flows_of(turns):
+        if source == target:
+            known[source] |= bits(cards)
+            continue
+        moved = bits(cards)
+        if unseen == sizes[source]:
+            moved = known[source]
+        # Any card of the source may be one that left unseen.
+        known[source] = 0 if unseen else known[source] & ~moved
+        known[target] |= moved
+        sizes[source] -= len(cards) + unseen
+        sizes[target] += len(cards) + unseen
+    return known

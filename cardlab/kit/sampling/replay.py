@@ -1,0 +1,251 @@
+"""Plays a game's rules again on other hidden cards, and stops where a seat would see a change."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
+from itertools import accumulate
+from math import prod
+from random import Random
+from typing import Any, NamedTuple, TypeVar
+
+from cardlab.core.cards import Card
+from cardlab.core.state import Move
+from cardlab.kit.dealable import could_be_dealt
+from cardlab.kit.dealer import Dealer, Route, Run
+from cardlab.kit.history import Layout, Masked, Secret, Turn
+from cardlab.kit.moves import parts
+from cardlab.kit.pile import Pile, Watched
+from cardlab.kit.rules import PileRules, Piles, Place
+
+T = TypeVar("T")
+Plan = Sequence[Run]  # the cards of each step. An empty one is left to chance
+Pins = Mapping[int, Mapping[int, Card]]  # for the step of a shuffle, the card at some positions
+SHUFFLE, CHOICE, DRAW, TAKE = "shuffle", "choice", "draw", "take"
+
+
+class Step(NamedTuple):
+    """A flow of cards in full, or a rival's secret choice of cards."""
+
+    kind: str
+    source: int
+    among: Run  # what the source held
+    cards: Run
+
+
+class Frame(NamedTuple):
+    """One turn of a replay."""
+
+    piles: Piles  # before it
+    secrets: Sequence[tuple[int, Secret]]
+    ways: int  # how many moves would have looked the same as the one made
+
+
+class World(NamedTuple):
+    """A game that fits what the seat saw, as far as its frames go."""
+
+    frames: list[Frame]
+    steps: list[Step]
+    piles: Piles  # after the last frame
+
+    @property
+    def plan(self) -> list[Run]:
+        return [step.cards for step in self.steps]
+
+    @property
+    def ways(self) -> int:
+        return prod([frame.ways for frame in self.frames])
+
+    def secrets(self, players: int) -> list[tuple[Secret, ...]]:
+        told = [pair for frame in self.frames for pair in frame.secrets]
+        return [tuple([x for who, x in told if who == seat]) for seat in range(players)]
+
+
+class Match(Enum):
+    """What a replay must keep to."""
+
+    SIZES = auto()  # only how many cards go where
+    SEEN = auto()  # all that the seat saw
+    CARDS = auto()  # that, and the planned cards in every step
+    ORDER = auto()  # that, and their order
+
+
+class Evidence:
+    """One seat's observations. Steps are numbered from the start of the game."""
+
+    def __init__(self, game: PileRules, seat: int | None, turns: list[Turn]) -> None:
+        self.game, self.seat, self.turns = game, seat, turns
+        self.hidden = game._outline.hidden[seat]
+        each = [[()] * (type(x.move) is Masked) + [flow.cards for flow in x.flows] for x in turns]
+        self.seen: list[Run] = [cards for turn in each for cards in turn]  # by step
+        self.starts = [0, *accumulate(map(len, each))]  # each turn's first step
+
+    def of(self, turn: int, by_step: Sequence[T]) -> Sequence[T]:
+        return by_step[self.starts[turn] : self.starts[turn + 1]]
+
+
+class _Differs(BaseException):
+    """Stops the rules. It is not an Exception, so that they do not catch it."""
+
+
+class Replayer(Dealer):
+    """After a turn that does not fit, `steps` are those that did, and `stuck` the next, if any."""
+
+    evidence: Evidence
+    rng: Random
+    turns_run = 0
+
+    def kind_of(self, place: Place) -> type[Pile]:
+        return Pile if place.shows(None) else Watched
+
+    def look(self, at: int, where: int | slice | None) -> None:
+        self.looked.add(at)
+
+    def replay(
+        self, plan: Plan, match: Match, turns: int | None = None, pins: Pins | None = None
+    ) -> World:
+        world = World([], [], self.outline.boxed)
+        return self.resume(world, plan, match, turns, pins)
+
+    def resume(
+        self, world: World, plan: Plan, match: Match, turns: int | None, pins: Pins | None = None
+    ) -> World:
+        """Play on from a world, up to so many turns or the first that does not fit."""
+        frames, steps, piles = [*world.frames], [*world.steps], world.piles
+        evidence = self.evidence
+        for number in range(len(frames), len(evidence.turns) if turns is None else turns):
+            if not self.fits(number, piles, evidence.of(number, plan), match, pins):
+                break
+            frames.append(Frame(piles, self.secrets, self._ways))
+            steps += self.steps
+            piles = (*self.piles,)
+        return World(frames, steps, piles)
+
+    def fits(
+        self, number: int, piles: Piles, plan: Plan, match: Match, pins: Pins | None = None
+    ) -> bool:
+        """Play one turn from these piles, and say whether the seat would see the same."""
+        self.turns_run += 1
+        evidence = self.evidence
+        seen = self._seen = evidence.turns[number]
+        self._plan, self._match, self._pins = plan, match, pins
+        self._first, self._kind, self._ways = evidence.starts[number], TAKE, 1
+        self.steps: list[Step] = []
+        self.looked: set[int] = set()
+        self.stuck: Step | None = None
+        self.found: Turn | None = None
+        self.legal = False
+        counts = evidence.turns[number - 1].counts if number else self.outline.opening_counts
+        try:
+            move = self._move(piles, counts, number)
+            self.legal = True
+            if type(move) is Layout:
+                self._kind = DRAW
+                self.set_out(move)
+                return not move.dealable or could_be_dealt(self.game, tuple(self.piles))
+            found = self.found = self.play(piles, counts, seen.seat, max(0, number - 1), move)
+        except (_Differs, Exception):  # rules need not make sense of cards that were never dealt
+            return False
+        same_move = seen.seat == evidence.seat or found.move == seen.move
+        return same_move and len(found.flows) == len(seen.flows) and found[3:] == seen[3:]
+
+    def _move(self, piles: Piles, counts: tuple[Any, ...], number: int) -> Move:
+        """The turn's move, if it is legal. Moves that look the same are equally likely."""
+        seat, move = self._seen[:2]
+        self.piles[:] = piles
+        if seat is None or seat == self.evidence.seat or not self._private[seat]:
+            return move
+        if type(move) is not Masked:
+            if self._match is not Match.SIZES:
+                for legal in self.moves(counts, seat, number - 1):
+                    if legal is move or (type(legal) is not Card and legal == move):
+                        return legal
+                raise _Differs
+            return move
+        own = self.private(piles, seat)
+        alike = [(_secret(x, move, own), x) for x in self.moves(counts, seat, number - 1)]
+        alike = [(cards, legal) for cards, legal in alike if cards]
+        self._ways, planned = len(alike), self._plan[0] if self._plan else ()
+        choices = [pair for pair in alike if pair[0] == planned]
+        if planned and not choices and self._match is not Match.ORDER:
+            choices = [pair for pair in alike if set(pair[0]) == set(planned)]
+        if not choices and self._match in (Match.SEEN, Match.SIZES):
+            choices = alike
+        if not choices:
+            raise _Differs
+        cards, move = pick(choices, self.rng) if len(choices) > 1 else choices[0]
+        among = tuple([card for at in self._private[seat] for card in piles[at]])
+        self.steps.append(Step(CHOICE, self._private[seat][0], among, cards))
+        return move
+
+    def draw(self, source: int, target: int, count: int) -> Run:
+        self._kind = DRAW
+        drawn = super().draw(source, target, count)
+        self._kind = TAKE
+        return drawn
+
+    def order(self, at: int) -> Run:
+        self._kind, pile, step = SHUFFLE, self.piles[at], len(self.steps)
+        planned = self._plan[step] if step < len(self._plan) else ()
+        if len(self.flows) < len(self._seen.flows):
+            planned = self._seen.flows[len(self.flows)].cards or planned
+        held = {*pile}
+        if len(planned) == len(pile) and held.issuperset(planned):
+            return planned
+        if pins := self._pins and self._pins.get(self._first + step):
+            if not held.issuperset(pins.values()):
+                raise _Differs
+            kept = pins
+        else:
+            kept = {n: card for n, card in enumerate(planned[: len(pile)]) if card in held}
+        placed = {*kept.values()}
+        others = iter(mixed([card for card in pile if card not in placed], self.rng))
+        return tuple([kept.get(n) or next(others) for n in range(len(pile))])
+
+    def shift(
+        self, source: int, target: int, cards: Run, rest: Run, under: bool, route: Route = ()
+    ) -> None:
+        step = Step(self._kind, source, self.piles[source], cards)
+        self._kind = DRAW if route else TAKE
+        flows, match = self._seen.flows, self._match
+        if len(self.flows) == len(flows):
+            raise _Differs
+        start, end, seen, unseen = flows[len(self.flows)]
+        if start != source or end != target or len(seen) + unseen != len(cards):
+            raise _Differs
+        if seen and seen != cards and match is not Match.SIZES:
+            self.stuck = step
+            raise _Differs
+        if match is Match.ORDER or match is Match.CARDS:
+            planned = self._plan[len(self.steps)]
+            if planned != cards and (match is Match.ORDER or {*planned} != {*cards}):
+                raise _Differs
+        self.steps.append(step)
+        super().shift(source, target, cards, rest, under, route)
+
+
+def _secret(move: Move, mask: Masked, own: set[Card]) -> Run:
+    """The cards of a move that a mask hides. Empty if the move would not look like that."""
+    words = parts(move)
+    if len(words) != len(mask):
+        return ()
+    pairs = list(zip(words, mask, strict=True))
+    if not all(word in own if shown is None else word == shown for word, shown in pairs):
+        return ()
+    return tuple([word for word, shown in pairs if shown is None and not isinstance(word, str)])
+
+
+# These use only `rng.random`, which is quick, and the same in every version of Python.
+
+
+def pick(things: Sequence[T], rng: Random) -> T:
+    return things[int(rng.random() * len(things))]
+
+
+def mixed(things: Iterable[T], rng: Random) -> list[T]:
+    chance = rng.random
+    return sorted(things, key=lambda _: chance())
+
+
+def renamed(runs: Iterable[Run], names: Mapping[Card, Card]) -> list[Run]:
+    """The same runs of cards, with some cards in place of others."""
+    name = names.get
+    return [(*map(name, run, run),) for run in runs]

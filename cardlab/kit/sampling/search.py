@@ -1,0 +1,228 @@
+"""Finds one world that fits a seat's observations, by mending a random one a turn at a time.
+
+The search may guess, since each guess is replayed. It need not be fair, since it only gives the
+sampler somewhere to start.
+"""
+
+from collections.abc import Callable, Iterator
+from itertools import chain
+from random import Random
+from typing import NamedTuple
+
+from cardlab.core.cards import Card
+from cardlab.core.errors import CannotSample
+from cardlab.kit.dealable import usual_deal
+from cardlab.kit.dealer import Run
+from cardlab.kit.history import Layout, Turn
+from cardlab.kit.sampling.replay import (
+    CHOICE,
+    SHUFFLE,
+    Match,
+    Replayer,
+    World,
+    mixed,
+    pick,
+    renamed,
+)
+from cardlab.kit.sampling.routes import varying
+
+PATIENCE = 60_000  # turns of the rules, to mend one turn: a few seconds
+_NOISE = 0.2  # the chance of keeping a change that breaks an earlier turn
+_GUESSES, _REMEMBERED = 40, 512
+Swap = tuple[Card, Card, int]  # two cards, and the step from which they change places
+
+
+class Found(NamedTuple):
+    turns: list[Turn]
+    world: World | None  # None if the search gave up
+    varies: tuple[bool, ...]  # for each step, whether where its cards lay depends on the deal
+
+
+_found: dict[int, Found] = {}  # for recent games, after each turn, since views come in order
+
+
+def first_world(replayer: Replayer) -> tuple[World, tuple[bool, ...]]:
+    """A world that fits, and which steps vary. It is the same whatever was asked before."""
+    evidence = replayer.evidence
+    turns, keys = evidence.turns, [hash((type(evidence.game), evidence.game, evidence.seat))]
+    for turn in turns:
+        keys.append(hash((keys[-1], turn)))
+    known = (x for n in range(len(turns), 0, -1) if (x := _found.get(keys[n])))
+    nothing = Found([], World([], [], replayer.outline.boxed), ())
+    done, world, varies = next((x for x in known if x.turns == turns[: len(x.turns)]), nothing)
+    for number in range(len(done), len(turns)):
+        if world is None:
+            break
+        replayer.rng = Random(number)
+        if world := _extended(replayer, world):
+            varies += varying(replayer, world)
+        if len(_found) > _REMEMBERED:
+            _found.clear()
+        _found[keys[number + 1]] = Found(turns[: number + 1], world, varies)
+    if world is None:
+        raise cannot_sample()
+    return world, varies
+
+
+def cannot_sample() -> CannotSample:
+    return CannotSample(
+        "No figure can be given for this position. So few deals fit what has been seen that "
+        "none was found in time."
+    )
+
+
+class _Attempt:
+    """A plan, replayed as far as it fits, and what went wrong there."""
+
+    def __init__(self, replayer: Replayer, world: World, plan: list[Run]) -> None:
+        self.world, self.turn = world, len(world.frames)
+        self.steps = world.steps + replayer.steps
+        self.plan = [step.cards for step in self.steps] + plan[len(self.steps) :]
+        self.stuck, self.piles, self.looked = replayer.stuck, tuple(replayer.piles), replayer.looked
+        self.progress = self.turn, *_progress(replayer, self.turn)
+        self._evidence = evidence = replayer.evidence
+        seen = enumerate(evidence.seen[: len(self.steps)])
+        self._last_seen = {card: at for at, cards in seen for card in cards}
+        self._chances = [
+            (at, step, set(step.among))
+            for at, step in reversed(list(enumerate(self.steps)))
+            if step.kind in (SHUFFLE, CHOICE)
+        ]
+
+    def swap(self, one: Card, other: Card) -> Swap | None:
+        """The latest shuffle or secret choice at which two cards can change places unseen."""
+        since = max(self._last_seen.get(one, -1), self._last_seen.get(other, -1))
+        for at, step, among in self._chances if one is not other else ():
+            if at <= since:
+                break
+            if one in among and other in among and (one in step.cards or other in step.cards):
+                return one, other, at
+        return None
+
+    def swaps(self, cards: list[Card], partners: list[Card]) -> list[Swap]:
+        """Pair each card with the first partner that it can change places with."""
+        found, used = [], set[Card]()
+        for card in cards:
+            possible = (self.swap(card, x) for x in partners if x not in used)
+            if card not in used and (swap := next(filter(None, possible), None)):
+                found.append(swap)
+                used.update(swap[:2])
+        return found
+
+    def wanted(self, rng: Random) -> list[Swap]:
+        """Swaps that bring the next cards that were seen to where they were seen."""
+        evidence = self._evidence
+        if self.stuck:
+            pairs = zip(self.stuck.cards, evidence.seen[len(self.steps)], strict=True)
+            found, used = [], set[Card]()
+            for swap in filter(None, (self.swap(*pair) for pair in pairs)):
+                if used.isdisjoint(swap[:2]):
+                    found.append(swap)
+                    used.update(swap[:2])
+            return found
+        flows = evidence.turns[self.turn].flows
+        left = evidence.starts[self.turn + 1] - len(self.steps)
+        for source, _, cards, _ in flows[max(0, len(flows) - left) :]:
+            held = self.piles[source]
+            if source in evidence.hidden and (missing := [x for x in cards if x not in held]):
+                return self.swaps(missing, mixed([x for x in held if x not in cards], rng))
+        return []
+
+    def guess(self, rng: Random) -> list[Swap]:
+        """Random swaps: of one card, of a pile's suit or rank, or of every card."""
+        evidence, piles = self._evidence, self.piles
+        turn, places = evidence.turns[self.turn], evidence.game._outline.places
+        hidden = [at for at in evidence.hidden if piles[at]]
+        near = {*self.looked, *chain(*[flow[:2] for flow in turn.flows])}
+        likely = [at for at in hidden if at in near or places[at][1:] == (turn.seat, "owner")]
+        drawn = [card for step in self.steps[len(self.world.steps) :] for card in step.cards]
+        everywhere = mixed(dict.fromkeys(chain(drawn, *[piles[at] for at in hidden])), rng)
+        if not hidden or (lot := rng.random()) < 0.1:
+            return self.swaps(everywhere, mixed(everywhere, rng))
+        pile = piles[pick(likely if likely and rng.random() < 0.8 else hidden, rng)]
+        if lot < 0.5:
+            return self.swaps([pile[-1] if lot < 0.2 else pick(pile, rng)], everywhere)
+        model, trait = pick(everywhere, rng), pick(_TRAITS, rng)
+        alike = {x for x in everywhere if trait(x) == trait(model)}
+        leaving = mixed([x for x in pile if (x in alike) == (lot < 0.8)], rng)
+        coming = [x for x in everywhere if x not in pile and (x in alike) != (lot < 0.8)]
+        return self.swaps(leaving[: 1 + int(rng.random() * 2 * len(leaving))], coming)
+
+
+_TRAITS: tuple[Callable[[Card], object], ...] = (
+    lambda card: card.suit,
+    lambda card: card.rank,
+    lambda card: card.suit in "DH",
+    lambda card: card.rank > 7,
+)
+
+
+def _extended(replayer: Replayer, world: World) -> World | None:
+    """The world, changed until it fits one more turn."""
+    evidence, rng = replayer.evidence, replayer.rng
+    turns, limit = len(world.frames) + 1, replayer.turns_run + PATIENCE
+    plan = world.plan + [()] * (evidence.starts[turns] - len(world.steps))
+    if turns == 1 and type(layout := evidence.turns[0].move) is Layout and layout.dealable:
+        plan[0] = tuple(chain(*usual_deal(evidence.game)[1]))
+    world = replayer.resume(world, plan, Match.SEEN, turns)
+    now = None
+    while len(world.frames) < turns:
+        attempt = _Attempt(replayer, world, plan)
+        if now is None or attempt.progress >= now.progress or rng.random() < _NOISE:
+            now = attempt
+        if replayer.turns_run > limit:
+            return None
+        swaps = rng.random() < 0.9 and now.wanted(rng)
+        plan = _swapped(now.plan, swaps or _best_guess(replayer, now), 0)
+        if rng.random() < 0.1:  # secret choices are made afresh now and then
+            for at, step in enumerate(now.steps):
+                plan[at] = () if step.kind == CHOICE and rng.random() < 0.3 else plan[at]
+        world = replayer.replay(plan, Match.SEEN, turns)
+    return world
+
+
+def _best_guess(replayer: Replayer, now: _Attempt) -> list[Swap]:
+    """Swaps with which the turn that went wrong gets further, or else any."""
+    first = replayer.evidence.starts[now.turn]
+    for _ in range(_GUESSES):
+        swaps = now.guess(replayer.rng)
+        earlier = {a: b for x, y, at in swaps if at < first for a, b in ((x, y), (y, x))}
+        piles = tuple(renamed(now.world.piles, earlier))
+        plan = _swapped(list(replayer.evidence.of(now.turn, now.plan)), swaps, first)
+        if replayer.fits(now.turn, piles, plan, Match.SEEN):
+            return swaps
+        if _progress(replayer, now.turn) > now.progress[1:]:
+            return swaps
+    return now.guess(replayer.rng)[:1]
+
+
+def _swapped(plan: list[Run], swaps: list[Swap], first: int) -> list[Run]:
+    plan = [*plan]
+    for since in {at for _, _, at in swaps}:
+        names = {a: b for x, y, at in swaps if at == since for a, b in ((x, y), (y, x))}
+        plan[max(0, since - first) :] = renamed(plan[max(0, since - first) :], names)
+    return plan
+
+
+def _progress(replayer: Replayer, number: int) -> tuple[int, ...]:
+    """How much of the turn just played was as the seat saw it."""
+    evidence, stuck, found = replayer.evidence, replayer.stuck, replayer.found
+    seen, same = evidence.turns[number], 0
+    if stuck:
+        cards = evidence.seen[evidence.starts[number] + len(replayer.steps)]
+        same = 1 + sum(map(_same, stuck.cards, cards))
+    elif found and len(found.flows) == len(seen.flows):
+        same = 1 + sum(map(_same, _words(found), _words(seen)))
+    return replayer.legal, len(replayer.steps), same
+
+
+def _same(one: object, other: object) -> bool:
+    return one == other
+
+
+def _words(turn: Turn) -> Iterator[object]:
+    yield turn.to_move
+    for count in turn.counts:
+        yield from count if isinstance(count, tuple) else [count]
+    for event in turn.events:
+        yield from (event.seat, *str(event).split()) if event.kind == "say" else ()
