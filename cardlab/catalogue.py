@@ -10,14 +10,14 @@ from functools import cache
 from inspect import isabstract
 from pathlib import Path
 
-from cardlab.classics import Hearts, KuhnPoker, LeducPoker
+from cardlab.classics import Blackjack, Hearts, KuhnPoker, LeducPoker
 from cardlab.classics.hearts import EarlierHearts
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Game
 from cardlab.games import GAMES
 
 FILES_VARIABLE = "CARDLAB_GAMES"  # so that the server's kernels find the same games
-_OURS = GAMES | {kind.name: kind for kind in (KuhnPoker, LeducPoker, Hearts)}
+_OURS = GAMES | {kind.name: kind for kind in (KuhnPoker, LeducPoker, Hearts, Blackjack)}
 EARLIER: dict[type[Game], type[Game]] = {Hearts: EarlierHearts}  # for what was stored under them
 
 

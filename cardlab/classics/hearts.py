@@ -53,6 +53,9 @@ class Hearts(PileGame):
             table.next_seat = winner
         if not any(table.hand):
             points = list(table.points)
+            if 26 in points:
+                told = "shot the moon, taking all 26 points, so each of the others is charged 26."
+                table.say(told, points.index(26))
             table.end([26 - own for own in points] if 26 in points else points)
 
     @property

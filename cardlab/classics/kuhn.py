@@ -40,5 +40,8 @@ class KuhnPoker(PileGame):
             ranks = [shown.top.rank for shown in table.shown_card]
             self._pay(table, loser=ranks.index(min(ranks)))
 
+    def scoreboard(self, table: Any) -> dict[str, int]:
+        return {"pot": sum(table.stake)}
+
     def _pay(self, table: Any, loser: int) -> None:
         table.end([table.stake[loser] * (-1 if seat == loser else 1) for seat in table.seats])

@@ -42,6 +42,9 @@ class LeducPoker(PileGame):
             self._end_round(table)
         return None
 
+    def scoreboard(self, table: Any) -> dict[str, int]:
+        return {"pot": sum(table.stake)}
+
     def _end_round(self, table: Any) -> None:
         if not table.board:
             table.board.draw(table.stock)

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from math import nan
 from typing import NamedTuple
 
+from cardlab.coach.methods import choose_valuation
 from cardlab.coach.reasons import Reasons
 from cardlab.coach.trials import LaterPlay
-from cardlab.coach.valuation import Valuation, choose_valuation
+from cardlab.coach.valuation import Valuation
 from cardlab.core.chance import check_seed
 from cardlab.core.game import Bot
 from cardlab.core.state import Move, View

@@ -4,10 +4,11 @@ from collections.abc import Generator, Iterator, Sequence
 from statistics import fmean
 
 from cardlab.coach.findings import LOOKS, Decision, Finding, by_duel, by_valuation, judge
+from cardlab.coach.methods import choose_valuation
 from cardlab.coach.reasons import Reasons
 from cardlab.coach.summary import Summary, summarise
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.coach.valuation import Valuation, choose_valuation
+from cardlab.coach.valuation import Valuation
 from cardlab.core.chance import check_seed
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.evaluator import Evaluator

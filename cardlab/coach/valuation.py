@@ -1,13 +1,13 @@
 """The one valuation of a view's moves, which the hint, the options and the review all read."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from math import inf
 from statistics import fmean
 
 from cardlab.coach.reasons import estimated_reason, exact_reason, sampled_reason
-from cardlab.coach.solved import mixed_reason, solved_values, solver_of
-from cardlab.coach.trials import LaterPlay, Trials
+from cardlab.coach.solved import mixed_reason
+from cardlab.coach.trials import Trials
 from cardlab.core.evaluator import Evaluator
 from cardlab.core.hooks import Certain
 from cardlab.core.state import Exact, Move, View
@@ -269,30 +269,3 @@ class Won(Valuation):
 def alike(view: View, move: Move) -> Move:
     twin: Move = view.game.aids.alike(view, move)
     return twin
-
-
-def choose_valuation(
-    view: View, later: LaterPlay, budget: int | None, seed: int, needs: Move | None = None
-) -> Generator[None, None, tuple[Valuation, Evaluator | None]]:
-    """The best valuation that the game allows, and its evaluator if that may be used."""
-    evaluator = later.evaluator(view, budget, seed)
-    exact = later.exact(view)
-    if exact and (needs is None or needs in exact.values):
-        return Enumerated(view, exact), evaluator
-    yield
-    sure = later.certain(view)
-    found = yield from _estimating(view, later, budget, seed, evaluator)
-    return Won(sure, found) if sure else found, evaluator
-
-
-def _estimating(
-    view: View, later: LaterPlay, budget: int | None, seed: int, evaluator: Evaluator | None
-) -> Generator[None, None, Valuation]:
-    if evaluator:
-        return Truncated(view, evaluator)
-    if later.is_usual(budget) and not view.game.aids.evaluator and view.game.players <= 2:
-        yield from (solver := solver_of(view.game)).work()
-        if found := solver.solution and solved_values(solver.solution, view):
-            return Solved(view, *found)
-    allowed = later.budget(budget, view.game.aids.seconds)
-    return PlayedOut(Trials(view, later, allowed, seed, "explore"))

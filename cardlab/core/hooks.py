@@ -72,10 +72,13 @@ class Aids:
     certain: Callable[[Any], Certain | None] = lambda view: None
     # The amounts that `why` speaks of, each the higher the better.
     merits: Callable[[Any, Any], tuple[float, ...]] = lambda view, move: ()
+    features: Callable[[Any], Sequence[float]] | None = None  # to learn a later play from
 
     def for_other_rules(self) -> "Aids":
         """These aids, less all that was counted, learned or worded for one set of rules."""
-        return Aids(self.scene, affordable=self.affordable, seconds=self.seconds)
+        return Aids(
+            self.scene, affordable=self.affordable, seconds=self.seconds, features=self.features
+        )
 
 
 class GameHooks:

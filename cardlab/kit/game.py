@@ -13,6 +13,7 @@ from cardlab.core.hooks import Aids
 from cardlab.core.state import Move, Outcome, View
 from cardlab.kit.effort import strongest_affordable
 from cardlab.kit.encoding import PileEncoding
+from cardlab.kit.features import features
 from cardlab.kit.pile import Misuse
 from cardlab.kit.positions import position
 from cardlab.kit.rules import PileRules, outline_of
@@ -28,7 +29,8 @@ GOALS = {
     "low score": Measure("expected score", higher_is_better=False),
 }
 _SAMPLING = 60_000  # moves' worth of time that a bot gives to samples, at most
-_METHODS = {"start": "table", "moves": "table", "play": "table, move", "prompt": "table"}
+_METHODS = dict.fromkeys(("start", "moves", "prompt", "scoreboard"), "table")
+_METHODS["play"] = "table, move"
 _RESERVED = {*dir(PileView), *PileView.__annotations__, *dir(Tabletop), "seats", "next_seat"}
 
 
@@ -76,7 +78,7 @@ class PileGame(PileRules):
 
     later_play = "random"  # for a given budget, and where no other bot is quick enough
     playout_speed = 6_000
-    aids = Aids(scene_of, affordable=_affordable, seconds=2.0)
+    aids = Aids(scene_of, affordable=_affordable, seconds=2.0, features=features)
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()

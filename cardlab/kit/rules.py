@@ -73,6 +73,10 @@ class PileRules(Game):
         """What the card table asks of `table.seat`, if you would like your own words."""
         return None
 
+    def scoreboard(self, table: Any) -> Mapping[str, Any]:
+        """Figures to show beside the counters, such as a pot, from what the viewer can see."""
+        return {}
+
 
 def outline_of(game: PileRules, reserved: Collection[str]) -> Outline:
     players = game.players

@@ -1,14 +1,16 @@
 """A table for any game of piles: rivals at the top, shared piles between, your own cards below."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal
 
 from cardlab.core.cards import Card, faces, without
+from cardlab.core.errors import CardlabError, quote
 from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
 from cardlab.core.state import Move, Outcome
 from cardlab.core.words import listed, won
+from cardlab.kit.history import flows_of
 from cardlab.kit.moves import parts
 from cardlab.kit.rules import Place
 from cardlab.kit.state import PileView
@@ -16,6 +18,7 @@ from cardlab.kit.state import PileView
 RIVALS, MIDDLE, OWN = range(3)
 LONGEST_SPREAD = 13  # more face-up cards than this are stacked, unless one can be picked
 LONGEST_FAN = 5  # the same, for cards that lie aside
+LONGEST_NAME = 9  # letters on a card's badge
 
 
 def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
@@ -27,9 +30,13 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
     while picked and not any(cards.issuperset(picked) for cards in uses.values()):
         picked = picked[1:]
     return Scene(
-        zones=_zones(view, usable),
+        zones=_zones(view, usable, names),
         prompt=_prompt(view, uses, names),
-        counters=_counters(view, None) + (_counters(view, 0) if outline.players == 1 else ()),
+        counters=(
+            *_scoreboard(view),
+            *_counters(view, None),
+            *(_counters(view, 0) if outline.players == 1 else ()),
+        ),
         panels=tuple(
             Panel(seat, names[seat], _counters(view, seat), "", seat == view.to_move, band)
             for seat in range(outline.players if outline.players > 1 else 0)
@@ -41,7 +48,7 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
     )
 
 
-def _zones(view: PileView, usable: frozenset[str]) -> tuple[Zone, ...]:
+def _zones(view: PileView, usable: frozenset[str], names: Sequence[str]) -> tuple[Zone, ...]:
     """A zone for each pile. A trick that was just taken stays in sight for one more move."""
     piles = list(zip(view.game._outline.places, view._known, view._sizes, strict=True))
     zones = [_zone(view, *pile, usable) for pile in piles]
@@ -55,7 +62,38 @@ def _zones(view: PileView, usable: frozenset[str]) -> tuple[Zone, ...]:
                 label = f"Last {zones[source].label.lower()}"
                 zones[source] = replace(zones[source], label=label, faces=lying)
                 zones[target] = _zone(view, place, without(held, cards), size - len(cards), usable)
-    return tuple(zones)
+    players = _players(view)
+    return tuple(
+        _signed(zone, players, names) if place.owner is None and zone.layout == "row" else zone
+        for zone, (place, _, _) in zip(zones, piles, strict=True)
+    )
+
+
+def _players(view: PileView) -> dict[str, int]:
+    """The seat that played each card to the shared piles, by the card's id."""
+    places, players = view.game._outline.places, dict[str, int]()
+    if view.game.players == 1:
+        return players
+    for source, target, cards, _ in flows_of(view._turns):
+        if places[target].owner is None:
+            owner = places[source].owner
+            for card in cards:
+                players.pop(card.face.id, None)
+                players |= {} if owner is None else {card.face.id: owner}
+    return players
+
+
+def _signed(zone: Zone, players: dict[str, int], names: Sequence[str]) -> Zone:
+    """The zone, with each card badged with the name of the seat that played it."""
+    badges = [_short(names, players[face.id]) if face.id in players else "" for face in zone.faces]
+    signed = (face.but(badge=badge) for face, badge in zip(zone.faces, badges, strict=True))
+    return replace(zone, faces=tuple(signed))
+
+
+def _short(names: Sequence[str], seat: int) -> str:
+    """A name that fits on a card. A long one keeps its end, which often tells two apart."""
+    name = names[seat]
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 3].strip()}…{name[-2:]}"
 
 
 def _public(view: PileView) -> tuple[tuple[Card, ...], ...]:
@@ -115,6 +153,15 @@ def _counters(view: PileView, seat: int | None) -> tuple[Counter, ...]:
     )
 
 
+def _scoreboard(view: PileView) -> tuple[Counter, ...]:
+    figures = view.game.scoreboard(view._table())
+    if not isinstance(figures, Mapping):
+        raise CardlabError(
+            f'scoreboard returns a dict, such as {{"pot": 3}}, not {quote(figures)}.'
+        )
+    return tuple(Counter(str(name).capitalize(), _shown(value)) for name, value in figures.items())
+
+
 def _shown(value: Any) -> int | str:
     if isinstance(value, bool):
         return "yes" if value else "no"
@@ -143,7 +190,8 @@ def _actions(
 def _prompt(view: PileView, uses: dict[Move, frozenset[str]], names: Sequence[str]) -> str:
     if view.to_move is None:
         assert view.outcome
-        return _result(view.outcome, names)
+        said = [x.tell(names) for x in next(reversed(view._turns)).events if x.kind == "say"]
+        return " ".join([*said, _result(view.outcome, names)])
     if not uses:
         return f"Waiting for {names[view.to_move]}."
     if asked := view.game.prompt(view._table()):
@@ -158,7 +206,8 @@ def _prompt(view: PileView, uses: dict[Move, frozenset[str]], names: Sequence[st
 def _result(outcome: Outcome, names: Sequence[str]) -> str:
     winners = [names[seat] for seat in outcome.winners]
     verb = won(len(winners), len(names))
-    told = f"{listed(winners)} {verb}." if winners else "The game is over."
+    over = "It is a tie." if outcome.reason == "tie" else "The game is over."
+    told = f"{listed(winners)} {verb}." if winners else over
     if all(score == (seat in outcome.winners) for seat, score in enumerate(outcome.scores)):
         return told
     if len(outcome.scores) == 1:

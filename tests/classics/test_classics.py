@@ -3,7 +3,7 @@ from random import Random
 import pytest
 
 import cardlab
-from cardlab.classics import Hearts, KuhnPoker, LeducPoker
+from cardlab.classics import Blackjack, Hearts, KuhnPoker, LeducPoker
 from cardlab.classics.hearts import EarlierHearts
 from cardlab.experiments.editions import EDITION, as_played, check_resumable
 from cardlab.testing import check_game
@@ -18,7 +18,7 @@ def played(state, moves):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("kind", [KuhnPoker, LeducPoker, Hearts])
+@pytest.mark.parametrize("kind", [KuhnPoker, LeducPoker, Hearts, Blackjack])
 def test_a_classic_keeps_the_contract_and_opens_by_its_name(kind):
     check_game(kind())
     match = cardlab.Match(random_walk(kind(), 1)[-1])
@@ -119,6 +119,32 @@ def test_a_trick_lies_whole_on_the_felt_until_the_next_card_is_led():
     state = played(Hearts().position(hand="2D 3D / AD 4D / 5D KD / 6D 7D", seat=0), "2D AD 5D 6D")
     assert felt(state) == {"Last trick": "2D AD 5D 6D", "Won": ""}
     assert felt(state.play("4D")) == {"Trick": "4D", "Won": "2D AD 5D 6D"}
+
+
+def test_each_card_of_a_trick_says_who_played_it():
+    def badges(state, names):
+        (trick,) = [x for x in state.view(0).scene(names=names).zones if x.name == "trick"]
+        return [face.badge for face in trick.faces]
+
+    names = "You", "Bo", "Simple bot 2", "Simple bot 3"
+    state = played(Hearts().position(hand="2D 3D / AD 4D / 5D KD / 6D 7D", seat=1), "AD 5D")
+    assert badges(state, names) == ["Bo", "Simple… 2"]
+    assert badges(played(state, "6D 2D"), "ABCD") == ["B", "C", "D", "A"]
+    board = played(LeducPoker().deal(1), "check check").view(0).scene().zones
+    assert not any(face.badge for zone in board for face in zone.faces)
+
+
+def test_the_table_explains_a_moon_shot():
+    state = Hearts().position(hand="KD / AD / QS / AH", points=[0, 12, 0, 0], seat=0)
+    prompt = played(state, "KD AD QS AH").view(0).scene().prompt
+    assert prompt.startswith("Player 2 shot the moon, taking all 26 points")
+
+
+@pytest.mark.parametrize(("kind", "pot"), [(KuhnPoker, 3), (LeducPoker, 4)])
+def test_a_poker_shows_its_pot_to_everyone(kind, pot):
+    for seat in (0, 1, None):
+        first = kind().deal(1).play("bet").view(seat).scene().counters[0]
+        assert (first.label, first.value) == ("Pot", pot)
 
 
 def voids(states):
