@@ -38,6 +38,8 @@ def measure(every, seed):
     loss = mean_interval([x * weight * scale for x, weight in zip(losses, weights, strict=True)])
     print(f"{len(deals)} hands. The hint is best in {losses.count(0)}, and gives away {loss:.5f}")
     print(f"of a bet for a hand as dealt, {mean_interval(losses):.5f} with all hands alike.")
+    worst, (hand, up, *_) = max(zip(losses, deals, strict=True))
+    print(f"The worst hint gives away {worst:.3f}, with {hand} against {up}.")
     for move in covered:
         rate, error = rate_interval(covered[move]), mean_interval(errors[move])
         print(f"{move}: {rate:.1%} of intervals cover, and the value is off by {error:.4f}")

@@ -52,11 +52,11 @@ class Hearts(PileGame):
             table.won[winner].take(table.trick)
             table.next_seat = winner
         if not any(table.hand):
-            points = list(table.points)
-            if 26 in points:
+            if 26 in (points := list(table.points)):
                 told = "shot the moon, taking all 26 points, so each of the others is charged 26."
                 table.say(told, points.index(26))
-            table.end([26 - own for own in points] if 26 in points else points)
+                table.points = [26 - own for own in points]
+            table.end(table.points)
 
     @property
     def bots(self) -> dict[str, Bot]:

@@ -23,7 +23,7 @@ MOST_LISTS = 16  # of legal moves. Each has a policy of its own to be learned
 class Branched(Valuation):
     """Values under later play that is learned from the lines. See `search.lines`."""
 
-    later_play = "play learned from these deals goes on"
+    later_play = "a policy learned from the sampled deals"
 
     def __init__(self, view: View, lines: "Lines", seed: int) -> None:
         super().__init__(view)

@@ -18,7 +18,7 @@ from cardlab.kit.state import PileView
 RIVALS, MIDDLE, OWN = range(3)
 LONGEST_SPREAD = 13  # more face-up cards than this are stacked, unless one can be picked
 LONGEST_FAN = 5  # the same, for cards that lie aside
-LONGEST_NAME = 9  # letters on a card's badge
+LONGEST_NAME = 6  # letters on a card's badge
 
 
 def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> Scene:
@@ -55,7 +55,8 @@ def _zones(view: PileView, usable: frozenset[str], names: Sequence[str]) -> tupl
     flows = next((turn.flows for turn in reversed(view._turns)), ())
     for played, (source, target, cards, _) in pairwise(flows):
         place, held, size = piles[target]
-        swept = played.target == source and piles[source][0].owner is None and not piles[source][2]
+        middle, _, left = piles[source]
+        swept = played.target == source and middle[1:] == (None, "everyone") and not left
         if swept and place.shows(None) and {*played.cards} < {*cards} <= {*held}:
             lying = tuple(face.but(mood="dim") for face in faces(cards))
             if usable.isdisjoint(face.id for face in lying):
@@ -93,7 +94,7 @@ def _signed(zone: Zone, players: dict[str, int], names: Sequence[str]) -> Zone:
 def _short(names: Sequence[str], seat: int) -> str:
     """A name that fits on a card. A long one keeps its end, which often tells two apart."""
     name = names[seat]
-    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 3].strip()}…{name[-2:]}"
+    return name if len(name) <= LONGEST_NAME else f"{name[: LONGEST_NAME - 2].strip()}…{name[-1]}"
 
 
 def _public(view: PileView) -> tuple[tuple[Card, ...], ...]:

@@ -152,7 +152,7 @@ def ending(live: LiveMatch, seats: list[int]) -> dict[str, Any]:
         headline, unbeaten = "It is a tie", "Tied"
     elif game.players > 1:
         headline = "Nobody won"
-    elif getattr(game, "goal", "win") != "win":
+    elif getattr(game, "goal", "win") != "win" and state.outcome.reason != "lost":
         headline, unbeaten = f"{names[0]} scored {plain_score(state, 0):g}", "Finished"
     elif state.steps:
         headline = f"{names[0]} did not win"

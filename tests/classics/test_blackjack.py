@@ -61,11 +61,17 @@ def test_only_the_first_two_cards_can_be_doubled():
 
 def test_a_blackjack_on_either_side_ends_the_game_at_the_deal():
     ends = set()
-    for state in map(Blackjack().deal, range(1500)):
+    for state in map(Blackjack().deal, range(4000)):
         _, hole, dealer, hand = state.piles
         ours, theirs = total(hand) == 21, total(dealer + hole) == 21
         ends.add((ours, theirs, state.outcome and state.outcome.scores[0]))
     assert ends == {(False, False, None), (True, False, 1.5), (False, True, -1), (True, True, 0)}
+
+
+def test_a_dealers_blackjack_lies_face_up():
+    state = next(x for x in map(Blackjack().deal, range(999)) if total(x.piles[2]) == 21)
+    (dealer,) = [zone for zone in state.scene().zones if zone.name == "dealer"]
+    assert len(dealer.faces) == 2
 
 
 @pytest.mark.parametrize("hand", ["10S 6H", "2S 3H 4C"])

@@ -128,7 +128,7 @@ def test_each_card_of_a_trick_says_who_played_it():
 
     names = "You", "Bo", "Simple bot 2", "Simple bot 3"
     state = played(Hearts().position(hand="2D 3D / AD 4D / 5D KD / 6D 7D", seat=1), "AD 5D")
-    assert badges(state, names) == ["Bo", "Simple… 2"]
+    assert badges(state, names) == ["Bo", "Simp…2"]
     assert badges(played(state, "6D 2D"), "ABCD") == ["B", "C", "D", "A"]
     board = played(LeducPoker().deal(1), "check check").view(0).scene().zones
     assert not any(face.badge for zone in board for face in zone.faces)
