@@ -40,6 +40,9 @@ declare function sentence(words: string): string;
 declare function suited(words: string): unknown[];
 declare function ticks(low: number, high: number): number[];
 
+// table/motion.js
+declare function bringIntoView(t: Json, selector: string): void;
+
 // table/time.js and table/main.js
 declare function timed(t: Json): boolean;
 declare function halted(t: Json): boolean;

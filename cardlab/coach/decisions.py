@@ -64,7 +64,7 @@ class Review(Work):
         """How well the whole game was played, and how lucky it was. It finishes the work first."""
         views = {at: view for at, view, _ in self._made}
         made = self.advance().decisions()
-        return summarise(self._last.game, made, lambda d: views[d.at].describe(d.move, names))
+        return summarise(self._last, made, lambda d: views[d.at].describe(d.move, names))
 
     def _work(self) -> Iterator[None]:
         for at, view, move in self._made:

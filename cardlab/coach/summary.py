@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from math import fsum
+from math import fsum, isclose
 
 from cardlab.coach.findings import Decision
 from cardlab.core.game import Game, Measure
+from cardlab.core.state import View
 from cardlab.core.words import counted
 
 EVEN_CHANCE, EVEN_SCORE = 0.1, 0.5  # less luck than this is called even
@@ -34,22 +35,36 @@ class Summary:
         return " ".join(self.sentences)
 
 
-def summarise(game: Game, made: Sequence[Decision], words: Callable[[Decision], str]) -> Summary:
-    choices = sum(decision.verdict != "forced" for decision in made)
-    slips = [decision for decision in made if decision.verdict == "slip"]
-    cost, luck = fsum(d.cost for d in made), fsum(d.luck for d in made)
+def until_lost(game: Game, made: Sequence[Decision]) -> tuple[Sequence[Decision], Decision | None]:
+    """The decisions before the one that made the game's penalty certain, and that one."""
+    for place, decision in enumerate(made):
+        if game.penalty is not None and isclose(decision.after, game.penalty):
+            return made[:place], decision
+    return made, None
+
+
+def summarise(view: View, made: Sequence[Decision], words: Callable[[Decision], str]) -> Summary:
+    """`view` is the seat's last. A penalty is told as a loss, and never as so many turns."""
     if not made:
         return Summary(0, 0, 0.0, 0.0, None, ("There was no move to make.",))
+    game, (before, fatal) = view.game, until_lost(view.game, made)
+    slips = [decision for decision in made if decision.verdict == "slip"]
     key = max(slips, key=lambda d: d.cost) if slips else max(made, key=lambda d: abs(d.luck))
+    key = fatal or key
     move = f"move {made.index(key) + 1}, “{words(key)}”"
-    sentences = (
-        _play(game.measure, choices, len(slips), cost),
-        _luck(game, luck),
-        f"What mattered most was {move}, which cost {sized(key.cost, game.measure)}."
-        if slips
-        else f"The game turned most after {move}, with {_luck_of(key.luck, game.measure)}.",
-    )
-    return Summary(choices, len(slips), cost, luck, key.at, sentences)
+    told = [_play(game.measure, before), _luck(game, fsum(d.luck for d in before))]
+    if fatal:
+        lost = f"The game was lost at {move}: after it, no play could win."
+        told = [lost, f"Until then: {told[0][0].lower()}{told[0][1:]}", told[1]]
+        told = told if before else [lost]
+    elif game.penalty is not None and view.outcome and not view.outcome.winners:
+        told.insert(0, "The game was lost.")
+    elif slips:
+        told.append(f"What mattered most was {move}, which cost {sized(key.cost, game.measure)}.")
+    else:
+        told.append(f"The game turned most after {move}, with {_luck_of(key.luck, game.measure)}.")
+    cost, luck = fsum(d.cost for d in made), fsum(d.luck for d in made)
+    return Summary(_choices(made), len(slips), cost, luck, key.at, tuple(told))
 
 
 def sized(change: float, measure: Measure, *, fine: bool = False) -> str:
@@ -64,7 +79,13 @@ def unit_of(measure: Measure) -> str:
     return "turn" if measure.name.endswith("turns") else "point"
 
 
-def _play(measure: Measure, choices: int, slips: int, cost: float) -> str:
+def _choices(made: Sequence[Decision]) -> int:
+    return sum(decision.verdict != "forced" for decision in made)
+
+
+def _play(measure: Measure, made: Sequence[Decision]) -> str:
+    choices, cost = _choices(made), fsum(decision.cost for decision in made)
+    slips = sum(decision.verdict == "slip" for decision in made)
     if not choices:
         return "Every move was forced."
     if not slips:

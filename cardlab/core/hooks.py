@@ -76,6 +76,11 @@ class GameHooks:
         """An outcome's value for this seat, in the unit of `measure`."""
         return float(seat in outcome.winners)
 
+    @property
+    def penalty(self) -> float | None:
+        """What a lost game is worth, if that only stands in for a score which it never got."""
+        return None
+
     # For the table
 
     grades: ClassVar[tuple[str, ...]] = ()  # kinds of winnable deal that `graded_seed` finds

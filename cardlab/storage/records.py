@@ -98,10 +98,29 @@ class BriefReview(Record, frozen=True):
     summary: str
     slips: list[int]  # places among the moves, the costliest first
     solved: list[int]  # those put right since
+    positions: list[str] | None = None  # a digest of what was seen at each slip
+    penalised: bool = False  # the game was lost, and so scored as no number of turns
+
+
+class PracticeRound(Record, frozen=True):
+    """How far a user has got in a round of puzzles. Key and owner: the user."""
+
+    KIND = "practice round"
+    scope: str | None = None  # the one game being practised, if it is not all of them
+    positions: tuple[str, ...] = ()  # those that have been set. The last is on the table
+    helped: bool = False  # in that one
+    shown: dict[str, Any] = {}  # the verdict on the last answer to it
+
+
+class ChosenGrade(Record, frozen=True):
+    """The kind of winnable deal that a user wants. Key: user/name of the game. Owner: the user."""
+
+    KIND = "chosen grade"
+    grade: str
 
 
 class SavedRoom(Record, frozen=True):
-    """A room of friends. Key: its code. Owner: its host."""
+    """A room of friends. Key: its code. Owner: its maker."""
 
     KIND = "party"
     code: str
@@ -117,6 +136,10 @@ class SavedRoom(Record, frozen=True):
     finished: tuple[str, ...]
     replaced: tuple[str, ...] = field(name="stand_ins")
     matches: list[tuple[str, SavedMatch]] = field(name="rooms")
+    maker: str = ""  # if that is not the host
+    chosen: dict[str, tuple[int, int]] = {}
+    helped: tuple[str, ...] = ()
+    ended: bool = False
 
 
 class Invitation(Record, frozen=True):

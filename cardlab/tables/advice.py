@@ -8,6 +8,7 @@ from typing import Any
 from cardlab.coach.analysis import Analysis
 from cardlab.coach.decisions import Review
 from cardlab.coach.postmortem import hindsight
+from cardlab.coach.summary import until_lost
 from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import Move, View
@@ -60,18 +61,22 @@ def review(match: Match, seat: int, names: Sequence[str]) -> Iterator[Answer | N
         return "" if move is None else str(states[at].view(seat).describe(move, names))
 
     def answer() -> Answer:
+        made, fatal = until_lost(match.game, study.decisions())
+        if fatal:  # its cost is the game, which is no number of turns
+            made = [*made, fatal._replace(after=fatal.before, next=fatal.before, cost=0, luck=0)]
         decisions = [
             {
                 "at": decision.at,
                 "words": words(decision.at, decision.move),
                 "better": words(decision.at, decision.better),
                 "verdict": decision.verdict,
+                "fatal": fatal is not None and decision.at == fatal.at,
                 "samples": decision.samples,
                 **_numbers(decision, "before_low", "before_high"),
                 "why": renamed(decision.why or "", names),
                 **_numbers(decision, "before", "after", "next", "cost", "luck", "low", "high"),
             }
-            for decision in study.decisions()
+            for decision in made
         ]
         known = hindsight(match) if study.done and match.state.outcome else None
         return {
@@ -95,7 +100,7 @@ def verdict(view: View, move: Move, names: Sequence[str]) -> Iterator[Answer | N
     yield {
         "move": view.describe(move, names),
         "right": made.verdict != "slip",
-        "cost": made.cost,
+        "cost": None if until_lost(view.game, [made])[1] else made.cost,
         "better": view.describe(made.better, names) if made.verdict == "slip" else "",
         "why": renamed((view.why(move) if made.verdict == "close" else made.why) or "", names),
     }

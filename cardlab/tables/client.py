@@ -13,6 +13,7 @@ from cardlab.core.state import State, View
 from cardlab.core.work import Job, Stop
 from cardlab.tables.frame import Narrator, about, clocks, frame, pictures
 from cardlab.tables.live_match import LiveMatch
+from cardlab.tables.permissions import Phase
 from cardlab.tables.transport import Transport, acknowledge
 
 T = TypeVar("T")
@@ -34,8 +35,8 @@ class RoomSeat(NamedTuple):
     """A client's place in a room, which moves the bots and the clocks so that no page does."""
 
     number: int | None  # None for an onlooker
-    is_paused: Callable[[], bool]
-    is_over_for_all: Callable[[], bool]
+    phase: Callable[[], Phase]
+    note_help: Callable[[], None]
 
 
 class Client:
@@ -72,11 +73,18 @@ class Client:
 
     def show_about(self) -> None:
         """Send what stays the same from move to move. A deal number gives away every card."""
-        secret = {"seed": "", "link": ""} if self.seat and not self.seat.is_over_for_all() else {}
+        is_secret = self.seat and self.seat.phase() is not Phase.OVER
+        secret = {"seed": "", "link": ""} if is_secret else {}
         self.transport.show(about=about(self.live) | self.facts | secret)
 
     def complain(self, error: str) -> None:
         self.transport.show(error=error)
+
+    def note_help(self) -> None:
+        """Record that the person at the screen has used the coach."""
+        (self.seat or self.live).note_help()
+        if self._trial:
+            self._trial.helped = True
 
     def runs_the_clock(self, live: LiveMatch) -> bool:
         """Time passes while the page shows the cards, to whoever must move or over a trial."""
@@ -125,7 +133,8 @@ class Client:
         """The seats that are played from this screen."""
         if self.seat:
             return [] if self.seat.number is None else [self.seat.number]
-        return self.shown.seating.people
+        own = self.shown.own_seat
+        return [own] if own is not None and self.shown.over else self.shown.seating.people
 
     @property
     def viewer(self) -> int | None:
@@ -149,7 +158,7 @@ class Client:
 
     @property
     def is_paused(self) -> bool:
-        return bool(self.seat and self.seat.is_paused() and not self.live.over)
+        return bool(self.seat and self.seat.phase() is Phase.PAUSED and not self.live.over)
 
     @property
     def deciding(self) -> bool:
@@ -250,7 +259,7 @@ class Client:
         own = {seat: claims[seat] for seat in self.seats if seat in claims}
         if self.trial or not self.seat:
             self.shown.run_race(own)
-        elif flip := self.live.flip:
+        elif (flip := self.live.flip) and self.seats[0] in flip.people:
             flip.answer(self.seats[0], own)
 
     def hand_over(self) -> None:

@@ -47,7 +47,7 @@ class CoachPanel(Panel):
         if self._reviewed and len(client.seats) > 1 and not client.live.over:
             self.review(None)  # it names cards, and the screen is being handed round again
         if self.asking:
-            client.live.note_help()
+            client.note_help()
         if self.asking == "hint" and self._asked not in (None, client.version):
             self.asking = ""
         asked = client.version if self.asking and client.deciding else None
@@ -71,21 +71,22 @@ class CoachPanel(Panel):
     def try_move(self, move: str) -> None:
         client = self.client
         if client.deciding:
+            client.note_help()
             rng = Stream("try", client.version)
             trial = client.trial or imagined(client.view, client.live.seating.names, rng)
             trial.match.play(move)
             client.trial = trial
 
     def review(self, seat: int | None) -> None:
-        """Open the review of a seat's play so far, or with None close it."""
+        """Open the review of a seat's play, or with None close it."""
         live, self._reviewed = self.client.live, None
         self._fill("verdicts", None)
         if seat is not None:
-            match = live.match.branch()
+            match = live.match.branch(len(live.match.line) - 1 if live.over else None)
             match.state.view(seat)  # refuses a seat that the game does not have
             if match.state.outcome is None and seat != self.client.viewer:
                 raise CardlabError("That seat's play can be reviewed when the game is over.")
-            live.note_help()
+            self.client.note_help()
             self._reviewed, self.asking = match, ""
             job = partial(advice.review, match, seat, live.seating.names)
             self._fill("verdicts", job, seat=seat, decisions=[], progress=0)

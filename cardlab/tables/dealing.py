@@ -33,14 +33,16 @@ def finding_a_seed(game: Game, grade: str, fresh: Callable[[], int] | None = Non
     yield playable_seed(game, grade, fresh)
 
 
-def deal(client: Client, asked: Deal, begin: Begin) -> None:
-    game, seating = client.live.match.game, client.live.seating
-    grade = client.live.grade if asked.grade is None else asked.grade
+def deal(client: Client, asked: Deal, grade: str, begin: Begin) -> None:
+    old = client.live
+    game, seating = old.match.game, old.seating
     if asked.options is not None:
         game = settings.adjusted(game, asked.options, asked.upload)
         seating = Seating.saved(game, asked.seats, asked.names, seating)
     if asked.seed:
-        begin(LiveMatch(Match(game, read_seed(asked.seed)), seating))
+        seed = read_seed(asked.seed)
+        is_the_same = (game, seed) == (old.match.game, old.match.seed)
+        begin(LiveMatch(Match(game, seed), seating, old.grade * is_the_same))
     else:
         job = partial(finding_a_seed, game, grade)
         client.after_job(job, lambda seed: begin(LiveMatch(Match(game, seed), seating, grade)))

@@ -46,6 +46,7 @@ def choices(game: Game) -> dict[str, Any]:
         "rules": game.rules,
         "grades": game.grades,
         "measure": vars(game.measure),
+        "penalty": game.penalty,
         "options": settings.controls(game),
         "bots": [default_bot(game), *(bot for bot in game.bots if bot != default_bot(game))],
         "limits": {"name": MAX_NAME, "file": MAX_BYTES},

@@ -41,9 +41,10 @@ class LiveMatch:
 
     def __init__(self, match: Match, seating: Seating, grade: str = "", key: str = "") -> None:
         self.match, self.seating = match, seating
-        self.grade = grade  # the kind of winnable deal that this is, and that the next will be
+        self.grade = grade  # the kind of winnable deal that this is known to be
         self.key = key or secrets.token_hex(8)
         self.helped = False  # whether anyone has asked the coach, or taken a move back
+        self.own_seat: int | None = None  # in a user's copy of a game with friends
         self.seen = False  # whether a page has shown the timed flip that is on the table
         self.keep: Callable[[LiveMatch], object] = lambda live: None
         self.watchers: list[Watcher] = []

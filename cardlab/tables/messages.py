@@ -138,6 +138,7 @@ class Grow(Message, frozen=True):
 class Visit(Message, frozen=True):
     link: str
     key: str | None = None  # the game that this tab last had at that link
+    puzzle: bool = False  # whether it had a puzzle on the table
 
 
 class Carry(Message, frozen=True):
@@ -159,6 +160,8 @@ class List(Message, frozen=True):
 
 
 class TakeDown(Message, frozen=True):
+    """Go to a listed game. A finished one opens at its end, with its review."""
+
     key: str
 
 
@@ -201,8 +204,9 @@ class Remove(Message, frozen=True):
     name: str
 
 
-class MoveUp(Message, frozen=True):
+class Sit(Message, frozen=True):
     name: str
+    seat: int
 
 
 class SetUp(Message, frozen=True):
@@ -232,6 +236,17 @@ class Pause(Message, frozen=True):
 
 class SeatBot(Message, frozen=True):
     name: str
+
+
+class TakeSeatBack(Message, frozen=True):
+    """From the bot that was playing in it."""
+
+
+class TakeOver(Message, frozen=True):
+    """As the room's host."""
+
+
+class EndGame(Message, frozen=True): ...
 
 
 KINDS: list[type[Message]] = [

@@ -1,7 +1,7 @@
 """Which game a table of one's own shows, and its place in the user's saved games."""
 
 from collections.abc import Callable, Generator
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any
 
@@ -15,11 +15,11 @@ from cardlab.core.work import at_once
 from cardlab.play import record
 from cardlab.play.match import Match
 from cardlab.storage.records import Invitation, ListedGame
-from cardlab.tables import settings
+from cardlab.tables import dealing, settings
 from cardlab.tables.client import Client, Panel
 from cardlab.tables.dealing import playable_seed
 from cardlab.tables.live_match import LiveMatch
-from cardlab.tables.messages import Carry, Resume
+from cardlab.tables.messages import Carry, Deal, Resume
 from cardlab.tables.saved_games import CLEARED, MANY_GAMES, SavedGames
 from cardlab.tables.seating import Seating
 
@@ -37,6 +37,7 @@ class MyGames(Panel):
         self.is_saving = self.is_offered = False
         self._opening = client.live.match.branch()
         self._place = ""  # which table of which lesson this is
+        self._grades: dict[str, str] = {}  # as chosen for each game, while nothing is saved
         self._resumed: object = None  # the state at which a game was taken up again
         if not client.seat:
             client.facts |= {"compact": compact, "opening": _name_of(self._opening)}
@@ -57,11 +58,30 @@ class MyGames(Panel):
         if self.is_saving and live.match.state.start:
             same = type(old.match.game) is type(live.match.game)
             with self.saved.store.transaction():
+                self.saved.recall(live)
                 if not listed or (same and len(old.match.line) == 1):
                     self.saved.forget(old.key)  # a lesson's position, or a deal that nobody began
                 brought = bool(live.match.line[-1].steps)
                 self.saved.add(live, place=self._place, listed=listed, brought=brought)
         self._enter(self._in_place(live) if in_place else live)
+
+    def grade(self, live: LiveMatch) -> str:
+        """The kind of winnable deal that the user has chosen for this game's new deals."""
+        game = live.match.game
+        chosen = self.saved.grade(game) if self.is_saving else self._grades.get(game.name)
+        return live.grade if chosen is None else chosen
+
+    def deal(self, asked: Deal) -> None:
+        game, before = self.client.live.match.game, self.grade(self.client.live)
+        grade = before if asked.grade is None else asked.grade
+
+        def begin(live: LiveMatch) -> None:
+            if self.is_saving and (grade or before):
+                self.saved.choose_grade(game, grade)
+            self._grades[game.name] = grade
+            self.begin(live)
+
+        dealing.deal(self.client, asked, grade, begin)
 
     def start_over(self) -> None:
         live = self.client.live
@@ -77,12 +97,14 @@ class MyGames(Panel):
             return live
         return (yield from self.saved.opening(key, type(live.match.game), live.seating))
 
-    def _take_up(self, live: LiveMatch) -> None:
+    def _take_up(self, live: LiveMatch, then: Callable[[], object] | None = None) -> None:
         if live.seen:  # as among friends, whoever leaves during a timed flip has let it go
             live.run_race({})
         if live is not self.client.live:
             self._resumed = live.match.state if live.match.at and not live.over else None
             self._enter(live if live.watchers else self._in_place(live))
+        if then:
+            then()
 
     def _in_place(self, live: LiveMatch) -> LiveMatch:
         """Another line of the same deal goes into the same Match, which a cell may be holding."""
@@ -97,6 +119,7 @@ class MyGames(Panel):
 
     def _enter(self, live: LiveMatch) -> None:
         self._count_games()
+        self.client.facts["newGrade"] = self.grade(live)
         self.client.enter(live)
 
     def _count_games(self) -> None:
@@ -106,7 +129,9 @@ class MyGames(Panel):
 
     # What the page asks for
 
-    def visit(self, query: str, key: str | None = None) -> None:
+    def visit(
+        self, query: str, key: str | None = None, then: Callable[[], object] | None = None
+    ) -> None:
         """Open what a link names: the game that this tab had, or else the user's last one there."""
         games, self.is_saving = [one for one in self.saved.games() if one.listed], True
         try:
@@ -121,7 +146,8 @@ class MyGames(Panel):
             found += [one for one in games if one.link == link]
         elif game == type(game)():
             found += [one for one in games if one.name == game.name and not one.end]
-        self.client.after_slices(self._arriving(found, game, seed), self._take_up)
+        arriving = self._arriving(found, game, seed)
+        self.client.after_slices(arriving, partial(self._take_up, then=then))
 
     def _arriving(
         self, found: list[ListedGame], game: Game, seed: int | None
@@ -132,9 +158,11 @@ class MyGames(Panel):
                 return (yield from self._opening_game(found[0].key))
         except CardlabError as error:
             self.client.complain(f"This is a new game, as yours cannot be opened. {error}")
-        seed = playable_seed(game) if seed is None else seed
+        # At other options a graded deal may take long to find, or there may be none.
+        grade = (seed is None and game == type(game)() and self.saved.grade(game)) or ""
+        seed = playable_seed(game, grade) if seed is None else seed
         return self.saved.open_at(settings.link(game, seed)) or self.saved.add_once_played(
-            LiveMatch(Match(game, seed), Seating.of(game, None))
+            self.saved.recall(LiveMatch(Match(game, seed), Seating.of(game, None), grade))
         )
 
     def resume_in_a_lesson(self, asked: Resume) -> None:
@@ -172,10 +200,20 @@ class MyGames(Panel):
         listing = {"games": games[:most], "more": len(games[most:]), "rooms": [*rooms.values()]}
         self.client.transport.show(shelf=msgspec.to_builtins(listing))
 
-    def take_down(self, key: str) -> None:
-        """Go to one of the listed games. It becomes the one that its link resumes."""
-        self.saved.bring_forward(_checked(key))
-        self.client.after_slices(self._opening_game(_checked(key)), self._take_up)
+    def take_down(self, key: str, review: Callable[[int], None]) -> None:
+        """Go to a listed game. An unfinished one becomes the one that its link resumes."""
+
+        def opened() -> None:
+            live = self.client.live
+            if live.over:
+                self.client.trial = None
+                live.match.go_to(len(live.match.line) - 1)
+                review([*self.client.seats, 0][0])
+            else:
+                self.saved.bring_forward(live.key)
+
+        opening = self._opening_game(_checked(key))
+        self.client.after_slices(opening, partial(self._take_up, then=opened))
 
     def forget(self, key: str, pages: int) -> None:
         live, game = self.client.live, self.client.live.match.game

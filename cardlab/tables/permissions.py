@@ -12,7 +12,6 @@ class Role(Flag):
     PLAYER = auto()  # dealt in, in a room
     ONLOOKER = auto()  # anyone else in a room
     HOST = auto()
-    LEADER = auto()  # the host, or while the host is away the first player who is present
 
 
 class Mode(Flag):
@@ -31,6 +30,7 @@ class Phase(Flag):
 
     GATHERING = auto()
     PLAYING = auto()
+    PAUSED = auto()
     OVER = auto()
 
 
@@ -52,9 +52,9 @@ class Rule(NamedTuple, Generic[When]):
     needs: Feature = Feature.NONE
 
 
-OWNER, PLAYER, ONLOOKER, HOST, LEADER = Role
+OWNER, PLAYER, ONLOOKER, HOST = Role
 ANYONE, GUEST = OWNER | PLAYER | ONLOOKER, PLAYER | ONLOOKER
-ALWAYS, ANY_PHASE = ~Mode(0), ~Phase(0)
+ALWAYS, ANY_PHASE, UNDER_WAY = ~Mode(0), ~Phase(0), Phase.PLAYING | Phase.PAUSED
 ON_TRIAL, AFTERWARDS = Mode.TRYING | Mode.TRYING_AGAIN, Mode.REVIEWING | Mode.TRYING_AGAIN
 COACH, MY_GAMES = Feature.COACH, Feature.MY_GAMES
 
@@ -100,26 +100,30 @@ AT_A_TABLE: dict[type[m.Message], list[Rule[Mode]]] = {
 IN_A_ROOM: dict[type[m.Message], list[Rule[Phase]]] = {
     m.Join: [Rule(ONLOOKER, ANY_PHASE)],
     m.Remove: [Rule(ONLOOKER, ANY_PHASE)],  # oneself, or for a host who is gathering anyone
-    m.MoveUp: [Rule(HOST, Phase.GATHERING)],
+    m.Sit: [Rule(GUEST, Phase.GATHERING)],  # oneself in an empty seat, or for a host anyone
     m.SetUp: [Rule(HOST, Phase.GATHERING)],
     m.Start: [Rule(HOST, Phase.GATHERING)],
     m.Coach: [Rule(HOST, ANY_PHASE)],
-    m.Pause: [Rule(LEADER, Phase.PLAYING)],
-    m.SeatBot: [Rule(LEADER, Phase.PLAYING)],
-    m.Rematch: [Rule(LEADER, Phase.OVER)],
-    m.ToLobby: [Rule(LEADER, Phase.OVER)],
+    m.Pause: [Rule(HOST, UNDER_WAY)],
+    m.SeatBot: [Rule(HOST | PLAYER, UNDER_WAY)],  # as Room.may_seat_a_bot says
+    m.TakeSeatBack: [Rule(PLAYER, UNDER_WAY)],
+    m.TakeOver: [Rule(GUEST, ANY_PHASE)],  # as Room.may_take_over says
+    m.EndGame: [Rule(HOST, UNDER_WAY)],
+    m.Rematch: [Rule(HOST, Phase.OVER)],
+    m.ToLobby: [Rule(HOST, Phase.OVER)],
     m.Save: [Rule(GUEST, ANY_PHASE)],  # the deck, or once it is over the game
 }
 
 # A page sends these by itself, or they are pressed twice. At the wrong time they need no words.
 _QUIET = (
     *(m.Step, m.TimeOut, m.Race, m.Look, m.ComeBack, m.Answer),
-    *(m.Start, m.Pause, m.SeatBot, m.Rematch, m.ToLobby),
+    *(m.Start, m.Pause, m.SeatBot, m.TakeSeatBack, m.EndGame, m.Rematch, m.ToLobby),
 )
 _NOT_NOW: dict[Mode | Phase, str] = {
     Mode.PAUSED: "The game is paused.",
     Mode.PRACTISING: "That is not possible in a puzzle.",
     Phase.PLAYING: "The game has begun.",
+    Phase.PAUSED: "The game has begun.",
     Phase.OVER: "The game has begun.",
 }
 
@@ -135,7 +139,7 @@ def allows(message: m.Message, who: Role, when: Mode | Phase, has: Feature = Fea
         return True
     if not offered:
         raise CardlabError("That is not offered here.")
-    if not theirs and offered[0].who & (HOST | LEADER):
+    if not theirs and offered[0].who & HOST:
         raise CardlabError("Only the host can do that.")
     if not theirs:
         seat = "You have a seat already." if PLAYER in who and ONLOOKER in offered[0].who else ""

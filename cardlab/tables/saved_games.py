@@ -13,7 +13,14 @@ from msgspec.structs import replace
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.work import at_once
-from cardlab.storage.records import CarriedResults, Ending, ListedGame, Result, SavedMatch
+from cardlab.storage.records import (
+    CarriedResults,
+    ChosenGrade,
+    Ending,
+    ListedGame,
+    Result,
+    SavedMatch,
+)
 from cardlab.storage.store import Store
 from cardlab.tables import marks, settings
 from cardlab.tables.frame import deal_number, ending
@@ -41,6 +48,23 @@ class SavedGames:
     def count(self) -> int:
         return self.store.count(ListedGame, self.user)
 
+    def recall(self, live: LiveMatch) -> LiveMatch:
+        """Give a new match what is known of its deal. To have seen its cards before is help."""
+        game, seed, link = live.match.game, str(deal_number(live.match)), _link(live)
+        earlier = [one for one in self.games() if (one.name, one.seed) == (game.name, seed)]
+        live.grade = live.grade or max([x.grade for x in earlier if x.link == link], default="")
+        live.helped |= any(one.moves or one.helped for one in earlier)
+        live.helped |= seed in self._carried(settings.link(game, None))
+        return live
+
+    def grade(self, game: Game) -> str | None:
+        """The kind of deal that the user last chose for this game, if they ever have."""
+        chosen = self.store.get(ChosenGrade, self._name(game.name)) if game.grades else None
+        return chosen.grade if chosen else None
+
+    def choose_grade(self, game: Game, grade: str) -> None:
+        self.store.put(self._name(game.name), ChosenGrade(grade), self.user)
+
     def add(self, live: LiveMatch, **notes: Any) -> LiveMatch:
         """Keep this match now, and after each change. `notes` are further fields of its listing."""
         return self._follow(live, self._keep(live, None, counts=not live.over, **notes))
@@ -61,6 +85,7 @@ class SavedGames:
 
     def copy(self, live: LiveMatch, **notes: Any) -> None:
         """Keep this match as it stands now."""
+        live.own_seat = notes.get("seat")
         self._keep(live, None, **notes)
 
     def open(self, key: str) -> LiveMatch:
@@ -111,20 +136,20 @@ class SavedGames:
             nonlocal listed
             listed = self._keep(live, listed, **{name: getattr(listed, name) for name in _NOTES})
 
-        live.keep, self._open[live.key] = keep, live
+        live.keep, live.own_seat, self._open[live.key] = keep, listed.seat, live
         return live
 
     def _keep(self, live: LiveMatch, before: ListedGame | None, **notes: Any) -> ListedGame:
         """No game is written over: not a finished one, nor one that another kernel has moved on."""
         saved, name = live.saved(), self._name(live.key)
-        listed = _listing(live, saved, **notes)
+        listed = replace(_listing(live, saved), **notes)
         with self.store.transaction():
             stored = self.store.get(ListedGame, name)
             if before and before.line == listed.line:  # only its clock or its place has changed
                 if not stored or stored.line != listed.line:
                     marks.note_game(self.store, self.user, listed, live)
                     return before
-                listed = replace(listed, played=stored.played)
+                listed = replace(listed, played=stored.played, end=stored.end)
             if stored and stored.line != listed.line:
                 again = self._set_aside_by(live, listed.line) if live.over else None
                 if stored.end or again or (before and stored.line != before.line):
@@ -133,7 +158,7 @@ class SavedGames:
                 if again:  # a review has led back to its own line, so the two change places
                     self.forget(again.key)
                     live.helped, saved = again.helped, replace(saved, helped=again.helped)
-                    listed = replace(listed, helped=again.helped, counts=again.counts)
+                    listed = replace(again, key=live.key, parent=listed.parent)
             self._put(listed, saved)
             marks.note_game(self.store, self.user, listed, live)
         return listed
@@ -182,8 +207,9 @@ def _link(live: LiveMatch) -> str:
     return settings.link(live.match.game, deal_number(live.match))
 
 
-def _listing(live: LiveMatch, saved: SavedMatch, **notes: Any) -> ListedGame:
+def _listing(live: LiveMatch, saved: SavedMatch) -> ListedGame:
     match, seating, seed = live.match, live.seating, deal_number(live.match)
+    seats = seating.people if live.own_seat is None else [live.own_seat]
     return ListedGame(
         key=live.key,
         name=match.game.name,
@@ -197,8 +223,7 @@ def _listing(live: LiveMatch, saved: SavedMatch, **notes: Any) -> ListedGame:
         alone=len(seating.people) == 1,
         helped=live.helped,
         moves=len(match.line) - 1,
-        end=msgspec.convert(ending(live, seating.people), Ending) if live.over else None,
+        end=msgspec.convert(ending(live, seats), Ending) if live.over else None,
         line=blake2b(repr(saved.moves).encode(), digest_size=8).hexdigest(),
         played=time.time(),
-        **notes,
     )

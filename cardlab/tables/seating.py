@@ -66,6 +66,12 @@ class Seating:
         ]
 
     @property
+    def usual_bot(self) -> str:
+        """The game's own bot that has most seats, or "" if none has any."""
+        bots = [x for x in self.players if isinstance(x, str) and x != PERSON]
+        return max(bots, key=bots.count, default="")
+
+    @property
     def names(self) -> list[str]:
         return [name or self._usual_name(seat) for seat, name in enumerate(self.given_names)]
 

@@ -35,7 +35,7 @@ class Table:
         *,
         saved_games: Callable[[], SavedGames],
         seat: RoomSeat | None = None,
-        invite: Callable[[Game, str], str] = lambda game, grade: "",
+        invite: Callable[[Game, str, str], str] = lambda game, grade, bot: "",
         compact: bool = False,
         explorer: bool = False,
         panel: str = "",
@@ -113,7 +113,7 @@ class Table:
             case m.Again():
                 games.start_over()
             case m.Deal():
-                dealing.deal(client, message, games.begin)
+                games.deal(message)
             case m.Open():
                 dealing.open_file(client, message.upload, games.begin)
             case m.Save():
@@ -135,13 +135,13 @@ class Table:
             case m.Grow():
                 self.thinking.grow(message.playouts, message.step)
             case m.Visit():
-                games.visit(message.link, message.key)
+                games.visit(message.link, message.key, practice.resume if message.puzzle else None)
             case m.Resume():
                 games.resume_in_a_lesson(message)
             case m.Carry():
                 games.carry(message)
             case m.TakeDown():
-                games.take_down(message.key)
+                games.take_down(message.key, coach.review)
             case m.Forget():
                 games.forget(message.key, message.pages)
             case m.ClearOldest():
@@ -159,7 +159,7 @@ class Table:
             case m.Answer():
                 practice.answer(message.move)
             case m.Invite():
-                code = self._invite(client.live.match.game, client.live.grade)
-                client.transport.show(invited=code)
+                game, bot = client.live.match.game, client.live.seating.usual_bot
+                client.transport.show(invited=self._invite(game, games.grade(client.live), bot))
             case _:
                 raise NotImplementedError(f"{type(message).__name__} is allowed, but does nothing")

@@ -33,7 +33,7 @@ class ThinkingPanel(Panel):
             self._stop()
             self._shown, job = wanted, self._job()
             if job:
-                client.live.note_help()
+                client.note_help()
                 self._stop = client.fill("thoughts", job)
         return {"thinking": self.panel}
 

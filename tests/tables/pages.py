@@ -11,7 +11,7 @@ from cardlab.tables.table import Table
 # Something for each field that a message must have.
 FIELDS = {"card": "x", "move": "end", "at": 0, "claims": {}, "on": True, "key": "x", "place": "x"}
 FIELDS |= {"name": "Friend 1", "options": {}, "bot": "random", "grade": "", "what": "hint"}
-FIELDS |= {"panel": "tree", "link": "?game=strategic-trader", "upload": "e30="}
+FIELDS |= {"panel": "tree", "link": "?game=strategic-trader", "upload": "e30=", "seat": 0}
 TYPES = [kind.__struct_config__.tag for kind in KINDS]
 
 
@@ -72,9 +72,9 @@ def _same(view, text, move):
 def secrets_in(text, state, seat):
     """What this text tells and a seat may not know: cards by id or name, the deal, or an id."""
     view = state.view(seat)
-    told = [str(state.start.seed), "id-of-"]
-    told += [f'"{card.face.id}"' for card in view.unseen]
-    names = Counter(card.name for card in (*view.unseen, *set(state.cards()) - set(view.unseen)))
+    told, unseen = [str(state.start.seed), "id-of-"], getattr(view, "unseen", ())
+    told += [f'"{card.face.id}"' for card in unseen]
+    names = Counter(card.name for card in {*unseen, *state.cards()}) if unseen else {}
     log = " ".join(map(str, (*view.events, *view.game.rules)))
-    told += [x.name for x in view.unseen if names[x.name] == 1 and x.name not in log]
+    told += [x.name for x in unseen if names[x.name] == 1 and x.name not in log]
     return [secret for secret in told if secret in text]

@@ -269,3 +269,59 @@ def test_a_long_game_is_replayed_between_other_peoples_clicks(visit, monkeypatch
     page.click("open", match.to_json().encode())
     assert page["frame"]["at"] == visit(page["about"]["link"])["frame"]["at"] == 250
     assert slices == [200, 250, 450, 500]
+
+
+def test_a_finished_game_opens_at_its_review_and_keeps_its_date_and_place(visit):
+    for seed in (7, 8):
+        finish(page := visit(f"?game=merchant&seed={seed}&customers=2"))
+        page.click("go_to", at=1)
+    listed(page := visit("?game=deckbuilder"))
+    before = page["shelf"]["games"]
+    page.click("take_down", key=before[1]["key"])
+    assert page["frame"]["end"] and len(page["verdicts"]["decisions"]) == 2
+    page.click("revisit", at=0)
+    play(page, page.client.view.moves()[-1])
+    page.click("revisit", at=1)  # which leads back to the finished line
+    listed(page)
+    assert page["shelf"]["games"][1:] == before
+
+
+def test_the_kind_of_deal_stays_through_a_typed_number_and_another_game(visit, monkeypatch):
+    monkeypatch.setattr("cardlab.tables.practice.entry_for", lambda *_: iter(()))
+
+    def grades():
+        return page["about"]["grade"], page["about"]["newGrade"]
+
+    page = visit("?game=merchant")
+    page.click("deal", grade="easy")
+    easy = page["about"]["seed"]
+    page.click("deal", seed=easy)
+    assert grades() == ("easy", "easy")
+    finish(page)
+    page.click("visit", link="?game=deckbuilder")
+    assert grades() == ("", "")
+    page.click("visit", link="?game=merchant")
+    assert grades() == ("easy", "easy") and page["about"]["seed"] != easy
+    page.click("deal", seed="7")
+    assert grades() == ("", "easy")  # nobody has shown that deal to be easy
+    page = visit(DEAL)
+    page.click("deal", seed=easy)
+    assert grades() == ("easy", "easy")
+    page.click("deal", grade="")
+    assert grades() == ("", "")
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [("again", {}), ("deal", {"seed": "7"}), ("visit", {"link": f"{DEAL}&customers=2"})],
+)
+def test_a_deal_that_has_been_seen_before_counts_as_helped(visit, kind, fields):
+    page = visit(SHORT)
+    page.click("again")  # nothing has been seen but the opening
+    finish(page)
+    page.click(kind, **fields)
+    finish(page)
+    page.click("deal", seed="8")
+    finish(page)
+    listed(page)
+    assert [one["helped"] for one in page["shelf"]["games"]] == [False, True, False]

@@ -1,6 +1,7 @@
 """A finished game's summary, error rates, and slips set again as puzzles."""
 
 import pytest
+from msgspec.structs import replace
 
 import cardlab
 from cardlab.coach import Review
@@ -31,10 +32,10 @@ def keep(*matches, owner="me", helped=False):
         SavedGames(open_store(), owner).copy(room, listed=True)
 
 
-def arrive(owner="me"):
+def arrive(owner="me", **tab):
     page, room = Page(), LiveMatch(cardlab.Match(SHORT, 0), Seating.of(SHORT, None))
     page.sit_at(room, lambda: SavedGames(open_store(), owner))
-    page.click("visit", link="?game=merchant&seed=7&customers=2")
+    page.click("visit", link="?game=merchant&seed=7&customers=2", **tab)
     return page
 
 
@@ -84,7 +85,7 @@ def test_a_slip_whose_answer_was_shown_comes_round_again(slipped):
     assert page["frame"]["puzzle"]["better"] == page.client.view.describe(slip.better)
     page.click("answer", move=str(slip.better))
     page.click("progress", review=True)
-    assert list(page["progress"]["slips"].values()) == [1, 1]
+    assert page["progress"]["slips"] == 2
 
 
 def test_error_rates_are_ones_own_unaided_games_in_order(slipped):
@@ -98,7 +99,7 @@ def test_error_rates_are_ones_own_unaided_games_in_order(slipped):
     (history,) = page["progress"]["history"]
     wanted = [100 * Review(match).summary().error_rate for match in slipped]
     assert history["rates"] == pytest.approx(wanted)
-    for key in page["progress"]["slips"]:
+    for key in page["progress"]["games"]:
         page.click("forget", key=key, pages=1)
     page.click("progress")
     assert open_store().count(BriefReview, "me") == 0
@@ -127,3 +128,96 @@ def test_a_classic_is_summed_up_charted_and_practised_like_the_six():
     page.click("practise")
     page.click("answer", move="check")
     assert page["frame"]["puzzle"]["right"]
+
+
+def puzzles(page):
+    """The positions of a whole round."""
+    page.click("practise")
+    seen = []
+    while "puzzle" in page["frame"]:
+        seen.append(page.client.view)
+        page.click("next_puzzle")
+    return seen
+
+
+def test_a_slip_that_two_games_share_comes_once_and_is_put_right_in_both(slipped):
+    keep(slipped[0], slipped[0], slipped[1])
+    page = arrive()
+    assert len(puzzles(page)) == 2
+    page.click("practise")
+    page.click("next_puzzle")
+    page.click("answer", move=str(slips_in(slipped[0])[0].better))
+    page.click("progress")
+    assert page["progress"]["slips"] == len(puzzles(page)) == 1
+
+
+def test_a_reload_keeps_the_place_in_a_round_and_the_help_that_was_had(slipped):
+    keep(*slipped)
+    page = arrive()
+    page.click("progress", review=True)
+    page.click("practise")
+    page.click("next_puzzle")
+    page.click("answer")
+    again = arrive(key=page["frame"]["deal"], puzzle=True)
+    assert (again.client.view, again["frame"]["puzzle"]) == (
+        page.client.view,
+        page["frame"]["puzzle"],
+    )
+    again.click("answer", move=str(slips_in(slipped[0])[0].better))
+    assert again["frame"]["puzzle"]["helped"]
+    again.click("next_puzzle")
+    assert again["frame"]["practising"] == "That was the last puzzle."
+    assert "puzzle" not in arrive(key=page["frame"]["deal"])["frame"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "fields"),
+    [("ask", {"what": "hint"}), ("ask", {"what": "explorer"}), ("think", {"panel": "tree"})],
+)
+def test_a_puzzle_that_is_solved_with_the_coach_comes_again(slipped, kind, fields):
+    keep(slipped[0])
+    page = arrive()
+    page.click("practise")
+    page.click(kind, **fields)
+    page.click("answer", move=str(slips_in(slipped[0])[0].better))
+    assert page["frame"]["puzzle"]["right"] and page["frame"]["puzzle"]["helped"]
+    page.click("progress")
+    assert page["progress"]["slips"] == 1
+
+
+def lost_to_the_aces():
+    game = cardlab.DeckBuilder()
+    match = cardlab.Match(game.position(hand="KS QS 7S 2H 3H", lineup="AS 6S", market=""))
+    match.play(next(move for move in match.state.moves() if match.state.view(0).strands(move)))
+    match.play_out()
+    assert match.state.outcome.reason == "stranded"
+    return match
+
+
+def test_a_lost_deck_builder_game_is_told_as_a_loss_and_not_as_turns():
+    keep(match := lost_to_the_aces())
+    page = arrive()
+    page.click("list")
+    page.click("take_down", key=page["shelf"]["games"][0]["key"])
+    summary = str(Review(match).summary())
+    assert summary.startswith("The game was lost at move 1, ") and "turns" not in summary
+    assert page["frame"]["summary"] == " ".join(page["verdicts"]["summary"]) == summary
+    assert [(x["fatal"], x["cost"]) for x in page["verdicts"]["decisions"]] == [(True, 0)]
+    page.click("progress")
+    assert (page["progress"]["history"], page["progress"]["penalised"]) == ([], 1)
+    page.click("practise")
+    page.click("answer", move=str(match.moves[0]))
+    assert page["frame"]["puzzle"]["cost"] is None
+
+
+def test_a_review_from_the_last_release_keeps_what_was_solved_and_loses_its_false_turns():
+    keep(lost_to_the_aces())
+    arrive().click("progress", review=True)
+    ((name, entry),) = open_store().all(BriefReview, "me").items()
+    old = BriefReview(entry.choices, entry.cost, "It cost 89 turns.", entry.slips, entry.slips)
+    open_store().put(name, old, "me")
+    page = arrive()
+    page.click("list")
+    page.click("take_down", key=page["shelf"]["games"][0]["key"])
+    assert page["frame"]["summary"] == entry.summary
+    assert open_store().get(BriefReview, name) == replace(entry, solved=[0])

@@ -1,4 +1,4 @@
-"""Friends' rooms, with pages and an alarm clock that the tests work by hand."""
+"""Friends' rooms."""
 
 import json
 import random
@@ -9,84 +9,11 @@ from msgspec.structs import replace
 
 from cardlab import Deck, Merchant, PartnerTrader, SpeedTrader, StrategicTrader, WealthTrader
 from cardlab.classics import KuhnPoker
-from cardlab.core.chance import Stream
 from cardlab.storage.records import Invitation, SavedRoom
-from cardlab.storage.store import Store
 from cardlab.tables import messages, permissions
 from cardlab.tables.rooms import codes
-from cardlab.tables.rooms.connection import Connection
-from cardlab.tables.rooms.room import Room
 from cardlab.tables.saved_games import SavedGames
-from tests.tables.pages import FIELDS, TYPES, Page, secrets_in
-
-
-class Server:
-    def __init__(self, folder, wait):
-        self.folder, self.wait, self.store, self.alarm = folder, wait, Store(folder), None
-        self.codes = codes.Codes(self.store, self._lobby)
-
-    def _lobby(self, party):
-        return Room(party, self.store, Page().run, self._later)
-
-    def _later(self, seconds, work):
-        self.alarm = seconds, work
-        return lambda: setattr(self, "alarm", None)
-
-    def pass_time(self, seconds):
-        until = self.wait.now + seconds
-        while self.alarm and self.wait.now + self.alarm[0] <= until:
-            (delay, work), self.alarm = self.alarm, None
-            self.wait(delay + 0.001)
-            work()
-        self.wait(max(0, until - self.wait.now))
-
-    def open(self, visitor, name=None):
-        page = Page()
-        page.receiver = Connection(self.lobby, f"id-of-{visitor}", page)
-        if name:
-            page.click("join", name=name)
-        return page
-
-    def gather(self, game, people=2, start=True):
-        self.code = self.codes.create("id-of-0", game)
-        pages = [self.open(n, f"Friend {n}") for n in range(people)]
-        if start:
-            assert pages[0].click("start") == ""
-        return pages
-
-    def restarted(self):
-        other = Server(self.folder, self.wait)
-        other.code = self.code
-        return other
-
-    @property
-    def lobby(self):
-        return self.codes.room(self.code)
-
-    @property
-    def state(self):
-        return self.lobby.record.matches[0].match.state
-
-    def play(self, pages, each=lambda: None):
-        while not self.lobby.record.over:
-            each()
-            for page in pages:
-                frame, window = page["frame"], page.client
-                if frame["race"]:
-                    claims = {str(seat): 0.2 for seat in frame["race"]["decisive"]}
-                    page.click("race", claims=claims)
-                elif frame["deciding"]:
-                    move = window.view.game.bot("simple")(window.view, Stream(frame["at"]))
-                    assert page.move(move, window.view) == ""
-                each()
-            self.pass_time(1)
-
-
-@pytest.fixture
-def server(tmp_path, wait, monkeypatch):
-    seeds = iter(range(987_654_321_000, 987_654_322_000))
-    monkeypatch.setattr("cardlab.tables.rooms.connection.secret_seed", seeds.__next__)
-    return Server(tmp_path, wait)
+from tests.tables.pages import FIELDS, TYPES, secrets_in
 
 
 @pytest.mark.slow
@@ -125,7 +52,7 @@ def test_the_search_for_secrets_finds_a_rivals_hand(server):
 
 def test_frames_are_the_same_whatever_the_hidden_cards(server):
     pages = server.gather(StrategicTrader())
-    room = server.lobby.record.matches[0]
+    room = server.room.record.matches[0]
     before = pages[1]["frame"] | {"version": 0}
     room.match._line[0] = room.match.state.view(1).sample(random.Random(1))
     pages[1].client.refresh()
@@ -167,10 +94,10 @@ def test_seats_grow_to_fit_and_stop_at_eight(server):
     errors = [server.open(n, f"Friend {n}")["error"] for n in range(5, 9)]
     assert errors == ["", "", "", "A room seats 8 at most. You can stay and watch."]
     host.click("remove", name="Friend 1")
-    host.click("move_up", name="Friend 2")
+    host.click("sit", name="Friend 2", seat=0)
     host.click("start")
-    assert host["frame"]["names"][:3] == ["Friend 2", "Friend 0", "Friend 3"]
-    assert host["frame"]["kinds"] == [*["person"] * 7, "simple"]
+    assert host["frame"]["names"][:3] == ["Friend 2", "Bot 2", "Friend 4"]
+    assert host["frame"]["kinds"] == ["person", "simple", *["person"] * 6]
 
 
 @pytest.mark.parametrize("name", ["", " \u200b", "You", "bot 3", "x" * 25, None, 7])
@@ -182,7 +109,7 @@ def test_a_name_that_would_confuse_is_refused(server, name):
 
 def test_a_bot_stands_in_only_until_its_person_is_back(server):
     host, guest = server.gather(StrategicTrader())
-    assert "who has left" in host.click("seat_bot", name="Friend 1")
+    assert "away or idle" in host.click("seat_bot", name="Friend 1")
     host.click("act", move="end")
     guest.receiver.close()
     server.pass_time(60)
@@ -198,7 +125,8 @@ def test_the_server_keeps_the_clock_through_a_drop_a_pause_and_a_kill(server):
     host, guest = server.gather(WealthTrader())
     host.receiver.close()
     server.pass_time(12)
-    guest.click("pause", on=True)  # the host is away, so a player leads
+    guest.click("take_over")
+    guest.click("pause", on=True)
     server.pass_time(500)
     guest.click("pause", on=False)
     server.pass_time(19)
@@ -285,10 +213,10 @@ def test_every_message_is_in_the_list_of_permissions():
 def test_no_message_from_an_onlooker_changes_a_game(server, paused):
     host, _ = server.gather(WealthTrader())
     host.click("pause", on=paused)
-    onlooker, before = server.open("late"), server.lobby.record.saved()
+    onlooker, before = server.open("late"), server.room.record.saved()
     for kind in TYPES:
         assert "could not be read" not in onlooker.click(kind, **FIELDS | {"on": not paused})
-    assert server.lobby.record.saved() == before
+    assert server.room.record.saved() == before
 
 
 def test_a_message_that_is_not_listed_is_refused(server, monkeypatch):
@@ -348,7 +276,7 @@ def test_a_host_who_deletes_their_work_leaves_no_trace_and_a_room_that_goes_on(
     assert guest["lobby"]["hosting"] and guest.click("start") == ""
     server.play([guest])
     assert guest.click("rematch") == ""
-    assert guest["frame"]["names"] == ["Friend 1", "Bot 2"]
+    assert {*guest["frame"]["names"]} - {"Bot 1", "Bot 2"} == {"Friend 1"}
     assert not re.search(b"Friend 0|id-of-0", server.store.path.read_bytes())
 
 

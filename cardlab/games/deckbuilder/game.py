@@ -66,6 +66,10 @@ class DeckBuilder(DeckBuilderRules):
     def worth(self, outcome: Outcome, seat: int) -> float:
         return float(outcome.scores[seat])
 
+    @property
+    def penalty(self) -> float:
+        return self.max_turns + 1.0
+
     def par(self, seed: int) -> int:
         """The expert's score on this deal."""
         return _expert_score(self, check_seed(seed))

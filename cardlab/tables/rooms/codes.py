@@ -22,6 +22,7 @@ LENGTH = 8
 CLOSED = "This room has closed. Its games are under My games."
 MAX_ROOMS, MAX_HOSTED, IDLE_DAYS = 2_000, 50, 14
 _GUESS_COST, _GUESS_CREDIT = 0.2, 20  # seconds: five wrong codes a second, and a hundred at once
+_NAMING_USERS = ("host", "maker", "guests", "chosen", "players", "finished", "replaced", "helped")
 
 
 def drawn_code(length: int) -> str:
@@ -58,13 +59,13 @@ class Codes:
         self._open: dict[str, Room] = {}
         self._paid_up_at = 0.0
 
-    def create(self, host: str, game: Game, grade: str = "") -> str:
+    def create(self, host: str, game: Game, grade: str = "", bot: str = "") -> str:
         """A host who asks again before anyone else has come gets the same code."""
-        hosted = self._store.all(SavedRoom, host)
+        hosted, bot = self._store.all(SavedRoom, host), bot or default_bot(game)
         for code, saved in hosted.items():
-            if not saved.matches and set(saved.guests) <= {host}:
+            if not saved.matches and users_of(saved) == {host}:
                 with suppress(CardlabError):  # as when its game is no longer loaded
-                    self._within(code, partial(self._set_up, code, game, grade))
+                    self._within(code, partial(self._set_up, code, game, grade, bot))
                     return code
         if len(hosted) >= MAX_HOSTED or self._store.count(SavedRoom) >= MAX_ROOMS:
             raise CardlabError(
@@ -73,11 +74,11 @@ class Codes:
             )
         code = drawn_code(LENGTH)
         with self._store.transaction():
-            invite(self._store, RoomRecord(code, host, game, default_bot(game), grade))
+            invite(self._store, RoomRecord(code, host, game, bot, grade))
         return code
 
-    def _set_up(self, code: str, game: Game, grade: str) -> None:
-        self.room(code).change(game=game, bot=default_bot(game), grade=grade)
+    def _set_up(self, code: str, game: Game, grade: str, bot: str) -> None:
+        self.room(code).change(game=game, bot=bot, grade=grade, chosen={})
 
     def find(self, typed: str, user: str) -> str | None:
         """The code that someone typed, if a room has it.
@@ -113,10 +114,9 @@ class Codes:
             return
         record = without(saved, user)
         if room := self._open.get(code):
-            people = ("host", "guests", "players", "finished", "replaced")
-            room.change(**{name: getattr(record, name) for name in people})
+            room.change(**{name: getattr(record, name) for name in _NAMING_USERS})
         with self._store.transaction():
-            self._store.put(code, record, record.host)
+            self._store.put(code, record, record.maker or record.host)
             for key, listed in self._store.under(Invitation, code).items():
                 names = [*record.guests.values()]
                 self._store.put(key, replace(listed, names=names), key.partition("/")[2])

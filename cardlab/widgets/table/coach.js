@@ -40,7 +40,7 @@ function range(t, values) {
 const working = (progress) => h(".progress", { role: "progressbar", "aria-label": "Working", "aria-valuenow": Math.round(100 * progress), class: progress >= 1 && "cl-done" },
   h("i", { style: `width:${100 * progress}%` }));
 
-const worth = (t, row) => (row.exact ? `${finely(t, row.value)}, exact` : `${finely(t, row.value)} (${finely(t, row.low)} to ${finely(t, row.high)})`);
+const worth = (t, row) => (row.value === t.about.penalty ? "a lost game" : row.exact ? `${finely(t, row.value)}, exact` : `${finely(t, row.value)} (${finely(t, row.low)} to ${finely(t, row.high)})`);
 
 const hinted = (t) => t.advice.moves?.find((row) => row.move === t.advice.hint);
 
@@ -59,8 +59,8 @@ function explorer(t) {
   const heading = h(".line.heading", {}, h("b", {}, "Your options"), h("span.soft", {}, `${name}${higher ? "" : ", fewer is better"}`));
   if (!t.frame.deciding || covered(t)) return h(".box.explorer", {}, heading, h(".soft", {}, t.frame.end ? "The game is over." : "They appear when it is your move."));
   if (!moves) return h(".box.explorer", {}, heading, working(0));
-  const [low, high] = range(t, moves.flatMap((row) => [row.low, row.high]));
-  const along = (value) => `${(100 * (value - low)) / (high - low)}%`;
+  const [low, high] = range(t, moves.filter((row, place) => !place || row.value !== t.about.penalty).flatMap((row) => [row.low, row.high]));
+  const along = (value) => `${Math.min(100, (100 * (value - low)) / (high - low))}%`;
   const point = (cards) => () => t.set({ pointing: cards });
   const choose = ({ move }) => () => {
     t.play("choose", { move });
@@ -105,7 +105,7 @@ function reviewBox(t) {
   const told = (one) => h("button.verdict", { key: one.at, type: "button", class: `cl-${one.verdict}`, "aria-current": String(one === here), onclick: go(one) },
     h("b", {}, `${decisions.indexOf(one) + 1}. ${quoted(one.words)}`), ` ${VERDICTS[one.verdict]} `,
     one.verdict === "slip" && `Better: ${quoted(one.better)}. ${sentence(one.why)}`,
-    h("span.soft", {}, `Choice ${change(t, -one.cost)}, luck ${change(t, one.luck)}.`));
+    h("span.soft", {}, one.fatal ? "This move lost the game." : `Choice ${change(t, -one.cost)}, luck ${change(t, one.luck)}.`));
   return h(".box.review", {},
     h(".line.heading", {}, h("b", {}, `Review: ${whose} ${t.about.measure.name}`), button("Close", () => t.send("review"))),
     strayed && h(".line.strayed", { role: "status" }, h("span", {}, "This review is of the earlier line. The table now shows another."),
@@ -114,7 +114,7 @@ function reviewBox(t) {
     summary?.length > 0 && h("p.summary", {}, suited(summary.join(" "))),
     progress < 1 && h(".soft", { role: "status" }, "Going through the game, move by move…"),
     decisions.length > 0 && reviewChart(t, decisions, here, go),
-    decisions.length > 0 && h(".line.soft", {}, h("i.key.choice"), `Choices ${change(t, -sum((one) => one.cost))}`, h("i.key.luck"), `Luck ${change(t, sum((one) => one.luck))}`),
+    decisions.length > 0 && h(".line.soft", {}, h("i.key.choice"), `Choices${decisions.at(-1).fatal ? " until the loss" : ""} ${change(t, -sum((one) => one.cost))}`, h("i.key.luck"), `Luck ${change(t, sum((one) => one.luck))}`),
     h(".verdicts", {}, decisions.filter((one) => one === here || slips.includes(one)).map(told)),
     progress >= 1 && h(".soft", {}, "Plus is good. Each move is judged on what was known then. Pick a point to go there and try again."),
     progress >= 1 && sampled.length > 0 && h(".line.soft", {},

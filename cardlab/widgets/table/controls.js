@@ -1,5 +1,7 @@
 // The desk on the felt (what to do next), the toolbar and the log.
 
+const LATEST = 4; // lines of the log that are told beside the cards
+
 const peopleAt = (t) => t.frame.seats;
 const hasBots = (t) => t.frame.kinds.some((kind) => kind !== "person");
 
@@ -8,7 +10,7 @@ function desk(t) {
   let inside;
   if (t.result) inside = h(".prompt.result", {}, t.result);
   else if (end) inside = ending(t);
-  else if (t.lobby?.paused && !t.heat) inside = pausedForAll(t);
+  else if (t.lobby?.phase === "paused" && !t.heat) inside = pausedForAll(t);
   else if (covered(t)) inside = gate(t);
   else if (race) inside = raceDesk(t);
   else if (handOver) inside = handOverDesk(t);
@@ -19,16 +21,17 @@ function desk(t) {
   const choosing = t.frame.deciding && !t.frame.picked.length && t.frame.zones.some((zone) => zone.faces.some((face) => face.pickable));
   const mood = end && !t.result ? (end.won && !(t.lobby?.racing && !friends(t).some((one) => one.you && one.rank === 1)) ? "cl-won" : "cl-over") : race ? "cl-racing" : choosing && !covered(t) && "cl-choosing";
   return h(".desk", { key: "desk", class: mood },
-    inside, t.lobby && absences(t), h(".refusal", { role: "alert" }, t.dialog ? "" : t.error));
+    inside, t.lobby && !t.heat && !t.result && waitingNotes(t), h(".refusal", { role: "alert" }, t.dialog ? "" : t.error));
 }
 
 function moveDesk(t) {
-  const { prompt, total, actions, deciding, botsMove, log } = t.frame;
+  const { prompt, total, actions, deciding, log } = t.frame;
+  const latest = log.slice(0, deciding ? t.theirs : Math.max(1, t.news)).slice(0, LATEST).reverse().filter((line) => !prompt.includes(line));
   const press = (action) => (action.warning ? t.set({ warning: action }) : act(t, action));
   return [
     h(".says", {},
       h(".prompt", {}, prompt),
-      botsMove && log[0] && !prompt.includes(log[0]) && h(".latest", {}, log[0]),
+      latest.length > 0 && h(".latest.played", {}, suited(latest.join(" "))),
       t.frame.asking === "hint" && hint(t),
       resumedNote(t)),
     total && h(".total", { class: total.mood && `cl-${total.mood}`, role: "status" },
@@ -146,7 +149,8 @@ function dealBox(t) {
     h("form.line", { onsubmit: deal },
       h("label.line", {}, "Deal number", h("input.input", { key: t.about.link, name: "seed", required: true, inputmode: "numeric", autocomplete: "off", maxlength: 40, value: t.about.seed })),
       h("button.button", { type: "submit" }, "Go")),
-    t.about.grade && h(".soft", {}, `Winnable, ${t.about.grade}. So is each new deal, until you change that under Set up.`),
+    t.about.newGrade && h(".soft", {}, `Each new deal is winnable and ${t.about.newGrade}, until you change that under Set up.`,
+      t.about.grade !== t.about.newGrade && " This one was not chosen that way."),
     h(".line", {},
       button("Same deal again", () => t.send("again")),
       t.site && t.about.games && t.about.seed && button("Share", share),

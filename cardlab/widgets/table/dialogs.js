@@ -29,7 +29,7 @@ function linkPage(t) {
 }
 
 function openSetup(t) {
-  t.set({ dialog: "setup", error: "", draft: { options: {}, seats: [...t.about.seats], names: [...t.about.names], grade: t.about.grade } });
+  t.set({ dialog: "setup", error: "", draft: { options: {}, seats: [...t.about.seats], names: [...t.about.names], grade: t.about.newGrade ?? "" } });
 }
 
 function setupForm(t) {

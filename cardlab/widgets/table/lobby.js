@@ -23,12 +23,14 @@ function lobbyPage(t) {
     h(
       ".box",
       {},
-      h(".line.heading", {}, h("h1", {}, setup.title), rules),
+      h(".line.heading", {}, h("h1", {}, setup.title), h(".line", {}, rules, wayOut(t))),
       h(".soft", {}, lobby.racing && "A race: everyone plays the same deal. ", facts.join(" · ")),
       !friends(t).some((x) => x.you && x.playing) && nameForm(t),
       h(".error", { role: "alert" }, t.dialog ? "" : t.error),
-      lobby.started ? standings(t) : seatList(t),
-      startLine(t),
+      lobby.ended &&
+        h(".soft", {}, "The host ended the last game. Its players have it under My games."),
+      lobby.phase === "gathering" ? [seatList(t), startLine(t)] : [standings(t), raceLine(t)],
+      waitingNotes(t),
       setup.notice && h(".soft", {}, setup.notice),
     ),
     invitationBox(t),
@@ -37,7 +39,8 @@ function lobbyPage(t) {
 
 /** @param {Json} t */
 function nameForm(t) {
-  const { name, started } = t.lobby;
+  const { name, phase } = t.lobby;
+  const started = phase !== "gathering";
   /** @param {SubmitEvent} event */
   const join = (event) => {
     event.preventDefault();
@@ -46,7 +49,7 @@ function nameForm(t) {
   const most = t.about.limits.name;
   const input = h("input.input", { name: "guest", maxlength: most, autocomplete: "nickname" });
   if (name) {
-    const leave = button("Leave", () => t.send("remove", { name }));
+    const leave = button("Give up my seat", () => t.send("remove", { name }));
     const told = started ? `You will join the next game, as ${name}.` : `You are in, as ${name}.`;
     return h(".line", { key: "joined", role: "status" }, told, leave);
   }
@@ -55,8 +58,7 @@ function nameForm(t) {
     { onsubmit: join },
     h("label.field", {}, "Your name", input),
     h("button.button.primary", { type: "submit" }, "Join"),
-    started &&
-      !t.lobby.over &&
+    underWay(t) &&
       h(".soft", {}, "This game has begun, so you are watching. Join to play the next."),
   );
 }
@@ -78,26 +80,39 @@ function nameTag({ name, you, host, here, replaced }) {
 
 /** @param {Json} t */
 function seatList(t) {
-  const { hosting, teams, bot, racing } = t.lobby;
-  const people = friends(t);
-  const rows = Array.from({ length: racing ? people.length : teams.length }, (_, seat) => {
-    const person = people[seat];
-    const partner = teams[seat]?.find((/** @type {number} */ other) => other !== seat);
-    /** @param {string} label @param {string} type */
-    const order = (label, type) =>
-      button(
-        label,
-        once(() => t.send(type, { name: person.name })),
-        { "aria-label": `${label}: ${person.name}` },
-      );
+  const { hosting, teams, bot, racing, name } = t.lobby;
+  /** @param {number} seat */
+  const personIn = (seat) => friends(t).find((person) => person.seat === seat);
+  /** @param {string} label @param {string} about @param {string} type @param {object} message */
+  const order = (label, about, type, message) =>
+    button(
+      label,
+      once(() => t.send(type, message)),
+      { "aria-label": `${label}: ${about}` },
+    );
+  const rows = Array.from({ length: racing ? friends(t).length : teams.length }, (_, seat) => {
+    const person = personIn(seat);
+    const who = person?.name;
+    /** @type {number[]} */
+    const partners = (teams[seat] ?? []).filter((/** @type {number} */ other) => other !== seat);
+    const named = partners.map((other) => personIn(other)?.name ?? `the bot in seat ${other + 1}`);
     return h(
       "li.kept",
-      { key: person?.name ?? seat },
+      { key: who ?? seat },
       h("span.number", {}, seat + 1),
-      person ? nameTag(person) : h(".what.soft", {}, `A bot (${bot}), unless someone joins`),
-      partner !== undefined && h("span.soft", {}, `with seat ${partner + 1}`),
-      hosting && person && !racing && seat > 0 && order("Move up", "move_up"),
-      hosting && person && !person.you && order("Remove", "remove"),
+      h(
+        ".what",
+        {},
+        person ? nameTag(person) : h(".soft", {}, `A bot (${bot}), unless someone sits here`),
+        named.length > 0 && h(".soft", {}, `Partner: ${named.join(", ")}`),
+      ),
+      !person && name && order("Sit here", `seat ${seat + 1}`, "sit", { name, seat }),
+      hosting &&
+        who &&
+        !racing &&
+        seat > 0 &&
+        order("Move up", who, "sit", { name: who, seat: seat - 1 }),
+      hosting && who && !person.you && order("Remove", who, "remove", { name: who }),
     );
   });
   return h("ol.shelf", { "aria-label": "Seats" }, rows);
@@ -105,24 +120,26 @@ function seatList(t) {
 
 /** @param {Json} t */
 function startLine(t) {
-  const { hosting, started, over, coach } = t.lobby;
-  if (started) return over && h(".line", {}, h("b", {}, raceResult(t)), rematchButtons(t));
-  if (!hosting) {
-    return h(
-      ".soft",
-      {},
-      `The host starts the game. The coach is ${coach ? "on for all" : "off"}.`,
-    );
-  }
+  const { hosting, coach, name } = t.lobby;
+  if (!hosting) return h(".soft", {}, `The coach is ${coach ? "on for all" : "off"}.`);
   const start = once(() => t.send("start", { name: typedName(t).trim() }));
   const draft = { options: {}, bot: t.lobby.bot, grade: t.lobby.grade };
-  return h(
-    ".line",
-    {},
-    button("Start", start, { class: t.lobby.name && "cl-primary" }),
-    button("Set up", () => t.set({ dialog: "party", error: "", draft })),
-    coachSwitch(t),
-  );
+  return [
+    h(
+      ".line",
+      {},
+      button("Start", start, { class: name && "cl-primary" }),
+      button("Set up", () => t.set({ dialog: "party", error: "", draft })),
+      coachSwitch(t),
+    ),
+    !name && h(".soft", {}, "If you start without giving a name, you watch and do not play."),
+  ];
+}
+
+/** For those who watch a race, and so have no table. @param {Json} t */
+function raceLine(t) {
+  if (underWay(t)) return h(".line", {}, pauseForAll(t), hostButtons(t));
+  return h(".line", {}, h("b", {}, raceResult(t)), rematchButtons(t));
 }
 
 /** @param {Json} t */
@@ -247,7 +264,8 @@ function raceResult(t) {
 
 /** @param {Json} t */
 function friendsBox(t) {
-  const { code, hosting, over, watching } = t.lobby;
+  const { code, watching } = t.lobby;
+  const over = !underWay(t);
   return h(
     ".box.friends",
     {},
@@ -259,7 +277,7 @@ function friendsBox(t) {
     ),
     standings(t),
     t.frame.viewer === null && nameForm(t),
-    hosting && !over && coachSwitch(t),
+    h(".line", {}, hostButtons(t), ownSeatButton(t), wayOut(t)),
     over &&
       h(
         ".line",
@@ -270,59 +288,4 @@ function friendsBox(t) {
     over && (!t.frame.end || t.frame.trial) && h(".line", {}, rematchButtons(t)),
     over && t.frame.viewer !== null && h(".soft", {}, "This game is now under My games."),
   );
-}
-
-/** @param {Json} t */
-function rematchButtons(t) {
-  if (!t.lobby.over) return null;
-  if (!t.lobby.leading) return h(".latest", {}, "The host can start a rematch.");
-  return [
-    button(
-      "Rematch",
-      once(() => t.send("rematch")),
-      { class: "cl-primary" },
-    ),
-    button(
-      "Back to the lobby",
-      once(() => t.send("to_lobby")),
-    ),
-  ];
-}
-
-/** @param {Json} t */
-function pauseForAll(t) {
-  const { leading, over, paused } = t.lobby;
-  const press = once(() => t.send("pause", { on: !paused }));
-  return leading && !over && button("Pause", press, { "aria-pressed": String(paused) });
-}
-
-/** @param {Json} t */
-function pausedForAll(t) {
-  const resume = once(() => t.send("pause", { on: false }));
-  return [
-    h(".says", {}, h(".headline", {}, "Paused"), h(".latest", {}, "Play waits for the host.")),
-    h(".actions", {}, t.lobby.leading && button("Resume", resume, { class: "cl-primary" })),
-  ];
-}
-
-/** Who is being waited for in vain, and what the host can do about it. @param {Json} t */
-function absences(t) {
-  const away = friends(t).filter((x) => x.playing && !x.here && !x.replaced && !x.end);
-  const { leading, over, racing } = t.lobby;
-  const { race, end, names, mover } = t.frame;
-  const missed = away.filter(({ name }) => (racing ? end : race || names[mover] === name));
-  /** @param {Json} person */
-  const line = ({ name }) =>
-    h(
-      ".latest.absent",
-      { key: name, role: "status" },
-      `${name} has dropped out, and can come back by the link. `,
-      leading &&
-        h(
-          "button.link",
-          { type: "button", onclick: () => t.send("seat_bot", { name }) },
-          `Seat a bot for ${name}`,
-        ),
-    );
-  return !over && missed.map(line);
 }

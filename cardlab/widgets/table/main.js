@@ -70,13 +70,15 @@ function receive(t) {
   const before = moved && !dealt && !frame.race && frame.viewer === old.viewer && !stillness() && !t.waiting && survey(t.root);
   if (moved) {
     Object.assign(t, { warning: null, heat: null, result: null, pointing: null, chosen: null, claims: {}, news: dealt ? 0 : newsIn(frame, old).length });
+    t.theirs = old.mover === frame.viewer ? 0 : t.news;
     if (frame.at === frame.length) t.watching = false;
     if (frame.length !== old.length) t.scrubbing = false;
-    if (dealt) Object.assign(t, { started: Boolean(t.lobby), paused: false, scrubbing: frame.at < frame.length, trouble: "", dialog: t.lobby ? null : t.dialog });
+    if (dealt) Object.assign(t, { started: Boolean(t.lobby), paused: false, scrubbing: frame.at < frame.length, trouble: "", dialog: t.lobby ? null : t.dialog, ending: false });
   } else if (t.error && t.heat?.sent) Object.assign(t, { heat: null, paused: true });
   if (t.error && frame.botsMove && t.lastSent === "step") t.paused = true;
   paint(t);
   if (dealt && t.site && (t.about.games || t.lobby)) scrollTo(0, 0); // a friend's rematch does not wait for a reader
+  if (frame.trial && (!old.trial || (moved && frame.puzzle))) bringIntoView(t, ".cl-trial");
   if (before) animate(t, before, old);
   keepAddress(t);
 }
@@ -98,8 +100,8 @@ function reopening(t) {
   const { frame: old, verdicts } = t;
   return () => {
     if (t.frame.deal !== old.deal) return;
-    if (old.puzzle) return t.send("practise", { key: t.practised });
-    if (verdicts.decisions && !old.strayed && t.frame.at === t.frame.length) t.send("review", { seat: verdicts.seat });
+    if (old.puzzle) return;
+    if (verdicts.decisions && !old.strayed) t.send("review", { seat: verdicts.seat });
     if (old.asking === "explorer") t.send("ask", { what: old.asking });
     if (old.thinking) t.send("think", { panel: old.thinking });
   };
@@ -124,6 +126,8 @@ function start({ model, root: shell, send }) {
     paused: false,
     watching: false,
     news: 0,
+    theirs: 0,
+    ahead: model.get("connections") && model.get("now") - Date.now() / 1000,
     connections: model.get("connections"),
     pointed: () => t.pointing ?? ((t.frame.asking === "hint" && hinted(t)?.cards) || []),
     set(changes) {

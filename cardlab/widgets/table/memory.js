@@ -21,10 +21,11 @@ function remember(store, name, value) {
 // The address names the deal, and this tab's history which of the games at that deal it has.
 function keepAddress(t) {
   if (!t.site || !t.about.games || t.waiting || !t.frame.deal) return;
-  if (location.search !== t.about.link || history.state?.game !== t.frame.deal) history.replaceState({ game: t.frame.deal }, "", t.about.link);
+  const state = { game: t.frame.deal, puzzle: Boolean(t.frame.puzzle) };
+  if (location.search !== t.about.link || JSON.stringify(history.state) !== JSON.stringify(state)) history.replaceState(state, "", t.about.link);
 }
 
-const visit = (t, link, key) => request(t, "visit", { link, key });
+const visit = (t, link, state) => request(t, "visit", { link, key: state?.game, puzzle: state?.puzzle });
 
 // In JupyterLab, the link that was last clicked on the home page. It is granted once.
 function wish() {
@@ -37,7 +38,7 @@ async function arrive(t) {
   if (t.about.games) {
     t.waiting = true;
     const trouble = await carry(t);
-    await (t.site ? visit(t, location.search, history.state?.game) : visit(t, wish() ?? t.about.link.replace(/&seed=\d+/, "")));
+    await (t.site ? visit(t, location.search, history.state) : visit(t, wish() ?? t.about.link.replace(/&seed=\d+/, "")));
     addEventListener("cardlab-wish", () => !t.gone && recall(tabStore, "wish") && visit(t, wish()));
     if (trouble) t.set({ trouble });
   } else if (t.site && t.about.opening) {

@@ -4,7 +4,6 @@
 /** @param {Json} t @param {string} [key] */
 function practise(t, key) {
   t.root.querySelector("dialog")?.close();
-  t.practised = key;
   t.send("practise", { key });
 }
 
@@ -23,13 +22,16 @@ function practiceNote(t) {
 
 /** @param {Json} t */
 function puzzleWords(t) {
-  const { played, checking, move, right, cost, better, why } = t.frame.puzzle;
+  const { played, checking, move, right, cost, better, why, helped } = t.frame.puzzle;
   const bold = (/** @type {string} */ words) => h("b", {}, words);
   if (checking) return "Checking…";
-  if (right)
-    return [bold("Right. "), `${quoted(move)} cannot be told from the best. ${sentence(why)}`];
+  if (right) {
+    const again = helped ? " As you had help, it will come again in another round." : "";
+    const told = `${quoted(move)} cannot be told from the best. ${sentence(why)}${again}`;
+    return [bold(helped ? "Right, with help. " : "Right. "), told];
+  }
   if (!move) return [bold("Practise. "), `Here you chose ${quoted(played)}. Find a better move.`];
-  const costs = `${quoted(move)} costs ${change(t, cost).slice(1)}.`;
+  const costs = `${quoted(move)} ${cost === null ? "loses the game" : `costs ${change(t, cost).slice(1)}`}.`;
   if (!better) return [bold("Not that one. "), `${costs} Try another.`];
   return [bold(`Better: ${quoted(better)}. `), `${sentence(why)} ${costs}`];
 }
@@ -86,10 +88,8 @@ function errorChart({ rates, first, unit, told }) {
 
 /** @param {Json} t */
 function progressSection(t) {
-  /** @type {{ history?: Json[], slips?: object, unreviewed?: number, working?: boolean }} */
-  const { history = [], slips = {}, unreviewed = 0, working } = t.progress ?? {};
-  if (!Object.keys(slips).length) return false;
-  const left = Object.values(slips).reduce((sum, count) => sum + (count ?? 0), 0);
+  const { history, slips: left, unreviewed, penalised, working } = t.progress ?? {};
+  if (!t.progress?.games?.length) return false;
   const games = `${unreviewed} ${unreviewed === 1 ? "game" : "games"}`;
   const review = () => t.send("progress", { review: true });
   /** @param {Json} one */
@@ -106,7 +106,12 @@ function progressSection(t) {
     { key: "progress" },
     h("h3", {}, "Your error rate"),
     history.map(chart),
-    h(".soft", {}, "Games with a hint or an undo are left out."),
+    h(
+      ".soft",
+      {},
+      "Games with help are left out: a hint, an undo, or a deal that you had seen before. ",
+      penalised > 0 && "So are lost games that are scored in turns.",
+    ),
     h(
       ".line",
       {},

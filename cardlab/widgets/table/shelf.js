@@ -23,6 +23,7 @@ function gameFacts(game) {
   });
   return [
     game.end?.headline,
+    game.helped && "with help",
     `${game.moves} ${game.moves === 1 ? "move" : "moves"}`,
     game.names.length > 1 && game.names.join(", "),
     game.grade && `winnable, ${game.grade}`,
@@ -38,7 +39,7 @@ function gameRow(t, game) {
   const open = async () => {
     if ((await t.ask("take_down", { key })).error) return;
     t.root.querySelector("dialog")?.close();
-    if (game.end && t.frame.end) t.send("review", { seat: game.seat ?? game.people[0] ?? 0 });
+    bringIntoView(t, game.end ? ".cl-review" : ".cl-felt");
   };
   const forget = once(() => {
     t.send("forget", { key, pages: t.pages });
@@ -49,7 +50,7 @@ function gameRow(t, game) {
       ? [button("Delete for good", forget), button("Keep", () => t.set({ doomed: null }))]
       : [
           button(game.end ? "Review" : "Resume", open, { class: "cl-primary" }),
-          key in (t.progress?.slips ?? {}) && button("Practise", () => practise(t, key)),
+          t.progress?.games?.includes(key) && button("Practise", () => practise(t, key)),
           button("Delete", () => t.set({ doomed: key })),
         ];
   return shelfRow(key, title, gameFacts(game).filter(Boolean).join(" · "), buttons);

@@ -1,11 +1,11 @@
 // The room keeps the clocks. This page shows them, paces the bots of its own games and times races.
 
-const GRACE = 300; // a near miss is still recorded, for the chart
+const GRACE = 3; // seconds for which a beaten claim is still taken, so that the log has its time
 const SLOW = 10; // ticks: an answer that takes longer is worth a notice
 
 const spent = (t) => t.frame.spent + (t.frame.running ? (performance.now() - t.heardAt) / 1000 : 0);
 const timed = (t) => !t.frame.end && t.frame.kinds.includes("person") && Boolean(t.frame.clocks.length || t.frame.race?.window);
-const halted = (t) => (t.lobby ? t.lobby.paused : t.paused || Boolean(t.dialog && t.dialog !== "pile"));
+const halted = (t) => (t.lobby ? t.lobby.phase === "paused" : t.paused || Boolean(t.dialog && t.dialog !== "pile"));
 
 // Nobody studies the cards while the clock is stopped. A race that has begun is run to its end.
 const covered = (t) => timed(t) && !t.scrubbing && !t.watching && !t.heat && !t.result && (halted(t) || !t.started || Boolean(t.frame.race?.people.length && !t.frame.race.answered));
@@ -98,8 +98,10 @@ function startRace(t) {
 
 // A friend's claim brings the close forward.
 function closeRace(t, heat) {
-  const { closes, window } = t.frame.race;
-  if (heat.closes !== (heat.closes = closes)) closeRaceIn(t, heat, heat.painted + closes * 1000 + (closes < window ? GRACE : 0) - performance.now());
+  const { closes, window, decisive } = t.frame.race;
+  const first = Math.min(closes, ...decisive.map((seat) => heat.claims[seat] ?? window));
+  const last = decisive.some((seat) => !(seat in heat.claims)) ? Math.min(window, first + GRACE) : first;
+  if (heat.closes !== (heat.closes = last)) closeRaceIn(t, heat, heat.painted + last * 1000 - performance.now());
 }
 
 function closeRaceIn(t, heat, delay) {
@@ -118,8 +120,6 @@ function claim(t, seat, event) {
     if (race.people.length === 1) t.play("race", { claims: t.claims });
   } else if (t.heat?.painted && !t.heat.sent && !(seat in t.heat.claims)) {
     t.heat.claims[seat] = Math.max(1, Math.round(event.timeStamp - t.heat.painted)) / 1000;
-    const everyone = Object.keys(t.heat.claims).length === race.people.length;
-    if (race.decisive.includes(seat)) closeRaceIn(t, t.heat, everyone ? 0 : GRACE);
   }
   t.set({});
 }

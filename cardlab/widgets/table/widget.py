@@ -22,7 +22,7 @@ from cardlab.widgets.snapshot import WithSnapshot, picture
 
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
-    "practice", "thinking", "fit", "main",
+    "room", "practice", "thinking", "fit", "main",
 )  # fmt: skip
 SCRIPT = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS))
 STYLE = static(
