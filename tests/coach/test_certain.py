@@ -86,10 +86,9 @@ def test_a_wasteful_payment_that_wins_is_the_best_too():
 
 def test_the_master_takes_a_win_that_its_plan_would_prune():
     game = cardlab.StrategicTrader()
-    state = game.position(hands="teal wild raid fee veto tip", tables="purple wild orange orange")
-    while not state.outcome:
-        assert state.mover.turn == 0
-        state = state.play(game.bots["master"](state.mover, Random(0)))
+    tables = "green orange teal / wild brown orange"
+    view = game.position(hands="tip raid brown wild teal wild", tables=tables).view(0)
+    assert game.bots["master"](view, Random(0)).verb == "table"  # the plan alone risks a Raid
 
 
 def test_a_search_that_runs_out_of_steps_claims_no_more_than_it_has_proved():
