@@ -1,5 +1,6 @@
 """Runs a game's rules on a scratch table, and writes down what each seat saw."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, Self
@@ -46,14 +47,14 @@ class Dealer:
             sorted(range(len(places)), key=lambda at: (places[at].owner != seat, at == 0))
             for seat in seats
         ]
-        self._idle = _idle(self.outline, type(self))
+        self._idle = _idle(self.outline)[type(self)]
         self._routes: dict[tuple[Any, ...], Route] = {}
 
     @classmethod
     def hire(cls, game: PileRules) -> Self:
         """A dealer that nobody is using. Making one takes longer than many turns."""
         try:
-            dealer: Self = _idle(game._outline, cls).pop()
+            dealer: Self = _idle(game._outline)[cls].pop()
         except IndexError:
             return cls(game)
         return dealer
@@ -203,9 +204,9 @@ class Dealer:
         return move
 
 
-@lru_cache(maxsize=64)
-def _idle(outline: Outline, kind: Any) -> list[Any]:
-    return []
+@lru_cache(maxsize=32)
+def _idle(outline: Outline) -> defaultdict[type, list[Any]]:
+    return defaultdict(list)
 
 
 def _watchers(*places: Place) -> tuple[bool, set[int | None]]:

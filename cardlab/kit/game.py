@@ -75,7 +75,7 @@ class PileGame(PileRules):
     """
 
     later_play = "random"  # for a given budget, and where no other bot is quick enough
-    playout_speed = 6_000
+    playout_speed = 15_000
     aids = Aids(scene_of, affordable=_affordable, seconds=2.0)
 
     def __init_subclass__(cls) -> None:

@@ -7,8 +7,8 @@ from random import Random
 from cardlab.core.cards import Card
 from cardlab.kit.sampling.replay import Match, Replayer, World, mixed, pick, renamed
 
+_IN_A_TREE = 0.5  # of a walk's length, where every sample follows several walks
 TRIES = 300  # whole redeals, which take about as long as a walk by swaps
-_LEGS = 2  # of a walk. Each ends in a replay, which undoes it if some turn does not fit
 
 
 class Redeal:
@@ -32,11 +32,8 @@ class Redeal:
             return accepted(world, found, rng)
         if self._telling is None:
             self._tune(replayer)
-        for _ in range(_LEGS):
-            found = self._walk(replayer, world, rng, self._telling or [], self._swaps)[0]
-            if len(found.frames) == len(world.frames):
-                world = accepted(world, found, rng)
-        return world
+        found = self._walk(replayer, world, rng, self._telling or [], self._swaps)[0]
+        return accepted(world, found, rng) if len(found.frames) == len(world.frames) else world
 
     def _unseen(self, world: World) -> list[Card]:
         return [card for card in world.steps[self._shuffle].cards if card not in self._seen]
@@ -61,7 +58,7 @@ class Redeal:
         names = {card: card for card in cards}
         paths = self._paths(world, cards)
         together = list(dict.fromkeys(paths.values()))
-        kept = 0
+        kept, met = 0, {number: _met(replayer, world, number) for number in turns}
         for number in range(swaps + 1):
             if number in (0, swaps):  # cards that have always lain together often do not matter
                 groups = [[x for x in cards if paths[x] == path] for path in together]
@@ -73,9 +70,12 @@ class Redeal:
                 old = list(dict.fromkeys(old))
                 new = old[1:] + old[:1] if rng.random() < 0.5 else old[-1:] + old[:-1]
             tried = names | {a: names[b] for a, b in zip(old, new, strict=True)}
-            if len(old) > 1 and self._allowed(replayer, world, tried, turns):
+            touched = [turn for turn in turns if not met[turn].isdisjoint(old)]
+            if len(old) > 1 and self._allowed(replayer, world, tried, touched):
                 kept += any(paths[a] != paths[b] for a, b in zip(old, new, strict=True))
                 names = tried
+            elif touched:
+                turns.insert(0, turns.pop(turns.index(touched[0])))
         return self._replayed(replayer, world, names), kept / max(1, swaps)
 
     def _paths(self, world: World, cards: list[Card]) -> dict[Card, int]:
@@ -90,7 +90,7 @@ class Redeal:
     def _tune(self, replayer: Replayer) -> None:
         """Find the turns that tell against a walk, and how long a walk must be."""
         world, rng, turns, kept = self._start, Random(1), list[int](), list[float]()
-        while len(kept) < 5:
+        while len(kept) < 4:
             found, share = self._walk(replayer, world, rng, turns, 40)
             if len(found.frames) == len(world.frames):
                 world = found
@@ -104,7 +104,7 @@ class Redeal:
         apart = len(paths) - max(map(paths.count, paths))  # cards outside the largest group
         share = sum(kept) / max(1, len(kept))
         needed = (apart + 2) * log(apart + 8) / max(share, 0.1) if share else 2 * apart + 8
-        self._swaps, self._telling = int(needed / _LEGS) + 2, turns
+        self._swaps, self._telling = int(needed * (1 if self.is_whole else _IN_A_TREE)) + 2, turns
 
     def _allowed(
         self, replayer: Replayer, world: World, names: dict[Card, Card], turns: list[int]
@@ -118,7 +118,7 @@ class Redeal:
             plan[same:] = renamed(plan[same:], names)
             for hidden in replayer.evidence.hidden if first > self._shuffle else ():
                 piles[hidden] = (*map(name, piles[hidden], piles[hidden]),)
-            if not replayer.fits(number, tuple(piles), plan, Match.ORDER):
+            if not replayer.turn(number, tuple(piles), plan, Match.ORDER, world):
                 turns.insert(0, turns.pop(at))
                 return False
         return True
@@ -126,7 +126,17 @@ class Redeal:
     def _replayed(self, replayer: Replayer, world: World, names: dict[Card, Card]) -> World:
         plan = world.plan
         plan[self._shuffle :] = renamed(plan[self._shuffle :], names)
-        return replayer.replay(plan, Match.ORDER)
+        return replayer.replay(plan, Match.ORDER, world)
+
+
+def _met(replayer: Replayer, world: World, number: int) -> set[Card]:
+    """The cards that the rules come across in a turn. Others cannot change how it goes."""
+    (piles, _, _, looked), evidence = world.frames[number], replayer.evidence
+    if looked is None:
+        return set(replayer.outline.deck)
+    steps, seat = evidence.of(number, world.steps), evidence.turns[number].seat
+    met = {*chain(*[piles[at] for at in looked], *[step.cards for step in steps])}
+    return met if seat is None else met | replayer.private(piles, seat)
 
 
 def accepted(world: World, proposed: World, rng: Random) -> World:

@@ -1,24 +1,26 @@
 """Plays a game's rules again on other hidden cards, and stops where a seat would see a change."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from enum import Enum, auto
 from itertools import accumulate
 from math import prod
 from random import Random
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
-from cardlab.core.cards import Card
+from cardlab.core.cards import Card, without
+from cardlab.core.events import row
 from cardlab.core.state import Move
 from cardlab.kit.dealable import could_be_dealt
 from cardlab.kit.dealer import Dealer, Route, Run
 from cardlab.kit.history import Layout, Masked, Secret, Turn
-from cardlab.kit.moves import parts
+from cardlab.kit.moves import parts, tidy
 from cardlab.kit.pile import Pile, Watched
 from cardlab.kit.rules import PileRules, Piles, Place
 
 T = TypeVar("T")
 Plan = Sequence[Run]  # the cards of each step. An empty one is left to chance
 Pins = Mapping[int, Mapping[int, Card]]  # for the step of a shuffle, the card at some positions
+_PLAIN = {Card, str, int, tuple}
 SHUFFLE, CHOICE, DRAW, TAKE = "shuffle", "choice", "draw", "take"
 
 
@@ -29,6 +31,8 @@ class Step(NamedTuple):
     source: int
     among: Run  # what the source held
     cards: Run
+    target: int = 0
+    under: bool = False
 
 
 class Frame(NamedTuple):
@@ -37,6 +41,7 @@ class Frame(NamedTuple):
     piles: Piles  # before it
     secrets: Sequence[tuple[int, Secret]]
     ways: int  # how many moves would have looked the same as the one made
+    looked: Collection[int] | None  # the piles that `play` looked into, if that is all it went by
 
 
 class World(NamedTuple):
@@ -91,6 +96,7 @@ class Replayer(Dealer):
 
     evidence: Evidence
     rng: Random
+    steps: list[Step]
     turns_run = 0
 
     def kind_of(self, place: Place) -> type[Pile]:
@@ -100,24 +106,82 @@ class Replayer(Dealer):
         self.looked.add(at)
 
     def replay(
-        self, plan: Plan, match: Match, turns: int | None = None, pins: Pins | None = None
+        self, plan: Plan, match: Match, like: World | None = None, pins: Pins | None = None
     ) -> World:
-        world = World([], [], self.outline.boxed)
-        return self.resume(world, plan, match, turns, pins)
-
-    def resume(
-        self, world: World, plan: Plan, match: Match, turns: int | None, pins: Pins | None = None
-    ) -> World:
-        """Play on from a world, up to so many turns or the first that does not fit."""
-        frames, steps, piles = [*world.frames], [*world.steps], world.piles
-        evidence = self.evidence
-        for number in range(len(frames), len(evidence.turns) if turns is None else turns):
-            if not self.fits(number, piles, evidence.of(number, plan), match, pins):
+        """Play from the deal up to the first turn that does not fit. `like` only saves time."""
+        frames, steps, piles = list[Frame](), list[Step](), self.outline.boxed
+        for number in range(len(self.evidence.turns)):
+            frame = self.turn(number, piles, self.evidence.of(number, plan), match, like, pins)
+            if not frame:
                 break
-            frames.append(Frame(piles, self.secrets, self._ways))
+            frames.append(frame)
             steps += self.steps
             piles = (*self.piles,)
         return World(frames, steps, piles)
+
+    def turn(
+        self,
+        number: int,
+        piles: Piles,
+        plan: Plan,
+        match: Match,
+        like: World | None,
+        pins: Pins | None = None,
+    ) -> Frame | None:
+        """As `fits`, but it copies the turn from `like` if the rules would see the same cards."""
+        frame = like.frames[number] if like and number < len(like.frames) else None
+        if like and frame:
+            copied = self._copied(number, piles, plan, match, like)
+            if copied or (copied is None and match is not Match.SEEN):
+                return row(Frame, (piles, *frame[1:])) if copied else None
+        if not self.fits(number, piles, plan, match, pins):
+            return None
+        by_chance = any(step.kind in (SHUFFLE, CHOICE) for step in self.steps)
+        return row(Frame, (piles, self.secrets, self._ways, None if by_chance else self.looked))
+
+    def _copied(
+        self, number: int, piles: Piles, plan: Plan, match: Match, like: World
+    ) -> bool | None:
+        """Whether the turn could be copied. None if its move is no longer legal."""
+        before, _, _, looked = like.frames[number]
+        if looked is None or any(piles[at] != before[at] for at in looked):
+            return False
+        now, steps, planned = self.piles, [], match is not Match.SEEN
+        now[:] = piles
+        seat, move = self.evidence.turns[number][:2]
+        if seat is not None and any(piles[at] != before[at] for at in self._private[seat]):
+            self.turns_run += 1
+            try:
+                self._legal(move, number, seat)
+            except (_Differs, Exception):
+                return None
+        for at, step in enumerate(self.evidence.of(number, like.steps)):
+            kind, source, _, cards, target, under = step
+            among, count = now[source], len(cards)
+            if kind is DRAW:
+                rest = among[:-count] if among[: -count - 1 : -1] == cards else among
+            elif count == 1:
+                rest = (*[card for card in among if card is not cards[0]],)
+            else:
+                rest = without(among, cards)[:]
+            if len(rest) + count != len(among) or (planned and plan[at] != cards):
+                return False
+            now[source] = rest
+            now[target] = cards + now[target] if under else now[target] + cards
+            steps.append(row(Step, (kind, source, among, cards, target, under)))
+        self.steps = steps
+        return True
+
+    def _listed(self, number: int, seat: int) -> Collection[Move]:
+        """The moves before a turn. The real game has checked their form, which takes time."""
+        counts = self.evidence.turns[number - 1].counts
+        listed = [*self.game.moves(self._sights[seat]._set(counts, seat, number - 1))]
+        return dict.fromkeys(listed if {*map(type, listed)} <= _PLAIN else tidy(listed))
+
+    def _legal(self, move: Move, number: int, seat: int) -> Move:
+        if move not in self._listed(number, seat):
+            raise _Differs
+        return move
 
     def fits(
         self, number: int, piles: Piles, plan: Plan, match: Match, pins: Pins | None = None
@@ -128,14 +192,14 @@ class Replayer(Dealer):
         seen = self._seen = evidence.turns[number]
         self._plan, self._match, self._pins = plan, match, pins
         self._first, self._kind, self._ways = evidence.starts[number], TAKE, 1
-        self.steps: list[Step] = []
+        self.steps = []
         self.looked: set[int] = set()
         self.stuck: Step | None = None
         self.found: Turn | None = None
         self.legal = False
         counts = evidence.turns[number - 1].counts if number else self.outline.opening_counts
         try:
-            move = self._move(piles, counts, number)
+            move = self._move(piles, number)
             self.legal = True
             if type(move) is Layout:
                 self._kind = DRAW
@@ -147,21 +211,16 @@ class Replayer(Dealer):
         same_move = seen.seat == evidence.seat or found.move == seen.move
         return same_move and len(found.flows) == len(seen.flows) and found[3:] == seen[3:]
 
-    def _move(self, piles: Piles, counts: tuple[Any, ...], number: int) -> Move:
+    def _move(self, piles: Piles, number: int) -> Move:
         """The turn's move, if it is legal. Moves that look the same are equally likely."""
         seat, move = self._seen[:2]
         self.piles[:] = piles
         if seat is None or seat == self.evidence.seat or not self._private[seat]:
             return move
         if type(move) is not Masked:
-            if self._match is not Match.SIZES:
-                for legal in self.moves(counts, seat, number - 1):
-                    if legal is move or (type(legal) is not Card and legal == move):
-                        return legal
-                raise _Differs
-            return move
+            return move if self._match is Match.SIZES else self._legal(move, number, seat)
         own = self.private(piles, seat)
-        alike = [(_secret(x, move, own), x) for x in self.moves(counts, seat, number - 1)]
+        alike = [(_secret(x, move, own), x) for x in self._listed(number, seat)]
         alike = [(cards, legal) for cards, legal in alike if cards]
         self._ways, planned = len(alike), self._plan[0] if self._plan else ()
         choices = [pair for pair in alike if pair[0] == planned]
@@ -174,7 +233,7 @@ class Replayer(Dealer):
         cards, move = pick(choices, self.rng) if len(choices) > 1 else choices[0]
         among = tuple([card for at in self._private[seat] for card in piles[at]])
         self.steps.append(Step(CHOICE, self._private[seat][0], among, cards))
-        return move
+        return tidy([move])[0]
 
     def draw(self, source: int, target: int, count: int) -> Run:
         self._kind = DRAW
@@ -203,7 +262,7 @@ class Replayer(Dealer):
     def shift(
         self, source: int, target: int, cards: Run, rest: Run, under: bool, route: Route = ()
     ) -> None:
-        step = Step(self._kind, source, self.piles[source], cards)
+        step = row(Step, (self._kind, source, self.piles[source], cards, target, under))
         self._kind = DRAW if route else TAKE
         flows, match = self._seen.flows, self._match
         if len(self.flows) == len(flows):
@@ -224,6 +283,8 @@ class Replayer(Dealer):
 
 def _secret(move: Move, mask: Masked, own: set[Card]) -> Run:
     """The cards of a move that a mask hides. Empty if the move would not look like that."""
+    if type(move) is tuple and len(move) == mask.count(None) == len(mask) and own.issuperset(move):
+        return move
     words = parts(move)
     if len(words) != len(mask):
         return ()

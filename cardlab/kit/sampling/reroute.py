@@ -8,11 +8,10 @@ rule keeps every world as likely as it should be.
 from collections.abc import Sequence
 from random import Random
 
-from cardlab.core.cards import Card
 from cardlab.kit.sampling.redeal import accepted
-from cardlab.kit.sampling.replay import SHUFFLE, Match, Replayer, World, pick, renamed
+from cardlab.kit.sampling.replay import SHUFFLE, Match, Replayer, World, pick
 
-_SWEEPS = 3  # swaps tried for each card that passed a junction
+_SWEEPS = 2  # swaps tried for each card that passed a junction
 _MOST_REPLAYS = 40
 
 
@@ -24,18 +23,16 @@ class Reroute:
         self._junctions = [
             at for at in range(first, len(steps)) if varies[at] or steps[at].kind == SHUFFLE
         ]
-        self._sightings: dict[Card, int] = {}  # as bits, by step
-        for at, cards in enumerate(seen):
-            for card in cards:
-                self._sightings[card] = self._sightings.get(card, 0) | 1 << at
+        self._deck = replayer.outline.deck
+        self._seen = sum(1 << at for at, cards in enumerate(seen) if cards)
         # Where a redeal cannot change which cards moved unseen, swaps must run on to the present.
         onward = any(varies[at] and not seen[at] for at in self._junctions)
-        self._starts: list[tuple[int, int]] = []  # a junction, and the direction to go in
+        self._starts: list[tuple[int, bool]] = []  # a junction, and whether to go forward from it
         for number, at in enumerate(self._junctions):
             weight = min(len(steps[at].cards), 8)
             if weight and len(steps[at].among) > 1:
-                self._starts += [(number, -1)] * weight * (number > 0)
-                self._starts += [(number, 1)] * weight * (not seen[at] and (onward or number > 0))
+                self._starts += [(at, False)] * weight * (number > 0)
+                self._starts += [(at, True)] * weight * (not seen[at] and (onward or number > 0))
         self.swaps = self.at_once = _SWEEPS * len(self._starts)
 
     def __call__(self, replayer: Replayer, world: World, rng: Random) -> World:
@@ -54,38 +51,44 @@ class Reroute:
 
     def tried(self, replayer: Replayer, world: World, rng: Random, swaps: int) -> World | None:
         """The world after some random swaps, or None if it no longer fits."""
-        junctions, plan = self._junctions, world.plan
-        among = [list(world.steps[at].among) for at in junctions]
-        held = list(map(set, among))
+        plan, chance = world.plan, rng.random
+        # For each card, as bits by step: the junctions where it lay, and the steps that moved it.
+        lay, moved = dict.fromkeys(self._deck, 0), dict.fromkeys(self._deck, 0)
+        for at in self._junctions:
+            for card in world.steps[at].among:
+                lay[card] |= 1 << at
+        for at, cards in enumerate(plan):
+            for card in cards:
+                moved[card] |= 1 << at
         changed = False
         for _ in range(swaps):
-            number, way = pick(self._starts, rng)
-            one, other = pick(plan[junctions[number]], rng), pick(among[number], rng)
-            if one is other:
+            at, onward = pick(self._starts, rng)
+            one = pick(plan[at], rng)
+            while not lay[other := self._deck[int(chance() * len(self._deck))]] >> at & 1:
+                pass
+            shared = lay[one] & lay[other] & (moved[one] | moved[other])
+            if onward:
+                later = shared >> at + 1 << at + 1 | 1 << len(plan)
+                span = (later & -later) - (1 << at)
+            elif earlier := shared & (1 << at) - 1:
+                span = (1 << at) - (1 << earlier.bit_length() - 1)
+            else:
                 continue
-            end = number + way
-            while 0 <= end < len(junctions) and not (
-                one in held[end]
-                and other in held[end]
-                and (one in plan[junctions[end]] or other in plan[junctions[end]])
-            ):
-                end += way
-            low, high = min(number, end), max(number, end)
-            if low < 0:
+            if one is other or (moved[one] | moved[other]) & self._seen & span:
                 continue
-            start, stop = junctions[low], junctions[high] if high < len(junctions) else len(plan)
-            sightings = self._sightings.get(one, 0) | self._sightings.get(other, 0)
-            if sightings & (1 << stop) - (1 << start):
-                continue
-            names, changed = {one: other, other: one}, True
-            for at in range(start, stop):
-                if not replayer.evidence.seen[at] and not names.keys().isdisjoint(plan[at]):
-                    plan[at] = renamed([plan[at]], names)[0]
-            for between in range(low + 1, high):
-                if (one in held[between]) != (other in held[between]):
-                    held[between] ^= names.keys()
-                    among[between] = [names.get(card, card) for card in among[between]]
+            names, steps, changed = (
+                {one: other, other: one},
+                (moved[one] | moved[other]) & span,
+                True,
+            )
+            while steps:
+                steps ^= 1 << (step := steps.bit_length() - 1)
+                plan[step] = (*map(names.get, plan[step], plan[step]),)
+            for masks in lay, moved:
+                differ = (masks[one] ^ masks[other]) & span
+                masks[one] ^= differ
+                masks[other] ^= differ
         if not changed:
             return world
-        found = replayer.replay(plan, Match.CARDS)
+        found = replayer.replay(plan, Match.CARDS, world)
         return found if len(found.frames) == len(world.frames) else None

@@ -64,7 +64,7 @@ class Sampler:
 
     def _by_rejection(self, replayer: Replayer, limit: int) -> World | None:
         while replayer.turns_run < limit:
-            world = replayer.replay((), Match.SEEN, pins=self._pins)
+            world = replayer.replay((), Match.SEEN, self._world, self._pins)
             if len(world.frames) == len(self._evidence.turns):
                 return world
         return None

@@ -5,20 +5,27 @@ sampler somewhere to start.
 """
 
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from itertools import chain
+from math import inf, log
 from random import Random
 from typing import NamedTuple
 
-from cardlab.core.cards import Card
+from cardlab.core.cards import Card, without
 from cardlab.core.errors import CannotSample
 from cardlab.kit.dealable import usual_deal
 from cardlab.kit.dealer import Run
 from cardlab.kit.history import Layout, Turn
+from cardlab.kit.rules import Piles
 from cardlab.kit.sampling.replay import (
     CHOICE,
     SHUFFLE,
+    TAKE,
+    Frame,
     Match,
+    Plan,
     Replayer,
+    Step,
     World,
     mixed,
     pick,
@@ -26,8 +33,8 @@ from cardlab.kit.sampling.replay import (
 )
 from cardlab.kit.sampling.routes import varying
 
-PATIENCE = 60_000  # turns of the rules, to mend one turn: a few seconds
-_NOISE = 0.2  # the chance of keeping a change that breaks an earlier turn
+PATIENCE = 40_000  # turns of the rules, to mend one turn: a few seconds
+_TEMPERATURE = 0.4  # a change with one fault more is kept about one time in twelve
 _GUESSES, _REMEMBERED = 40, 512
 Swap = tuple[Card, Card, int]  # two cards, and the step from which they change places
 
@@ -71,23 +78,35 @@ def cannot_sample() -> CannotSample:
     )
 
 
-class _Attempt:
-    """A plan, replayed as far as it fits, and what went wrong there."""
+class _Fault:
+    """A turn that does not fit, and the swaps that might mend it."""
 
-    def __init__(self, replayer: Replayer, world: World, plan: list[Run]) -> None:
-        self.world, self.turn = world, len(world.frames)
-        self.steps = world.steps + replayer.steps
-        self.plan = [step.cards for step in self.steps] + plan[len(self.steps) :]
+    def __init__(self, replayer: Replayer, turn: int, before: Piles, steps: list[Step]) -> None:
+        self.turn, self.before, self.steps = turn, before, steps + replayer.steps
         self.stuck, self.piles, self.looked = replayer.stuck, tuple(replayer.piles), replayer.looked
-        self.progress = self.turn, *_progress(replayer, self.turn)
-        self._evidence = evidence = replayer.evidence
-        seen = enumerate(evidence.seen[: len(self.steps)])
-        self._last_seen = {card: at for at, cards in seen for card in cards}
-        self._chances = [
-            (at, step, set(step.among))
-            for at, step in reversed(list(enumerate(self.steps)))
-            if step.kind in (SHUFFLE, CHOICE)
-        ]
+        self.progress = _progress(replayer, turn)
+        self._evidence = replayer.evidence
+        self.later: list[Step] = []  # the steps from here on, as they were forced
+
+    @cached_property
+    def _last_seen(self) -> dict[Card, int]:
+        seen = enumerate(self._evidence.seen[: len(self.steps)])
+        return {card: at for at, cards in seen for card in cards}
+
+    @cached_property
+    def _next_seen(self) -> dict[Card, set[Card]]:
+        """For each card that is yet to be seen, the cards that it then lay among."""
+        pairs = list(zip(self.later, self._evidence.seen[len(self.steps) :], strict=False))
+        return {card: set(step.among) for step, cards in reversed(pairs) for card in cards}
+
+    @cached_property
+    def _chances(self) -> list[tuple[int, Step, set[Card]]]:
+        steps = reversed(list(enumerate(self.steps)))
+        return [(at, x, set(x.among)) for at, x in steps if x.kind in (SHUFFLE, CHOICE)]
+
+    def _is_harmless(self, card: Card, partner: Card) -> bool:
+        """Whether the card would still be in the right pile when it is next seen."""
+        return card not in self._next_seen or partner in self._next_seen[card]
 
     def swap(self, one: Card, other: Card) -> Swap | None:
         """The latest shuffle or secret choice at which two cards can change places unseen."""
@@ -99,11 +118,12 @@ class _Attempt:
                 return one, other, at
         return None
 
-    def swaps(self, cards: list[Card], partners: list[Card]) -> list[Swap]:
+    def swaps(self, cards: list[Card], partners: list[Card], careful: bool) -> list[Swap]:
         """Pair each card with the first partner that it can change places with."""
-        found, used = [], set[Card]()
+        found, used, harmless = [], set[Card](), self._is_harmless
         for card in cards:
-            possible = (self.swap(card, x) for x in partners if x not in used)
+            fit = (x for x in partners if not careful or (harmless(card, x) and harmless(x, card)))
+            possible = (self.swap(card, x) for x in fit if x not in used)
             if card not in used and (swap := next(filter(None, possible), None)):
                 found.append(swap)
                 used.update(swap[:2])
@@ -125,7 +145,7 @@ class _Attempt:
         for source, _, cards, _ in flows[max(0, len(flows) - left) :]:
             held = self.piles[source]
             if source in evidence.hidden and (missing := [x for x in cards if x not in held]):
-                return self.swaps(missing, mixed([x for x in held if x not in cards], rng))
+                return self.swaps(missing, mixed(without(held, cards), rng), False)
         return []
 
     def guess(self, rng: Random) -> list[Swap]:
@@ -135,18 +155,19 @@ class _Attempt:
         hidden = [at for at in evidence.hidden if piles[at]]
         near = {*self.looked, *chain(*[flow[:2] for flow in turn.flows])}
         likely = [at for at in hidden if at in near or places[at][1:] == (turn.seat, "owner")]
-        drawn = [card for step in self.steps[len(self.world.steps) :] for card in step.cards]
+        drawn = [card for step in self.steps[evidence.starts[self.turn] :] for card in step.cards]
         everywhere = mixed(dict.fromkeys(chain(drawn, *[piles[at] for at in hidden])), rng)
-        if not hidden or (lot := rng.random()) < 0.1:
-            return self.swaps(everywhere, mixed(everywhere, rng))
+        careful = rng.random() < 0.85
+        if not hidden or (lot := rng.random()) < 0.04:
+            return self.swaps(everywhere, mixed(everywhere, rng), careful)
         pile = piles[pick(likely if likely and rng.random() < 0.8 else hidden, rng)]
-        if lot < 0.5:
-            return self.swaps([pile[-1] if lot < 0.2 else pick(pile, rng)], everywhere)
+        if lot < 0.7:
+            return self.swaps([pile[-1] if lot < 0.2 else pick(pile, rng)], everywhere, careful)
         model, trait = pick(everywhere, rng), pick(_TRAITS, rng)
         alike = {x for x in everywhere if trait(x) == trait(model)}
-        leaving = mixed([x for x in pile if (x in alike) == (lot < 0.8)], rng)
-        coming = [x for x in everywhere if x not in pile and (x in alike) != (lot < 0.8)]
-        return self.swaps(leaving[: 1 + int(rng.random() * 2 * len(leaving))], coming)
+        leaving = mixed([x for x in pile if (x in alike) == (lot < 0.88)], rng)
+        coming = [x for x in everywhere if x not in pile and (x in alike) != (lot < 0.88)]
+        return self.swaps(leaving[: 1 + int(rng.random() * 2 * len(leaving))], coming, careful)
 
 
 _TRAITS: tuple[Callable[[Card], object], ...] = (
@@ -158,42 +179,84 @@ _TRAITS: tuple[Callable[[Card], object], ...] = (
 
 
 def _extended(replayer: Replayer, world: World) -> World | None:
-    """The world, changed until it fits one more turn."""
+    """The world, changed until it fits one more turn, by annealing the number of faults."""
     evidence, rng = replayer.evidence, replayer.rng
     turns, limit = len(world.frames) + 1, replayer.turns_run + PATIENCE
     plan = world.plan + [()] * (evidence.starts[turns] - len(world.steps))
     if turns == 1 and type(layout := evidence.turns[0].move) is Layout and layout.dealable:
         plan[0] = tuple(chain(*usual_deal(evidence.game)[1]))
-    world = replayer.resume(world, plan, Match.SEEN, turns)
-    now = None
-    while len(world.frames) < turns:
-        attempt = _Attempt(replayer, world, plan)
-        if now is None or attempt.progress >= now.progress or rng.random() < _NOISE:
-            now = attempt
+    found = _forced(replayer, plan, world, turns, inf, turns - 1)
+    assert found
+    world, faults = found
+    while faults:
         if replayer.turns_run > limit:
             return None
-        swaps = rng.random() < 0.9 and now.wanted(rng)
-        plan = _swapped(now.plan, swaps or _best_guess(replayer, now), 0)
+        fault = faults[0] if rng.random() < 0.5 else pick(faults, rng)
+        fault.later = world.steps[len(fault.steps) :]
+        plan = world.plan
+        swaps = rng.random() < 0.8 and fault.wanted(rng)
+        plan = _swapped(plan, swaps or _best_guess(replayer, fault, plan), 0)
         if rng.random() < 0.1:  # secret choices are made afresh now and then
-            for at, step in enumerate(now.steps):
+            for at, step in enumerate(world.steps):
                 plan[at] = () if step.kind == CHOICE and rng.random() < 0.3 else plan[at]
-        world = replayer.replay(plan, Match.SEEN, turns)
+        most = len(faults) - _TEMPERATURE * log(1 - rng.random())
+        replayer.turns_run += 1
+        world, faults = _forced(replayer, plan, world, turns, most) or (world, faults)
     return world
 
 
-def _best_guess(replayer: Replayer, now: _Attempt) -> list[Swap]:
-    """Swaps with which the turn that went wrong gets further, or else any."""
-    first = replayer.evidence.starts[now.turn]
+def _forced(
+    replayer: Replayer, plan: list[Run], like: World, turns: int, most: float, first: int = 0
+) -> tuple[World, list[_Fault]] | None:
+    """Replay a plan, and force the cards to move as was seen in any turn that does not fit."""
+    evidence, faults = replayer.evidence, list[_Fault]()
+    frames, steps = like.frames[:first], like.steps[: evidence.starts[first]]
+    piles = like.piles if first else replayer.outline.boxed
+    for number in range(first, turns):
+        planned = evidence.of(number, plan)
+        if not (frame := replayer.turn(number, piles, planned, Match.SEEN, like)):
+            if len(faults) + 1 > most:
+                return None
+            faults.append(_Fault(replayer, number, piles, steps))
+            frame = Frame(piles, (), 1, None)
+            _force(replayer, number, planned)
+        frames.append(frame)
+        steps += replayer.steps
+        piles = tuple(replayer.piles)
+    return World(frames, steps, piles), faults
+
+
+def _force(replayer: Replayer, number: int, plan: Plan) -> None:
+    """Make the rest of a turn's steps without the rules, each with the likeliest cards."""
+    piles, steps, flows = replayer.piles, replayer.steps, replayer.evidence.turns[number].flows
+    if len(plan) > len(flows) and not steps:
+        steps.append(Step(CHOICE, 0, (), plan[0]))
+    for at in range(len(steps), len(plan)):
+        source, target, seen, unseen = flows[at - len(plan)]
+        among, count = piles[source], len(seen) + unseen
+        if not seen:
+            seen = (*dict.fromkeys([*filter(among.__contains__, plan[at]), *among[::-1]]),)[:count]
+        missing, spare = without(seen, among), without(among, seen)
+        if missing:
+            piles[:] = renamed(piles, dict(zip(missing, spare[::-1], strict=False)))
+        piles[source] = spare[: len(among) - count]
+        piles[target] += seen
+        steps.append(Step(TAKE, source, among, seen, target))
+
+
+def _best_guess(replayer: Replayer, fault: _Fault, plan: list[Run]) -> list[Swap]:
+    """Swaps with which a turn that went wrong gets further, or else any."""
+    first = replayer.evidence.starts[fault.turn]
     for _ in range(_GUESSES):
-        swaps = now.guess(replayer.rng)
-        earlier = {a: b for x, y, at in swaps if at < first for a, b in ((x, y), (y, x))}
-        piles = tuple(renamed(now.world.piles, earlier))
-        plan = _swapped(list(replayer.evidence.of(now.turn, now.plan)), swaps, first)
-        if replayer.fits(now.turn, piles, plan, Match.SEEN):
-            return swaps
-        if _progress(replayer, now.turn) > now.progress[1:]:
-            return swaps
-    return now.guess(replayer.rng)[:1]
+        if swaps := fault.guess(replayer.rng):
+            earlier = {a: b for x, y, at in swaps if at < first for a, b in ((x, y), (y, x))}
+            piles = tuple(renamed(fault.before, earlier))
+            planned = _swapped(list(replayer.evidence.of(fault.turn, plan)), swaps, first)
+            if replayer.fits(fault.turn, piles, planned, Match.SEEN):
+                return swaps
+            if _progress(replayer, fault.turn) > fault.progress:
+                return swaps
+    return fault.guess(replayer.rng)[:1]
 
 
 def _swapped(plan: list[Run], swaps: list[Swap], first: int) -> list[Run]:
