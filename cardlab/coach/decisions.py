@@ -4,10 +4,11 @@ from collections.abc import Generator, Iterator, Sequence
 from statistics import fmean
 
 from cardlab.coach.findings import LOOKS, Decision, Finding, by_duel, by_valuation, judge
+from cardlab.coach.methods import choose_valuation
 from cardlab.coach.reasons import Reasons
 from cardlab.coach.summary import Summary, summarise
 from cardlab.coach.trials import LaterPlay, Trials
-from cardlab.coach.valuation import Valuation, choose_valuation
+from cardlab.coach.valuation import Valuation
 from cardlab.core.chance import check_seed
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.evaluator import Evaluator
@@ -64,7 +65,7 @@ class Review(Work):
         """How well the whole game was played, and how lucky it was. It finishes the work first."""
         views = {at: view for at, view, _ in self._made}
         made = self.advance().decisions()
-        return summarise(self._last.game, made, lambda d: views[d.at].describe(d.move, names))
+        return summarise(self._last, made, lambda d: views[d.at].describe(d.move, names))
 
     def _work(self) -> Iterator[None]:
         for at, view, move in self._made:
@@ -89,8 +90,8 @@ class Review(Work):
     def _find(self, view: View, move: Move) -> Generator[None, None, Finding]:
         valuation, evaluator = yield from self._valuation(view, move)
         yield
-        if self._usual or valuation.exact:
-            reasons = Reasons(view, evaluator, self._usual)
+        if self._usual or valuation.is_exact(valuation.alike(move)):
+            reasons = Reasons(view, evaluator, valuation.decisive)
             return (yield from by_valuation(valuation, reasons, move, self._choices))
         return (
             yield from by_duel(view, move, self._later, self._budget, self._seed, self._choices)
@@ -102,7 +103,7 @@ class Review(Work):
             return float(view.game.worth(view.outcome, self.seat))
         if view.to_move == self.seat:
             valuation, _ = yield from self._valuation(view)
-            if self._usual or valuation.exact:
+            if self._usual or any(map(valuation.is_exact, valuation.ranked()[:1])):
                 yield from valuation.work()
                 return valuation.value(valuation.ranked()[0]).value
         elif self._usual and (evaluator := self._later.evaluator(view, None, self._seed)):

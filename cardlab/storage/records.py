@@ -27,6 +27,7 @@ class Ending(Part, frozen=True):
     headline: str
     won: bool
     score: Score  # of a solitaire
+    unbeaten: str = ""  # the word for a game that was neither won nor lost
 
 
 class ListedGame(Record, frozen=True):
@@ -98,10 +99,29 @@ class BriefReview(Record, frozen=True):
     summary: str
     slips: list[int]  # places among the moves, the costliest first
     solved: list[int]  # those put right since
+    positions: list[str] | None = None  # a digest of what was seen at each slip
+    penalised: bool = False  # the game was lost, and so scored as no number of turns
+
+
+class PracticeRound(Record, frozen=True):
+    """How far a user has got in a round of puzzles. Key and owner: the user."""
+
+    KIND = "practice round"
+    scope: str | None = None  # the one game being practised, if it is not all of them
+    positions: tuple[str, ...] = ()  # those that have been set. The last is on the table
+    helped: bool = False  # in that one
+    shown: dict[str, Any] = {}  # the verdict on the last answer to it
+
+
+class ChosenGrade(Record, frozen=True):
+    """The kind of winnable deal that a user wants. Key: user/name of the game. Owner: the user."""
+
+    KIND = "chosen grade"
+    grade: str
 
 
 class SavedRoom(Record, frozen=True):
-    """A room of friends. Key: its code. Owner: its host."""
+    """A room of friends. Key: its code. Owner: its maker."""
 
     KIND = "party"
     code: str
@@ -117,6 +137,10 @@ class SavedRoom(Record, frozen=True):
     finished: tuple[str, ...]
     replaced: tuple[str, ...] = field(name="stand_ins")
     matches: list[tuple[str, SavedMatch]] = field(name="rooms")
+    maker: str = ""  # if that is not the host
+    chosen: dict[str, tuple[int, int]] = {}
+    helped: tuple[str, ...] = ()
+    ended: bool = False
 
 
 class Invitation(Record, frozen=True):
@@ -234,6 +258,7 @@ class DealResult(Part, frozen=True):
     won: bool
     score: Number
     rivals: list[str]
+    unbeaten: str = ""  # as in Ending
 
 
 class Mark(Record, frozen=True):
@@ -302,6 +327,7 @@ class DashboardRun(Record, frozen=True):
     played: int = 0
     finished: int = 0
     status: str = ""
+    edition: int = 0  # of the rules and bots that played it: see experiments/editions.py
 
 
 class DashboardGames(Record, frozen=True):
