@@ -13,8 +13,8 @@ from playwright.sync_api import sync_playwright
 import cardlab
 from cardlab.classroom import classes, deals
 from cardlab.course import work
-from cardlab.course.outline import cells_of, digest, note_questions, outlines
-from cardlab.server.jupyter.site import NOTEBOOKS
+from cardlab.course.lessons import NOTEBOOKS, cells_of
+from cardlab.course.outline import digest, note_questions, outlines
 from cardlab.storage.records import Answer, Class, FirstWork, Question, Try, Work
 from cardlab.storage.store import open_store
 from cardlab.tables.live_match import LiveMatch

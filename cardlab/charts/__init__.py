@@ -9,22 +9,3 @@ from cardlab.charts.simulations import endings, outcomes, settling, win_rates
 from cardlab.charts.students import write_pages
 from cardlab.charts.summaries import comparison, standings, sweep
 from cardlab.charts.template import COLOURS, styled
-
-__all__ = [
-    "COLOURS",
-    "bars",
-    "cards",
-    "chances",
-    "comparison",
-    "endings",
-    "move_values",
-    "outcomes",
-    "report",
-    "settling",
-    "standings",
-    "styled",
-    "sweep",
-    "win_rates",
-    "write_pages",
-    "write_sheets",
-]

@@ -7,7 +7,7 @@ import pandas as pd
 from cardlab.charts.marks import check_frame, estimates_in, ranked, size_note
 from cardlab.charts.summaries import removals
 from cardlab.charts.template import GREY, Chart
-from cardlab.core.errors import unknown
+from cardlab.core.errors import check_known
 from cardlab.experiments.wording import estimate_text
 from cardlab.stats.estimate import is_settled_among
 
@@ -35,8 +35,7 @@ NOTES = (
 def cards(results: pd.DataFrame, column: str = "decisions_change") -> Chart:
     """One column of `each_card`, card by card. The note says whether it is a cause."""
     frame = check_frame(results, "experiments.each_card", "card", "drawn", "lead_change")
-    if column not in (*CAUSES, *_SEEN):
-        raise unknown("column to draw", column, [*CAUSES, *_SEEN])
+    check_known("column to draw", column, [*CAUSES, *_SEEN])
     frame = frame.dropna(subset=column)
     rows = list(zip(map(_name, frame.itertuples()), estimates_in(frame, column), strict=True))
     note = size_note(results["games"].tolist())
@@ -54,13 +53,9 @@ def cards(results: pd.DataFrame, column: str = "decisions_change") -> Chart:
 
 def card_table(frame: pd.DataFrame) -> pd.DataFrame:
     """The rows of `each_card` as text. NOTES explains the columns."""
-    table: dict[str, Any] = {
-        "Card": list(map(_name, frame.itertuples())),
-        "In play": [
-            f"{n} of {every}" if n < every else str(n)
-            for n, every in zip(frame["in_play"], frame["count"], strict=True)
-        ],
-    }
+    counts = zip(frame["in_play"], frame["count"], strict=True)
+    table = {"Card": list(map(_name, frame.itertuples()))}
+    table["In play"] = [f"{n} of {every}" if n < every else str(n) for n, every in counts]
     for column, (heading, _) in _SEEN.items():
         spec = {"drawn": ".1f", "win_link": "+.0f"}.get(column, ".0%")
         scale = 100 if column == "win_link" else 1

@@ -80,12 +80,8 @@ def ranked(
         if from_zero:
             fill = translucent(colour, 0.35)
             figure.add_bar(**shared, orientation="h", width=0.66, marker_color=fill)
-        figure.add_scatter(
-            **shared,
-            mode="markers",
-            marker={"color": colour, "size": 8},
-            error_x=whiskers(own, colour),
-        )
+        dots = {"color": colour, "size": 8}
+        figure.add_scatter(**shared, mode="markers", marker=dots, error_x=whiskers(own, colour))
     if mark is not None and isfinite(mark):
         figure.add_vline(mark, line={"color": GREY, "width": 1.5, "dash": "dot"})
     down = {

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.errors import CardlabError, check_known, quote
 from cardlab.core.files import FilePath, write_whole
 from cardlab.games import Deck, StrategicTrader
 from cardlab.render import html
@@ -21,13 +21,12 @@ def write_sheets(deck: Deck, path: FilePath, paper: str = "A4") -> Path:
 def sheets(deck: Deck, paper: str) -> bytes:
     if not isinstance(deck, Deck):
         raise CardlabError(f"Give a Deck to print, such as game.deck, not {quote(deck)}.")
-    if str(paper).strip().lower() not in PAPERS:
-        raise unknown("paper", paper, PAPERS)
-    width, height = PAPERS[paper.strip().lower()]
+    width, height = PAPERS[check_known("paper", str(paper).strip().lower(), PAPERS)]
     xs = [(width - _ACROSS * CARD[0]) / 2 + n * CARD[0] for n in range(_ACROSS + 1)]
     ys = [(height - _DOWN * CARD[1]) / 2 + n * CARD[1] for n in range(_DOWN + 1)]
     places = [(x, y) for y in ys[:-1] for x in xs[:-1]]
     faces = [art(card.face.design, whole=True) for card in deck]
+    firsts = range(0, len(faces), len(places))
     return html.from_file(
         "charts/html/sheets.html",
         paper=paper.strip().capitalize(),
@@ -36,10 +35,7 @@ def sheets(deck: Deck, paper: str) -> bytes:
         box=(WIDTH, HEIGHT),
         xs=xs,
         ys=ys,
-        sheets=[
-            list(zip(places, faces[first:], strict=False))
-            for first in range(0, len(faces), len(places))
-        ],
+        sheets=[list(zip(places, faces[first:], strict=False)) for first in firsts],
         count=len(faces),
         notice=StrategicTrader().notice * deck.is_ours,
     ).encode(errors="replace")

@@ -19,10 +19,10 @@ class Recipe(NamedTuple):
 def recipe_of(origin: Origin) -> Recipe:
     matchup, asked = origin.matchups[0], origin.recipe
     game, options, files = matchup.game, dict[str, Any](), dict[str, bytes]()
-    for name, spec in game.options.items():
-        if spec.is_changed(name, value := game.settings[name]):
-            options[name] = spec.upload.filename if spec.upload else spec.to_data(value)
-            files |= {spec.upload.filename: spec.upload.write(value)} if spec.upload else {}
+    for name, value in game.changed.items():
+        spec = game.options[name]
+        options[name] = spec.upload.filename if spec.upload else spec.to_data(value)
+        files |= {spec.upload.filename: spec.upload.write(value)} if spec.upload else {}
     names = matchup.names[:1] if len(set(matchup.names)) == 1 else matchup.names
     known, kind = GAMES.get(game.name) is type(game), type(game).__name__
     own = [kind] * (not known) + [name for name in dict.fromkeys(names) if name not in game.bots]

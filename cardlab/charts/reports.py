@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any, cast
 
 import pandas as pd
+from plotly.offline import get_plotlyjs
 
 from cardlab.charts.marks import Row, number_format, ranked, size_note
 from cardlab.charts.recipes import recipe_of
 from cardlab.charts.simulations import endings, outcomes, who_wins
-from cardlab.charts.template import CONFIG, STYLE, Chart
+from cardlab.charts.template import CONFIG, STYLE, Chart, show_html
 from cardlab.core.files import FilePath, write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
@@ -63,18 +64,13 @@ class Report(Results):
         return write_whole(path, report_page(self))
 
     def _ipython_display_(self) -> None:
-        from IPython.display import display
-
-        show: Any = display
-        show({"text/html": _heading(self), "text/plain": ""}, raw=True)
+        show_html(_heading(self))
         for chart in self.charts():
             chart.show()
-        show({"text/html": _table(self), "text/plain": repr(self)}, raw=True)
+        show_html(_table(self), repr(self))
 
 
 def report_page(figures: Report) -> bytes:
-    from plotly.offline import get_plotlyjs
-
     return html.from_file(
         "charts/html/report.html",
         title=origin_of(figures).matchups[0].game.title,

@@ -17,9 +17,9 @@ from cardlab.charts.marks import (
     size_note,
 )
 from cardlab.charts.template import BLUE, GREY, RED, SYMBOLS, Chart, styled
-from cardlab.core.errors import CardlabError, unknown
+from cardlab.core.errors import CardlabError, check_known
 from cardlab.core.words import counted
-from cardlab.experiments.results import Results, game_of
+from cardlab.experiments.results import game_of
 from cardlab.experiments.summaries import mean_score_name, scored_on_wins
 from cardlab.experiments.sweeps import NOTHING
 from cardlab.stats.estimate import Estimate, is_clear_of, is_settled_among
@@ -31,9 +31,7 @@ def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
     if measure is None:
         costs = rows[rows["measure"].str.endswith("when both won") & (rows["games"] > 1)]
         measure = (costs if len(costs) and not rows["settled"].iloc[0] else rows).index[0]
-    if measure not in rows.index:
-        raise unknown("measure", measure, rows.index)
-    row: Any = rows.loc[measure]
+    row: Any = rows.loc[check_known("measure", measure, rows.index)]
     percent = measure == "win rate" or measure.startswith("ended ")
     value, low, high = row[["difference", "low", "high"]] * (100 if percent else 1)
     gap = Estimate(value, low, high, row["games"])
@@ -96,12 +94,12 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
         score: mean_score_name(game),
         "decisions": "mean decisions a game",
     } | ({"lead": "first seat's lead"} if "lead" in frame.columns else {})
-    column = score if column == "score" else column
-    if column not in nouns:
-        raise unknown("column to draw", column, nouns)
+    column = check_known("column to draw", score if column == "score" else column, nouns)
     if frame.empty or not axes:
         raise CardlabError("There are no variants to draw.")
-    note = size_note(frame["games"].tolist()) + _refusals(results)
+    refused = results["game"][results["refused"].notna()].tolist() if "refused" in results else []
+    note = size_note(frame["games"].tolist())
+    note += f" The rules refuse {'; '.join(refused)}." * bool(refused)
     if axes == ["without"] and column in ("win_rate", "decisions") and len(frame) > 1:
         return _removals(frame, column, nouns[column], note)
     across, wins_only = frame[axes[0]], column == "score_if_won"
@@ -124,13 +122,6 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
         rows = [(f"{a}\n{n:,} lost", e) for (a, e), n in zip(rows, lost, strict=True)]
         title = _range_of([(a.replace("\n", " (") + ")", e) for a, e in rows], nouns[column], False)
     return ranked(rows, percent, title, y, note, from_zero=column == "win_rate")
-
-
-def _refusals(results: pd.DataFrame) -> str:
-    if not isinstance(results, Results) or "refused" not in results.columns:
-        return ""
-    refused = results["game"][results["refused"].notna()].tolist()
-    return f" The rules refuse {'; '.join(refused)}." * bool(refused)
 
 
 def _range_of(rows: Sequence[Row], noun: str, percent: bool, unit: str = "") -> str:

@@ -5,6 +5,7 @@ import textwrap
 from typing import Any
 
 import plotly.graph_objects as go
+from plotly.io import renderers
 
 from cardlab.core.errors import CardlabError, quote
 
@@ -63,13 +64,15 @@ class Chart(go.Figure):  # type: ignore[misc]
         self.show()
 
     def show(self, *args: Any, **options: Any) -> None:
-        from plotly.io import renderers
-
         if not args and "renderer" not in options and "plotly_mimetype" in renderers.default:
-            from IPython.display import display
-
-            display({"text/html": STYLE, "text/plain": ""}, raw=True)  # type: ignore[no-untyped-call]
+            show_html(STYLE)
         super().show(*args, **{"config": CONFIG, **options})
+
+
+def show_html(text: str, plain: str = "") -> None:
+    from IPython.display import display
+
+    display({"text/html": text, "text/plain": plain}, raw=True)  # type: ignore[no-untyped-call]
 
 
 def styled(

@@ -95,7 +95,7 @@ def join(taught: Class, user: str, name: str) -> None:
     store, name = open_store(), _tidy(name, "your name")
     with store.transaction():
         if not (member := membership(taught, user)):
-            taught = _change(taught, lambda now: {"joined": now.joined + 1})
+            taught = _change(taught, joined=lambda now: now + 1)
             if not taught.is_open:
                 raise CardlabError("This class is closed to new students. Ask your teacher.")
             if len(students(taught)) >= MOST_STUDENTS:
@@ -119,14 +119,12 @@ def delete(taught: Class) -> None:
 
 
 def set_open(taught: Class, is_open: bool) -> Class:
-    return _change(taught, lambda now: {"is_open": is_open})
+    return _change(taught, is_open=lambda now: is_open)
 
 
 def set_deal(taught: Class, game: str, seed: int) -> Class:
     with open_store().transaction():
-        taught = _change(
-            taught, lambda now: {"deals": [*dict.fromkeys([*now.deals, (game, seed)])]}
-        )
+        taught = _change(taught, deals=lambda now: [*dict.fromkeys([*now, (game, seed)])])
         if len(taught.deals) > MOST_DEALS:
             raise CardlabError(f"A class has {MOST_DEALS} deals at most. Withdraw one.")
         mark_its_deals(taught)
@@ -139,13 +137,13 @@ def mark_its_deals(taught: Class) -> None:
 
 
 def withdraw_deal(taught: Class, game: str, seed: int) -> Class:
-    return _change(taught, lambda now: {"deals": [x for x in now.deals if x != (game, seed)]})
+    return _change(taught, deals=lambda now: [x for x in now if x != (game, seed)])
 
 
 def change_secret(taught: Class, user: str) -> Class:
     """Shut out every other teacher, until they have the new link."""
     return _change(
-        taught, lambda now: {"secret": _secret(), "teachers": [user] * (user in now.teachers)}
+        taught, secret=lambda now: _secret(), teachers=lambda now: [user] * (user in now)
     )
 
 
@@ -158,12 +156,13 @@ def stop_teaching(user: str) -> None:
             open_store().put(each.code, left, maker)
 
 
-def _change(taught: Class, changes: Callable[[Class], dict[str, Any]]) -> Class:
-    """Change the class as it stands now, which may not be as it was read."""
+def _change(taught: Class, **changes: Callable[[Any], object]) -> Class:
+    """Change each field, from its value as it stands now, which may not be as it was read."""
     with open_store().transaction():
         if (now := with_code(taught.code)) is None:
             raise CardlabError("This class has been deleted.")
-        open_store().put(now.code, changed := replace(now, **changes(now)), now.maker)
+        changed = replace(now, **{name: new(getattr(now, name)) for name, new in changes.items()})
+        open_store().put(now.code, changed, now.maker)
     return changed
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
-from itertools import count
 from math import fsum, inf
 
 import msgspec
@@ -11,10 +10,10 @@ from msgspec.structs import replace
 
 from cardlab.catalogue import catalogue
 from cardlab.classroom.classes import Student
+from cardlab.coach import Review
 from cardlab.core.chance import fresh_seed
 from cardlab.core.errors import CardlabError
-from cardlab.core.game import Game
-from cardlab.core.state import State
+from cardlab.core.game import Game, Hindsight
 from cardlab.games import GAMES
 from cardlab.play.match import Match
 from cardlab.storage.records import Class, Judgement, Mark, SavedMatch
@@ -67,15 +66,11 @@ def worth_setting(game: Game, seed: int | None) -> int:
     return _hopeful(game, fresh_seed()) if seed is None else seed
 
 
-def _hopeful(game: Game, first: int) -> int:
-    return next(seed for seed in count(first) if _has_hope(game.deal(seed)))
-
-
-def _has_hope(state: State) -> bool:
-    if state.to_move is None:
-        return False
-    hindsight = state.game.solve(state)
-    return hindsight is None or hindsight.winnable
+def _hopeful(game: Game, seed: int) -> int:
+    """The first deal from this one that is not over at once, nor known to be lost."""
+    while (state := game.deal(seed)).outcome or not (game.solve(state) or Hindsight(True)).winnable:
+        seed += 1
+    return seed
 
 
 def set_for(taught: Class) -> list[SetDeal]:
@@ -101,8 +96,6 @@ def marked(taught: Class, students: list[Student]) -> list[SetDeal]:
 
 def judge(game: SavedMatch, seat: int) -> Iterator[Judgement | None]:
     """The sums of the review that the student gets at the table."""
-    from cardlab.coach import Review
-
     match = Match.from_record(msgspec.to_builtins(game))
     review, scale = Review(match, seat), 100 if match.game.measure.is_chance else 1
     yield from review.slices()
@@ -126,6 +119,5 @@ def add_to_mark(key: str, judgement: Judgement) -> None:
     """Its game has then served its purpose. The student may have deleted their work meanwhile."""
     with open_store().transaction():
         if mark := open_store().get(Mark, key):
-            open_store().put(
-                key, replace(mark, game=None, judgement=judgement), key.rpartition("/")[2]
-            )
+            user = key.rpartition("/")[2]
+            open_store().put(key, replace(mark, game=None, judgement=judgement), user)

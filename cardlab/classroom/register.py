@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -53,16 +52,10 @@ class Register:
             kept = {each: open_store().all(FirstWork, each.user) for each in self.students}
         self._work = {student: work.by_lesson(found) for student, found in kept.items()}
         self.unreadable = {student for student, found in kept.items() if found.unreadable}
+        self.scores = {x: [self._score(x, one) for one in self.lessons] for x in self.students}
 
     def answers_of(self, student: Student, lesson: Outline) -> Answers:
         return self._work[student].get(lesson.name, {})
-
-    @cached_property
-    def scores(self) -> dict[Student, list[Score]]:
-        return {
-            student: [self._score(student, lesson) for lesson in self.lessons]
-            for student in self.students
-        }
 
     def _score(self, student: Student, lesson: Outline) -> Score:
         answers = self.answers_of(student, lesson)
@@ -102,14 +95,13 @@ class Register:
 
     def latest_lesson(self) -> Outline | None:
         """The one that somebody worked on last."""
-        times = (
+        times = [
             (answer.at, place)
             for place, lesson in enumerate(self.lessons)
             for student in self.students
             for answer in self.answers_of(student, lesson).values()
-        )
-        latest = max(times, default=None)
-        return latest and self.lessons[latest[1]]
+        ]
+        return self.lessons[max(times)[1]] if times else None
 
     def answers(self, lesson: Outline, question: Question) -> Iterator[tuple[Student, Answer]]:
         for student in self.students:
@@ -123,15 +115,15 @@ class Register:
             states = Counter[str](answer.state for answer in answers)
             yield Tally(question, states, wrong.most_common(COMMONEST))
 
-    def guesses(self, lesson: Outline, question: Question) -> tuple[list[str | float], int]:
+    def guesses(self, lesson: Outline, question: Question) -> tuple[list[Any], int]:
         """The predictions, and how many students skipped to the answer."""
         answers = [answer for _, answer in self.answers(lesson, question)]
         said = [answer.tries[0].said for answer in answers if answer.tries]
         # An answer that came from a file may hold either kind.
-        made: list[Any] = [
-            x for x in said if isinstance(x, str if question.choices else int | float)
-        ]
-        return made, sum(answer.state == SHOWN for answer in answers)
+        kind = str if question.choices else int | float
+        return [x for x in said if isinstance(x, kind)], sum(
+            answer.state == SHOWN for answer in answers
+        )
 
 
 def _wrong_answers(answer: Answer) -> list[str]:

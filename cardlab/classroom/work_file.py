@@ -168,9 +168,8 @@ def _add_games(saved: SavedGames, games: list[Any]) -> tuple[int, list[str]]:
         moves, known = game["moves"], lines.setdefault(_deal_of(game), [])
         try:
             if not any(line[: len(moves)] == moves for line in known):
-                live = LiveMatch.from_saved(
-                    msgspec.convert({"at": len(moves)} | game, SavedMatch), ""
-                )
+                read = msgspec.convert({"at": len(moves)} | game, SavedMatch)
+                live = LiveMatch.from_saved(read, "")
                 seat = int(game["seat"]) if game.get("seat") in live.seating.people else None
                 saved.copy(live, counts=not live.over, brought=True, seat=seat)
                 known.append(moves)

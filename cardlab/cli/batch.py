@@ -1,6 +1,5 @@
 """The commands that play many games to judge bots. pandas loads only when one of them runs."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,32 +8,24 @@ import typer
 import cardlab
 from cardlab import experiments
 from cardlab.cli import inputs, outputs, terminal
-from cardlab.cli.inputs import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
+from cardlab.cli.inputs import Batch, Games
 from cardlab.core.game import Game
 from cardlab.core.words import counted
 
 
 def simulate(
-    game: GameName,
-    bot: Bots = None,
+    batch: Batch,
     games: Games = 1000,
-    seed: Seed = 0,
-    jobs: Jobs = 1,
     out: Annotated[Path | None, typer.Option(help="A CSV file: a row per game and seat.")] = None,
-    option: Options = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    progress: Bar = None,
 ) -> None:
     """Play many games, and summarise them with 95% intervals."""
     from cardlab.experiments.wording import figures
 
-    outputs.check(out, read=inputs.files_in(option, bot))
-    rules = inputs.game(game, option, encoding, sheet)
-    bots = inputs.bots(rules, bot)
-    play = partial(experiments.simulate, rules, bots, games, seed, jobs, progress=progress)
-    with outputs.results_of(play, out) as results:
-        terminal.heading(rules, f"{counted(len(results) // rules.players, 'game')}, seed {seed}")
+    with outputs.results_of(batch, experiments.simulate, games, out) as results:
+        rules = batch.rules
+        terminal.heading(
+            rules, f"{counted(len(results) // rules.players, 'game')}, seed {batch.seed}"
+        )
         for row in experiments.summary(results).to_dict("records"):
             terminal.line()
             terminal.line(row["bot"] + (f", as Player {row['seat'] + 1}" if "seat" in row else ""))
@@ -43,14 +34,12 @@ def simulate(
 
 
 def tournament(
-    game: GameName,
+    batch: Batch,
     folder: Annotated[Path, typer.Argument(help="A folder or a zip of hand-ins, or one file.")],
     bot: Annotated[
         list[str] | None, typer.Option(help="Also enter this bot: a name or a file.")
     ] = None,
     games: Games = 200,
-    seed: Seed = 0,
-    jobs: Jobs = 1,
     move_seconds: Annotated[float, typer.Option(help="A slower move forfeits the game.")] = 2,
     check: Annotated[
         bool, typer.Option("--check", help="Try each hand-in briefly, and say what to mend.")
@@ -60,27 +49,21 @@ def tournament(
         Path | None, typer.Option(help="A CSV file for every game, forfeits and errors included.")
     ] = None,
     pages: Annotated[Path | None, typer.Option(help="A folder for each student's page.")] = None,
-    option: Options = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    progress: Bar = None,
 ) -> None:
     """Rank handed-in bots. Their code runs with your permissions: this is no sandbox."""
-    outputs.check(out, games_out, folder=pages, read=[folder, *inputs.files_in(option, bot)])
-    rules = inputs.game(game, option, encoding, sheet)
-    entrants: list[Path | str] = [folder, *(inputs.bot_name(rules, text) for text in bot or [])]
-    how: dict[str, Any] = {"move_seconds": move_seconds, "progress": progress, "check": check}
-    with outputs.results_of(
-        partial(cardlab.tournament, rules, entrants, games, seed, jobs, **how),
-        out,
+    outputs.check(out, games_out, folder=pages, read=[folder, *batch.files])
+    entrants = [folder, *(inputs.bot_name(batch.rules, text) for text in bot or [])]
+    how: dict[str, Any] = {"bots": entrants, "move_seconds": move_seconds, "check": check}
+    writers = (
         (games_out, lambda results, path: experiments.write_csv(results.played, path)),
         (pages, lambda results, path: cardlab.charts.write_pages(results, path)),
-    ) as results:
+    )
+    with outputs.results_of(batch, cardlab.tournament, games, out, *writers, **how) as results:
         rows = results.to_dict("records")
         if check:
-            _print_check(rules, rows, move_seconds)
+            _print_check(batch.rules, rows, move_seconds)
         else:
-            _print_standings(rules, rows, seed)
+            _print_standings(batch.rules, rows, batch.seed)
     if any(map(_fault, rows)) if check else not any(row["games"] for row in rows):
         raise typer.Exit(1)
 
@@ -112,10 +95,8 @@ def _print_check(game: Game, rows: list[dict[Any, Any]], move_seconds: float) ->
         told = _fault(row)
         if not told:
             told = f"is ready: it played {counted(row['games'], 'game')} without a fault."
-            if row["slowest_move"] > move_seconds / 2:
-                told += (
-                    f" But a move took {row['slowest_move']:.1f} s, of {move_seconds:g} allowed."
-                )
+            if (slowest := row["slowest_move"]) > move_seconds / 2:
+                told += f" But a move took {slowest:.1f} s, of {move_seconds:g} allowed."
         elif row["games"] and "Deal " in told:
             told += " To see it again, play that deal with cardlab.Match(game, deal).play_out(bot)."
         if row["games"] and isinstance(row.get("files"), str):

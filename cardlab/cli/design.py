@@ -9,8 +9,8 @@ import typer
 import cardlab
 from cardlab import experiments
 from cardlab.cli import inputs, outputs, terminal
-from cardlab.cli.inputs import Bar, Bots, Encoding, GameName, Games, Jobs, Options, Seed, Sheet
-from cardlab.core.errors import CardlabError, unknown
+from cardlab.cli.inputs import Batch, Encoding, Games, Sheet
+from cardlab.core.errors import CardlabError, check_known
 from cardlab.core.files import write_whole
 from cardlab.core.words import counted
 from cardlab.games import Deck, StrategicTrader
@@ -19,37 +19,26 @@ Out = Annotated[Path | None, typer.Option(help="A CSV file for the figures.")]
 
 
 def report(
-    game: GameName,
-    bot: Bots = None,
+    batch: Batch,
     games: Games = 400,
-    seed: Seed = 0,
-    jobs: Jobs = 1,
     skill_games: Annotated[
         int | None, typer.Option(help="Games each for the expert and random play.")
     ] = None,
     out: Annotated[Path | None, typer.Option(help="An HTML file for the page.")] = None,
-    option: Options = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    progress: Bar = None,
 ) -> None:
     """Measure a game as its designer would: balance, length, endings, choices and skill."""
-    from cardlab.charts import reports
+    from cardlab.charts.reports import Report, readable, report, verdict
 
-    outputs.check(out, read=inputs.files_in(option, bot))
-    rules = inputs.game(game, option, encoding, sheet)
-    bots = inputs.bots(rules, bot)
-    play = partial(
-        reports.report, rules, bots, games, seed, jobs, skill_games=skill_games, progress=progress
-    )
-    with outputs.results_of(play, None, (out, reports.Report.save)) as page:
-        terminal.heading(rules, f"seed {seed}")
-        terminal.paragraphs([reports.verdict(page)])
-        terminal.table(reports.readable(page).to_dict("records"), left=1)
+    outputs.check(out, read=batch.files)
+    saver = out, Report.save
+    with outputs.results_of(batch, report, games, None, saver, skill_games=skill_games) as page:
+        terminal.heading(batch.rules, f"seed {batch.seed}")
+        terminal.paragraphs([verdict(page)])
+        terminal.table(readable(page), left=1)
 
 
 def sweep(
-    game: GameName,
+    batch: Batch,
     over: Annotated[
         list[str],
         typer.Option(
@@ -58,66 +47,39 @@ def sweep(
             "Repeat it for a grid.",
         ),
     ],
-    bot: Bots = None,
     games: Games = 1000,
-    seed: Seed = 0,
-    jobs: Jobs = 1,
     out: Out = None,
-    option: Options = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    progress: Bar = None,
 ) -> None:
     """Play the same deals over a range of an option, or of a card's count or value."""
     from cardlab.experiments.wording import refusals, sweep_table
 
-    outputs.check(out, read=inputs.files_in(option, bot))
-    rules, grid = inputs.game(game, option, encoding, sheet), dict[str, Any]()
+    rules, grid = batch.rules, dict[str, Any]()
     for name, text in inputs.pairs(over).items():
         if "." in name:
             card, name = inputs.card_and_part(name)
             if grid.setdefault("card", card) != card:
                 raise CardlabError("A sweep varies one card. Sweep the other afterwards.")
-        elif name not in rules.options:
-            raise unknown(f"option of {rules.title}", name, rules.options)
+        else:
+            check_known(f"option of {rules.title}", name, rules.options)
         grid[name] = inputs.values(text)
-    bots = inputs.bots(rules, bot)
-    play = partial(experiments.sweep, rules, bots, games, seed, jobs, progress=progress, **grid)
-    with outputs.results_of(play, out) as results:
+    with outputs.results_of(batch, partial(experiments.sweep, **grid), games, out) as results:
+        each = counted(results["games"].max(), "game") + " each"
         whose = ", for the first seat" * (rules.players > 1)
-        terminal.heading(
-            rules, f"{counted(results['games'].max(), 'game')} each{whose}, seed {seed}"
-        )
-        terminal.table(sweep_table(rules, results).to_dict("records"), left=1)
+        terminal.heading(rules, f"{each}{whose}, seed {batch.seed}")
+        terminal.table(sweep_table(rules, results), left=1)
         terminal.paragraphs(refusals(results, "game"))
 
 
-def cards(
-    game: GameName,
-    bot: Bots = None,
-    games: Games = 200,
-    seed: Seed = 0,
-    jobs: Jobs = 1,
-    out: Out = None,
-    option: Options = None,
-    encoding: Encoding = None,
-    sheet: Sheet = None,
-    progress: Bar = None,
-) -> None:
+def cards(batch: Batch, games: Games = 200, out: Out = None) -> None:
     """How each card of a deck is used, and what taking it out does to balance and length."""
     from cardlab.charts.decks import NOTES, card_table
     from cardlab.experiments.wording import refusals
 
-    outputs.check(out, read=inputs.files_in(option, bot))
-    rules = inputs.game(game, option, encoding, sheet)
-    bots = inputs.bots(rules, bot)
-    play = partial(experiments.each_card, rules, bots, games, seed, jobs, progress=progress)
-    with outputs.results_of(play, out) as results:
-        terminal.heading(rules, f"{counted(results['games'].max(), 'game')} each, seed {seed}")
-        table = card_table(results)
-        causes = list(table.columns[-2:])
-        terminal.table(table.drop(columns=causes).to_dict("records"), left=1)
-        terminal.table(table[["Card", *causes]].to_dict("records"), left=1)
+    with outputs.results_of(batch, experiments.each_card, games, out) as results:
+        each, table = counted(results["games"].max(), "game"), card_table(results)
+        terminal.heading(batch.rules, f"{each} each, seed {batch.seed}")
+        terminal.table(table.iloc[:, :-2], left=1)
+        terminal.table(table.iloc[:, [0, -2, -1]], left=1)  # the card, and the causes
         terminal.paragraphs([*NOTES, *refusals(results, "card")])
 
 

@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,9 +16,6 @@ from cardlab.core.game import Game
 from cardlab.games import GAMES, Deck
 from cardlab.tournaments.botfiles import BotFile, is_code, stem_of
 
-GameName = Annotated[
-    str, typer.Argument(metavar="GAME", help=f"{', '.join(GAMES)}, a classic or your own.")
-]
 Bots = Annotated[
     list[str] | None,
     typer.Option(
@@ -37,14 +35,58 @@ Options = Annotated[
 Encoding = Annotated[str | None, typer.Option(help="That of a deck's CSV file, such as cp1250.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook that holds the deck.")]
 Games = Annotated[int, typer.Option(help="How many games a bot plays.")]
-Seed = Annotated[int, typer.Option(help="Each seed gives its own batch of deals.")]
-Jobs = Annotated[int, typer.Option(help="Workers, or -1 for every core. Results are the same.")]
-Bar = Annotated[
-    bool | None,
-    typer.Option("--progress/--no-progress", help="By default, a terminal gets a progress bar."),
-]
+_GAMES = f"{', '.join(GAMES)}, a classic or your own."
+_BAR = "By default, a terminal gets a progress bar."
 _NUMBER = r"(-?\d{1,9}(?:\.\d{1,9})?)"
 _RANGE = re.compile(rf"{_NUMBER}\s*\.\.\s*{_NUMBER}(?:\s*:\s*{_NUMBER})?")
+
+
+@dataclass
+class Batch:
+    """The options of every command that plays many games."""
+
+    game: Annotated[str, typer.Argument(metavar="GAME", help=_GAMES)]
+    bot: Bots = None
+    seed: Annotated[int, typer.Option(help="Each seed gives its own batch of deals.")] = 0
+    jobs: Annotated[
+        int, typer.Option(help="Workers, or -1 for every core. Results are the same.")
+    ] = 1
+    option: Options = None
+    encoding: Encoding = None
+    sheet: Sheet = None
+    progress: Annotated[bool | None, typer.Option(help=_BAR)] = None
+
+    @property
+    def files(self) -> list[str]:
+        """Whatever was typed that may name a file."""
+        return [*pairs(self.option).values(), *(self.bot or [])]
+
+    @cached_property
+    def rules(self) -> Game:
+        kind, given = game_named(self.game), pairs(self.option)
+        edits = {key: given.pop(key) for key in list(given) if "." in key}
+        settings = {key: value(text) for key, text in given.items()}
+        if "deck" in kind.options:
+            source = given["deck"] if settings.get("deck") is not None else None
+            settings["deck"] = edited(Deck.read(source, self.encoding, self.sheet), edits)
+        elif edits or self.encoding or self.sheet:
+            raise CardlabError(f"{kind.title} has no deck to read from a file or to edit.")
+        return kind(**settings)
+
+    def play(self, study: Callable[..., Any], games: int, bots: Any = None, **more: Any) -> Any:
+        """Call `simulate` or its like. Unless `bots` are given, it loads those of `--bot`."""
+        bots = bots or self._loaded_bots()
+        return study(self.rules, bots, games, self.seed, self.jobs, progress=self.progress, **more)
+
+    def _loaded_bots(self) -> Any:
+        loaded: dict[str, Any] = {}
+        for text in dict.fromkeys(self.bot or []):
+            loaded[text] = bot_name(self.rules, text)
+            if is_code(path := Path(text.strip())):
+                loaded[text], name = partial(BotFile.read(path).load()), stem_of(path)
+                loaded[text].__name__ = name + " (handed in)" * (name.casefold() in self.rules.bots)
+        each = [loaded[text] for text in self.bot or []]
+        return each if len(each) > 1 else next(iter(each), None)
 
 
 def pairs(options: Iterable[str] | None) -> dict[str, str]:
@@ -56,23 +98,6 @@ def pairs(options: Iterable[str] | None) -> dict[str, str]:
         key = key.strip().lower()
         found[key if "." in key else key.replace("-", "_")] = text.strip()
     return found
-
-
-def files_in(options: list[str] | None, bots: list[str] | None) -> list[str]:
-    """Whatever was typed that may name a file."""
-    return [*pairs(options).values(), *(bots or [])]
-
-
-def game(name: str, options: list[str] | None, encoding: str | None, sheet: str | None) -> Game:
-    kind, given = game_named(name), pairs(options)
-    edits = {key: given.pop(key) for key in list(given) if "." in key}
-    settings = {key: value(text) for key, text in given.items()}
-    if "deck" in kind.options:
-        source = given["deck"] if settings.get("deck") is not None else None
-        settings["deck"] = edited(Deck.read(source, encoding, sheet), edits)
-    elif edits or encoding or sheet:
-        raise CardlabError(f"{kind.title} has no deck to read from a file or to edit.")
-    return kind(**settings)
 
 
 def edited(deck: Deck, edits: dict[str, str]) -> Deck:
@@ -112,15 +137,3 @@ def bot_name(rules: Game, text: str) -> str:
     """The name of one of the game's bots, typed in any case, or else the text unchanged."""
     name = text.strip().lower()
     return name if name in rules.bots else text
-
-
-def bots(rules: Game, given: list[str] | None) -> Any:
-    loaded: dict[str, Any] = {}
-    for text in dict.fromkeys(given or []):
-        loaded[text] = bot_name(rules, text)
-        if is_code(path := Path(text.strip())):
-            loaded[text] = partial(BotFile.read(path).load())
-            name = stem_of(path)
-            loaded[text].__name__ = name + " (handed in)" * (name.casefold() in rules.bots)
-    each = [loaded[text] for text in given or []]
-    return each if len(each) > 1 else next(iter(each), None)

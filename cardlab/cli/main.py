@@ -1,7 +1,6 @@
 """The `cardlab` command."""
 
 import sys
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -10,12 +9,15 @@ from typer import Argument, Option
 
 from cardlab.cli import batch, design, terminal
 from cardlab.cli.assignments import assignments
-from cardlab.cli.own_games import with_game_name, with_own_games
+from cardlab.cli.shared_options import with_game_name, with_shared_options
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import read_up_to
+from cardlab.course.lessons import NOTEBOOKS
 from cardlab.play import record
 from cardlab.play.match import Match
 from cardlab.render import text
+from cardlab.storage.file import back_up
+from cardlab.storage.store import data_folder
 from cardlab.tables.seating import Seating
 
 app = typer.Typer(
@@ -55,28 +57,14 @@ def serve(
     """Open the games and the course as a web site."""
     from cardlab.server import main as server
     from cardlab.server.hosting import Hosting, choose_token, read_base_url
-    from cardlab.server.jupyter import site
 
     token = choose_token(host, token, open_to_anyone)
-    base_url = read_base_url(base_url)
-    hosting = Hosting(
-        host,
-        port,
-        token,
-        visitors,
-        spare,
-        folder=folder or site.NOTEBOOKS,
-        data=data,
-        base_url=base_url,
-    )
-    server.serve(hosting, browser=browser)
+    places = folder or NOTEBOOKS, data, read_base_url(base_url)
+    server.serve(Hosting(host, port, token, visitors, spare, *places), browser=browser)
 
 
 def backup(file: Annotated[Path, Argument(help="The copy to make.")], data: Data = None) -> None:
     """Copy the store, whole, even while the server runs."""
-    from cardlab.storage.file import back_up
-    from cardlab.storage.store import data_folder
-
     folder, file = data or data_folder(), file.expanduser().resolve()
     back_up(folder, file)
     print(f"The store in {folder} is copied to {file}")
@@ -100,30 +88,22 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
     """Tell the story of a saved game."""
     saved = record.loads(read_up_to(file, record.MAX_BYTES))
     match = Match.from_record(saved)
-    names = (
-        Seating.saved(match.game, saved["seats"], saved.get("names")).names
-        if "seats" in saved
-        else None
-    )
+    seats = saved.get("seats")
+    names = None if seats is None else Seating.saved(match.game, seats, saved.get("names")).names
     mover = 0 if match.game.players == 1 else match.state.to_move
     table = text(match.state.view(mover).scene(names=names))
     print(f"{match.game.title}, deal {match.seed}", "", *match.narrate(names), "", table, sep="\n")
 
 
-COMMANDS: dict[str, Callable[..., None]] = {
-    command.__name__: command
-    for command in (
-        *(serve, backup, lab, replay, batch.simulate, batch.tournament),
-        *(design.report, design.sweep, design.cards, design.deck, assignments),
-    )
-}
-for command in COMMANDS.values():
-    app.command()(with_own_games(command))
+_PLAYING = batch.simulate, batch.tournament, design.report, design.sweep, design.cards
+COMMANDS = serve, backup, lab, replay, *_PLAYING, design.deck, assignments
+for command in COMMANDS:
+    app.command()(with_shared_options(command))
 
 
 def main() -> None:
     terminal.tolerate_any_encoding()
     try:
-        app(with_game_name(sys.argv[1:], COMMANDS), prog_name="cardlab")
+        app(with_game_name(sys.argv[1:], [one.__name__ for one in _PLAYING]), prog_name="cardlab")
     except CardlabError as error:
         sys.exit(str(error))

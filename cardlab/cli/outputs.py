@@ -12,11 +12,13 @@ from typing import Any
 import typer
 
 from cardlab import experiments
+from cardlab.cli.inputs import Batch
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import check_writable, make_folder, read_up_to
 from cardlab.experiments.faults import WorkerError
 from cardlab.experiments.interrupts import first_interrupt_only
 
+Writer = tuple[Path | None, Callable[..., object]]
 INTERRUPTED = 130  # the status that shells give to Ctrl-C
 
 
@@ -43,16 +45,17 @@ def _is_same(one: Path, other: Path) -> bool:
 
 @contextmanager
 def results_of(
-    play: Callable[[], Any], csv: Path | None, *more: tuple[Path | None, Callable[..., object]]
+    batch: Batch, study: Callable[..., Any], games: int, csv: Path | None, *more: Writer, **how: Any
 ) -> Iterator[Any]:
-    """Play, write the results, and yield them for printing. A run cut short then fails.
+    """Check the outputs, play, write the results, and yield them. A run cut short then fails.
 
     They go to `csv`, and to each path of `more` by its `write(results, path)`.
     """
+    check(csv, read=batch.files)
     died = None
     with first_interrupt_only():
         try:
-            results = play()
+            results = batch.play(study, games, **how)
         except WorkerError as error:
             died, results = error, error.results
             if results is None:
@@ -67,7 +70,7 @@ def results_of(
 
 
 @contextmanager
-def writing(writers: Iterable[tuple[Path | None, Callable[[Path], object]]]) -> Iterator[None]:
+def writing(writers: Iterable[Writer]) -> Iterator[None]:
     """Write the files, let the caller print its results, and then say how the writing went."""
     wrote, failed = [], []
     for path, write in writers:

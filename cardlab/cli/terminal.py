@@ -36,9 +36,9 @@ def heading(game: Game, sample: str) -> None:
         line(game.notice)
 
 
-def table(rows: list[dict[Any, Any]], left: int) -> None:
-    """Print rows in columns. The first `left` are aligned left, and the rest right."""
-    if not rows:
+def table(rows: Any, left: int) -> None:
+    """Print dicts or a DataFrame in columns. The first `left` align left, and the rest right."""
+    if not (rows := rows if isinstance(rows, list) else rows.to_dict("records")):
         return
     cells = [list(rows[0]), *([_printable(cell) for cell in row.values()] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
@@ -49,11 +49,8 @@ def table(rows: list[dict[Any, Any]], left: int) -> None:
 
 
 def paragraphs(texts: Iterable[str]) -> None:
-    for text in filter(None, texts):
-        typer.echo(
-            "\n"
-            + textwrap.fill(_printable(text), 100, subsequent_indent="  ", break_on_hyphens=False)
-        )
+    for text in map(_printable, filter(None, texts)):
+        typer.echo("\n" + textwrap.fill(text, 100, subsequent_indent="  ", break_on_hyphens=False))
 
 
 def line(text: str = "") -> None:

@@ -73,3 +73,10 @@ def unknown(what: str, given: object, known: Iterable[str]) -> CardlabError:
     guess = f" Did you mean {near[0]!r}?" if near else ""
     choices = f" Choose from: {', '.join(names)}." if names else ""
     return CardlabError(f"There is no {what} called {quote(given)}.{guess}{choices}")
+
+
+def check_known(what: str, given: Any, known: Iterable[str]) -> str:
+    """Return the name, or raise `unknown` if it is not among `known`."""
+    if not isinstance(given, str) or given not in known:
+        raise unknown(what, given, known)
+    return given

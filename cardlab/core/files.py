@@ -53,29 +53,31 @@ def _check_replaceable(target: Path) -> None:
             raise OSError(0, "it must be a file, and not a folder or a device")
 
 
-def _replace(target: Path, draft: Path) -> None:
+@contextmanager
+def draft_of(target: Path, mode: int = 0o666) -> Iterator[Path]:
+    """A new, empty file, which takes the target's place if all goes well."""
+    draft = target.with_name(f".{secrets.token_hex(6)}.tmp")
+    draft.touch(mode, exist_ok=False)
     try:
-        draft.replace(target)
-    except PermissionError as error:  # Windows keeps a file that a spreadsheet has open
-        raise OSError(0, "it is read-only, or open in another program") from error
+        yield draft
+        try:
+            draft.replace(target)
+        except PermissionError as error:  # Windows keeps a file that a spreadsheet has open
+            raise OSError(0, "it is read-only, or open in another program") from error
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_whole(path: FilePath, data: bytes) -> Path:
     """Write a file so that a failure leaves the old one as it was."""
     with _opened(path, "write") as target:
         _check_replaceable(target)
-        draft = target.parent / f".{secrets.token_hex(6)}.tmp"
-        try:
-            with draft.open("xb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
+        with draft_of(target) as draft, draft.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
             if target.is_file():
                 shutil.copymode(target, draft)
-            _replace(target, draft)
-        finally:
-            if draft.exists():
-                draft.unlink()
         return target
 
 

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Never, NoReturn, Self, TypeVar, cast
 
 from cardlab.core.cards import MAX_TEXT, Cards
 from cardlab.core.chance import MAX_SEED, check_seed, fresh_seed
-from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.errors import CardlabError, check_known, quote
 from cardlab.core.events import row
 from cardlab.core.hooks import GameHooks
 from cardlab.core.hooks import Hindsight as Hindsight
@@ -73,8 +73,7 @@ class Game(GameHooks, ABC):
             known = ", ".join(self.options) or "it has none"
             raise CardlabError(f"Give each option of {self.title} by its name: {known}.")
         for name in options:
-            if name not in self.options:
-                raise unknown(f"option of {self.title}", name, self.options)
+            check_known(f"option of {self.title}", name, self.options)
         for name, spec in self.options.items():
             vars(self)[name] = spec.check(name, options.get(name, spec.default))
         self.validate()
@@ -89,6 +88,11 @@ class Game(GameHooks, ABC):
         """The value of every option."""
         return {name: getattr(self, name) for name in self.options}
 
+    @property
+    def changed(self) -> dict[str, Any]:
+        """The value of every option that is not at its default."""
+        return {k: v for k, v in self.settings.items() if self.options[k].is_changed(k, v)}
+
     def but(self, **options: Any) -> Self:
         """The same game with some options changed."""
         return type(self)(**{**self.settings, **options})
@@ -97,9 +101,7 @@ class Game(GameHooks, ABC):
         """The bot of that name, or the function itself."""
         if callable(bot):
             return bot
-        if not isinstance(bot, str) or bot not in self.bots:
-            raise unknown(f"bot for {self.title}", bot, self.bots)
-        return self.bots[bot]
+        return self.bots[check_known(f"bot for {self.title}", bot, self.bots)]
 
     def _cards_text(self, cards: object) -> str:
         """The text for a part of a set position that was given as a card or as several."""
@@ -115,11 +117,7 @@ class Game(GameHooks, ABC):
         return hash((self.name, *self.settings.values()))
 
     def __repr__(self) -> str:
-        changed = [
-            f"{name}={value!r}"
-            for name, value in self.settings.items()
-            if self.options[name].is_changed(name, value)
-        ]
+        changed = [f"{name}={value!r}" for name, value in self.changed.items()]
         return f"{type(self).__name__}({', '.join(changed)})"
 
 
@@ -135,8 +133,7 @@ def set_position(arrange: F) -> F:
         if unnamed:
             raise CardlabError(f"Name each part of a position: {', '.join(known)}.")
         for name, value in named.items():
-            if name not in known:
-                raise unknown("part of a position", name, known)
+            check_known("part of a position", name, known)
             named[name] = _savable(game, name, value)
         seed = check_seed(seed)
         return begun(arrange(game, seed=seed, **named), Start(seed, tuple(named.items())))

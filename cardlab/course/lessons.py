@@ -1,116 +1,61 @@
-"""The lessons, in order. Navigation and the home page are made from this list."""
+"""The lessons, in order, as their notebooks describe them. The menus are made from this list."""
 
 import json
 import re
-from contextlib import suppress
-from dataclasses import dataclass
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any, NamedTuple
+
+_PACKED = Path(__file__).with_name("notebooks")
+NOTEBOOKS = _PACKED if _PACKED.is_dir() else Path(__file__).parents[2] / "notebooks"
+PAGES = ("index", "play", "dashboard")  # the notebooks that are no lessons
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Cell(NamedTuple):
+    id: str
+    is_code: bool
+    source: str
+    tags: list[str]
+    metadata: dict[str, Any]
+
+
+class Lesson(NamedTuple):
     name: str
+    file: str
     title: str
     teaches: str
-
-    @property
-    def file(self) -> str:
-        return f"{self.name}.ipynb"
+    part: str
 
 
-PARTS = {
-    "Chance and choice": (
-        Lesson("01-merchant-rules", "How is Merchant played?", "The rules, and counting trades"),
-        Lesson(
-            "02-which-trade",
-            "Which trade should I make?",
-            "Conditional probability and looking ahead",
-        ),
-        Lesson(
-            "03-can-every-deal-be-won",
-            "Can every deal be won?",
-            "Monte Carlo, intervals, and luck against skill",
-        ),
-        Lesson(
-            "04-beat-our-bot",
-            "Can you beat our bot?",
-            "Writing a bot, fair comparisons and overfitting",
-        ),
-    ),
-    "Plans and risks": (
-        Lesson(
-            "05-deckbuilder-rules",
-            "How is the deck-builder played?",
-            "The rules, and the odds of a hand",
-        ),
-        Lesson(
-            "06-the-aces",
-            "Why did the aces beat me?",
-            "An invariant, its proof, and planning a turn",
-        ),
-        Lesson("07-a-good-score", "Is 12 turns a good score?", "Distributions, risk and par"),
-    ),
-    "Other players": (
-        Lesson(
-            "08-speed-or-luck",
-            "Is Speed Trader speed or luck?",
-            "Hypergeometric odds, and races between reaction times",
-        ),
-        Lesson(
-            "09-their-hand",
-            "What is in their hand?",
-            "Hidden information, search and mixed strategies",
-        ),
-        Lesson(
-            "10-the-clock",
-            "Does the clock decide who gets rich?",
-            "Expected value, seat bias and stalling",
-        ),
-        Lesson(
-            "11-pass-or-play",
-            "Is a pass worth a play?",
-            "Cooperation without talk, and testing a claim",
-        ),
-    ),
-    "Your own game": (
-        Lesson(
-            "12-fix-a-game",
-            "Can you fix a game?",
-            "Sweeps, design reports and a new game in a few cells",
-        ),
-    ),
-    "Game AI": (
-        Lesson(
-            "13-thinking-ahead",
-            "How does a bot think ahead?",
-            "Expectimax, and tree search checked against it",
-        ),
-        Lesson(
-            "14-when-to-bluff",
-            "When should you bluff?",
-            "Best responses, regret and equilibrium",
-        ),
-    ),
-}
-LESSONS = tuple(lesson for part in PARTS.values() for lesson in part)
+def cells_of(path: Path) -> list[Cell]:
+    """Empty for a file that is no notebook. nbformat would take a second to load."""
+    try:
+        return [_cell(cell) for cell in json.loads(path.read_bytes())["cells"]]
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
+        return []
 
 
-def parts_in(folder: Path) -> dict[str, tuple[Lesson, ...]]:
-    """The course, and after it the folder's own notebooks that open with a title, by name."""
-    taken = {"index", "play", "dashboard", *(lesson.name for lesson in LESSONS)}
-    paths = [x for x in sorted(folder.glob("*.ipynb")) if x.stem not in taken]
-    own = [Lesson(x.stem, _title(x), "") for x in paths if re.fullmatch(r"[\w-]+", x.stem)]
-    own = [lesson for lesson in own if lesson.title]
-    return PARTS | ({"More lessons": tuple(own)} if own else {})
+def _cell(cell: Any) -> Cell:
+    source, about = "".join(cell["source"]), cell["metadata"]
+    return Cell(
+        cell.get("id", ""), cell["cell_type"] == "code", source, about.get("tags", []), about
+    )
+
+
+def _titled(folder: Path, but: tuple[str, ...]) -> Iterator[Lesson]:
+    """The notebooks whose prose opens with a title. That cell's metadata says the rest."""
+    for path in sorted(folder.glob("*.ipynb")):
+        if path.stem not in but and re.fullmatch(r"[\w-]+", path.stem):
+            prose = next((cell for cell in cells_of(path) if not cell.is_code), None)
+            if prose and (title := re.match(r"\s*# +(\S.*)", prose.source)):
+                teaches, part = (str(prose.metadata.get(key, "")) for key in ("teaches", "part"))
+                yield Lesson(path.stem, path.name, title[1].strip(), teaches, part)
+
+
+LESSONS = tuple(_titled(NOTEBOOKS, PAGES))
 
 
 def lessons_in(folder: Path) -> list[Lesson]:
-    return [lesson for part in parts_in(folder).values() for lesson in part]
-
-
-def _title(path: Path) -> str:
-    with suppress(OSError, ValueError, LookupError, TypeError, StopIteration):
-        cells = json.loads(path.read_bytes())["cells"]
-        prose = next("".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown")
-        return str(re.findall(r"\A\s*# +(.+)", prose)[0]).strip()
-    return ""
+    """The course, and after it the folder's own lessons, by name."""
+    own = _titled(folder, (*PAGES, *(lesson.name for lesson in LESSONS)))
+    return [*LESSONS, *(lesson._replace(part="More lessons") for lesson in own)]

@@ -42,6 +42,9 @@ _SPELLINGS = [
 _N = r"[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*(?:e[-+]?\d\d?)?)"
 
 
+_ODDS = rf"({_N})[ -]?(?::|to)[ -]?({_N}) ?(against|on|for|in favou?r)?"
+
+
 class Ambiguous(CardlabError):
     """What was typed could mean any of `readings`."""
 
@@ -123,9 +126,7 @@ def _readings(text: str, unit: str, whole: float | None) -> tuple[list[float], b
     if found := re.fullmatch(rf"({_N}) ?(in|out of|of|/) ?({_N})", text):
         share = _plain(found[1])[0] / _plain(found[3])[0]
         return ([share] if found[2] == "/" and not whole else _of([share], unit, whole)), False
-    if found := re.fullmatch(
-        rf"({_N})[ -]?(?::|to)[ -]?({_N}) ?(against|on|for|in favou?r)?", text
-    ):
+    if found := re.fullmatch(_ODDS, text):
         return _of(_odds(_plain(found[1])[0], _plain(found[2])[0], found[3]), unit, whole), True
     numbers = _plain(text)
     if whole and 0 < numbers[0] < 1:

@@ -9,21 +9,14 @@ import re
 from collections.abc import Iterator
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from cardlab.course.lessons import lessons_in
+from cardlab.course.lessons import Cell, cells_of, lessons_in
 from cardlab.course.work import DONE, Answers
 from cardlab.storage.records import CellQuestions, Question
 from cardlab.storage.store import open_store
 
 _ASKS = re.compile(r"^[^#\n]*\b(Prediction|Choice|Estimation|Challenge|Coding)\(", re.M)
-
-
-class Cell(NamedTuple):
-    id: str
-    is_code: bool
-    source: str
-    tags: list[str]
 
 
 class Outline(NamedTuple):
@@ -50,19 +43,6 @@ def digest(*parts: object) -> str:
     return sha256(json.dumps(parts).encode()).hexdigest()[:16]
 
 
-def cells_of(path: Path) -> list[Cell]:
-    """Empty for a file that is no notebook. nbformat would take a second to load."""
-    try:
-        return [_cell(cell) for cell in json.loads(path.read_bytes())["cells"]]
-    except (OSError, ValueError, LookupError, TypeError):
-        return []
-
-
-def _cell(cell: Any) -> Cell:
-    source, tags = "".join(cell["source"]), cell["metadata"].get("tags", [])
-    return Cell(cell.get("id", ""), cell["cell_type"] == "code", source, tags)
-
-
 def note_questions(lesson: str, code: str, questions: list[Question]) -> None:
     key, asked = f"{lesson}/{digest(code.strip())}", CellQuestions(list(questions))
     if open_store().under(CellQuestions, lesson).get(key) != asked:
@@ -87,6 +67,4 @@ def _questions(
         if known := noted.get(f"{lesson}/{digest(cell.source.strip())}"):
             yield from known.questions
         elif cell.is_code:  # nobody has run it yet, so its questions have neither ids nor words
-            yield from (
-                Question("", kind.lower(), "", [], "") for kind in _ASKS.findall(cell.source)
-            )
+            yield from (Question("", x.lower(), "", [], "") for x in _ASKS.findall(cell.source))

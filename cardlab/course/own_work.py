@@ -10,7 +10,7 @@ from cardlab.course import work
 from cardlab.storage.store import current_user, open_store
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
-from cardlab.widgets.questions.page import notebook_file
+from cardlab.widgets.kernel import notebook_file
 
 _DOWNLOAD, _AFRESH, _DELETE = "Download my work", "Start it afresh", "Delete my work"
 _BRING, _YES, _NO = "Bring work in", "Yes, delete", "Cancel"
@@ -36,7 +36,7 @@ class MyWork(Task):
 
     def _press(self, button: str, value: str) -> None:
         if button == _DOWNLOAD:
-            self.form.send({"name": work_file.NAME}, [work_file.copy_for(current_user())])
+            self.form.give(work_file.NAME, work_file.copy_for(current_user()))
         elif button == _BRING:
             self._offer(_bring_in((notebook_file() or Path("index").resolve()).parent))
         elif button in (_AFRESH, _DELETE):

@@ -16,13 +16,9 @@ if TYPE_CHECKING:
     from cardlab.experiments.summaries import running_estimate, summary
     from cardlab.experiments.sweeps import sweep
 
-__all__ = [
-    "Estimate", "Simulation", "compare", "each_card", "mean_interval", "rate_interval", "replay",
-    "running_estimate", "simulate", "summary", "sweep", "write_csv",
-]  # fmt: skip
 
 # Workers import this package too, and start much sooner without pandas.
-__getattr__ = lazy_loader.attach(
+__getattr__, _, __all__ = lazy_loader.attach(
     __name__,
     submod_attrs={
         "cards": ["each_card"],
@@ -33,4 +29,5 @@ __getattr__ = lazy_loader.attach(
         "summaries": ["running_estimate", "summary"],
         "sweeps": ["sweep"],
     },
-)[0]
+)
+__all__ += ["Estimate", "mean_interval", "rate_interval"]

@@ -13,8 +13,8 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.results import Results, as_summary
-from cardlab.experiments.running import Runner, Study, run_study
-from cardlab.experiments.schedules import Players, Schedule, deal_seeds, seated
+from cardlab.experiments.running import Study, dealt, run_study
+from cardlab.experiments.schedules import Players, seated
 from cardlab.experiments.summaries import as_columns, leads
 from cardlab.experiments.sweeps import deck_option
 from cardlab.play.match import check_game
@@ -54,8 +54,7 @@ def card_study(game: Game, bots: Players, games: int, seed: int) -> Study:
             refused[code] = str(error)
         else:
             matchups.append(seated(less, bots, f"no {code}"))
-    schedule = Schedule(matchups, deal_seeds(games, seed, None))
-    played = yield Runner(schedule, partial(watch_cards, game))
+    played = yield dealt(matchups, games, seed, watch=partial(watch_cards, game))
     whole = played[played["game"] == WHOLE]
     seen = [json.loads(text) for text in whole["cards"][whole["seat"] == 0]]
     played = played.drop(columns=["table", "cards"])
@@ -93,9 +92,8 @@ def watch_cards(whole: Game, line: Sequence[Any]) -> dict[str, str]:
         for before, after in pairwise(line):
             move, old, new = next(reversed(after.steps)).move, _held(before), _held(after)
             # A card that has just been played can come straight back in a reshuffle.
-            back = (
-                _spent(before, move) & new.keys() if after.reshuffles > before.reshuffles else set()
-            )
+            reshuffled = after.reshuffles > before.reshuffles
+            back = _spent(before, move) & new.keys() if reshuffled else set()
             for card in (old.keys() - new.keys()) | back:
                 note(card, "discarded" if move.verb == "discard" else "used")
             for card in (new.keys() - old.keys()) | back:
@@ -133,9 +131,8 @@ def _removal(game: Game, played: pd.DataFrame, label: str) -> dict[str, float]:
     first = both[both["seat"] == 0]
     lead = length = Estimate.exactly(np.nan)
     if first["game"].nunique() == 2:
-        by_deal = first.assign(lead=leads(game, both)).pivot(
-            index="seed", columns="game", values="lead"
-        )
+        led = first.assign(lead=leads(game, both))
+        by_deal = led.pivot(index="seed", columns="game", values="lead")
         lead = rate_difference((by_deal[label] - by_deal[WHOLE]).dropna() / 2).times(2)
         length = paired(first["decisions"], first, "game", (label, WHOLE))[1]
     return as_columns(lead, "lead_change") | as_columns(length, "decisions_change")

@@ -9,7 +9,7 @@ import pandas as pd
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.experiments.results import Results, as_summary, game_of
-from cardlab.experiments.running import Runner, Study, run_study
+from cardlab.experiments.running import Runner, Seeds, Study, run_study
 from cardlab.experiments.schedules import (
     Matchup,
     Player,
@@ -25,13 +25,7 @@ from cardlab.experiments.schedules import (
 from cardlab.experiments.summaries import is_rate, limits_of, observed, score_name, scored_on_wins
 from cardlab.play.match import check_game, default_bot
 from cardlab.stats.estimate import LEVEL, Estimate, is_settled
-from cardlab.stats.samples import (
-    FEWEST,
-    rate_difference,
-    sample_to_settle,
-    surprise_in,
-    wary_mean,
-)
+from cardlab.stats.samples import FEWEST, rate_difference, sample_to_settle, surprise_in, wary_mean
 
 Watched = tuple[str, Matchup, int]  # a contender's name, a table, and the seat that is watched
 
@@ -55,20 +49,6 @@ def compare(
     named). Rule sets are compared as the first seat finds them. There is a row per measure, with
     the paired difference, first minus second, and its 95% interval.
     """
-    study = comparison_study(game, first, second, games, seed, others, bot, seeds)
-    return run_study(study, jobs, progress)
-
-
-def comparison_study(
-    game: Game,
-    first: Player | Game,
-    second: Players,
-    games: int,
-    seed: int,
-    others: Player | None = None,
-    bot: Players = None,
-    seeds: Iterable[int] | None = None,
-) -> Study:
     check_game(game)
     if isinstance(first, Game) or (isinstance(first, type) and issubclass(first, Game)):
         if others is not None or not (second is None or bot is None):
@@ -77,14 +57,16 @@ def comparison_study(
     elif bot is not None:
         raise CardlabError("bot= is for two rule sets. For bots, compare(game, first, second).")
     else:
-        usual = default_bot(game)
-        rivals: Any = [first, usual if second is None else second]
-        watched = _bots(game, rivals, usual if others is None else others)
-    turns = len(watched) // 2
-    schedule = Schedule(
-        [matchup for _, matchup, _ in watched], deal_seeds(games, seed, seeds, turns)
+        watched = head_to_head(game, first, second, others)
+    return run_study(comparison_study(watched, games, seed, seeds), jobs, progress)
+
+
+def comparison_study(watched: list[Watched], games: int, seed: int, seeds: Seeds = None) -> Study:
+    matchups, deals = (
+        [one for _, one, _ in watched],
+        deal_seeds(games, seed, seeds, len(watched) // 2),
     )
-    played = _watched((yield Runner(schedule)), watched)
+    played, game = _watched((yield Runner(Schedule(matchups, deals))), watched), matchups[0].game
     names = watched[0][0], watched[-1][0]
     lines = [_line(name, values, played, names) for name, values in _measures(game, played)]
     frame = pd.DataFrame(lines).astype({"games_to_settle": "Int64"})
@@ -92,7 +74,9 @@ def comparison_study(
     return as_summary(frame, played)
 
 
-def _bots(game: Game, rivals: Sequence[Player], others: Player) -> list[Watched]:
+def head_to_head(game: Game, *bots: Any) -> list[Watched]:
+    """Two bots in each seat in turn, among a third. None is the game's usual bot."""
+    *rivals, others = (default_bot(game) if bot is None else bot for bot in bots)
     names = list(numbered(bot_name(game, bot) for bot in rivals))
     extra = bot_name(game, others)
     if any(name == extra and bot != others for name, bot in zip(names, rivals, strict=True)):
@@ -108,11 +92,8 @@ def _bots(game: Game, rivals: Sequence[Player], others: Player) -> list[Watched]
 def _rule_sets(one: Game, other: Game, bots: Players) -> list[Watched]:
     if one.measure != other.measure:
         raise CardlabError(f"{one.title} and {other.title} are not scored in the same terms.")
-    labels = numbered(_difference(*pair) for pair in ((one, other), (other, one)))
-    return [
-        (label, seated(game, bots, label), 0)
-        for label, game in zip(labels, (one, other), strict=True)
-    ]
+    first, second = numbered([_difference(one, other), _difference(other, one)])
+    return [(first, seated(one, bots, first), 0), (second, seated(other, bots, second), 0)]
 
 
 def _difference(game: Game, other: Game) -> str:

@@ -4,7 +4,7 @@ import linecache
 import sysconfig
 from pathlib import Path
 from traceback import walk_tb
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from cardlab.core.errors import CardlabError, quote
 
@@ -57,13 +57,6 @@ class WorkerError(CardlabError):
 
     results: Any = None
 
-    @classmethod
-    def on_deal(cls, seed: int) -> Self:
-        return cls(
-            f"A worker ended abruptly each time that it played deal {seed}: a bot exited, crashed "
-            "or ran out of memory. With jobs=1 you will see the cause."
-        )
-
 
 def raised(error: BaseException) -> Fault:
     """The fault for an exception, at the deepest line that is the bot's and not a library's."""
@@ -82,13 +75,9 @@ def refused(bot: object, move: object, why: Exception) -> Fault:
     if move is None:
         what = "returned None instead of a move. Does every path through it end in a return?"
     else:
-        what = f"returned {_shown(move)}, which is not a legal move."
+        text = quote(move)  # a default repr holds an address, which would differ from run to run
+        shown = f"a {type(move).__name__}" if " at 0x" in text or text.startswith("<") else text
+        what = f"returned {shown}, which is not a legal move."
         what += f" {str(why)[:MAX_MESSAGE]}" * isinstance(why, CardlabError)
     code = getattr(getattr(bot, "func", bot), "__code__", None)
     return Fault(what, code.co_filename, code.co_firstlineno, code.co_name) if code else Fault(what)
-
-
-def _shown(move: object) -> str:
-    # A default repr holds an address, which would differ from run to run.
-    text = quote(move)
-    return f"a {type(move).__name__}" if " at 0x" in text or text.startswith("<") else text

@@ -12,6 +12,7 @@ from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.state import Outcome, State
 from cardlab.core.turn import bot_move
+from cardlab.core.work import Work
 from cardlab.experiments.faults import BotError, Fault, raised, refused
 from cardlab.experiments.global_random import global_seed, seed_globals
 from cardlab.experiments.schedules import Chunk, Matchup
@@ -61,6 +62,13 @@ class Tally:
             # One assignment, so that an interrupt neither loses a row nor keeps it twice.
             self._kept = ([*blocks, block], [])
         return self._kept[0]
+
+    def in_order(self) -> Block:
+        """All the rows as one block, in the schedule's order."""
+        blocks = self.blocks() or [{name: np.empty(0, kind) for name, kind in COLUMNS.items()}]
+        order = np.argsort(np.concatenate([block["number"] for block in blocks]), kind="stable")
+        names = {**COLUMNS, **blocks[0]}
+        return {name: np.concatenate([block[name] for block in blocks])[order] for name in names}
 
 
 class TaskResult(NamedTuple):
@@ -147,11 +155,8 @@ def play(chunks: Iterable[Chunk], tally: Tally, watcher: Watcher | None) -> Iter
                 line.append(state)
                 if state.to_move is not None:
                     yield
-            more = watcher(line) if watcher else {}
-            moves = len(line) - 1
-            tally.note(
-                state.outcome, number=number, table=table, seed=seed, decisions=moves, **more
-            )
+            game = {"number": number, "table": table, "seed": seed, "decisions": len(line) - 1}
+            tally.note(state.outcome, (), **game, **(watcher(line) if watcher else {}))
             yield
 
 
@@ -180,8 +185,7 @@ def play_task(chunks: Sequence[Chunk], watcher: Watcher | None = None) -> TaskRe
     tally, began = Tally(), perf_counter()
     try:
         with GlobalRandom().in_use():
-            for _ in play(chunks, tally, watcher):
-                pass
+            Work(play(chunks, tally, watcher)).advance()
     except BotError as error:
         return TaskResult([], 0, error)
     return TaskResult(tally.blocks(), perf_counter() - began)

@@ -15,6 +15,10 @@ from cardlab.experiments.faults import WorkerError
 from cardlab.experiments.playing import TaskResult, Watcher, play_task
 from cardlab.experiments.schedules import Chunk
 
+_DIED = (
+    "A worker ended abruptly each time that it played deal {}: a bot exited, crashed or ran out of "
+    "memory. With jobs=1 you will see the cause."
+)
 TRIES = 2  # of a whole task, and then of each of its games
 
 
@@ -49,7 +53,7 @@ class Pool:
         ]
         blocks, seconds = [], 0.0
         for game in sorted(games, key=lambda game: game.numbers[0]):
-            played = self._try([game]) or TaskResult([], 0, WorkerError.on_deal(game.seeds[0]))
+            played = self._try([game]) or TaskResult([], 0, WorkerError(_DIED.format(*game.seeds)))
             blocks += played.blocks
             seconds += played.seconds
             if played.error:

@@ -11,17 +11,10 @@ import pandas as pd
 from cardlab.core.errors import check_whole
 from cardlab.core.game import Game
 from cardlab.core.state import State
-from cardlab.experiments.comparison import comparison_study
+from cardlab.experiments.comparison import comparison_study, head_to_head
 from cardlab.experiments.results import Results, as_summary, origin_of
-from cardlab.experiments.running import Runner, Study
-from cardlab.experiments.schedules import (
-    MAX_GAMES,
-    Players,
-    Schedule,
-    deal_seeds,
-    seated,
-    sides,
-)
+from cardlab.experiments.running import Study, dealt
+from cardlab.experiments.schedules import MAX_GAMES, Players, seated, sides
 from cardlab.experiments.summaries import estimate, leads, mean_score_name, observed, scored_on_wins
 from cardlab.play.match import check_game, default_bot
 from cardlab.stats.estimate import Estimate
@@ -42,10 +35,10 @@ def figures_study(
     game: Game, bots: Players, games: int, seed: int, skill_games: int | None
 ) -> Study:
     """A row per figure. `study` names the set of games it is from, and `seed` an example deal."""
-    schedule = Schedule([seated(check_game(game), bots)], deal_seeds(games, seed, None))
+    runner = dealt([seated(check_game(game), bots)], games, seed, watch=_watch)
     if skill_games not in (0, None):
         check_whole("skill_games", skill_games, 1, MAX_GAMES)
-    played: Any = yield Runner(schedule, _watch)
+    played: Any = yield runner
     played = played.drop(columns="table").assign(study="play")
     rows = [(*line, "play") for line in (*_winning(game, played), *_course_of_play(game, played))]
     best = "expert" if "expert" in game.bots else default_bot(game)
@@ -54,7 +47,7 @@ def figures_study(
         fast = game.players == 1 and game.batch(game.bot(best), [0]) is not None
         each = skill_games or (games if fast else -(-games // 10))
         try:
-            gap = yield from comparison_study(game, best, "random", each, seed)
+            gap = yield from comparison_study(head_to_head(game, best, "random", None), each, seed)
         except KeyboardInterrupt:
             played = Results.of(played, replace(origin_of(played), interrupted=True))
         else:

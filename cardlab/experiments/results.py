@@ -45,9 +45,9 @@ class Results(pd.DataFrame):
 
     @classmethod
     def of(cls, frame: pd.DataFrame, origin: Origin | None) -> Self:
-        results: Any = cls(frame)
+        results = cls(frame)
         results._origin = origin
-        return results  # type: ignore[no-any-return]
+        return results
 
     @property
     def _constructor(self) -> type["Results"]:
@@ -72,11 +72,8 @@ class Results(pd.DataFrame):
         keys = [key for key in origin.keys if key in columns]
         if not keys:
             return origin.played
-        kept = pd.MultiIndex.from_frame(columns[keys])
-        return Results.of(
-            origin.played[pd.MultiIndex.from_frame(origin.played[keys]).isin(kept)],
-            origin.played._origin,
-        )
+        rows, kept = (pd.MultiIndex.from_frame(frame[keys]) for frame in (origin.played, columns))
+        return Results.of(origin.played[rows.isin(kept)], origin.played._origin)
 
     @property
     def interrupted(self) -> bool:

@@ -3,7 +3,7 @@
 import os
 import sys
 import warnings
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from pickle import PicklingError
@@ -18,7 +18,6 @@ from cardlab.core.work import Work
 from cardlab.experiments.faults import BotError, WorkerError
 from cardlab.experiments.interrupts import check_interrupt, first_interrupt_only
 from cardlab.experiments.playing import (
-    COLUMNS,
     Block,
     GlobalRandom,
     Tally,
@@ -30,11 +29,12 @@ from cardlab.experiments.playing import (
 from cardlab.experiments.pool import Pool
 from cardlab.experiments.progress import Progress
 from cardlab.experiments.results import Origin, Results
-from cardlab.experiments.schedules import Chunk, Matchup, Schedule
+from cardlab.experiments.schedules import Chunk, Matchup, Schedule, deal_seeds
 
 MAX_JOBS = 256
 TASK_SECONDS = 0.3  # long enough to hide a task's overhead, short enough to lose to an interrupt
 MAX_TASK = 20_000  # games, which bounds the memory that a game's `batch` works in
+Seeds = Iterable[int] | None
 Task = Callable[[Sequence[Chunk]], TaskResult]
 
 
@@ -143,12 +143,11 @@ class Runner(Work):
         """Replay a failed deal here, so that the error has the bot's source and can be debugged."""
         with self._random.in_use():
             for matchup in self.schedule.matchups:
-                for _ in states(matchup, seed):
-                    pass
+                list(states(matchup, seed))
 
     def whole_deals(self) -> Block:
         """The rows of the deals that every matchup has played."""
-        block = _in_order(self.tally.blocks())
+        block = self.tally.in_order()
         numbers = block["number"][block["seat"] == 0]
         done = np.count_nonzero(numbers == np.arange(len(numbers)))
         kept = block["number"] < done - done % len(self.schedule.matchups)
@@ -164,7 +163,18 @@ class Runner(Work):
         """The rows so far. Their column `table` is their matchup's place in the schedule."""
         matchups = self.schedule.matchups
         origin = Origin(tuple(matchups), interrupted=self.interrupted)
-        return Results.of(_frame(block or _in_order(self.tally.blocks()), matchups), origin)
+        return Results.of(_frame(block or self.tally.in_order(), matchups), origin)
+
+
+def dealt(
+    matchups: Sequence[Matchup],
+    games: int,
+    seed: int,
+    seeds: Seeds = None,
+    watch: Watcher | None = None,
+) -> Runner:
+    """A runner in which every matchup plays `games` deals of batch `seed`, or those of `seeds`."""
+    return Runner(Schedule(matchups, deal_seeds(games, seed, seeds)), watch)
 
 
 # A study yields each runner that it needs, is sent that runner's rows, and returns its results.
@@ -208,13 +218,6 @@ def workers_for(jobs: int) -> int:
             f"not {quote(jobs)}."
         )
     return (os.cpu_count() or 1) if jobs == -1 else int(jobs)
-
-
-def _in_order(blocks: Sequence[Block]) -> Block:
-    blocks = blocks or [{name: np.empty(0, kind) for name, kind in COLUMNS.items()}]
-    order = np.argsort(np.concatenate([block["number"] for block in blocks]), kind="stable")
-    names = {**COLUMNS, **blocks[0]}
-    return {name: np.concatenate([block[name] for block in blocks])[order] for name in names}
 
 
 def _frame(block: Block, matchups: Sequence[Matchup]) -> pd.DataFrame:

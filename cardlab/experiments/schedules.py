@@ -89,7 +89,9 @@ def check_size(games: int) -> None:
         raise CardlabError(f"One run plays {MAX_GAMES:,} games at most, not {games:,}.")
 
 
-def deal_seeds(games: int, seed: int, seeds: Iterable[int] | None, each: int = 1) -> Sequence[int]:
+def deal_seeds(
+    games: int, seed: int, seeds: Iterable[int] | None = None, each: int = 1
+) -> Sequence[int]:
     """The deals named, or enough for `games` if every deal is played `each` times.
 
     They count up from a hash of `seed`. A spreadsheet shows their eleven digits unrounded.

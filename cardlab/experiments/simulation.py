@@ -1,13 +1,14 @@
 """Playing one game many times."""
 
+import asyncio
 from collections.abc import AsyncIterator, Iterable
 from typing import Self
 
 from cardlab.core.game import Game
 from cardlab.core.work import GAP, SLICE
 from cardlab.experiments.results import Results
-from cardlab.experiments.running import Runner, Study, run_study
-from cardlab.experiments.schedules import Players, Schedule, deal_seeds, seated
+from cardlab.experiments.running import Study, dealt, run_study
+from cardlab.experiments.schedules import Players, seated
 from cardlab.play.match import check_game
 
 
@@ -26,16 +27,12 @@ def simulate(
     There is a row per game and seat. Each `seed` gives its own batch of deals, or `seeds` names
     them. The rows are the same for any number of `jobs`, and an interrupt returns those finished.
     """
-    return run_study(_study(Simulation(game, bots, games, seed, seeds=seeds)), jobs, progress)
 
+    def study() -> Study:
+        rows: Results = yield dealt([seated(check_game(game), bots)], games, seed, seeds)
+        return rows.drop(columns="table")
 
-def _study(simulation: "Simulation") -> Study:
-    return _tidy((yield simulation._runner))
-
-
-def _tidy(rows: Results) -> Results:
-    del rows["table"]
-    return rows
+    return run_study(study(), jobs, progress)
 
 
 class Simulation:
@@ -54,9 +51,7 @@ class Simulation:
         *,
         seeds: Iterable[int] | None = None,
     ) -> None:
-        self._runner = Runner(
-            Schedule([seated(check_game(game), bots)], deal_seeds(games, seed, seeds))
-        )
+        self._runner = dealt([seated(check_game(game), bots)], games, seed, seeds)
 
     @property
     def games(self) -> int:
@@ -81,8 +76,6 @@ class Simulation:
 
     async def slices(self, seconds: float = SLICE) -> AsyncIterator[Self]:
         """Advance until done, letting the event loop run between slices."""
-        import asyncio
-
         while not self.done:
             yield self.advance(seconds)
             await asyncio.sleep(GAP)
@@ -93,4 +86,4 @@ class Simulation:
 
     def results(self) -> Results:
         """The games finished so far: the first rows of what `simulate` gives."""
-        return _tidy(self._runner.results())
+        return self._runner.results().drop(columns="table")

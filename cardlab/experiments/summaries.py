@@ -119,17 +119,12 @@ def summary(results: pd.DataFrame, by: str | Sequence[str] | None = None) -> Res
     for values, group in rows.groupby(keys, sort=False, dropna=False):
         games = each_game(group)
         endings = games["reason"].value_counts()
-        lines.append(
-            {
-                **dict(zip(keys, values, strict=True)),
-                "games": len(games),
-                **as_columns(estimate(group, "won"), "win_rate", "win"),
-                **as_columns(estimate(group, "score"), score, "score"),
-                **({"lost": int((~group["won"]).sum())} if score != "score" else {}),
-                **as_columns(estimate(games, "decisions"), "decisions"),
-                **{f"ended_{reason}": endings.get(reason, 0) for reason in reasons},
-            }
-        )
+        line: dict[str, Any] = dict(zip(keys, values, strict=True), games=len(games))
+        line |= as_columns(estimate(group, "won"), "win_rate", "win")
+        line |= as_columns(estimate(group, "score"), score, "score")
+        line |= {"lost": int((~group["won"]).sum())} if score != "score" else {}
+        line |= as_columns(estimate(games, "decisions"), "decisions")
+        lines.append(line | {f"ended_{reason}": endings.get(reason, 0) for reason in reasons})
     return as_summary(pd.DataFrame(lines), rows, *keys)
 
 
@@ -141,11 +136,8 @@ def running_estimate(results: pd.DataFrame, column: str = "won", points: int = 8
     ends = np.flatnonzero(np.append(deals[1:] != deals[:-1], True))[: len(deals)] + 1
     counted = each_game(rows.reset_index(drop=True)).index.to_numpy()
     stops: Any = np.geomspace(1, len(ends), points).round().astype(int) if len(ends) else []
-    lines = [
-        (
-            np.searchsorted(counted, end),
-            *_estimate(values.iloc[:end], deals[:end] if shared else None, limits_of(rows, column)),
-        )
-        for end in (ends[stop - 1] for stop in np.unique(stops))
-    ]
-    return pd.DataFrame([line[:4] for line in lines], columns=["games", "value", "low", "high"])
+    lines, limits = [], limits_of(rows, column)
+    for end in (ends[stop - 1] for stop in np.unique(stops)):
+        found = _estimate(values.iloc[:end], deals[:end] if shared else None, limits)
+        lines.append((np.searchsorted(counted, end), *found[:3]))
+    return pd.DataFrame(lines, columns=["games", "value", "low", "high"])

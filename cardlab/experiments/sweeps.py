@@ -1,7 +1,7 @@
 """Outcomes over a grid of options or decks."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from itertools import islice, product
 from math import prod
 from numbers import Real
@@ -11,20 +11,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.errors import CardlabError, check_known, quote
 from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.results import Results, as_summary
-from cardlab.experiments.running import Runner, Study, run_study
-from cardlab.experiments.schedules import (
-    Matchup,
-    Players,
-    Schedule,
-    deal_seeds,
-    numbered,
-    seated,
-    sides,
-)
+from cardlab.experiments.running import Study, dealt, run_study
+from cardlab.experiments.schedules import Matchup, Players, numbered, seated, sides
 from cardlab.experiments.summaries import as_columns, leads, summary
 from cardlab.play.match import check_game
 from cardlab.stats.samples import rate_difference
@@ -53,18 +45,13 @@ def sweep(
     kind of card out of the deck in turn. `card="raid", count=range(9)` varies one card's count, or
     with `value` its value. Win rate and score are those of the first seat.
     """
-    return run_study(
-        sweep_study(game, bots, deal_seeds(games, seed, seeds), grid, without), jobs, progress
-    )
+    return run_study(sweep_study(game, bots, grid, without, games, seed, seeds), jobs, progress)
 
 
 def sweep_study(
-    game: Game,
-    bots: Players,
-    seeds: Sequence[int],
-    grid: Mapping[str, Any],
-    without: str | Iterable[str] | None = None,
+    game: Game, bots: Players, grid: Mapping[str, Any], without: Any, *deals: Any
 ) -> Study:
+    """`deals` say which to play, as for `dealt`."""
     grid = dict(grid)
     card = None if "card" in check_game(game).options else grid.pop("card", None)
     if card is not None and not grid.keys() & _OF_A_CARD:
@@ -78,7 +65,7 @@ def sweep_study(
     if prod(map(len, axes.values())) > MAX_VARIANTS:
         raise CardlabError(f"A sweep takes {MAX_VARIANTS:,} variants at most.")
     variants, matchups = _variants(game, bots, axes, card)
-    played = yield Runner(Schedule(matchups, seeds))
+    played = yield dealt(matchups, *deals)
     del played["table"]
     first_seat = played[played["seat"] == 0]
     frame = variants.merge(pd.DataFrame(summary(first_seat, "game")), "left", "game")
@@ -111,8 +98,8 @@ def _axis(game: Game, name: str, values: Any, card: object) -> Axis:
     of_a_card = name in _OF_A_CARD and name not in game.options
     if of_a_card and card is None:
         raise CardlabError(f"Say which card's {name} to vary, as in card='raid'.")
-    if not of_a_card and name not in game.options:
-        raise unknown(f"option of {game.title}", name, game.options)
+    if not of_a_card:
+        check_known(f"option of {game.title}", name, game.options)
     if isinstance(values, Mapping):
         given = list(values.items())
     else:
@@ -153,10 +140,9 @@ def _kinds(game: Game, without: Any) -> Axis:
         without = kinds if without == "each" else [without]
     if not isinstance(without, Iterable):
         raise CardlabError(f'without is "each", or a list of kinds of card, not {quote(without)}.')
-    chosen = list(islice(without, MAX_VARIANTS))
-    for kind in chosen:
-        if kind not in kinds:
-            raise unknown("kind of card in this deck", kind, kinds)
+    chosen = [
+        check_known("kind of card in this deck", x, kinds) for x in islice(without, MAX_VARIANTS)
+    ]
     return [(NOTHING, None), *((kind, kind) for kind in dict.fromkeys(chosen))]
 
 
@@ -185,9 +171,8 @@ def _variants(
 
 
 def _varied(game: Game, options: dict[str, Any], card: object) -> Game:
-    if edits := {
-        name: options.pop(name) for name in _OF_A_CARD & options.keys() - game.options.keys()
-    }:
+    if parts := _OF_A_CARD & options.keys() - game.options.keys():
+        edits = {name: options.pop(name) for name in parts}
         deck = deck_option(game)
         options[deck] = options.get(deck, game.settings[deck]).but(card, **edits)
     if kind := options.pop("without", None):

@@ -20,16 +20,15 @@ def estimate_text(found: Estimate, spec: str) -> str:
 def figures(game: Game, row: Mapping[Any, Any]) -> dict[str, str]:
     """A summary's row as text, by each figure's label."""
 
-    def cell(column: str, stem: str, spec: str) -> str:
+    def cell(column: str, stem: str, spec: str, scale: int = 1) -> str:
         found = Estimate(row[column], row[f"{stem}_low"], row[f"{stem}_high"], 0)
-        return estimate_text(found, spec)
+        return estimate_text(found.times(scale), spec)
 
     endings = {k.removeprefix("ended_"): n for k, n in row.items() if k.startswith("ended_")}
     found = {"payoff": cell("payoff", "payoff", ".3f")} if "payoff" in row else {}
     found["win rate"] = cell("win_rate", "win", ".1%")
     if "lead" in row:
-        lead = Estimate(row["lead"], row["lead_low"], row["lead_high"], 0)
-        found["first seat's lead"] = estimate_text(lead.times(100), "+.1f")
+        found["first seat's lead"] = cell("lead", "lead", "+.1f", 100)
     if "score_if_won" in row:
         left_out = f", leaving out {row['lost']:,.0f} lost"
         found[mean_score_name(game)] = cell("score_if_won", "score", ".2f") + left_out

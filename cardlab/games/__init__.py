@@ -7,17 +7,6 @@ from cardlab.games.trader.decks.deck import Deck
 from cardlab.games.trader.speed.game import SpeedTrader
 from cardlab.games.trader.variants import PartnerTrader, StrategicTrader, WealthTrader
 
-__all__ = [
-    "GAMES",
-    "Deck",
-    "DeckBuilder",
-    "Merchant",
-    "PartnerTrader",
-    "SpeedTrader",
-    "StrategicTrader",
-    "WealthTrader",
-]
-
 GAMES: dict[str, type[Game]] = {
     game.name: game
     for game in (Merchant, DeckBuilder, SpeedTrader, StrategicTrader, WealthTrader, PartnerTrader)

@@ -2,5 +2,3 @@
 
 from cardlab.render.picture import svg
 from cardlab.render.plain import text
-
-__all__ = ["svg", "text"]

@@ -3,8 +3,6 @@
 import asyncio
 import hmac
 
-from tornado.web import Finish
-
 from cardlab.catalogue import catalogue
 from cardlab.classroom import classes, deals, gradebook, guesses, keys
 from cardlab.classroom.classes import Student
@@ -35,14 +33,12 @@ class ClassPage(PageHandler):
 
     def found(self, code: str) -> Class:
         if not (found := classes.with_code(code)):
-            self.tell(404, "There is no such class", _NO_CLASS)
-            raise Finish
+            self.refuse(404, "There is no such class", _NO_CLASS)
         return found
 
     def projected(self, code: str) -> Class:
         if not self.teaches(found := self.found(code)):
-            self.tell(403, "This page is the teacher’s", "Open the class’s private link first.")
-            raise Finish
+            self.refuse(403, "This page is the teacher’s", "Open the class’s private link first.")
         return found
 
 
@@ -89,8 +85,9 @@ class GuessScreen(ClassPage):
                     made, skipped = register.guesses(lesson, question)
                     counts = {"made": len(made), "skipped": skipped, "of": len(register.students)}
                     about = {"rows": guesses.rows(question, made), "question": question, **counts}
-                    return self.show("guesses", "Our predictions", "screen", **about)
-        return self.tell(404, "There is no such prediction", "The lesson may have been edited.")
+                    self.show("guesses", "Our predictions", "screen", **about)
+                    return
+        self.refuse(404, "There is no such prediction", "The lesson may have been edited.")
 
 
 class TeachersPage(ClassPage):
@@ -113,8 +110,7 @@ class TeachersPage(ClassPage):
                 "Open the class’s private link in this browser. If that leads here, the class has "
                 "been deleted, or given a new link."
             )
-            self.tell(404, "This link opens no class", text)
-            raise Finish
+            self.refuse(404, "This link opens no class", text)
         return found
 
     def marked(self, taught: Class, students: list[Student]) -> list[deals.SetDeal]:
@@ -168,11 +164,10 @@ class Teacher(TeachersPage):
 
 class OneStudent(TeachersPage):
     def _student(self, taught: Class, number: str) -> Student:
-        for student in classes.students(taught):
-            if student.number == int(number):
-                return student
-        self.tell(404, "There is no such student", "They have left, or been removed.")
-        raise Finish
+        found = next((x for x in classes.students(taught) if x.number == int(number)), None)
+        if found is None:
+            self.refuse(404, "There is no such student", "They have left, or been removed.")
+        return found
 
     def view(self, *parts: str) -> None:
         taught = self.taught(parts[0])

@@ -9,7 +9,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from cardlab.core.errors import CardlabError
-from cardlab.server.jupyter import site
+from cardlab.course.lessons import NOTEBOOKS
 
 
 @dataclass(frozen=True)
@@ -19,10 +19,10 @@ class Hosting:
     token: str = ""
     visitors: int = 40
     spare: int = 1
-    grace: float = 90
-    folder: Path = site.NOTEBOOKS
+    folder: Path = NOTEBOOKS
     data: Path | None = None
     base_url: str = "/"
+    grace: float = 90
 
     def address(self, port: int) -> str:
         name = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host

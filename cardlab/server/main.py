@@ -30,13 +30,8 @@ from cardlab.server.marking import Marker
 from cardlab.server.open_pages import MAX_PAGES, PageSocket
 from cardlab.server.tables import MAX_SOCKETS, Rooms
 from cardlab.storage import file
-from cardlab.storage.store import (
-    FOLDER_VARIABLE,
-    SERVED_VARIABLE,
-    StoreError,
-    data_folder,
-    open_store,
-)
+from cardlab.storage.file import StoreError
+from cardlab.storage.store import FOLDER_VARIABLE, SERVED_VARIABLE, data_folder, open_store
 
 MAX_THREADS = 400
 ROUTES = [(r"/socket/page", PageSocket), *tables.ROUTES, *class_pages.ROUTES]
@@ -52,9 +47,8 @@ def warn_of_old_widgets() -> None:
 def serve(hosting: Hosting, *, browser: bool = False) -> None:
     """Serve until interrupted."""
     warn_of_old_widgets()
-    _allow_open_files(
-        1000 + 2 * MAX_SOCKETS + MAX_PAGES + 100 * (hosting.visitors + 2 * hosting.spare)
-    )
+    kernels = hosting.visitors + 2 * hosting.spare
+    _allow_open_files(1000 + 2 * MAX_SOCKETS + MAX_PAGES + 100 * kernels)
     if hosting.data:
         os.environ[FOLDER_VARIABLE] = str(hosting.data)  # where the kernels look too
     with _the_only_server_of(data_folder()):
@@ -164,6 +158,5 @@ def _allow_open_files(wanted: int) -> None:
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         if 0 <= soft < wanted:
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (wanted if hard < 0 else min(wanted, hard), hard)
-            )
+            allowed = wanted if hard < 0 else min(wanted, hard)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (allowed, hard))

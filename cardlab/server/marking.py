@@ -10,7 +10,7 @@ from cardlab.storage.records import Judgement
 
 class Marker:
     def __init__(self, lane: Lane) -> None:
-        self._lane = lane
+        self._lane, self._busy = lane, False
         self._waiting: dict[str, Job] = {}  # by the mark's key. The first is under way
 
     def take_on(self, set_deals: list[deals.SetDeal]) -> None:
@@ -21,23 +21,18 @@ class Marker:
             if mark.game and mark.result
         }
         if jobs:
-            self._lane.post(partial(self._add, jobs))
+            self._lane.post(partial(self._go_on, jobs))
 
-    def _add(self, jobs: dict[str, Job]) -> None:
-        was_idle = not self._waiting
-        self._waiting |= jobs
-        if was_idle:
-            self._go_on()
+    def _go_on(self, new: dict[str, Job]) -> None:
+        self._waiting |= new
+        if self._waiting and not self._busy:
+            self._busy, (key, job) = True, next(iter(self._waiting.items()))
+            self._lane.run(job, partial(self._judged, key), lambda error: self._judged(key, None))
 
-    def _go_on(self) -> None:
-        for key, job in list(self._waiting.items())[:1]:
-            self._lane.run(job, partial(self._judged, key), partial(self._drop, key))
-
-    def _judged(self, key: str, judgement: Judgement) -> None:
-        deals.add_to_mark(key, judgement)
-        self._drop(key)
-
-    def _drop(self, key: str, error: str = "") -> None:
+    def _judged(self, key: str, judgement: Judgement | None) -> None:
         """A game that failed comes round again when the teacher's page next asks."""
+        if judgement:
+            deals.add_to_mark(key, judgement)
         if self._waiting.pop(key, None):
-            self._go_on()
+            self._busy = False
+            self._go_on({})

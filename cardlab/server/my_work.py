@@ -14,7 +14,7 @@ from cardlab.course.outline import outlines
 from cardlab.server.authentication import Browser
 from cardlab.server.devices import new_token
 from cardlab.server.jupyter.site import HOME
-from cardlab.server.open_pages import AFRESH, SIGNED_OUT, Chosen, stop_pages
+from cardlab.server.open_pages import AFRESH, SIGNED_OUT, stop_pages
 from cardlab.server.page_handler import PageHandler
 from cardlab.storage.records import FirstWork, Work
 from cardlab.storage.store import open_store
@@ -52,11 +52,8 @@ class MyWork(PageHandler):
     def do_afresh(self, *_: str) -> str:
         me, lesson = self.user, self.typed("lesson") or "?"
 
-        def shows_it(browser: Browser, page: str) -> bool:
-            return browser.user == me and page in (f"{lesson}.ipynb", HOME, "me")
-
         users.start_afresh(me, lesson)
-        self._stop(shows_it, AFRESH)
+        self._stop(AFRESH, user=me, pages=(f"{lesson}.ipynb", HOME, "me"))
         return "me?done=afresh"
 
     def do_key(self, *_: str) -> str:
@@ -89,11 +86,8 @@ class MyWork(PageHandler):
         return "me?done=hand_over"
 
     def do_new_key(self, *_: str) -> str:
-        me = self.user
-        keys.change_key(me)
-        self._stop(
-            lambda browser, page: (browser.user, page) == (me, "me"), "Your key has changed."
-        )
+        keys.change_key(self.user)
+        self._stop("Your key has changed.", user=self.user, pages=("me",))
         return "me?done=new_key"
 
     def do_sign_out_others(self, *_: str) -> str:
@@ -102,21 +96,18 @@ class MyWork(PageHandler):
         token = self.devices.sign_in(me)
         self.devices.sign_out_everywhere(me, but=token)
         self.know_as(Browser(token, me))
-        self._stop(lambda browser, page: browser.token == old, "You have signed in again.")
-        self._stop(lambda browser, page: browser.user == me, SIGNED_OUT)
+        self._stop("You have signed in again.", token=old)
+        self._stop(SIGNED_OUT, user=me)
         return "me?done=sign_out_others"
 
     def do_delete(self, *_: str) -> str:
         me = self.user
 
-        def is_mine(browser: Browser, page: str) -> bool:
-            return browser.user == me
-
-        self._stop(is_mine, None)  # so that nothing is written after it
+        self._stop(None, user=me)  # so that nothing is written after it
         self.settings["rooms"].codes.remove_user(me)
         users.delete(me)
         self.devices.sign_out_everywhere(me)
-        self._stop(is_mine, "This work has been deleted.")
+        self._stop("This work has been deleted.", user=me)
         self.do_hand_over()
         return "me?done=delete"
 
@@ -128,10 +119,10 @@ class MyWork(PageHandler):
             if name == _OFFERED or name.startswith(TEACHES):
                 self.drop_cookie(name)
         self.know_as(other)
-        self._stop(lambda browser, page: browser.token == token, SIGNED_OUT)
+        self._stop(SIGNED_OUT, token=token)
 
-    def _stop(self, chosen: Chosen, why: str | None) -> None:
-        stopping = stop_pages(self.settings, chosen, why)
+    def _stop(self, why: str | None, **whose: Any) -> None:
+        stopping = stop_pages(self.settings, why, **whose)
         asyncio.run_coroutine_threadsafe(stopping, self.settings["loop"]).result()
 
 
@@ -141,8 +132,8 @@ class CarryOn(MyWork):
     def view(self, *parts: str) -> None:
         me, owner = self.user, keys.user_with(self.get_cookie(_OFFERED, ""))
         if owner is None:
-            self.tell(404, "That key opens nothing", _UNKNOWN)
-        elif owner == me:
+            self.refuse(404, "That key opens nothing", _UNKNOWN)
+        if owner == me:
             self.drop_cookie(_OFFERED)
             self.set_status(302)
             self.set_header("Location", f"{self.base_url}me")

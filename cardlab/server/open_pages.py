@@ -1,7 +1,6 @@
 """Every open page has a socket, by which it is stopped when what it shows is no longer so."""
 
 import asyncio
-from collections.abc import Callable
 from typing import Any
 
 from tornado.web import HTTPError
@@ -42,14 +41,18 @@ class PageSocket(BaseSocket):
         self.on_close()
 
 
-Chosen = Callable[[Browser, str], bool]  # by a page's browser, and the last part of its address
+async def stop_pages(
+    settings: dict[str, Any], why: str | None, user: str = "", token: str = "", pages: Any = ()
+) -> None:
+    """End a user's or a browser's tables and kernels, and wait until they can write no more.
 
-
-async def stop_pages(settings: dict[str, Any], chosen: Chosen, why: str | None) -> None:
-    """End these pages' tables and kernels, and wait until they can write no more.
-
-    With a `why`, each page also gives way to that sentence.
+    With a `why`, each page gives way to that sentence. `pages` limits it to those of these names.
     """
+
+    def chosen(browser: Browser, page: str) -> bool:
+        is_theirs = browser.user == user if user else browser.token == token
+        return is_theirs and (not pages or page in pages)
+
     for page in list(settings["pages"]):
         if why and chosen(page.browser, page.name):
             page.stop(why)

@@ -1,11 +1,12 @@
 """What the pages about work and classes share: plain forms, with no kernel behind them."""
 
 import asyncio
+import re
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, NoReturn
 
 from markupsafe import Markup
-from tornado.web import HTTPError
+from tornado.web import Finish, HTTPError
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
@@ -19,11 +20,9 @@ def _when(seconds: float) -> Markup:
     return Markup(text).format(datetime.fromtimestamp(seconds, UTC))
 
 
-def _plain(markdown: str) -> str:
-    return markdown.replace("**", "").replace("`", "")
-
-
-html.add_filters(counted=counted, plain=_plain, when=_when)
+html.add_filters(
+    counted=counted, plain=lambda markdown: re.sub(r"\*\*|`", "", markdown), when=_when
+)
 
 
 class PageHandler(SiteHandler):
@@ -73,9 +72,10 @@ class PageHandler(SiteHandler):
         xsrf = Markup(self.xsrf_form_html()) + stamp
         super().show(template, title, kind, xsrf=xsrf, error=self.error, typed=self.typed, **about)
 
-    def tell(self, status: int, title: str, text: str) -> None:
+    def refuse(self, status: int, title: str, text: str) -> NoReturn:
         self.set_status(status)
         self.show("message", title, text=text)
+        raise Finish
 
     def give(self, name: str, kind: str, data: bytes) -> None:
         self.set_header("Content-Type", kind)

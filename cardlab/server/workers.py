@@ -36,14 +36,7 @@ class Workers:
         """Start the urgent worker now. It also repairs the store if the server is killed."""
         self.start(partial(iter, ()), print, print, urgent=True)
 
-    def start(
-        self,
-        job: Job,
-        take: Take,
-        fail: Fail,
-        *,
-        urgent: bool = False,
-    ) -> Stop:
+    def start(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
         """Run a job. `take` and `fail` are called on a thread shared by jobs, so must be quick."""
         worker = min(self._urgent if urgent else self._background, key=lambda one: len(one.jobs))
         return worker.start(job, (take, fail))

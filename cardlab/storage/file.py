@@ -4,7 +4,6 @@ It has a rollback journal, so between writes the one file is the whole store, on
 """
 
 import json
-import secrets
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from cardlab.core.errors import CardlabError
+from cardlab.core.files import draft_of
 from cardlab.storage.migrations import MIGRATIONS, Row
 from cardlab.storage.records import FORMAT
 
@@ -121,21 +121,8 @@ def _create(path: Path) -> None:
     """It appears whole or not at all, so an empty file is always a loss to be reported."""
     for ending in ("-wal", "-journal"):
         _set_aside(Path(f"{path}{ending}"))
-    with _draft_of(path) as db:
+    with draft_of(path, 0o600) as draft, closing(connect(draft)) as db:
         db.executescript(_SCHEMA)
-
-
-@contextmanager
-def _draft_of(path: Path) -> Iterator[sqlite3.Connection]:
-    """A new private database, which takes this path's place if all goes well."""
-    draft = path.with_name(f".{secrets.token_hex(6)}.tmp")
-    draft.touch(0o600, exist_ok=False)
-    try:
-        with closing(connect(draft)) as db:
-            yield db
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _set_aside_stale_journals(path: Path) -> None:
@@ -230,7 +217,7 @@ def back_up(folder: Path, target: Path) -> None:
 
 
 def _copy(db: sqlite3.Connection, target: Path) -> None:
-    with _draft_of(target) as copy:
+    with draft_of(target, 0o600) as draft, closing(connect(draft)) as copy:
         db.backup(copy)
         copy.execute("PRAGMA journal_mode = DELETE")
 

@@ -79,14 +79,14 @@ def from_link(query: str) -> tuple[Game, int | None]:
     given = dict(parse_qsl(query.removeprefix("?")))
     kind = game_named(given.get("game", first_game().name))
     options = {
-        name: _typed(given[name])
+        name: typed(given[name])
         for name, spec in kind.options.items()
         if name in given and not spec.upload
     }
     return game_from_data(kind, options), read_seed(given["seed"]) if "seed" in given else None
 
 
-def _typed(text: str) -> Any:
+def typed(text: str) -> Any:
     try:
         return json.loads(text)
     except (ValueError, RecursionError):

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -33,6 +33,7 @@ class HandIn(NamedTuple):
     files: Files
     used: tuple[str, ...]  # the files that count as entered with it
     home: Path | None = None
+    why: str = ""  # the reason that it cannot play, if it is rejected
 
     @classmethod
     def of_file(cls, path: Path) -> "HandIn":
@@ -50,15 +51,7 @@ class HandIn(NamedTuple):
             target.write_bytes(data)
 
 
-class Rejected(NamedTuple):
-    """Something handed in that does not play, and why."""
-
-    name: str
-    why: str
-    used: tuple[str, ...] = ()
-
-
-def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn | Rejected]:
+def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn]:
     """The hand-ins of a folder or zip, and what is rejected. With `maybe_own`, it may be one."""
     download = Download(path)
     files, unread = download.files, download.unread
@@ -73,13 +66,12 @@ def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn | Rejected]:
         found = list(sorter.sort(top))
     used = {name for hand_in in found for name in hand_in.used}
     left = {place: sorter.why_not(place) for place in files if str(place) not in used} | unread
-    return [
-        *(hand_in._replace(used=_within(top, hand_in.used)) for hand_in in found),
-        *(
-            Rejected(_label(place, top), f"{place.name} {why}.", _within(top, [str(place)]))
-            for place, why in sorted(left.items())
-        ),
-    ]
+    for place, why in sorted(left.items()):
+        found.append(
+            HandIn(_label(place, top), place, {}, (str(place),), why=f"{place.name} {why}.")
+        )
+    within = (tuple(str(PurePosixPath(name).relative_to(top)) for name in x.used) for x in found)
+    return [one._replace(used=used) for one, used in zip(found, within, strict=True)]
 
 
 def _top_folder(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath:
@@ -91,10 +83,6 @@ def _top_folder(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath
             break
         top = folder
     return top
-
-
-def _within(top: PurePosixPath, names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(str(PurePosixPath(name).relative_to(top)) for name in names)
 
 
 def _label(place: PurePosixPath, top: PurePosixPath) -> str:
@@ -124,22 +112,15 @@ class _Sorter:
         """The hand-ins of a folder that holds several people's: loose files, and folders."""
         loose = [place for place in self._code if place.parent == top]
         wanted = {module for place in loose for module in self._imports[place]}
-        mains = [
-            place
-            for place in loose
-            if place.name[0] != "_" and (place in self._botlike or _module(place) not in wanted)
-        ]
-        folders = {
-            top / p.relative_to(top).parts[0]
-            for p in self._code
-            if p.parent != top
-            if p.is_relative_to(top)
-        }
+        mains = [p for p in loose if p in self._botlike or _module(p) not in wanted]
+        mains = [place for place in mains if place.name[0] != "_"]
+        deeper = [p for p in self._code if p.parent != top and p.is_relative_to(top)]
+        folders = {top / place.relative_to(top).parts[0] for place in deeper}
         theirs = sorted(f for f in folders if f.name[0] != "_" and f.name not in wanted)
         taken = {*mains, *theirs}
         shared = [p for p in self._under(top) if taken.isdisjoint([p, *p.parents])]
         for main in sorted(mains):
-            yield self._loose(main, top, shared)
+            yield self._loose(main, shared)
         for folder in theirs:
             name = _label(folder, top)
             if len(bots := self.bots_under(folder)) == 1:
@@ -186,27 +167,17 @@ class _Sorter:
         spare = self._botlike.intersection(places) - self._needed(main, main.parent)
         self._instead |= dict.fromkeys(spare, main.name)
         used = [main, *(place for place in places if place != main and place not in spare)]
-        return self._hand_in(name, folder, main, places, used)
+        files = {place.relative_to(folder): self._files[place] for place in places}
+        return HandIn(name, main.relative_to(folder), files, tuple(map(str, used)))
 
-    def _loose(
-        self, main: PurePosixPath, top: PurePosixPath, shared: list[PurePosixPath]
-    ) -> HandIn:
+    def _loose(self, main: PurePosixPath, shared: list[PurePosixPath]) -> HandIn:
+        top = main.parent
         needed = self._needed(main, top)
         data = [place for place in shared if place.suffix.lower() not in _DOCUMENTS]
         read = [p for p in data if any(p.name in self._code[file] for file in needed)]
         used = list(dict.fromkeys([main, *sorted(needed), *read]))
-        return self._hand_in(stem_of(main), top, main, [*used, *data], used)
-
-    def _hand_in(
-        self,
-        name: str,
-        folder: PurePosixPath,
-        main: PurePosixPath,
-        places: list[PurePosixPath],
-        used: list[PurePosixPath],
-    ) -> HandIn:
-        files = {place.relative_to(folder): self._files[place] for place in places}
-        return HandIn(name, main.relative_to(folder), files, tuple(map(str, used)))
+        files = {place.relative_to(top): self._files[place] for place in [*used, *data]}
+        return HandIn(stem_of(main), main.relative_to(top), files, tuple(map(str, used)))
 
     def _needed(self, main: PurePosixPath, folder: PurePosixPath) -> set[PurePosixPath]:
         """A file, and the code in its folder that it imports, however indirectly."""

@@ -16,7 +16,6 @@ from cardlab.core.game import Game
 from cardlab.experiments.results import Results, as_summary
 from cardlab.experiments.running import Runner, Study, run_study, workers_for
 from cardlab.experiments.schedules import (
-    Matchup,
     Player,
     Schedule,
     bot_name,
@@ -28,7 +27,7 @@ from cardlab.experiments.schedules import (
 )
 from cardlab.play.match import check_game, default_bot
 from cardlab.tournaments.botfiles import is_code
-from cardlab.tournaments.handins import HandIn, Rejected, hand_ins
+from cardlab.tournaments.handins import HandIn, hand_ins
 from cardlab.tournaments.processes import Entry
 from cardlab.tournaments.referee import Referee
 from cardlab.tournaments.standings import pay_forfeits, standings
@@ -85,18 +84,14 @@ def _study(
     entries = {one.name: one.entry for one in everyone if one.entry is not None}
     with closing(Referee(_pickled("The game", game), entries, limit)) as referee:
         referee.load_bots(workers_for(jobs))
-        if filler.name in referee.load_errors:
-            raise CardlabError(
-                f"{filler.name}, for empty seats, {referee.load_errors[filler.name]}"
-            )
+        if why := referee.load_errors.get(filler.name):
+            raise CardlabError(f"{filler.name}, for empty seats, {why}")
         fit = [one.name for one in given if one.name in entries.keys() - referee.load_errors]
         groups = [[name] for name in fit] if check else [fit] * bool(fit)
         schedule = _drawn_schedule(game, groups, filler.name, deals)
         played = pay_forfeits(game, (yield Runner(schedule, referee=referee)))
-    reasons = {
-        one.name: _as_sentence(referee.load_errors.get(one.name, one.why), one) for one in given
-    }
-    frame = standings(played, {name: why or None for name, why in reasons.items()})
+    reasons = ((one, referee.load_errors.get(one.name, one.why)) for one in given)
+    frame = standings(played, {one.name: _as_sentence(why, one) or None for one, why in reasons})
     if any(one.files for one in given):
         files = {one.name: ", ".join(one.files) or None for one in given}
         frame["files"] = frame["bot"].map(files)
@@ -134,10 +129,9 @@ def _entrants(game: Game, bots: Any, check: bool = False) -> Iterator[Entrant]:
         path = Path(bots)
         is_file = not path.expanduser().is_dir() and path.suffix.lower() != ".zip"
         is_file = is_file and (is_code(path) or path.expanduser().is_file())
-        yield from (
-            _handed_in(game, one)
-            for one in ([HandIn.of_file(path)] if is_file else hand_ins(path, check))
-        )
+        for found in [HandIn.of_file(path)] if is_file else hand_ins(path, check):
+            name = found.name + " (handed in)" * (found.name.strip().casefold() in game.bots)
+            yield Entrant(name, None if found.why else found, found.used, found.why)
     elif isinstance(bots, Iterable) and not isinstance(bots, str):
         for bot in bots:
             yield from _entrants(game, bot, check)
@@ -147,13 +141,6 @@ def _entrants(game: Game, bots: Any, check: bool = False) -> Iterator[Entrant]:
         name = bot_name(game, bots)
         own = isinstance(bots, str) or game.bots.get(name) is bots
         yield Entrant(name, name if own else _pickled(f"The bot {name}", bots))
-
-
-def _handed_in(game: Game, found: HandIn | Rejected) -> Entrant:
-    name = found.name + " (handed in)" * (found.name.strip().casefold() in game.bots)
-    if isinstance(found, Rejected):
-        return Entrant(name, None, found.used, found.why)
-    return Entrant(name, found, found.used)
 
 
 def _is_path(game: Game, bot: object) -> bool:
@@ -186,10 +173,7 @@ def _drawn_schedule(
             for first in range(len(order)):
                 lineup = tuple(order[(first + place) % len(order)] for place in range(places))
                 tables.append(lineups.setdefault(lineup, len(lineups)))
-    matchups = [_by_name(game, lineup) for lineup in lineups or [[filler] * places]]
+    seats = ([(name, name) for name in lineup] for lineup in lineups or [[filler] * places])
+    # They have names but no bots, because only the referee's processes may run those.
+    matchups = [replace(seated_by_side(game, named), bots=()) for named in seats]
     return Schedule(matchups, seeds if tables else (), tables)
-
-
-def _by_name(game: Game, lineup: Sequence[str]) -> Matchup:
-    """A matchup with names but no bots, because only the referee's processes may run them."""
-    return replace(seated_by_side(game, [(name, name) for name in lineup]), bots=())

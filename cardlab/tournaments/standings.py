@@ -43,11 +43,7 @@ def standings(played: Results, errors: Mapping[str, str | None]) -> pd.DataFrame
     absent = [name for name in errors if name not in set(frame["bot"])]
     if not absent:
         return frame
-    counts = [
-        name
-        for name in frame.columns
-        if name in ("games", "forfeits", "lost") or name.startswith("ended_")
-    ]
+    counts = frame.filter(regex="^(games|forfeits|lost|ended_.*)$").columns.tolist()
     why = [errors[name] or "had not played when the tournament was interrupted" for name in absent]
     rest = pd.DataFrame({"bot": absent, "error": why, "clear_of_next": False})
     rest[counts] = 0
@@ -59,11 +55,9 @@ def _ranked(rows: pd.DataFrame) -> pd.DataFrame:
     lines = []
     for name, own in rows.groupby("bot", sort=False):
         faults = each_game(own[own["error"].notna()])
-        first = [f"Deal {row.seed}: {row.error}" for row in faults[:1].itertuples()]
+        error = next((f"Deal {row.seed}: {row.error}" for row in faults.itertuples()), None)
         payoff = as_columns(estimate(own, "payoff"), "payoff")
-        lines.append(
-            {"bot": name, **payoff, "forfeits": len(faults), "error": next(iter(first), None)}
-        )
+        lines.append({"bot": name, **payoff, "forfeits": len(faults), "error": error})
     frame = pd.DataFrame(lines).merge(pd.DataFrame(summary(rows, "bot")), on="bot")
     frame = frame.sort_values(["payoff", "bot"], ascending=[False, True], ignore_index=True)
     ranks = frame["payoff"].round(9).rank(method="min", ascending=False)

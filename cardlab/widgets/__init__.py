@@ -1,7 +1,5 @@
 """The card table, and the other widgets of the notebooks."""
 
-from cardlab.widgets.dashboards import dashboard
+from cardlab.widgets.dashboards.page import dashboard
 from cardlab.widgets.table.kinds import beliefs, play_page, review, search_tree
 from cardlab.widgets.table.widget import TableWidget
-
-__all__ = ["TableWidget", "beliefs", "dashboard", "play_page", "review", "search_tree"]

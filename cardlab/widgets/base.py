@@ -1,20 +1,24 @@
 """What every cardlab widget shares: its files, and care over what the browser sends."""
 
 import asyncio
+import inspect
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from threading import Event
-from typing import Any, TypeVar
+from typing import Any
 
 import anywidget
+import msgspec
 import traitlets
 
-from cardlab.core.errors import CardlabError, explain
+from cardlab.core.errors import CardlabError, attempt, explain
 from cardlab.core.work import GAP, Fail, Job, Stop, Take
 
-T = TypeVar("T")
-Sent = Mapping[str, Any]  # a message, as a form or the dashboard sends it
+Sent = Mapping[str, Any]  # a message's JSON data
+File = tuple[str, bytes]  # a download's name and contents
+Handler = Callable[..., File | None]
 SCRIPTS = "dom.js", "mount.js"  # every widget's JavaScript begins with these
 
 
@@ -23,24 +27,18 @@ def static(*names: str) -> str:
     return "\n".join((Path(__file__).parent / name).read_text(encoding="utf-8") for name in names)
 
 
-def field(message: Sent, name: str, kind: type[T]) -> T:
-    value = message.get(name)
-    if not isinstance(value, kind):
-        raise CardlabError(f"The page sent a message without a usable {name}.")
-    return value
-
-
 class Widget(anywidget.AnyWidget):
     """State goes down in traits. A message comes up to the one of `handlers` that its "type" names.
 
-    Whatever a handler raises lands in `error`, since Jupyter would show it nowhere.
+    A handler's typed parameters are the message's fields, and a `File` that it returns is
+    downloaded. Whatever it raises lands in `error`, since Jupyter would show it nowhere.
     """
 
     error = traitlets.Unicode().tag(sync=True)
 
     def __init__(self, **traits: Any) -> None:
         super().__init__(**traits)
-        self.handlers: dict[str, Callable[[Sent], object]] = {}
+        self.handlers: dict[str, Handler] = {}
         self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
 
     def set_state(self, sync_data: object) -> None:
@@ -54,14 +52,27 @@ class Widget(anywidget.AnyWidget):
 
     def handle(self, message: Sent, upload: bytes | None) -> None:
         if handler := self.handlers.get(str(message.get("type"))):
-            self.attempt(lambda: handler({**message, "upload": upload}))
+            self.attempt(lambda: self.call(handler, {**message, "upload": upload or b""}))
+
+    def call(self, handler: Handler, message: Sent) -> None:
+        """Decode a message into a handler's arguments, and call it."""
+        fields: list[Any] = [
+            (name, one.annotation, msgspec.NODEFAULT if one.default is one.empty else one.default)
+            for name, one in inspect.signature(handler).parameters.items()
+        ]
+        try:
+            decoded = msgspec.convert(message, msgspec.defstruct("Message", fields))
+        except msgspec.ValidationError as error:
+            raise CardlabError(f"The page sent a message that could not be read. {error}") from None
+        if file := handler(*msgspec.structs.astuple(decoded)):
+            self.give(*file)
+
+    def give(self, name: str, data: bytes) -> None:
+        self.send({"type": "file", "name": name}, [data])
 
     def attempt(self, work: Callable[[], object]) -> None:
         self.error = ""
-        try:
-            work()
-        except Exception as error:
-            self.error = explain(error)
+        attempt(work, partial(setattr, self, "error"))
 
 
 def in_slices(job: Job, take: Take, fail: Fail) -> Stop:

@@ -19,11 +19,10 @@ from cardlab.render import html
 from cardlab.storage.records import Try
 from cardlab.widgets.forms.long_run import LongRun
 from cardlab.widgets.forms.prose import Shown, say
+from cardlab.widgets.kernel import in_a_handout
 from cardlab.widgets.questions.challenge import Challenge
 from cardlab.widgets.questions.exercise import Asking, Exercise
 from cardlab.widgets.questions.handout import prepare_handout
-from cardlab.widgets.questions.reveal_gate import hold_back_for
-from cardlab.widgets.snapshot import in_a_handout
 
 __all__ = ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
 _VERDICT = '<p class="cl cl-outcome" data-mood="{{ mood }}">{{ words }}</p>'
@@ -41,7 +40,6 @@ class Prediction(Asking):
     def __init__(self, question: str, choices: Sequence[str] = (), *, unit: str = "") -> None:
         self.said: str | float | None = None
         self.is_made = False
-        self._waiting: list[Callable[[], object]] = []
         super().__init__(
             question,
             None,
@@ -50,7 +48,7 @@ class Prediction(Asking):
             buttons=["Just show me"] if choices else ["Predict", "Just show me"],
             predicted=False,
         )
-        hold_back_for(self)
+        self._kept.hold_back_cells()
 
     def reveal(self, *things: object) -> Shown:
         """A widget that is empty until the guess is made, and then shows text, charts or cards."""
@@ -65,7 +63,7 @@ class Prediction(Asking):
         if self.is_made:
             act()
         else:
-            self._waiting.append(act)
+            self._kept.waiting.append(act)
 
     def _press(self, button: str, value: str) -> None:
         unit = self.form.unit
@@ -87,8 +85,8 @@ class Prediction(Asking):
         form.chosen = last.typed if form.unit is None or last.said is None else _bare(self.said)
         form.tell(last.verdict)
         form.buttons, form.locked, form.predicted = [], True, True
-        while self._waiting:
-            self._waiting.pop(0)()
+        while self._kept.waiting:
+            self._kept.waiting.pop(0)()
 
 
 def _bare(number: Any) -> str:

@@ -1,25 +1,29 @@
-"""The home page: a deal of the day, the games and the course."""
+"""The home page: a deal of the day, the games, and the course with the user's progress in it."""
 
 from dataclasses import replace
 from datetime import date
+from itertools import groupby
 from pathlib import Path
 
 from IPython.display import HTML
 
 from cardlab.catalogue import catalogue
+from cardlab.classroom import classes, deals, keys
 from cardlab.classroom.deals import deal_of_the_day
 from cardlab.core.game import Game
 from cardlab.core.scene import Scene, Zone
-from cardlab.course.lessons import parts_in
+from cardlab.course.lessons import lessons_in
+from cardlab.course.outline import Outline, outlines
+from cardlab.course.work import Answers, Lessons, work_of
 from cardlab.render import html, svg
+from cardlab.storage.store import StoreError, current_user
 from cardlab.widgets.base import static
-from cardlab.widgets.progress import progress
-from cardlab.widgets.snapshot import on_the_web
+from cardlab.widgets.kernel import notebook_file, on_the_web
 
 
 def home_page(today: date | None = None) -> HTML:
     today = today or date.today()
-    (daily, seed), (banner, marks) = deal_of_the_day(today), progress()
+    (daily, seed), (banner, marks) = deal_of_the_day(today), _progress()
     games = [kind() for kind in catalogue().values()]
     page = html.from_file(
         "widgets/html/home.html",
@@ -32,7 +36,7 @@ def home_page(today: date | None = None) -> HTML:
         seed=seed,
         opening=replace(daily.deal(seed).scene(), prompt="", counters=()),
         games=[(game, _fan(game, number)) for number, game in enumerate(games, 1)],
-        parts=parts_in(Path.cwd()),
+        parts={x: list(y) for x, y in groupby(lessons_in(Path.cwd()), lambda one: one.part)},
         marks=marks,
     )
     return HTML(page)  # type: ignore[no-untyped-call]
@@ -49,3 +53,47 @@ def _fan(game: Game, seed: int) -> Scene:
         at = (0.66 * off, 0.055 * off**2, 9 * off)
         spread.append(face.but(at=at, badge="", mood=""))
     return Scene((Zone("fan", "", tuple(spread), "free", size="large"),))
+
+
+def _progress() -> tuple[str, dict[str, str]]:
+    """A banner as HTML, and a few words on each lesson that has been begun, by its name."""
+    try:
+        return _progress_in(file.parent) if (file := notebook_file()) else ("", {})
+    except StoreError as error:
+        return html.from_text('<p class="cl-error" role="alert">{{ error }}</p>', error=error), {}
+
+
+def _progress_in(folder: Path) -> tuple[str, dict[str, str]]:
+    lessons, work = outlines(folder, web=on_the_web()), work_of(current_user())
+    begun = [lesson for lesson in lessons if any(lesson.states(work.get(lesson.name, {})))]
+    served = current_user() != "local"
+    joined = classes.joined_by(current_user()) if served else []
+    banner = html.from_file(
+        "widgets/html/progress.html",
+        lessons=len(lessons),
+        begun=len(begun),
+        finished=sum(lesson.is_finished(work[lesson.name]) for lesson in begun),
+        next=next_lesson(lessons, begun, work),
+        served=served,
+        classes=[(each, member, deals.set_for(each)) for each, member in joined],
+        code_used=served and keys.lately_used(current_user()),
+    )
+    return banner, {lesson.name: _mark(lesson, work[lesson.name]) for lesson in begun}
+
+
+def _mark(lesson: Outline, answers: Answers) -> str:
+    if lesson.is_finished(answers):
+        return "✓ Finished"
+    return f"{lesson.done(answers)} of {len(lesson.questions)} done"
+
+
+def next_lesson(lessons: list[Outline], begun: list[Outline], work: Lessons) -> Outline | None:
+    """The lesson last worked on, or else the first after it that is not finished."""
+
+    def last_worked(lesson: Outline) -> tuple[str, int]:
+        times = (answer.at for answer in work[lesson.name].values())
+        return max(times), lessons.index(lesson)
+
+    at = max(map(last_worked, begun), default=("", 0))[1]
+    ahead = lessons[at:] + lessons[:at]
+    return next((each for each in ahead if not each.is_finished(work.get(each.name, {}))), None)

@@ -1,35 +1,9 @@
 """A widget's static snapshot, which a saved notebook or a handout shows in its place."""
 
-import os
 import sys
-from functools import cache
-from pathlib import Path
-from typing import Any
-
-from IPython.display import display
 
 from cardlab.render import html
-
-_VIEW = "application/vnd.jupyter.widget-view+json"
-
-
-def on_the_web() -> bool:
-    """Whether Voila started this kernel."""
-    return "VOILA_REQUEST_URL" in os.environ
-
-
-@cache
-def in_a_handout() -> bool:
-    """Whether nbconvert started this kernel."""
-    import psutil
-
-    try:
-        # On Windows, a virtual environment's launcher stands between the two.
-        parents = psutil.Process().parents()[: 2 if psutil.WINDOWS else 1]
-        words = [word for parent in parents for word in parent.cmdline()]
-    except psutil.Error:
-        return False
-    return any(Path(word).stem in ("nbconvert", "jupyter-nbconvert") for word in words)
+from cardlab.widgets.kernel import in_a_handout, on_the_web, show_raw, show_widget
 
 
 def picture(svg: str, words: str) -> str:
@@ -43,27 +17,17 @@ def picture(svg: str, words: str) -> str:
 class WithSnapshot:
     """A mixin that displays a widget's static snapshot after the widget itself."""
 
-    model_id: str
-
     def snapshot(self) -> str:
         """The snapshot as HTML. It must not reveal an answer."""
         return ""
 
     def _ipython_display_(self) -> None:
-        if not in_a_handout():
-            view = {"version_major": 2, "version_minor": 0, "model_id": self.model_id}
-            # A box has no bundle in ipywidgets 7. A table's metadata tells Colab how to draw it.
-            bundle: Any = getattr(self, "_repr_mimebundle_", dict)()
-            metadata = bundle[1] if isinstance(bundle, tuple) else {}
-            show_raw({_VIEW: view, "text/plain": f"<{type(self).__name__}>"}, metadata=metadata)
+        if not (handout := in_a_handout()):
+            show_widget(self)
         if not (on_the_web() or "google.colab" in sys.modules):  # Colab would show both at once
-            snapshot, handout, box = self.snapshot(), in_a_handout(), ""
+            snapshot, box = self.snapshot(), ""
             if snapshot or not handout:
                 box = html.from_file(
                     "widgets/html/snapshot.html", snapshot=snapshot, handout=handout
                 )
             show_raw({"text/html": box, "text/plain": ""})
-
-
-def show_raw(bundle: dict[str, Any], **how: Any) -> Any:
-    return display(bundle, raw=True, **how)  # type: ignore[no-untyped-call]

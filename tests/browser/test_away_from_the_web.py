@@ -10,7 +10,7 @@ from nbformat.v4 import new_code_cell
 from playwright.sync_api import expect
 
 from cardlab.classroom.deals import deal_of_the_day
-from cardlab.server.jupyter.site import NOTEBOOKS
+from cardlab.course.lessons import NOTEBOOKS
 from tests.browser.conftest import run_all
 from tests.browser.test_exercises import LESSON, click, trade
 from tests.servers import jupyter_lab

@@ -6,7 +6,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.server.jupyter.site import NOTEBOOKS
+from cardlab.course.lessons import NOTEBOOKS
 from tests.browser.conftest import faults, ready
 from tests.browser.test_exercises import LESSON, click, trade
 from tests.servers import free_port, serve

@@ -9,8 +9,7 @@ import nbformat
 import pytest
 from playwright.sync_api import expect
 
-from cardlab.course.lessons import LESSONS
-from cardlab.server.jupyter.site import NOTEBOOKS
+from cardlab.course.lessons import LESSONS, NOTEBOOKS
 
 STORED = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
 PAGES = {"index.ipynb", "play.ipynb", "dashboard.ipynb", *(lesson.file for lesson in LESSONS)}

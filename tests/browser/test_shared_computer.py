@@ -7,7 +7,7 @@ from openpyxl import load_workbook
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.server.jupyter.site import NOTEBOOKS
+from cardlab.course.lessons import NOTEBOOKS
 from cardlab.storage.file import FILE
 from tests.browser.conftest import faults, ready
 from tests.browser.test_class import PHONE, answer, go

@@ -5,9 +5,9 @@ import pytest
 
 import cardlab
 from cardlab.cli import main as cli
+from cardlab.course.lessons import NOTEBOOKS
 from cardlab.server import main as server
 from cardlab.server.jupyter.lab import copy_lessons
-from cardlab.server.jupyter.site import NOTEBOOKS
 
 
 @pytest.fixture

@@ -47,7 +47,7 @@ def test_a_replay_writes_suits_as_letters_where_it_must(run, tmp_path, encoding,
     assert all(card.translate(str.maketrans("♣♦♥♠", "CDHS")) in plain for card in cards)
 
 
-@pytest.mark.parametrize("command", cli.COMMANDS)
+@pytest.mark.parametrize("command", [one.__name__ for one in cli.COMMANDS])
 def test_help_is_given_in_cp1252(run, command):
     assert f"cardlab {command}" in run("cp1252", command, "--help")
 

@@ -7,9 +7,9 @@ from statistics import median
 import nbformat
 import pytest
 
-from cardlab.course.lessons import LESSONS
+from cardlab.course.lessons import LESSONS, NOTEBOOKS
 from cardlab.course.outline import outlines
-from cardlab.server.jupyter.site import NOTEBOOKS, _describe
+from cardlab.server.jupyter.site import _describe
 from cardlab.widgets.forms.prose import protect_money
 from cardlab.widgets.home import deal_of_the_day, home_page
 

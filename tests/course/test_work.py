@@ -14,8 +14,9 @@ from cardlab.storage.store import open_store
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
+from cardlab.widgets import kernel
 from cardlab.widgets.exercises import Challenge, Choice, Coding, Estimation, Prediction
-from cardlab.widgets.progress import next_lesson
+from cardlab.widgets.home import next_lesson
 from cardlab.widgets.questions import page
 from tests.course.test_exercises import HELP, challenge, coding, double, press, text
 
@@ -39,10 +40,11 @@ def run(tmp_path, monkeypatch):
         ]
         file.write_text(json.dumps({"cells": stored}))
         page._page.cache_clear()
-        monkeypatch.setattr(page, "notebook_file", lambda: file)
+        monkeypatch.setattr(kernel, "divert_outputs", lambda taker_for: None)
+        monkeypatch.setattr(kernel, "notebook_file", lambda: file)
         for code in (cell for cell in cells if cell[0] != "#"):
-            request = {"header": {"msg_id": str(next(messages))}, "content": {"code": code}}
-            monkeypatch.setattr(page, "_request", lambda request=request: request)
+            cell = *[str(next(messages))] * 2, code
+            monkeypatch.setattr(kernel, "running_cell", lambda cell=cell: cell)
             made.append(eval(code, NAMES))
         return made
 

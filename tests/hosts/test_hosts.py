@@ -10,7 +10,7 @@ import pytest
 from packaging.requirements import Requirement
 
 import cardlab
-from cardlab.widgets import snapshot
+from cardlab.widgets import kernel
 from cardlab.widgets.exercises import Prediction
 
 HERE = Path(__file__).parent
@@ -45,7 +45,7 @@ def test_colab_is_told_how_to_draw_a_table_and_is_given_no_second_picture(monkey
     colab = Mock(_widgets=Mock(_installed_url="its manager"))
     monkeypatch.setitem(sys.modules, "google.colab", colab)
     monkeypatch.setitem(sys.modules, "google.colab.output", colab)
-    monkeypatch.setattr(snapshot, "display", display := Mock())
+    monkeypatch.setattr(kernel, "display", display := Mock())
     (table := cardlab.table(cardlab.Merchant(), 7))._ipython_display_()
     ((bundle,), how), *others = display.call_args_list
     assert bundle[VIEW]["model_id"] == table.model_id and not others
@@ -53,6 +53,6 @@ def test_colab_is_told_how_to_draw_a_table_and_is_given_no_second_picture(monkey
 
 
 def test_an_exercise_is_shown_by_any_version_of_ipywidgets(monkeypatch):
-    monkeypatch.setattr(snapshot, "display", display := Mock())
+    monkeypatch.setattr(kernel, "display", display := Mock())
     (guess := Prediction("How often?", ["Seldom", "Often"]))._ipython_display_()
     assert display.call_args_list[0].args[0][VIEW]["model_id"] == guess.model_id

@@ -18,8 +18,8 @@ from openpyxl import Workbook
 
 from cardlab import Deck
 from cardlab.core.workbooks import sheets_of
+from cardlab.course.lessons import NOTEBOOKS
 from cardlab.server import class_pages, lanes
-from cardlab.server.jupyter.site import NOTEBOOKS
 from cardlab.storage.file import FILE
 from cardlab.tables.clock import Stopwatch
 from tests.device import Device

@@ -13,8 +13,8 @@ from nbformat.v4 import new_code_cell
 from traitlets.config import Config
 from voila.exporter import VoilaExporter
 
-from cardlab.course.lessons import LESSONS
-from cardlab.server.jupyter.site import NOTEBOOKS, TEMPLATE, CompiledOnce
+from cardlab.course.lessons import LESSONS, NOTEBOOKS
+from cardlab.server.jupyter.site import TEMPLATE, CompiledOnce
 from tests.servers import eventually, is_alive, serve
 from tests.visitor import Visitor
 

@@ -17,7 +17,7 @@ from cardlab import CardlabError, Merchant, charts, simulate, tournament
 from cardlab.core.turn import bot_move
 from cardlab.tournaments import downloads
 from cardlab.tournaments.botfiles import BotFile
-from cardlab.tournaments.handins import HandIn, hand_ins
+from cardlab.tournaments.handins import hand_ins
 from tests.experiments import toys
 from tests.experiments.toys import Rolls
 from tests.servers import eventually, is_alive
@@ -52,7 +52,7 @@ def notebook(*cells):
 
 
 def sorted_out(path):
-    return {x.name: str(x.main) if isinstance(x, HandIn) else x.why for x in hand_ins(path)}
+    return {x.name: x.why or str(x.main) for x in hand_ins(path)}
 
 
 def moves_of(results):

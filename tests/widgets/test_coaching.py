@@ -1,4 +1,5 @@
 import asyncio
+import json
 from concurrent.futures import ThreadPoolExecutor
 from math import isnan
 from types import SimpleNamespace
@@ -8,6 +9,7 @@ import pytest
 import cardlab
 from cardlab import Match, Merchant
 from cardlab.tables import advice
+from cardlab.widgets import TableWidget
 from tests.widgets.clicks import click, make_move, shown
 
 SHORT = Merchant(customers=2)
@@ -123,3 +125,31 @@ def test_the_coach_works_between_clicks_and_stops_when_dismissed():
 
     with ThreadPoolExecutor() as elsewhere:  # Playwright may own this thread's event loop
         elsewhere.submit(asyncio.run, session()).result()
+
+
+@pytest.mark.parametrize(("part", "look"), [("advice", "explorer"), ("thoughts", "beliefs")])
+def test_readers_share_an_opening_panel_and_no_other(part, look, tmp_path, monkeypatch):
+    monkeypatch.setattr("cardlab.coach.beliefs.DEALS", 20)
+
+    def opened(seed, **more):
+        match = cardlab.Match(cardlab.classics.KuhnPoker(), seed)
+        how = {"explorer": True} if look == "explorer" else {"panel": look}
+        return TableWidget(match, **how, **more)
+
+    def shown(table):
+        return json.loads(json.dumps(getattr(table, part)))
+
+    others = [{"seed": 1}, {"seed": 2}, {"seed": 3}, {"seed": 1, "names": ["A", "B"]}]
+    alone = [shown(opened(**each)) for each in others]
+    monkeypatch.setenv("CARDLAB_SHARED", str(tmp_path))
+    for _ in ("first reader", "second"):
+        assert [shown(opened(**each)) for each in others] == alone
+    files = list(tmp_path.iterdir())
+    assert len(files) == len(others)
+    for file in files:
+        file.write_text('{"from": "the file"}')
+    table = opened(1)
+    assert shown(table) == {"from": "the file"}
+    table.match.play("check")
+    table.match.play("bet")
+    assert shown(table).keys() == alone[0].keys()

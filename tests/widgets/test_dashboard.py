@@ -14,7 +14,8 @@ from cardlab import Deck, DeckBuilder, Merchant, SpeedTrader, StrategicTrader
 from cardlab.charts.reports import report_page
 from cardlab.experiments import rate_interval
 from cardlab.experiments.results import csv_bytes
-from cardlab.widgets.dashboards import dashboard, findings, page
+from cardlab.widgets import dashboard
+from cardlab.widgets.dashboards import findings, page
 from cardlab.widgets.dashboards.experiment import MAX_GAMES, Experiment
 from cardlab.widgets.dashboards.run import Run
 from cardlab.widgets.dashboards.scenario import Scenario, questions
@@ -25,7 +26,7 @@ charts_of = findings.charts_of
 @pytest.fixture(autouse=True)
 def no_charts(monkeypatch):
     """Figures are slow to build, and have tests of their own below."""
-    monkeypatch.setattr(findings, "charts_of", lambda trial: ())
+    monkeypatch.setattr(findings, "charts_of", lambda rows, scenarios: ())
 
 
 def send(widget, kind, upload=None, **message):
@@ -83,7 +84,7 @@ def small():
 @pytest.mark.slow
 def test_it_opens_without_pandas_or_plotly():
     code = (
-        "import sys; from cardlab.widgets.dashboards import dashboard; dashboard();"
+        "import sys; from cardlab.widgets import dashboard; dashboard();"
         "print(sorted({'pandas', 'plotly', 'scipy'} & set(sys.modules)))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "[]"
@@ -113,16 +114,20 @@ def test_every_game_is_compared_drawn_and_replayed(name):
     found = run(board, 2, question=board.setup.shown["questions"][1])
     assert "win rate" in found["sides"]["B"]["figures"][0]["name"].lower()
     assert (game.notice in board.report.shown["notices"]) == bool(game.notice)
-    for settings in (board.setup.scenarios, board.setup.scenarios[:1]):
+    for settings in (board.setup.experiment.scenarios, board.setup.scenarios[:1]):
         trial = Run(Experiment(settings, games=2))
         while trial.finished < 2:
             trial.advance(1)
-        titles = [chart.layout.title.text for chart in charts_of(trial)]
+        titles = [chart.layout.title.text for chart in charts_of(trial.results(), trial.scenarios)]
         assert sum("2 games" in title for title in titles) == len(titles) >= 1
     row = board.listing.shown["rows"][-1]
     send(board.listing, "watch", id=row["id"])
     match = board.replay.children[0].match
-    assert (match.at, match.seed, match.game) == (0, row["seed"], board.setup.scenarios[1].game)
+    assert (match.at, match.seed, match.game) == (
+        0,
+        row["seed"],
+        board.setup.experiment.scenarios[1].game,
+    )
     assert (len(match.line) - 1, match.line[-1].outcome.reason) == (row["decisions"], row["reason"])
 
 
@@ -202,7 +207,10 @@ def test_a_downloaded_deck_can_be_edited_and_played():
     deck = Deck.stand_in().without("veto")
     upload(board, deck.to_csv(), side=1)
     run(board, 2)
-    assert [setting.game.deck for setting in board.setup.scenarios] == [Deck.stand_in(), deck]
+    assert [setting.game.deck for setting in board.setup.experiment.scenarios] == [
+        Deck.stand_in(),
+        deck,
+    ]
     described = board.report.shown["described"]
     assert described["A"][1:] == ["Deck: ours"] and described["B"][1].startswith("Deck: mine.csv")
 
@@ -381,7 +389,9 @@ def test_a_reload_brings_back_the_setup_the_deck_and_the_results_without_playing
     monkeypatch.setattr(Run, "advance", None)
     again = reloaded(board)
     assert again.setup.experiment == board.setup.experiment
-    assert again.setup.scenarios[1].game.deck == Deck.stand_in().without("veto").but("fee", value=7)
+    assert again.setup.experiment.scenarios[1].game.deck == Deck.stand_in().without("veto").but(
+        "fee", value=7
+    )
     assert again.report.shown["found"] == found and csv_of(again).equals(rows)
     assert (again.report.shown["status"], again.report.shown["stale"]) == ("Finished.", False)
 
@@ -398,7 +408,9 @@ def test_runs_are_listed_and_results_left_behind_say_so():
     assert board.report.shown["found"] == first and board.setup.shown["game"] == "merchant"
     send(board.setup, "bot", side=0, bot="random")
     send(board.report, "bring_back")
-    assert board.setup.scenarios[0].bots == ("simple",) and not board.report.shown["stale"]
+    assert (
+        board.setup.experiment.scenarios[0].bots == ("simple",) and not board.report.shown["stale"]
+    )
     send(board.setup, "delete", key=older["key"])
     assert board.report.shown == {} and board.setup.runs == [newer]
 
@@ -424,7 +436,7 @@ def test_a_run_that_was_cut_off_is_carried_on_to_the_same_rows(monkeypatch):
 
 def test_setting_b_survives_a_reload_on_another_tab():
     board = reloaded(at("?game=merchant&b.customers=5&b.bots=simple&ask=report"))
-    assert [one.game.customers for one in board.setup.scenarios] == [12, 5]
+    assert [one.game.customers for one in board.setup.experiment.scenarios] == [12, 5]
 
 
 def test_a_link_opens_for_a_colleague_who_cannot_delete_it(monkeypatch):
@@ -443,7 +455,7 @@ def test_an_upload_is_read_in_a_named_encoding_listed_and_taken_to_another_game(
     text = Deck.stand_in().to_csv().decode("utf-8-sig").replace("Raid", "Łódź")
     upload(board, text.encode("cp1250", "replace"), encoding="cp1250")
     send(board.setup, "game", name="wealth-trader")
-    assert board.setup.scenarios[0].game.deck.alike["raid"][0].name == "Łódź"
+    assert board.setup.experiment.scenarios[0].game.deck.alike["raid"][0].name == "Łódź"
     _, (key, label) = dashboard(StrategicTrader()).setup.shown["settings"][0]["files"][0]["choices"]
     assert label.startswith("mine.csv")
     send(board.setup, "unlist", side=0, option="deck", key=key)

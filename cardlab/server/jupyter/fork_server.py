@@ -86,7 +86,7 @@ def _exit_when_closed(server: socket.socket) -> None:
     os.killpg(0, signal.SIGKILL)
 
 
-def main() -> None:
+if __name__ == "__main__":
     requests = socket.socket(fileno=os.dup(0))
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     signal.signal(signal.SIGTTOU, signal.SIG_IGN)  # it may write to the server's terminal
@@ -96,7 +96,3 @@ def main() -> None:
     with requests:
         server = next_fork(requests)
     run_kernel(server)
-
-
-if __name__ == "__main__":
-    main()

@@ -35,10 +35,14 @@ class Fork:
         kernel.setblocking(False)
 
     def poll(self) -> int | None:
-        with suppress(BlockingIOError):
+        try:
             while not self._ended:
-                self._read_pid()
-        return 0 if self._ended else None
+                self._pid = int(self._socket.recv(32))
+        except BlockingIOError:
+            return None
+        except (ValueError, ConnectionError):  # all that it ever says is its id
+            self._end()
+        return 0
 
     wait = poll  # Jupyter waits only for a kernel that it knows to have ended
 
@@ -47,12 +51,6 @@ class Fork:
             with suppress(ProcessLookupError):
                 os.killpg(self._pid, number)
         elif number == signal.SIGKILL:
-            self._end()
-
-    def _read_pid(self) -> None:
-        try:
-            self._pid = int(self._socket.recv(32))
-        except (ValueError, ConnectionError):  # all that it ever says is its id
             self._end()
 
     def _end(self) -> None:
@@ -96,7 +94,6 @@ class ForkProvisioner(LocalProvisioner):
     process: Any
 
     async def launch_kernel(self, cmd: list[str], **how: Any) -> Any:
-        arguments = cmd[cmd.index("-f") :]
-        env, cwd = how["env"], str(how["cwd"])
-        self.process = self.fork_server.fork(arguments=arguments, env=env, cwd=cwd)
+        arguments, cwd = cmd[cmd.index("-f") :], str(how["cwd"])
+        self.process = self.fork_server.fork(arguments=arguments, env=how["env"], cwd=cwd)
         return self.connection_info

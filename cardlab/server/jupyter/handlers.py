@@ -21,10 +21,11 @@ from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from cardlab.core.errors import CardlabError
-from cardlab.course.outline import cells_of
+from cardlab.course.lessons import NOTEBOOKS, cells_of
 from cardlab.server.authentication import SiteHandler, browser_of
+from cardlab.server.jupyter.base import BaseSocket
 from cardlab.server.jupyter.shared import SharingExecutor, is_shared, version_of
-from cardlab.server.jupyter.site import HOME, NOTEBOOKS, prepare
+from cardlab.server.jupyter.site import HOME, prepare
 
 _SILENT = logging.Logger("silent", logging.CRITICAL)
 VISITOR_HEADER, DEVICE_HEADER = "X-Cardlab-Visitor", "X-Cardlab-Device"
@@ -32,9 +33,7 @@ VISITOR_HEADER, DEVICE_HEADER = "X-Cardlab-Visitor", "X-Cardlab-Device"
 
 def routes(app: Any, own: list[Any]) -> list[tuple[Any, ...]]:
     kernel = r"(?P<kernel_id>[0-9a-f-]{36})"
-    page = {
-        name: getattr(app, name) for name in ("voila_configuration", "template_paths", "config")
-    }
+    page = {x: getattr(app, x) for x in ("voila_configuration", "template_paths", "config")}
     within: list[tuple[Any, ...]] = [
         (r"(?:/|/voila/?|/voila/render/?|/voila/tree/?)?", Home),
         (r"/voila/render/([\w-]{1,100}\.ipynb)", Page, page),
@@ -95,11 +94,8 @@ class Page(SiteHandler, TornadoVoilaHandler):  # type: ignore[misc]
 
 def is_the_play_page(file: Path) -> bool:
     """Ours needs no kernel. One that a teacher has changed is run like any notebook."""
-    return file.name == "play.ipynb" and _sources(file) == _sources(NOTEBOOKS / file.name)
-
-
-def _sources(notebook: Path) -> list[str]:
-    return [cell.source for cell in cells_of(notebook)]
+    sources = ([cell.source for cell in cells_of(x)] for x in (file, NOTEBOOKS / file.name))
+    return file.name == "play.ipynb" and next(sources) == next(sources)
 
 
 class OwnKernel(JupyterHandler):
@@ -113,8 +109,7 @@ class OwnKernel(JupyterHandler):
         if not (self.current_user and self.visit and self.visit.browser == browser_of(self)):
             raise HTTPError(404)
 
-    def write_error(self, status_code: int, **_: Any) -> None:
-        self.finish({"status": status_code})
+    write_error = BaseSocket.write_error
 
 
 class Kernel(OwnKernel, KernelHandler):
@@ -137,10 +132,8 @@ class Run(OwnKernel, ExecutionRequestHandler):  # type: ignore[misc]
     @property
     def log(self) -> Any:
         """A cell that is cut short because its reader has left is no error."""
-        is_reading = (
-            self.ws_connection and self.path_kwargs["kernel_id"] in self.kernel_manager.visits
-        )
-        return super().log if is_reading else _SILENT
+        is_visited = self.path_kwargs["kernel_id"] in self.kernel_manager.visits
+        return super().log if self.ws_connection and is_visited else _SILENT
 
     def on_message(self, message: str | bytes) -> None:
         if self._running is None and self._kernel_id in self._execution_data:

@@ -22,7 +22,7 @@ from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
 from cardlab.core.errors import CardlabError
-from cardlab.course.lessons import LESSONS, lessons_in
+from cardlab.course.lessons import LESSONS, PAGES, lessons_in
 from cardlab.server.jupyter import site
 from cardlab.server.jupyter.lab import copy_lessons
 from cardlab.server.jupyter.site import HOME
@@ -146,8 +146,9 @@ def is_our_page(file: Path) -> bool:
     try:
         if not _holds_lessons(file.parent):
             return False
-        linked = {HOME, "play.ipynb", "dashboard.ipynb", *(x.file for x in lessons_in(file.parent))}
-        return file.name in linked and bool(re.search(rb"(import|from) cardlab", file.read_bytes()))
+        linked = {*PAGES, *(lesson.name for lesson in lessons_in(file.parent))}
+        is_linked = file.suffix == ".ipynb" and file.stem in linked
+        return is_linked and bool(re.search(rb"(import|from) cardlab", file.read_bytes()))
     except OSError:
         return False
 

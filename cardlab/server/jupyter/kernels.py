@@ -21,16 +21,12 @@ from cardlab.server.authentication import Browser
 from cardlab.server.jupyter import forks
 from cardlab.server.jupyter.shared import SharedResults
 from cardlab.server.jupyter.site import LIGHT_PAGES
+from cardlab.widgets.table.widget import SHARED_VARIABLE
 
 # Where kernels cannot be forked, what a spare one imports while it waits, by kind of page.
-_LIGHT = "import cardlab.widgets.home, cardlab.widgets.table.kinds"
 WARM_UP = {
-    "light": _LIGHT,
-    "heavy": f"""{_LIGHT}, cardlab.widgets.exercises, cardlab.coach, plotly.io, scipy.special
-import nbformat  # plotly loads it, for seconds, to show its first chart
-from cardlab.experiments import *
-from cardlab import charts
-charts.styled(plotly.graph_objects.Figure(plotly.graph_objects.Bar())).to_json()""",
+    "light": "import cardlab.widgets.home, cardlab.widgets.table.kinds",
+    "heavy": "from cardlab.server.jupyter.fork_server import warm; warm()",
 }
 _IDLE_SECONDS = 2 * 3600
 
@@ -75,10 +71,8 @@ class Kernels(AsyncMappingKernelManager):
     def pre_start_kernel(self, kernel_name: str | None, kwargs: Any) -> Any:
         manager, name, kernel_id = super().pre_start_kernel(kernel_name, kwargs)
         if self._fork_server:
-            spec = manager.kernel_spec
-            manager.provisioner = forks.ForkProvisioner(
-                kernel_id=kernel_id, kernel_spec=spec, parent=manager
-            )
+            how = {"kernel_id": kernel_id, "kernel_spec": manager.kernel_spec, "parent": manager}
+            manager.provisioner = forks.ForkProvisioner(**how)
             manager.provisioner.fork_server = self._fork_server
         return manager, name, kernel_id
 
@@ -165,7 +159,7 @@ class Kernels(AsyncMappingKernelManager):
         return await super().start_kernel(
             kernel_name="python3",
             path=ApiPath(""),
-            env={**ONE_THREAD, **env},
+            env={**ONE_THREAD, **env, SHARED_VARIABLE: self.connection_dir},
             extra_arguments=["--HistoryManager.enabled=False", "--log-level=ERROR"],
         )
 

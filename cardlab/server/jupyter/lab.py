@@ -8,6 +8,7 @@ from traitlets.config import Config
 
 from cardlab.app.site import configure
 from cardlab.core.files import copy_new
+from cardlab.course.lessons import NOTEBOOKS
 from cardlab.server.jupyter import site
 from cardlab.server.main import listen, warn_of_old_widgets
 from cardlab.storage.store import FOLDER_VARIABLE
@@ -17,8 +18,8 @@ def copy_lessons(folder: Path) -> list[Path]:
     """Copy the files that `folder` lacks, and return them. What is there is never touched."""
     wanted = {
         folder / within: source
-        for source in sorted(site.NOTEBOOKS.rglob("*"))
-        for within in [source.relative_to(site.NOTEBOOKS)]
+        for source in sorted(NOTEBOOKS.rglob("*"))
+        for within in [source.relative_to(NOTEBOOKS)]
         if source.is_file() and not any(part.startswith((".", "__")) for part in within.parts)
     }
     return copy_new(wanted)

@@ -10,6 +10,7 @@ import logging
 import os
 from ast import literal_eval
 from collections import defaultdict
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
@@ -32,21 +33,14 @@ def is_shared(cell: Any) -> bool:
 def version_of(cells: list[Any], folder: Path) -> str:
     """A digest of a lesson's code, of the files beside it, and of those given with `--game`."""
     games = [Path(path) for path in os.environ.get(FILES_VARIABLE, "").split(os.pathsep) if path]
-    files = [_file_version(path) for path in sorted(folder.iterdir()) + games if _is_input(path)]
+    files = []
+    for path in sorted(folder.iterdir()) + games:
+        is_ours = path.suffix == ".ipynb" or path.name.startswith((".", "cardlab.sqlite"))
+        with suppress(OSError):  # one that has gone changes the digest by its absence
+            if not is_ours and not path.is_dir():
+                status = path.stat()
+                files.append((str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns))
     return digest([(cell.cell_type, cell.source, is_shared(cell)) for cell in cells], files)
-
-
-def _is_input(path: Path) -> bool:
-    is_ours = path.suffix == ".ipynb" or path.name.startswith((".", "cardlab.sqlite"))
-    return not is_ours and not path.is_dir()
-
-
-def _file_version(path: Path) -> tuple[object, ...]:
-    try:
-        status = path.stat()
-    except OSError:
-        return (str(path),)
-    return str(path), status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
 
 class Result(NamedTuple):

@@ -7,18 +7,14 @@ from typing import Any
 
 from jinja2 import BytecodeCache, FileSystemLoader
 
-from cardlab.course.lessons import lessons_in
+from cardlab.course.lessons import PAGES, lessons_in
 
-_HERE = Path(__file__).parent
-SHARE = _HERE / "share"  # laid out as one of Jupyter's data folders
+SHARE = Path(__file__).with_name("share")  # laid out as one of Jupyter's data folders
 TEMPLATE = SHARE / "voila/templates/cardlab"
-_PACKED = _HERE / "notebooks"
-NOTEBOOKS = _PACKED if _PACKED.is_dir() else _HERE.parents[2] / "notebooks"
 
 HOME = "index.ipynb"
 # These pages draw no chart, so neither their kernel nor the browser loads pandas or plotly.
 LIGHT_PAGES = (HOME, "play.ipynb")
-_TITLES = {HOME: "Learn probability and game AI by playing cards"}
 _COMPILED: dict[tuple[str, str], Any] = {}
 _FOLD = re.compile(r"\A<details>\s*<summary>.*?</summary>(.*)</details>\s*\Z", re.S)
 
@@ -84,11 +80,11 @@ def prepare(request: Any, notebook: Any, cwd: str) -> None:
 def _describe(file: str, folder: Path) -> dict[str, Any]:
     """What the template needs to know of a page."""
     name = file.removesuffix(".ipynb")
-    if name in ("index", "play", "dashboard"):
-        title = _TITLES.get(file, name.capitalize())
+    if name in PAGES:
+        title = "Learn probability and game AI by playing cards" if file == HOME else name.title()
         return {"kind": name, "title": title, "charts": file not in LIGHT_PAGES}
     page: dict[str, Any] = {"kind": "lesson", "title": name, "charts": True}
-    links = dict(enumerate((vars(x) | {"file": x.file} for x in lessons_in(folder)), 1))
+    links = dict(enumerate((lesson._asdict() for lesson in lessons_in(folder)), 1))
     for number, lesson in links.items():
         if lesson["file"] == file:
             page["title"], page["place"] = lesson["title"], f"Lesson {number} of {len(links)}"

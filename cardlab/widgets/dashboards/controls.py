@@ -2,78 +2,69 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Protocol
+from types import MethodType
+from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
 import traitlets
 
 from cardlab.catalogue import catalogue
-from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.errors import CardlabError, check_known, check_whole
 from cardlab.core.game import Game
 from cardlab.play.record import MAX_BYTES
 from cardlab.storage.store import StoreError
-from cardlab.tables import settings
-from cardlab.widgets.base import SCRIPTS, Sent, Widget, field, static
+from cardlab.widgets.base import SCRIPTS, Handler, Sent, Widget, static
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.draft import Draft, with_labels
-from cardlab.widgets.dashboards.experiment import (
-    BATCH_FIELD,
-    GAMES_FIELD,
-    METHODS,
-    Experiment,
-    checked_span,
-)
-from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions, unedited_deck
+from cardlab.widgets.dashboards.experiment import BATCH_FIELD, GAMES_FIELD, METHODS, Experiment
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions
+
+if TYPE_CHECKING:
+    from cardlab.widgets.dashboards.page import Dashboard
 
 MAX_SECONDS = 120
+_PARTS = "part", "deck", "study", "kept", "setup"
+_LISTED = "title", "about", "began", "games", "finished"  # of each earlier run
 
 
-class Board(Protocol):
-    """What the controls set going."""
-
-    def start(self, experiment: Experiment) -> None: ...
-    def stop(self) -> None: ...
-    def open_run(self, key: str) -> None: ...
-    def mark(self, link: str) -> tuple[str, bool]: ...
+# The messages that are about one setting. Each also has that setting's number, as `side`.
+_TO_A_DRAFT: dict[str, Handler] = {
+    "options": Draft.set_options,
+    "upload": Draft.upload,
+    "choose": Draft.choose,
+    "unlist": Draft.unlist,
+    "edit": Draft.edit,
+    "undo_edits": Draft.undo_edits,
+    "bot": Draft.set_bot,
+    "save": Draft.option_file,
+    "print": Draft.sheets,
+}
 
 
 class Controls(Widget):
     """With `addressed`, the page's address holds what is set here."""
 
-    _esm = static(
-        *SCRIPTS,
-        "settings.js",
-        *(f"dashboards/{name}.js" for name in ("part", "deck", "study", "kept", "setup")),
-    )
+    _esm = static(*SCRIPTS, "settings.js", *(f"dashboards/{name}.js" for name in _PARTS))
     _css = static("theme.css", "dashboards/dashboard.css")
 
     shown: Any = traitlets.Dict().tag(sync=True)
     runs: Any = traitlets.List().tag(sync=True)
     running = traitlets.Bool().tag(sync=True)
 
-    def __init__(self, game: Game, board: Board, addressed: bool) -> None:
+    def __init__(self, game: Game, board: "Dashboard", addressed: bool) -> None:
         super().__init__()
         self.handlers = {
-            "address": self._on_address,
-            "game": self._on_game,
-            "method": self._on_method,
-            "over": self._on_over,
-            "sizes": self._on_sizes,
-            "options": self._on_options,
-            "upload": self._on_upload,
-            "choose": self._on_choose,
-            "unlist": self._on_unlist,
-            "edit": self._on_edit,
-            "undo_edits": self._on_undo_edits,
-            "bot": self._on_bot,
-            "compare": self._on_compare,
-            "save": self._on_save,
-            "print": self._on_print,
-            "run": self._on_run,
-            "stop": self._on_stop,
-            "open": self._on_open,
-            "delete": self._on_delete,
-            "list": self._on_list,
+            "address": self._open_address,
+            "game": self._choose_game,
+            "method": self._choose_method,
+            "over": self._choose_axis,
+            "sizes": self._note_sizes,
+            "compare": self._compare,
+            "run": self._run,
+            "stop": board.stop,
+            "open": self._open,
+            "delete": self._delete,
+            "list": self.list_runs,
         }
         self.kinds: Mapping[str, type[Game]] = {**catalogue(), game.name: type(game)}
         self._board, self._addressed = board, addressed
@@ -82,26 +73,22 @@ class Controls(Widget):
         self.show()
         self.attempt(self.list_runs)
 
-    @property
-    def scenarios(self) -> tuple[Scenario, ...]:
-        return self.experiment.scenarios
-
     def take_up(self, experiment: Experiment) -> None:
         """A new edition tells the page to forget what was typed."""
         self.experiment, self._drafts = experiment, list(map(Draft, experiment.scenarios))
         self._edition += 1
 
     def handle(self, message: Sent, upload: bytes | None) -> None:
-        super().handle(message, upload)
+        if method := _TO_A_DRAFT.get(str(message.get("type"))):
+            sent = {**message, "upload": upload or b""}
+            self.attempt(lambda: self.call(MethodType(method, self._draft(sent.get("side"))), sent))
+        else:
+            super().handle(message, upload)
         self.show()
 
     def list_runs(self) -> None:
         self.runs = [
-            {"key": key}
-            | {
-                name: getattr(run, name)
-                for name in ("title", "about", "began", "games", "finished")
-            }
+            {"key": key} | {name: getattr(run, name) for name in _LISTED}
             for key, run in saved.runs().items()
             if dict(parse_qsl(run.link[1:])).get("game") in self.kinds
         ]
@@ -119,20 +106,13 @@ class Controls(Widget):
             "games": [[name, kind.title] for name, kind in self.kinds.items()],
             "game": now.game.name,
             "blurb": now.game.blurb,
-            "notices": list(dict.fromkeys(s.game.notice for s in now.played if s.game.notice)),
+            "notices": now.notices,
             "questions": list(self._questions),
             "settings": [
                 {"letter": letter, **draft.shown(kept)}
                 for letter, draft in zip(LETTERS, self._drafts[: len(now.played)], strict=False)
             ],
-            "study": {
-                "methods": [[name, method.title] for name, method in now.methods.items()],
-                "method": now.method,
-                "about": METHODS[now.method].about,
-                "axes": [[name, axis.label] for name, axis in now.axes.items()],
-                "over": now.over,
-                "span": now.span if now.over and not now.axes[now.over].choices else None,
-            },
+            "study": now.shown(),
             "fields": {
                 "games": vars(GAMES_FIELD) | {"default": now.games},
                 "batch": vars(BATCH_FIELD) | {"default": now.batch},
@@ -149,144 +129,62 @@ class Controls(Widget):
             },
         }
 
-    def _draft(self, message: Sent) -> Draft:
-        side = field(message, "side", int)
-        if side not in range(len(self._drafts)):
-            raise CardlabError(f"There is no setting number {quote(side)}.")
-        return self._drafts[side]
+    def _draft(self, side: object) -> Draft:
+        return self._drafts[check_whole("side", side, 0, len(self._drafts) - 1)]
 
     def _replace(self, scenarios: Sequence[Scenario], **changes: Any) -> None:
         self.take_up(self.experiment.but(scenarios=tuple(scenarios), **changes))
 
-    def _on_address(self, message: Sent) -> None:
-        query = field(message, "query", str)
+    def _open_address(self, query: str) -> None:
         self._opened += 1
         self.take_up(Experiment.from_link(query, self.kinds))
         self._board.open_run(dict(parse_qsl(query.removeprefix("?"))).get("run", ""))
 
-    def _on_game(self, message: Sent) -> None:
+    def _choose_game(self, name: str) -> None:
         """A deck and its edits go along to another game that can play them."""
-        name, old = field(message, "name", str), self.scenarios[0]
-        if name not in self.kinds:
-            raise unknown("game", name, self.kinds)
-        kind = self.kinds[name]
+        kind, old = self.kinds[check_known("game", name, self.kinds)], self.experiment.scenarios[0]
         scenario = Scenario.of(kind())
         if old.uploads.keys() <= kind.options.keys():
             with suppress(CardlabError):
                 scenario = Scenario.made(kind, {}, (), old.uploads, old.edits)
         self._replace([scenario], over="")
 
-    def _on_method(self, message: Sent) -> None:
-        if (name := field(message, "name", str)) not in self.experiment.methods:
-            raise unknown("thing to ask", name, self.experiment.methods)
+    def _choose_method(self, name: str) -> None:
+        check_known("thing to ask", name, self.experiment.methods)
         self.experiment = self.experiment.but(method=name, games=METHODS[name].games)
 
-    def _on_over(self, message: Sent) -> None:
-        if (name := field(message, "name", str)) not in self.experiment.axes:
-            raise unknown("thing to vary", name, self.experiment.axes)
+    def _choose_axis(self, name: str) -> None:
+        check_known("thing to vary", name, self.experiment.axes)
         self.experiment = self.experiment.but(over=name, span=())
 
-    def _on_sizes(self, message: Sent) -> None:
+    def _note_sizes(self, games: Any = ..., batch: Any = ..., span: Any = ...) -> None:
         """What the fields beside Run hold. A fault in them waits to be told until Run."""
         with suppress(CardlabError):
-            self._take_sizes(message)
+            self.experiment = self.experiment.sized(games, batch, span)
 
-    def _take_sizes(self, message: Sent) -> None:
-        now = self.experiment
-        self.experiment = now.but(
-            games=GAMES_FIELD.check(GAMES_FIELD.label, message.get("games", now.games)),
-            batch=BATCH_FIELD.check(BATCH_FIELD.label, message.get("batch", now.batch)),
-            span=checked_span(field(message, "span", list)) if "span" in message else now.span,
-        )
+    def _compare(self, on: bool) -> None:
+        self._replace(self.experiment.scenarios[:1] * (2 if on else 1))
 
-    def _on_options(self, message: Sent) -> None:
-        self._draft(message).set_options(field(message, "options", dict))
-
-    def _on_upload(self, message: Sent) -> None:
-        how = {
-            name: field(message, name, str) for name in ("encoding", "sheet") if message.get(name)
-        }
-        option, name = field(message, "option", str), field(message, "name", str)
-        self._draft(message).upload(option, name, message["upload"] or b"", **how)
-
-    def _on_choose(self, message: Sent) -> None:
-        option, key = field(message, "option", str), field(message, "key", str)
-        if option not in self.experiment.game.options:
-            raise CardlabError("That option has no file.")
-        self._draft(message).choose(option, saved.Upload.load(key, option) if key else None)
-
-    def _on_unlist(self, message: Sent) -> None:
-        saved.unlist(field(message, "key", str))
-        self._draft(message).choose(field(message, "option", str), None)
-
-    def _on_edit(self, message: Sent) -> None:
-        count, value = (message.get(part) for part in ("count", "value"))
-        if not all(
-            type(number) in (int, float) and abs(number) < 1e15
-            for number in (count, value)
-            if number is not None
-        ):
-            raise CardlabError("A card's count and its value are numbers.")
-        self._draft(message).edit(field(message, "card", str), count, value)
-
-    def _on_undo_edits(self, message: Sent) -> None:
-        self._draft(message).undo_edits()
-
-    def _on_bot(self, message: Sent) -> None:
-        """A message without a seat is for every seat."""
-        draft, bot = self._draft(message), field(message, "bot", str)
-        if "seat" in message:
-            draft.scenario = draft.scenario.with_bot(bot, field(message, "seat", int))
-        else:
-            draft.scenario = draft.scenario.but(bots=[bot])
-
-    def _on_compare(self, message: Sent) -> None:
-        self._replace(self.scenarios[:1] * (2 if field(message, "on", bool) else 1))
-
-    def _on_save(self, message: Sent) -> None:
-        name, data = settings.option_file(self._sound(message), field(message, "option", str))
-        self.send({"type": "file", "name": name}, [data])
-
-    def _on_print(self, message: Sent) -> None:
-        from cardlab.charts.printing import sheets
-
-        game, paper = self._sound(message), field(message, "paper", str)
-        deck: Any = game.settings.get(unedited_deck(type(game), {})[0])
-        self.send({"type": "file", "name": f"deck-{paper.lower()}.html"}, [sheets(deck, paper)])
-
-    def _sound(self, message: Sent) -> Game:
-        if self._draft(message).refusal:
-            raise CardlabError("Mend the setting that is marked above first.")
-        return self._draft(message).scenario.game
-
-    def _on_run(self, message: Sent) -> None:
+    def _run(self, games: Any = ..., batch: Any = ..., span: Any = ..., question: str = "") -> None:
         if self.running:
             raise CardlabError("One run at a time: stop this one, or let it finish.")
-        self._take_sizes(message)
+        self.experiment = self.experiment.sized(games, batch, span)
         if any(draft.refusal for draft in self._drafts[: len(self.experiment.played)]):
             raise CardlabError("Nothing was run. Mend the setting that is marked above.")
-        if "question" in message:
-            if (question := field(message, "question", str)) not in self._questions:
-                raise unknown("question", question, self._questions)
+        if question:
+            check_known("question", question, self._questions)
             self._replace(self._questions[question], method="play")
         try:
             self._board.start(self.experiment)
         except CardlabError as error:  # such as a sweep past an option's bounds
             raise CardlabError(with_labels(str(error), self.experiment.game)) from error
 
-    def _on_stop(self, message: Sent) -> None:
-        self._board.stop()
-
-    def _on_open(self, message: Sent) -> None:
-        key = field(message, "key", str)
+    def _open(self, key: str) -> None:
         self.take_up(Experiment.from_link(saved.load_run(key)[0].link, self.kinds))
         self._board.open_run(key)
 
-    def _on_delete(self, message: Sent) -> None:
-        if (key := field(message, "key", str)) == self.shown["run"]:
+    def _delete(self, key: str) -> None:
+        if key == self.shown["run"]:
             self._board.open_run("")
         saved.delete_run(key)
-        self.list_runs()
-
-    def _on_list(self, message: Sent) -> None:
         self.list_runs()

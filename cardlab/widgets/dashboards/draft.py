@@ -4,9 +4,11 @@ import inspect
 import re
 from typing import Any
 
-from cardlab.core.errors import CardlabError, unknown
+import cardlab
+from cardlab.core.errors import CardlabError, check_known
 from cardlab.core.game import Game
 from cardlab.tables import settings
+from cardlab.widgets.base import File
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.saved import Upload
 from cardlab.widgets.dashboards.scenario import Scenario, unedited_deck
@@ -27,24 +29,34 @@ class Draft:
 
     def set_options(self, options: dict[str, Any]) -> None:
         for name in options:
-            if name not in self.options:
-                raise unknown(f"option of {self.kind.title}", name, self.options)
+            check_known(f"option of {self.kind.title}", name, self.options)
         self.options |= options
         self._make()
 
-    def upload(self, option: str, name: str, data: bytes, **how: str) -> None:
+    def upload(
+        self, option: str, name: str, upload: bytes, encoding: str = "", sheet: str = ""
+    ) -> None:
         spec = self.kind.options.get(option)
         if not (spec and spec.upload):
             raise CardlabError("That option has no file.")
+        how = {key: text for key, text in (("encoding", encoding), ("sheet", sheet)) if text}
         try:
-            upload = Upload.of(name, option, spec.to_data(spec.upload.read(data, **how)))
+            read = Upload.of(name, option, spec.to_data(spec.upload.read(upload, **how)))
         except CardlabError as error:
             self._unread = str(error)
         else:
-            self.choose(option, upload)
-            upload.save()
+            self._use(option, read)
+            read.save()
 
-    def choose(self, option: str, upload: Upload | None) -> None:
+    def choose(self, option: str, key: str) -> None:
+        check_known("option", option, self.kind.options)
+        self._use(option, Upload.load(key, option) if key else None)
+
+    def unlist(self, option: str, key: str) -> None:
+        saved.unlist(key)
+        self._use(option, None)
+
+    def _use(self, option: str, upload: Upload | None) -> None:
         """Use an upload, or with None the game's own file. Changing the file drops its edits."""
         if upload != self.uploads.get(option):
             self.uploads = {name: one for name, one in self.uploads.items() if name != option}
@@ -52,18 +64,38 @@ class Draft:
         self._unread = ""
         self._make()
 
-    def edit(self, code: str, count: Any, value: Any) -> None:
+    def edit(self, card: str, count: Any = None, value: Any = None) -> None:
+        if not all(
+            n is None or (type(n) in (int, float) and abs(n) < 1e15) for n in (count, value)
+        ):
+            raise CardlabError("A card's count and its value are numbers.")
         _, deck = unedited_deck(self.kind, self.uploads)
-        if deck is None or code not in deck.alike:
-            raise unknown("card in this deck", code, deck.alike if deck else ())
-        cards = deck.alike[code]
+        alike = deck.alike if deck else {}
+        cards = alike[check_known("card in this deck", card, alike)]
         edit = None if count == len(cards) else count, None if value == cards[0].value else value
-        self.edits = {c: e for c, e in (self.edits | {code: edit}).items() if e != (None, None)}
+        self.edits = {c: e for c, e in (self.edits | {card: edit}).items() if e != (None, None)}
         self._make()
 
     def undo_edits(self) -> None:
         self.edits = {}
         self._make()
+
+    def set_bot(self, bot: str, seat: int | None = None) -> None:
+        """With no seat, it is for every seat."""
+        now = self.scenario
+        self.scenario = now.but(bots=[bot]) if seat is None else now.with_bot(bot, seat)
+
+    def option_file(self, option: str) -> File:
+        return settings.option_file(self._sound_game(), option)
+
+    def sheets(self, paper: str) -> File:
+        deck: Any = self._sound_game().settings.get(unedited_deck(self.kind, {})[0])
+        return f"deck-{paper.lower()}.html", cardlab.charts.printing.sheets(deck, paper)
+
+    def _sound_game(self) -> Game:
+        if self.refusal:
+            raise CardlabError("Mend the setting that is marked above first.")
+        return self.scenario.game
 
     def _make(self) -> None:
         try:

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode
 
-from cardlab.core.errors import CardlabError, quote, unknown
+from cardlab.core.errors import CardlabError, check_known, quote
 from cardlab.core.game import Game
 from cardlab.core.options import Option
 from cardlab.games import Deck
+from cardlab.tables.settings import typed
 from cardlab.widgets.dashboards.saved import Upload
 from cardlab.widgets.dashboards.scenario import Scenario, each_edit
 
@@ -99,6 +100,29 @@ class Experiment:
             new = replace(new, over=next(iter(new.axes), ""), span=())
         return new if new.span or not new.over else replace(new, span=new.axes[new.over].span)
 
+    def sized(self, games: Any, batch: Any, span: Any) -> Self:
+        """A copy with these sizes, once they are checked. One that is `...` stays as it is."""
+        return self.but(
+            games=self.games if games is ... else GAMES_FIELD.check(GAMES_FIELD.label, games),
+            batch=self.batch if batch is ... else BATCH_FIELD.check(BATCH_FIELD.label, batch),
+            span=self.span if span is ... else _checked_span(span),
+        )
+
+    @property
+    def notices(self) -> list[str]:
+        return list(dict.fromkeys(s.game.notice for s in self.played if s.game.notice))
+
+    def shown(self) -> dict[str, Any]:
+        """What is asked, and what else could be, as study.js draws it."""
+        return {
+            "methods": [[name, method.title] for name, method in self.methods.items()],
+            "method": self.method,
+            "about": METHODS[self.method].about,
+            "axes": [[name, axis.label] for name, axis in self.axes.items()],
+            "over": self.over,
+            "span": self.span if self.over and not self.axes[self.over].choices else None,
+        }
+
     def about(self) -> list[list[str]]:
         """Each scenario in words."""
         others = [scenario.game for scenario in reversed(self.played)]
@@ -127,23 +151,19 @@ class Experiment:
         if len(query) > MAX_LINK:
             raise CardlabError(f"A link to the dashboard has {MAX_LINK:,} characters at most.")
         given = dict(parse_qsl(query.removeprefix("?")))
-        name, method = given.get("game", next(iter(kinds))), given.get("ask", "play")
-        for what, word, known in (("game", name, kinds), ("thing to ask", method, METHODS)):
-            if word not in known:
-                raise unknown(what, word, known)
+        kind = kinds[check_known("game", given.get("game", next(iter(kinds))), kinds)]
+        method = check_known("thing to ask", given.get("ask", "play"), METHODS)
         second = {key[2:]: text for key, text in given.items() if key.startswith("b.")}
-        return cls(
-            tuple(_scenario(kinds[name], parts) for parts in (given, second)[: 1 + bool(second)]),
-            method,
-            GAMES_FIELD.check("games", _parsed(given.get("games", str(METHODS[method].games)))),
-            BATCH_FIELD.check("batch", _parsed(given.get("batch", "0"))),
-            given.get("over", ""),
-            checked_span(list(map(_parsed, given["span"].split(",")))) if "span" in given else (),
-        ).but()
+        scenarios = tuple(_scenario(kind, parts) for parts in (given, second)[: 1 + bool(second)])
+        sizes = {name: typed(given[name]) for name in ("games", "batch") if name in given}
+        span = list(map(typed, given["span"].split(","))) if "span" in given else ...
+        asked = cls(scenarios, method, METHODS[method].games, over=given.get("over", ""))
+        return asked.sized(sizes.get("games", ...), sizes.get("batch", ...), span)
 
 
-def checked_span(span: Any) -> tuple[Any, ...]:
-    if len(span) != 3 or not all(type(end) in (int, float) and abs(end) < 1e9 for end in span):
+def _checked_span(span: Any) -> tuple[Any, ...]:
+    is_three = isinstance(span, list) and len(span) == 3
+    if not (is_three and all(type(end) in (int, float) and abs(end) < 1e9 for end in span)):
         raise CardlabError(f"From, To and Step must each be a number, not {quote(span)}.")
     return tuple(span)
 
@@ -166,9 +186,9 @@ def _axis(spec: Option, value: Any) -> Any:
 def _parts(scenario: Scenario) -> dict[str, str]:
     game, bots = scenario.game, scenario.bots
     parts = {
-        _key(name): data if isinstance(data, str) and _parsed(data) == data else json.dumps(data)
+        _key(name): data if isinstance(data, str) and typed(data) == data else json.dumps(data)
         for name, data in scenario.options.items()
-        if game.options[name].is_changed(name, game.settings[name])
+        if name in game.changed
     }
     parts |= {_key(name): upload.key for name, upload in scenario.uploads.items()}
     parts |= {f"{part}.{card}": str(n) for card, part, n in each_edit(scenario.edits)}
@@ -185,23 +205,11 @@ def _scenario(kind: type[Game], parts: Mapping[str, str]) -> Scenario:
     given = {name: parts[_key(name)] for name in kind.options if _key(name) in parts}
     files = {name: given.pop(name) for name in list(given) if kind.options[name].upload}
     cards = {key[6:] for key in parts if key.startswith(("count.", "value."))}
+    edits = {key: typed(text) for key, text in parts.items() if key[6:] in cards}
     return Scenario.made(
         kind,
-        {name: _parsed(text) for name, text in given.items()},
+        {name: typed(text) for name, text in given.items()},
         parts["bots"].split(",") if "bots" in parts else (),
         {name: Upload.load(key, name) for name, key in files.items()},
-        {
-            card: (
-                _parsed(parts.get(f"count.{card}", "null")),
-                _parsed(parts.get(f"value.{card}", "null")),
-            )
-            for card in cards
-        },
+        {card: (edits.get(f"count.{card}"), edits.get(f"value.{card}")) for card in cards},
     )
-
-
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        return text

@@ -16,7 +16,7 @@ from cardlab.experiments.summaries import estimate, observed, score_name, scored
 from cardlab.stats.estimate import Estimate, is_settled
 from cardlab.stats.samples import FEWEST, sample_to_settle
 from cardlab.widgets.dashboards.experiment import MAX_GAMES
-from cardlab.widgets.dashboards.run import Run, first_seat
+from cardlab.widgets.dashboards.scenario import Scenario
 
 
 class Figure(NamedTuple):
@@ -46,11 +46,16 @@ def figures(game: Game) -> list[Figure]:
     return found + [Figure("decisions", "Moves in a game", " moves", *lengths)] * several
 
 
-def findings(run: Run) -> dict[str, Any]:
+def first_seat(rows: Any) -> Any:
+    """A row per game. Where several play, the dashboard follows Player 1."""
+    return rows[rows["seat"] == 0]
+
+
+def findings(played: Any, scenarios: dict[str, Scenario]) -> dict[str, Any]:
     """The data that report.js draws."""
-    rows, summed = first_seat(run.results()), figures(run.game)
+    rows, summed = first_seat(played), figures(game := scenarios["A"].game)
     sides = dict(list(rows.groupby("setting")))
-    costly = scored_on_wins(run.game) and all(s["won"].sum() > 1 for s in sides.values())
+    costly = scored_on_wins(game) and all(s["won"].sum() > 1 for s in sides.values())
     followed = summed[1] if costly else summed[0]
     return {
         "followed": followed.name,
@@ -59,7 +64,7 @@ def findings(run: Run) -> dict[str, Any]:
             letter: {
                 "figures": [_summed(own, figure) for figure in summed],
                 "endings": [[reason, int(n)] for reason, n in own["reason"].value_counts().items()],
-                "even": _even_share(run.scenarios[letter].game),
+                "even": _even_share(scenarios[letter].game),
                 "path": _path(own, followed.column),
             }
             for letter, own in sides.items()
@@ -100,9 +105,12 @@ def _difference(rows: Any, figure: Figure) -> dict[str, Any]:
     shown = gap.times(scale)
     value, interval = _written(shown, "+" + number_format([shown], percent=False))
     sample = counted(gap.n, "deal") + " that both won" * (gap.n < deals)
-    verdict, advice = _verdict(figure, gap, deals, alike=pairs["A"].equals(pairs["B"]))
+    settled = gap.n >= FEWEST and is_settled(gap)
+    verdict, advice = figure.more if gap.value > 0 else figure.less, ""
+    if not settled:
+        verdict, advice = _unsettled(gap, deals, alike=pairs["A"].equals(pairs["B"]))
     lost = (~rows["won"]).groupby(rows["setting"]).sum()
-    if gap.n < deals and _is_settled(gap) and (lost["B"] - lost["A"]) * gap.value < 0:
+    if gap.n < deals and settled and (lost["B"] - lost["A"]) * gap.value < 0:
         verdict += f", but loses {'more' if lost['B'] > lost['A'] else 'less'} often"
     return {
         "name": figure.name,
@@ -111,41 +119,34 @@ def _difference(rows: Any, figure: Figure) -> dict[str, Any]:
         if gap.n
         else "No deal to compare",
         "gap": [float(number) for number in shown[:3]] if isfinite(gap.reach) else None,
-        "settled": _is_settled(gap),
+        "settled": settled,
         "verdict": verdict,
         "advice": advice,
     }
 
 
-def _is_settled(gap: Estimate) -> bool:
-    return gap.n >= FEWEST and is_settled(gap)
-
-
-def _verdict(figure: Figure, gap: Estimate, deals: int, alike: bool) -> tuple[str, str]:
-    if _is_settled(gap):
-        return (figure.more if gap.value > 0 else figure.less), ""
+def _unsettled(gap: Estimate, deals: int, alike: bool) -> tuple[str, str]:
+    """The verdict and the advice for a difference that is not clear."""
     if gap.n < FEWEST:
         return "Too few games to say", ""
     if alike:
         return "The same on every deal", ""
     # Where a figure needs a win, more deals must be played than are counted.
     needed = sample_to_settle(gap) * deals / gap.n
-    if not needed <= MAX_GAMES:
-        return "Too close to call", f"At this size, even {MAX_GAMES:,} games may not settle it."
-    rounded = float(f"{needed:.2g}")
-    return (
-        "Too close to call",
-        f"If it is really this size, about {rounded:,.0f} games would settle it.",
-    )
+    advice = f"At this size, even {MAX_GAMES:,} games may not settle it."
+    if needed <= MAX_GAMES:
+        advice = (
+            f"If it is really this size, about {float(f'{needed:.2g}'):,.0f} games would settle it."
+        )
+    return "Too close to call", advice
 
 
-def charts_of(run: Run) -> Iterator[Chart]:
-    rows, several, two = run.results(), run.game.players > 1, len(run.scenarios) > 1
-    own = first_seat(rows)
+def charts_of(rows: Any, scenarios: dict[str, Scenario]) -> Iterator[Chart]:
+    own, several, two = first_seat(rows), scenarios["A"].game.players > 1, len(scenarios) > 1
     by = "setting" if two else "seat" if several else "bot"
     games, each = (own, "setting") if two else (rows, None)
     if several:
-        for letter, colour in zip(run.scenarios, charts.COLOURS, strict=False):
+        for letter, colour in zip(scenarios, charts.COLOURS, strict=False):
             yield _by_seat(rows[rows["setting"] == letter], f"In {letter}: " * two, colour)
     if observed(own, "score").notna().any():
         yield charts.outcomes(own, by=by, x="Score of Player 1" * (several and two))

@@ -1,6 +1,6 @@
 """The dashboard's parts put together, and the work that goes on between clicks."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Generator, Iterator, Sequence
 from functools import partial
 from time import monotonic
 from typing import TYPE_CHECKING, Any
@@ -10,7 +10,7 @@ from ipywidgets import Box
 from msgspec.structs import replace
 
 from cardlab.catalogue import first_game
-from cardlab.core.errors import CardlabError, explain
+from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.game import Game
 from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Stop, Work
@@ -18,7 +18,7 @@ from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
 from cardlab.storage.store import StoreError
-from cardlab.widgets.base import SCRIPTS, Sent, Widget, in_slices, static
+from cardlab.widgets.base import SCRIPTS, File, Sent, Widget, in_slices, static
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.experiment import METHODS, Experiment
@@ -48,18 +48,13 @@ class Readout(Widget):
     shown: Any = traitlets.Dict().tag(sync=True)
     unseen = 0
 
-    def __init__(self, buttons: dict[str, Callable[[], None]]) -> None:
-        super().__init__()
-        self._buttons = buttons
-
     def publish(self, **changes: Any) -> None:
         self.unseen += 1
         self.shown = {**self.shown, **changes, "update": self.shown.get("update", 0) + 1}
 
     def handle(self, message: Sent, upload: bytes | None) -> None:
         self.unseen = 0
-        if pressed := self._buttons.get(str(message.get("type"))):
-            self.attempt(pressed)
+        super().handle(message, upload)
 
 
 class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
@@ -71,26 +66,23 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self._stopping, self._save_error = False, ""
         self._cancel: Stop = lambda: None
         self._stop_replay: Stop = lambda: None
-        buttons = {
+        self.report = Readout()
+        self.report.handlers = {
             "carry_on": self._carry_on,
             "bring_back": self._bring_back,
             "download": self._download,
         }
-        self.report = Readout(buttons)
-        self.charts, self.listing, self.replay = Box(), Listing(self._watch), Box()
+        self.charts, self.listing, self.replay = Box(), Listing(self._watch, self._download), Box()
         self.setup = Controls(game, self, addressed)
         super().__init__([self.setup, self.report, self.charts, self.listing, self.replay])
         self.add_class("cl-dashboard")
         self.charts.add_class("cl-dashboard-charts")
 
     def start(self, experiment: Experiment) -> None:
-        from cardlab.widgets.dashboards.run import Run  # pandas, which the page opens without
-
-        run, about = Run(experiment), " | ".join(map(" · ".join, experiment.about()))
+        run, about = _run_of(experiment), " | ".join(map(" · ".join, experiment.about()))
         about += f" · batch {experiment.batch}" * bool(experiment.batch)
-        title = experiment.game.title + f": {METHODS[experiment.method].title.lower()}" * (
-            experiment.method != "play"
-        )
+        asked = f": {METHODS[experiment.method].title.lower()}" * (experiment.method != "play")
+        title = experiment.game.title + asked
         self._show(run, *saved.new_run(experiment.link(), title, about, experiment.games))
         self._launch(run, play=True)
 
@@ -102,10 +94,8 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         if not key:
             self._show(None, "", _NO_RUN)
         elif key != self._key:
-            from cardlab.widgets.dashboards.run import Run
-
             kept, games = saved.load_run(key)
-            run = Run(Experiment.from_link(kept.link, self.setup.kinds), games)
+            run = _run_of(Experiment.from_link(kept.link, self.setup.kinds), games)
             self._show(run, key, kept)
             self._launch(run, play=False)
 
@@ -122,13 +112,11 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self.report.error, self.report.shown = "", {}
         self._clear()
         if run:
-            played = run.experiment.played
             self.report.publish(
                 title=kept.title, method=run.experiment.method, games=kept.games,
                 described=dict(zip(LETTERS, run.experiment.about(), strict=False)),
-                notices=list(dict.fromkeys(s.game.notice for s in played if s.game.notice)),
-                finished=kept.finished, running=False, done=True, stale=False, status="Opening…",
-                found=None, study=None,
+                notices=run.experiment.notices, finished=kept.finished, running=False, done=True,
+                stale=False, status="Opening…", found=None, study=None,
             )  # fmt: skip
 
     def _clear(self) -> None:
@@ -137,11 +125,8 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
 
     def _carry_on(self) -> None:
         if self._run and not (self._run.done or self.setup.running):
-            if not saved.is_own(self._record):
-                kept = self._record
-                self._key, self._record = saved.new_run(
-                    kept.link, kept.title, kept.about, kept.games
-                )
+            if not saved.is_own(old := self._record):
+                self._key, self._record = saved.new_run(old.link, old.title, old.about, old.games)
             self._clear()
             self._launch(self._run, play=True)
             self.setup.show()
@@ -151,12 +136,10 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
             self.setup.take_up(self._run.experiment)
             self.setup.show()
 
-    def _download(self) -> None:
-        from cardlab.widgets.dashboards.studies import file_of
-
-        if self._run:
-            name, data = file_of(self._run)
-            self.report.send({"type": "file", "name": name}, [data])
+    def _download(self) -> File:
+        if self._run is None:
+            raise CardlabError("There are no games yet. Run some first.")
+        return self._run.file()
 
     def _launch(self, run: "Run", play: bool) -> None:
         self._cancel()
@@ -189,10 +172,7 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         ending = "Stopped."
         try:
             while not (ending := self._ending(run, monotonic() - began)):
-                try:
-                    run.advance(SLICE)
-                except Exception as error:
-                    self.report.error = explain(error)
+                attempt(partial(run.advance, SLICE), partial(setattr, self.report, "error"))
                 if (now := monotonic()) >= due:
                     self._save(run, CUT_OFF)  # before the page is told
                     self._publish(run, status="Playing…")
@@ -215,9 +195,8 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
 
     def _save(self, run: "Run", status: str, announce: bool = False) -> None:
         """Save the run. If the store fails, it goes on, and its results can be downloaded."""
-        self._record = replace(
-            self._record, status=status, finished=run.finished, played=run.played
-        )
+        progress: dict[str, Any] = {"finished": run.finished, "played": run.played}
+        self._record = replace(self._record, status=status, **progress)
         try:
             saved.save_run(self._key, self._record, run.packed())
             if announce:
@@ -229,29 +208,19 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
             self._save_error = f"This run is not being kept, so download what you need. {error}"
 
     def _publish(self, run: "Run", **changes: Any) -> None:
-        from cardlab.widgets.dashboards.findings import findings
-
-        finished, live = run.finished, run.experiment.method == "play"
-        found = findings(run) if finished and live else None
-        self.report.publish(
-            finished=finished, found=found, done=run.done, unkept=self._save_error, **changes
-        )
+        changes |= {"finished": run.finished, "found": run.findings(), "done": run.done}
+        self.report.publish(unkept=self._save_error, **changes)
 
     def _show_results(self, run: "Run", status: str) -> Iterator[None]:
-        from cardlab.widgets.dashboards.findings import charts_of
-        from cardlab.widgets.dashboards.studies import study_charts, study_of
-
         self._publish(run, status=status, running=False)
         if not run.finished:
             return
-        if run.experiment.method == "play":
-            self.listing.fill(run)
-            charts = charts_of(run)
+        if study := run.study():
+            self.report.publish(study=study)
         else:
-            self.report.publish(study=study_of(run, found := run.results()))
-            charts = study_charts(run, found)
+            self.listing.fill(*run.listed())
         self.setup.running, shown = False, []
-        for chart in charts:
+        for chart in run.charts():
             shown.append(Shown(chart))
             yield
         self.charts.children = shown
@@ -262,23 +231,9 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self._stop_replay()
         _empty(self.replay)
         self.listing.watched = row or {}
-        if row:
-            self._stop_replay = in_slices(
-                partial(self._replay, row), self._show_replay, self._no_replay
-            )
-
-    def _replay(self, row: dict[str, Any]) -> Iterator[TableWidget | None]:
-        """Play the row's game again, and yield its table. A slow bot's game takes many slices."""
-        from cardlab.experiments.playing import states
-        from cardlab.experiments.schedules import seated
-
-        assert self._run
-        scenario = self._run.scenarios[row["setting"]]
-        game, bots, line = scenario.game, scenario.bots, list[Any]()
-        yield from Work(map(line.append, states(seated(game, bots), row["seed"]))).slices()
-        match = Match(line[-1])
-        match.go_to(0)
-        yield TableWidget(match, bots, seat_names(game.players), compact=True)
+        if row and self._run:
+            job = partial(_replay, self._run, row)
+            self._stop_replay = in_slices(job, self._show_replay, self._no_replay)
 
     def _show_replay(self, table: TableWidget) -> None:
         self.replay.children = (table,)
@@ -286,6 +241,19 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
 
     def _no_replay(self, why: str) -> None:
         self.listing.watched, self.listing.error = {}, why
+
+
+def _run_of(experiment: Experiment, kept: Sequence[str] = ()) -> "Run":
+    from cardlab.widgets.dashboards.run import Run  # pandas, which the page opens without
+
+    return Run(experiment, kept)
+
+
+def _replay(run: "Run", row: dict[str, Any]) -> Iterator[TableWidget | None]:
+    """Play the row's game again, and yield its table. A slow bot's game takes many slices."""
+    bots, line = run.scenarios[row["setting"]].bots, list[Any]()
+    yield from Work(map(line.append, run.states(row))).slices()
+    yield TableWidget(Match(line[-1]).branch(0), bots, seat_names(len(bots)), compact=True)
 
 
 def _empty(box: Box) -> None:

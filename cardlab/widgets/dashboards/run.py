@@ -3,23 +3,33 @@
 import json
 import zlib
 from base64 import b64decode, b64encode
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from cardlab.charts.reports import report_study
+from cardlab import charts
+from cardlab.charts.decks import CAUSES, NOTES, card_table
+from cardlab.charts.reports import readable, report_page, report_study, verdict
+from cardlab.charts.template import Chart
 from cardlab.core.errors import CardlabError
 from cardlab.experiments.cards import card_study
-from cardlab.experiments.playing import KINDS, Block
-from cardlab.experiments.results import Results
-from cardlab.experiments.running import Runner, Study, send_rows
-from cardlab.experiments.schedules import Schedule, deal_seeds, seated
+from cardlab.experiments.playing import KINDS, Block, states
+from cardlab.experiments.results import Results, csv_bytes, origin_of
+from cardlab.experiments.running import Study, dealt, send_rows
+from cardlab.experiments.schedules import seated
+from cardlab.experiments.summaries import observed, score_name
 from cardlab.experiments.sweeps import stepped, sweep_study
+from cardlab.experiments.wording import refusals, sweep_table
+from cardlab.widgets.dashboards import findings
 from cardlab.widgets.dashboards.experiment import Experiment
 from cardlab.widgets.dashboards.scenario import LETTERS
 
 MAX_VALUES = 25  # of a sweep
+_OF_THE_FIRST_SEAT = (
+    "The win rate and the score are the first seat's. "
+    "Its lead is its win rate less the others', in points."
+)
 
 
 class Run:
@@ -41,9 +51,7 @@ class Run:
     def finished(self) -> int:
         """How many deals every matchup has played, not counting a report's games of skill."""
         first = self._runners[0]
-        return int(np.count_nonzero(first.whole_deals()["seat"] == 0)) // len(
-            first.schedule.matchups
-        )
+        return int((first.whole_deals()["seat"] == 0).sum()) // len(first.schedule.matchups)
 
     @property
     def played(self) -> int:
@@ -76,6 +84,69 @@ class Run:
             pass
         raise CardlabError("No game has been finished yet.")
 
+    def findings(self) -> dict[str, Any] | None:
+        """The live estimates, which only "play" has."""
+        is_live = self.finished and self.experiment.method == "play"
+        return findings.findings(self.results(), self.scenarios) if is_live else None
+
+    def study(self) -> dict[str, Any] | None:
+        """The verdict, table and notes that report.js shows for any other method."""
+        method, found, said, notes = self.experiment.method, self.results(), "", list[str]()
+        if method == "play":
+            return None
+        if method == "sweep":
+            table, notes = sweep_table(self.game, found), refusals(found, "game")
+            notes += [_OF_THE_FIRST_SEAT] * ("lead" in found.columns)
+        elif method == "cards":
+            table, notes = card_table(found), [*NOTES, *refusals(found, "card")]
+        else:
+            table, said = readable(found), verdict(found)
+        return {
+            "verdict": said,
+            "columns": [name[:1].upper() + name[1:] for name in table.columns],
+            "rows": table.fillna("–").astype(str).to_numpy().tolist(),
+            "notes": notes,
+            "download": "Download the report" if method == "report" else "Download the CSV",
+        }
+
+    def charts(self) -> Iterator[Chart]:
+        method, found = self.experiment.method, self.results()
+        if method == "play":
+            yield from findings.charts_of(found, self.scenarios)
+        elif method == "report":
+            yield from found.charts()
+        elif method == "sweep":
+            names = ("lead", "decisions") if self.game.players > 1 else ("win_rate", "score")
+            yield from (charts.sweep(found, x) for x in names if x != "lead" or x in found)
+        elif found["lead_change"].notna().any():
+            yield from (charts.cards(found, name) for name in CAUSES)
+
+    def file(self) -> tuple[str, bytes]:
+        method, found = self.experiment.method, self.results()
+        if method == "report":
+            return f"{self.game.name}-report.html", report_page(found)
+        return f"{self.game.name}-{'games' if method == 'play' else method}.csv", csv_bytes(found)
+
+    def listed(self) -> tuple[dict[str, str], Any]:
+        """The headings of the list of games, by column, and a row for each game."""
+        rows = findings.first_seat(self.results())
+        numbers = rows.groupby("setting").cumcount() + 1
+        rows = rows.assign(score=observed(rows, "score"), number=numbers)
+        return {
+            "number": "Game",
+            **({"setting": "Setting"} if len(self.scenarios) > 1 else {}),
+            "seed": "Deal",
+            "won": "Player 1" if self.game.players > 1 else "Result",
+            "score": score_name(self.game).capitalize(),
+            "decisions": "Moves",
+            "reason": "Ending",
+        }, rows.sort_values(["number", "setting"]).reset_index(drop=True)
+
+    def states(self, row: dict[str, Any]) -> Iterator[Any]:
+        """Each state of a listed game, as it is played again."""
+        scenario = self.scenarios[row["setting"]]
+        return states(seated(scenario.game, scenario.bots), row["seed"])
+
     def packed(self) -> list[str]:
         return [_packed(runner.whole_deals()) for runner in self._runners]
 
@@ -95,12 +166,8 @@ def _study(experiment: Experiment) -> Study:
     games, batch = experiment.games, experiment.batch
     match experiment.method:
         case "sweep":
-            return sweep_study(
-                game,
-                bots[0] if len(set(bots)) == 1 else bots,
-                deal_seeds(games, batch, None),
-                _grid(experiment),
-            )
+            seats = bots[0] if len(set(bots)) == 1 else bots
+            return sweep_study(game, seats, _grid(experiment), None, games, batch)
         case "cards":
             return card_study(game, bots, games, batch)
         case "report":
@@ -121,12 +188,8 @@ def _grid(experiment: Experiment) -> dict[str, Any]:
 def _play(experiment: Experiment) -> Study:
     """A row per game and seat, with its scenario's letter."""
     matchups = [seated(scenario.game, scenario.bots) for scenario in experiment.played]
-    rows = yield Runner(Schedule(matchups, deal_seeds(experiment.games, experiment.batch, None)))
+    rows = yield dealt(matchups, experiment.games, experiment.batch)
     rows.insert(0, "setting", np.array(LETTERS, object)[rows.pop("table")])
-    in_order: Results = rows.sort_values("setting", kind="stable", ignore_index=True)
-    return in_order
-
-
-def first_seat(rows: Any) -> Any:
-    """A row per game. Where several play, the dashboard follows Player 1."""
-    return rows[rows["seat"] == 0]
+    return Results.of(
+        rows.sort_values("setting", kind="stable", ignore_index=True), origin_of(rows)
+    )

@@ -43,11 +43,10 @@ class Upload(NamedTuple):
         return f"{self.name} ({self.key[:4]})"
 
     def save(self) -> None:
-        if self.key not in open_store().all(DashboardUpload, current_user()):
+        store, user = open_store(), current_user()
+        if self.key not in store.all(DashboardUpload, user):
             _check_quota(len(uploads()), "uploads")
-        open_store().put(
-            self.key, DashboardUpload(self.name, self.option, self.data), current_user()
-        )
+        store.put(self.key, DashboardUpload(self.name, self.option, self.data), user)
 
     def save_if_new(self) -> None:
         if open_store().get(DashboardUpload, self.key) is None:

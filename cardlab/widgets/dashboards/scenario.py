@@ -10,6 +10,7 @@ from cardlab.core.game import Game
 from cardlab.core.words import seat_names
 from cardlab.games import Deck
 from cardlab.play.match import default_bot
+from cardlab.play.record import options_data
 from cardlab.widgets.dashboards.saved import Upload
 
 LETTERS = ("A", "B")
@@ -28,9 +29,9 @@ class Scenario:
     @classmethod
     def of(cls, game: Game, bots: Sequence[str] = ()) -> Self:
         uploads = {
-            name: Upload.of("your own", name, spec.to_data(game.settings[name]))
-            for name, spec in game.options.items()
-            if spec.upload and spec.is_changed(name, game.settings[name])
+            name: Upload.of("your own", name, game.options[name].to_data(value))
+            for name, value in game.changed.items()
+            if game.options[name].upload
         }
         return cls(game, _seated(game, bots), uploads)
 
@@ -57,10 +58,7 @@ class Scenario:
     @property
     def options(self) -> dict[str, Any]:
         """The options that are not files, as plain data."""
-        specs = self.game.options
-        return {
-            k: specs[k].to_data(v) for k, v in self.game.settings.items() if not specs[k].upload
-        }
+        return {k: v for k, v in options_data(self.game).items() if not self.game.options[k].upload}
 
     def but(self, game: Game | None = None, bots: Sequence[str] = ()) -> Self:
         game = game or self.game
@@ -71,12 +69,8 @@ class Scenario:
 
     def described(self, other: Game) -> list[str]:
         """Who plays, and each option that is not as usual or not as in `other`."""
-        game = self.game
-        changed = [
-            name
-            for name, value in game.settings.items()
-            if value != other.settings[name] or game.options[name].is_changed(name, value)
-        ]
+        ours, unusual = self.game.settings, self.game.changed
+        changed = [name for name in ours if name in unusual or ours[name] != other.settings[name]]
         return [self._players(), *map(self._option, changed)]
 
     def _players(self) -> str:
@@ -91,9 +85,8 @@ class Scenario:
         spec, value = self.game.options[name], self.game.settings[name]
         if spec.upload:
             edits = [f"{card} {part} {n}" for card, part, n in each_edit(self.edits)]
-            value = ", ".join(
-                [self.uploads[name].label if name in self.uploads else "ours", *edits]
-            )
+            file = self.uploads[name].label if name in self.uploads else "ours"
+            value = ", ".join([file, *edits])
         elif isinstance(value, float):
             value = f"{value:g}"
         return f"{spec.label}: {spec.none if value is None else value}"
@@ -107,12 +100,10 @@ def each_edit(edits: Edits) -> Iterator[tuple[str, str, int]]:
 
 def unedited_deck(kind: type[Game], uploads: Mapping[str, Upload]) -> tuple[str, Deck | None]:
     """The name of a game's deck option and its deck, if it has one."""
-    files = (
-        (name, _file_value(kind, name, uploads))
-        for name, spec in kind.options.items()
-        if spec.upload
-    )
-    return next((pair for pair in files if isinstance(pair[1], Deck)), ("", None))
+    for name, spec in kind.options.items():
+        if spec.upload and isinstance(deck := _file_value(kind, name, uploads), Deck):
+            return name, deck
+    return "", None
 
 
 def _file_value(kind: type[Game], name: str, uploads: Mapping[str, Upload]) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import traitlets
 from ipywidgets import DOMWidget, VBox
 
-from cardlab.widgets.base import SCRIPTS, Sent, Widget, field, static
+from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.snapshot import WithSnapshot
 
 
@@ -28,14 +28,13 @@ class Form(Widget):
 
     def __init__(self, press: Callable[[str, str], None], **state: Any) -> None:
         super().__init__(**state)
-        self.handlers = {"press": self._on_press}
+        self.handlers = {"press": self._pressed}
         self._press = press
 
     def tell(self, verdict: str, mood: str = "") -> None:
         self.verdict, self.mood = verdict, mood
 
-    def _on_press(self, message: Sent) -> None:
-        button, value = field(message, "button", str), field(message, "value", str)
+    def _pressed(self, button: str, value: str) -> None:
         if button in self.buttons or (button == "" and value in self.choices and not self.locked):
             self._press(button, value)
 

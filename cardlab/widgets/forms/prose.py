@@ -8,6 +8,7 @@ from IPython.display import display
 from IPython.utils.capture import capture_output
 from ipywidgets import Output
 
+from cardlab.widgets.kernel import show_raw
 from cardlab.widgets.snapshot import WithSnapshot
 
 # Code, then mathematics, then an escaped or bare dollar sign. As in Pandoc, mathematics has no
@@ -21,7 +22,7 @@ _DOLLARS = re.compile(
 
 def say(text: str) -> None:
     """Show Markdown, usually an f-string. Money and mathematics may both use dollar signs."""
-    display(_markdown(text), raw=True)  # type: ignore[no-untyped-call]
+    show_raw(_markdown(text))
 
 
 def protect_money(text: str) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from cardlab.widgets.base import static
-from cardlab.widgets.snapshot import show_raw
+from cardlab.widgets.kernel import show_raw
 
 # For a lesson whose cells do not ask nbconvert to leave their code out.
 _NO_ANSWERS = "<style>.jp-Cell:has(.cl-asked) .jp-Cell-inputWrapper { display: none; }</style>"

@@ -1,44 +1,21 @@
 """The lesson that this kernel is running: which file it is, and whose work goes with it."""
 
-import os
 import re
-from functools import cache
+from collections.abc import Callable
+from functools import cache, partial
 from inspect import cleandoc
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
-
-from IPython.core.getipython import get_ipython
 
 from cardlab.course import work
-from cardlab.course.outline import cells_of, digest, note_questions
+from cardlab.course.lessons import cells_of
+from cardlab.course.outline import digest, note_questions
+from cardlab.render import html
 from cardlab.storage.records import Answer, Question, Try
 from cardlab.storage.store import current_user
-from cardlab.widgets.snapshot import in_a_handout, on_the_web
+from cardlab.widgets import kernel
 
 _NUMBER = re.compile(r"^\*\*\d+\.\*\*\s*")
-
-
-def notebook_file() -> Path | None:
-    """None in a script or a handout, where there is nobody whose work could be kept."""
-    if in_a_handout() or not hasattr(get_ipython(), "kernel"):
-        return None
-    if on_the_web():
-        return Path(Path(unquote(urlsplit(os.environ["VOILA_REQUEST_URL"]).path)).name).resolve()
-    name = os.environ.get("JPY_SESSION_NAME", "")
-    return Path(name).resolve() if name.endswith(".ipynb") else None
-
-
-def _request() -> Any:
-    shell: Any = get_ipython()
-    return shell.get_parent()
-
-
-def running_cell() -> tuple[str, str]:
-    """Its id, which stays the same when JupyterLab runs it again, and its code."""
-    request = _request()
-    cell = request.get("metadata", {}).get("cellId") or request["header"]["msg_id"]
-    return cell, request["content"].get("code", "")
 
 
 class Page:
@@ -46,9 +23,11 @@ class Page:
         self.file = file
         self._cells: dict[str, tuple[object, list[Question]]] = {}  # as each was last run
 
+        self._guesses: dict[str, Kept] = {}  # by their cells
+
     def ask(self, question: Question) -> Question:
         """Put a question in the outline. The one returned is told apart from any twin."""
-        (cell, code), run = running_cell(), _request()["header"]["msg_id"]
+        cell, run, code = kernel.running_cell()
         if self._cells.get(cell, (None,))[0] != run:
             self._cells[cell] = run, []
         earlier = list(self._cells)[: list(self._cells).index(cell) + 1]
@@ -71,10 +50,22 @@ class Page:
             return settings[twins_before]
         return f"-{twins_before}" if twins_before else ""
 
+    def hold_back_for(self, guess: "Kept") -> None:
+        """Make what the later cells tagged `reveal` show wait for this prediction."""
+        if not self._guesses:
+            kernel.divert_outputs(self._gate_of)
+        self._guesses[kernel.running_cell()[0]] = guess
 
-@cache
-def _page(file: Path) -> Page:
-    return Page(file)
+    def _gate_of(self, cell_id: str) -> Callable[[list[Any]], None] | None:
+        guess = None
+        for cell in cells_of(self.file):
+            if cell.id == cell_id and "reveal" in cell.tags and guess and not guess.answer.state:
+                return guess.show_when_answered
+            guess = self._guesses.get(cell.id, guess)
+        return None
+
+
+_page = cache(Page)
 
 
 class Kept:
@@ -87,14 +78,27 @@ class Kept:
         name = digest(kind, text, identity, sorted(choices), unit)
         self.question = Question(name, kind, text, choices, unit)
         self.answer = Answer(text)
-        self._file = notebook_file()
+        self._file = kernel.notebook_file()
+        self.waiting: list[Callable[[], object]] = []  # what is shown once a prediction is made
 
     def open(self) -> None:
         if self._file:
             self.question = _page(self._file).ask(self.question)
-            self.answer = work.answers(current_user(), self._file.stem).get(
-                self.question.id, self.answer
-            )
+            kept = work.answers(current_user(), self._file.stem)
+            self.answer = kept.get(self.question.id, self.answer)
+
+    def hold_back_cells(self) -> None:
+        """On the web the page does this itself, and for prose too."""
+        if self._file and not kernel.on_the_web():
+            _page(self._file).hold_back_for(self)
+
+    def show_when_answered(self, outputs: list[Any]) -> None:
+        for number, output in enumerate(outputs):
+            words = "" if number else "This appears once you have made the prediction above."
+            shown = html.from_text("<em>{{ words }}</em>", words=words)
+            place = kernel.show_raw({"text/html": shown, "text/plain": words}, display_id=True)
+            how = {"raw": True, "metadata": output.metadata}
+            self.waiting.append(partial(place.update, output.data, **how))
 
     def note(self, step: work.Step) -> None:
         if self._file:

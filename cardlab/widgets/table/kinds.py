@@ -40,8 +40,7 @@ def table(
 
 def review(match: Match, seat: int = 0) -> TableWidget:
     """A table with the review of one seat's play open beside it."""
-    check_match(match).state.view(seat)  # refuses a seat that the game does not have
-    shown = TableWidget(match, _alone_in(match.game, seat))
+    shown = TableWidget(match, _alone_in(match, seat))
     shown.receive({"type": "review", "seat": seat})
     return shown
 
@@ -49,20 +48,17 @@ def review(match: Match, seat: int = 0) -> TableWidget:
 def search_tree(view: View) -> TableWidget:
     """A tree search from this view, to grow a step at a time. Its table is an imagined deal."""
     choices(view)
-    return _thinking(Match(view.sample(Stream("tree"))), view.seat or 0, "tree")
+    match = Match(view.sample(Stream("tree")))
+    return TableWidget(match, _alone_in(match, view.seat or 0), compact=True, panel="tree")
 
 
 def beliefs(match: Match, seat: int = 0) -> TableWidget:
     """A table with the chance that each rival holds each card, as one seat can work it out."""
-    check_match(match).state.view(seat)  # refuses a seat that the game does not have
-    return _thinking(match, seat, "beliefs")
+    return TableWidget(match, _alone_in(match, seat), compact=True, panel="beliefs")
 
 
-def _thinking(match: Match, seat: int, panel: str) -> TableWidget:
-    return TableWidget(match, _alone_in(match.game, seat), compact=True, panel=panel)
-
-
-def _alone_in(game: Game, seat: int) -> list[str]:
+def _alone_in(match: Match, seat: int) -> list[str]:
+    game = check_match(match).state.view(seat).game  # which refuses a seat that the game lacks
     return [PERSON if one == seat else default_bot(game) for one in range(game.players)]
 
 

@@ -1,15 +1,26 @@
 """The card table: a Table, with a widget's traits as its transport."""
 
-from collections.abc import Sequence
+import json
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 import traitlets
 
+from cardlab.coach.beliefs import beliefs
+from cardlab.core.chance import digest
+from cardlab.core.errors import CardlabError
+from cardlab.core.files import write_whole
 from cardlab.core.game import Bot
 from cardlab.core.work import Fail, Job, Stop, Take
+from cardlab.play.fingerprint import is_ours
 from cardlab.play.match import Match
 from cardlab.render import svg
 from cardlab.storage.store import current_user, open_store
+from cardlab.tables.advice import explore
 from cardlab.tables.dealing import at_the_same_seats
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.messages import decode
@@ -20,6 +31,7 @@ from cardlab.tables.table import Table
 from cardlab.widgets.base import SCRIPTS, Sent, Widget, in_slices, static
 from cardlab.widgets.snapshot import WithSnapshot, picture
 
+SHARED_VARIABLE = "CARDLAB_SHARED"  # a folder that lasts as long as the server
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
     "practice", "thinking", "fit", "main",
@@ -56,10 +68,8 @@ class TableWidget(WithSnapshot, Widget):
         names: Sequence[str] | None = None,
         *,
         coach: bool = True,
-        explorer: bool = False,
-        compact: bool = False,
-        panel: str = "",
         my_games: bool = False,
+        **look: Any,  # Table's `compact`, `explorer` and `panel`
     ) -> None:
         live = LiveMatch(match, Seating.of(match.game, seats, names))
         features = Feature(Feature.COACH.value * coach + Feature.MY_GAMES.value * my_games)
@@ -68,11 +78,10 @@ class TableWidget(WithSnapshot, Widget):
             self,
             features,
             saved_games=lambda: SavedGames(open_store(), current_user()),
-            compact=compact,
-            explorer=explorer,
-            panel=panel,
+            **look,
         )
         self.client = self.table.client
+        self._opening = match.state if look.get("explorer") or look.get("panel") else None
         self.client.enter(live)
         super().__init__()  # last, so that the page never sees an empty table
 
@@ -84,17 +93,24 @@ class TableWidget(WithSnapshot, Widget):
     def snapshot(self) -> str:
         return picture(svg(self.client.scene), self.match.game.title)
 
-    def give(self, name: str, data: bytes) -> None:
-        self.send({"type": "file", "name": name}, [data])
-
     def run(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
         def take_whole(result: Any) -> None:
             with self.hold_sync():
                 take(result)
 
-        return in_slices(job, take_whole, fail)
+        file = self._shared_file(job)
+        return in_slices(partial(_once_for_all, job, file) if file else job, take_whole, fail)
 
     run_here = run
+
+    def _shared_file(self, job: Job) -> Path | None:
+        """Where a server's readers share the result of a panel that opens at work, if they may."""
+        client, work, folder = self.client, getattr(job, "func", None), os.getenv(SHARED_VARIABLE)
+        match, names = client.shown.match, client.shown.seating.names
+        is_named = match.state is self._opening and match.state.start and is_ours(type(match.game))
+        if not (folder and is_named and work in (explore, beliefs)):
+            return None
+        return Path(folder, digest(2, work is explore, client.viewer, names, match.to_json()).hex())
 
     def handle(self, message: Sent, upload: bytes | None) -> None:
         self.table.receive(decode(message, upload))
@@ -109,3 +125,14 @@ class TableWidget(WithSnapshot, Widget):
         if hasattr(self, "client"):
             self.client.close()
         super().close()
+
+
+def _once_for_all(job: Job, file: Path) -> Iterator[Any]:
+    """The last result of a job, from the file. Whoever finds none does the job, and writes it."""
+    if file.exists():
+        yield json.loads(file.read_bytes())
+    else:
+        for result in job():
+            yield result
+        with suppress(CardlabError):
+            write_whole(file, json.dumps(result).encode())

@@ -54,9 +54,7 @@ class Deck:
     @cache
     def stand_in() -> "Deck":
         """Our own deck: the rulebook's certificates and Set Makers, and the rest invented."""
-        return _gathered(
-            sheets.from_text(Path(__file__).with_name("stand-in.csv").read_text("utf-8"))
-        )
+        return Deck.read(Path(__file__).with_name("stand-in.csv").read_bytes(), "utf-8")
 
     @cached_property
     def cards(self) -> Pile:

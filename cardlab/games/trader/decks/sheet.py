@@ -25,6 +25,8 @@ _END = "\x1a"  # put after the last line, where only a quote left open can swall
 _FORMULA = r"'*[=+\-@]"  # a spreadsheet would run such a cell, so we write an apostrophe first
 _UNSEEN = re.compile("[\0-\x08\x0e-\x1b\x7f\u200b\u2060\ufeff\ufffe\uffff\ud800-\udfff]")
 
+_KIND_OF = {x.lower().replace(" ", ""): kind for kind in KINDS for x in (kind, KINDS[kind].title)}
+
 Lines = Iterable[tuple[str, Sequence[str]]]  # each line's name in an error, and its cells
 
 
@@ -85,9 +87,8 @@ def _under_header(lines: list[list[str]], at: int, comma_groups: bool) -> list[R
 def from_frame(frame: Any) -> list[Row]:
     if len(frame) > MAX_ROWS:
         raise CardlabError(f"A deck has {MAX_ROWS:,} rows at most, not {len(frame):,}.")
-    if column_of(str(frame.index.name)) in set(COLUMNS) - {
-        column_of(str(c)) for c in frame.columns
-    }:
+    missing = set(COLUMNS) - {column_of(str(name)) for name in frame.columns}
+    if column_of(str(frame.index.name)) in missing:
         frame = frame.reset_index()
     cells = frame.astype(object).where(frame.notna(), "").itertuples(name=None)
     body = ((f"The row at index {quote(at)}", list(map(str, row))) for at, *row in cells)
@@ -99,11 +100,7 @@ def to_lines(rows: Iterable[Row]) -> list[str]:
 
 
 def kind_named(text: object) -> str | None:
-    letters = re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text)).casefold())
-    spellings = ((kind, (kind, KINDS[kind].title.lower())) for kind in KINDS)
-    return next(
-        (k for k, names in spellings if letters in [n.replace(" ", "") for n in names]), None
-    )
+    return _KIND_OF.get(re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", str(text)).casefold()))
 
 
 @lru_cache(maxsize=4096)  # a kept game writes its deck at every move
