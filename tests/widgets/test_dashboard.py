@@ -114,7 +114,7 @@ def test_every_game_is_compared_drawn_and_replayed(name):
     found = run(board, 2, question=board.setup.shown["questions"][1])
     assert "win rate" in found["sides"]["B"]["figures"][0]["name"].lower()
     assert (game.notice in board.report.shown["notices"]) == bool(game.notice)
-    for settings in (board.setup.experiment.scenarios, board.setup.scenarios[:1]):
+    for settings in (board.setup.experiment.scenarios, board.setup.experiment.scenarios[:1]):
         trial = Run(Experiment(settings, games=2))
         while trial.finished < 2:
             trial.advance(1)
