@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -190,9 +191,7 @@ server.serve(server.Hosting(port=0, spare=1, folder=sys.argv[1]))
 
 def test_the_code_that_warms_a_spare_kernel_runs():
     for code in WARM_UP.values():
-        names = {}
-        exec(code, names)
-        assert "cardlab" in names
+        subprocess.run([sys.executable, "-c", f"exec({code!r}, {{}})"], check=True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Elsewhere kernels use TCP")

@@ -81,7 +81,7 @@ class TableWidget(WithSnapshot, Widget):
             **look,
         )
         self.client = self.table.client
-        self._opening = match.state if look.get("explorer") or look.get("panel") else None
+        self._opening: Any = match.state if look.get("explorer") or look.get("panel") else None
         self.client.enter(live)
         super().__init__()  # last, so that the page never sees an empty table
 
