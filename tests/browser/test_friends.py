@@ -1,6 +1,7 @@
 """Friends in separate browsers."""
 
 import json
+import re
 from contextlib import ExitStack
 
 import pytest
@@ -9,7 +10,7 @@ from playwright.sync_api import expect
 from cardlab.storage.records import SavedRoom
 from cardlab.tables.rooms.record import RoomRecord
 from tests.browser.conftest import faults, ready
-from tests.browser.playing import button, visitor_id
+from tests.browser.playing import button, set_up, visitor_id
 from tests.network import wire_to
 from tests.servers import free_port, serve
 from tests.tables.pages import secrets_in
@@ -156,3 +157,49 @@ def test_the_lobby_an_onlooker_a_stand_in_a_review_and_a_rematch(visit, site):
     expect(guest.get_by_role("dialog")).to_contain_text(code)
     expect(button(guest, "Review")).to_have_count(1)
     assert host.problems == late.problems == []
+
+
+def test_two_partners_go_on_when_a_host_who_only_watches_leaves(visit, site):
+    host = host_a_room(visit, site, "partner-trader")
+    phone, other = visit(host.url, color_scheme="dark", **PHONE), visit(host.url)
+    join(phone, "North")
+    join(other, "South")
+    button(other, "Sit here: seat 3").click()
+    expect(phone.get_by_text("Partner: South")).to_be_visible()
+    expect(phone.get_by_text("Waiting for the host to start the game.")).to_be_visible()
+    button(host, "Start").click()
+    expect(host.locator("[data-seat]")).to_have_count(4)
+    expect(host.locator('[data-zone="hand"]')).to_have_count(0)
+    host.goto("about:blank")
+
+    click_until([phone], lambda: button(other, "End turn").count())
+    before = at(other)
+    click_until([other], lambda: at(other) > before)
+    expect(phone.locator(".cl-played")).to_contain_text("South")
+    expect(phone.locator(".cl-played")).to_be_in_viewport(ratio=1)
+    other.goto("about:blank")
+    button(phone, "Take over as host").click()
+    button(phone, "End the game").click()
+    assert faults(phone) == []
+    button(phone, "End it").click()
+    expect(phone.get_by_text("The host ended the last game.")).to_be_visible()
+    expect(phone.get_by_text("Partner: South")).to_be_visible()
+    assert phone.problems == []
+
+
+def test_a_claim_a_second_after_a_friends_is_in_the_log_with_its_time(visit, site):
+    page = visit(site.page("play.ipynb?game=speed-trader"))
+    set_up(page, "A person", "A person")
+    page.get_by_label("Deal number").fill("568")  # both hold a match for the first flip
+    page.keyboard.press("Enter")
+    page.wait_for_url("**seed=568")
+    page.clock.install()
+    button(page, "Start").click()
+    page.wait_for_selector(".cl-claim")
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 0.5)
+    page.keyboard.press("a")
+    page.clock.run_for(1000)
+    page.keyboard.press("l")
+    page.clock.resume()
+    expect(page.locator(".cl-log")).to_contain_text(re.compile("Player 2 claimed in .* too late"))
+    expect(page.locator(".cl-log")).to_contain_text(re.compile("Player 1 claimed in .* and won"))

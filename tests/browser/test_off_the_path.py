@@ -134,11 +134,10 @@ def test_a_dead_network_gets_a_notice_and_then_play_goes_on(site, scratch_site, 
             wire.mend()
             expect(page.locator(".cl-offline")).to_have_count(0)
 
-        page.locator('[data-zone="hand"] button').first.click()
-        expect(page.locator(".cl-picked")).to_have_count(1)
+        page.wait_for_timeout(1000)
         outage(button(page, "End turn").click)
         page.wait_for_timeout(1000)
-        wait_for_move(page, 0)  # the click was not played late
+        wait_for_move(page, 0)  # the game's first click was not played late
         button(page, "End turn").click()
         wait_for_move(page, 1)
         outage(lambda: None)

@@ -18,7 +18,9 @@ def test_a_slip_is_summed_up_and_then_put_right(site, visit):
     button(page, "My games").click()
     expect(page.get_by_text("Merchant Solitaire, 1 game")).to_be_visible()
     page.get_by_role("button", name="Practise (").click()
+    expect(page.locator(".cl-puzzle")).to_be_visible()
     for move, told in (slip.move, "Not that one."), (slip.better, "Right."):
+        page.reload()
         expect(button(page, "Show me")).to_be_enabled()
         for card in move:
             page.locator(f'button[data-id="{card}"]').click()
@@ -29,6 +31,23 @@ def test_a_slip_is_summed_up_and_then_put_right(site, visit):
     button(page, "Stop").click()
     expect(page.locator("[data-ending]")).to_be_visible()
     assert page.problems == []
+
+
+def test_on_a_phone_a_trial_shows_its_banner_and_an_old_game_its_review(site, visit):
+    link = site.page("play.ipynb?game=merchant&seed=5&customers=3")
+    page = visit(link, viewport={"width": 390, "height": 664})
+    button(page, "Show my options").click()
+    page.get_by_role("button", name="Try ").last.click()
+    expect(page.locator(".cl-trial")).to_be_in_viewport(ratio=1)
+    button(page, "Back to my game").click()
+    button(page, "Show my options").click()
+    play_to_the_end(page, "random")
+    button(page, "Undo").click()
+    page.goto(site.page("play.ipynb?game=deckbuilder"))
+    button(page, "My games").click()
+    button(page, "Review").click()
+    expect(page.locator(".cl-review .cl-summary")).to_be_in_viewport()
+    expect(page.locator("[data-ending]")).to_have_count(1)
 
 
 def test_what_was_open_beside_the_felt_comes_back_with_the_network(site, visit):

@@ -128,7 +128,7 @@ function startLine(t) {
     h(
       ".line",
       {},
-      button("Start", start, { class: name && "cl-primary" }),
+      button("Start", start, { class: friends(t).length > 0 && "cl-primary" }),
       button("Set up", () => t.set({ dialog: "party", error: "", draft })),
       coachSwitch(t),
     ),

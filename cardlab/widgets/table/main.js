@@ -127,7 +127,6 @@ function start({ model, root: shell, send }) {
     watching: false,
     news: 0,
     theirs: 0,
-    ahead: model.get("connections") && model.get("now") - Date.now() / 1000,
     connections: model.get("connections"),
     pointed: () => t.pointing ?? ((t.frame.asking === "hint" && hinted(t)?.cards) || []),
     set(changes) {
@@ -139,27 +138,30 @@ function start({ model, root: shell, send }) {
     play(type, message = {}) {
       if (t.offline || t.stalled) return;
       t.unanswered ||= 1;
-      t.send(type, { ...message, version: t.frame.version, ticket: Math.random(), sent: Date.now() / 1000 + t.ahead });
+      t.ask(type, { ...message, version: t.frame.version, sent: Date.now() / 1000 + t.ahead });
     },
     ask: (type, message, buffers) => new Promise((done) => {
       const ticket = Math.random();
-      tickets.set(ticket, done);
+      tickets.set(ticket, Object.assign(done, { askedAt: Date.now() / 1000 }));
       t.send(type, { ...message, ticket }, buffers);
     }),
   };
 
   const heard = (name) => t.last[name] !== (t.last[name] = model.get(name));
-  t.last = { now: model.get("now"), answered: model.get("answered") };
+  t.last = { answered: model.get("answered") };
   const changed = () => {
     if (t.queued) return;
     t.queued = true;
     queueMicrotask(() => {
       t.queued = false;
-      if (heard("now")) t.ahead = Math.max(t.ahead ?? -Infinity, model.get("now") - Date.now() / 1000);
+      // The server read its clock between our question and its answer, which bounds how far ahead it is.
+      const askedAt = tickets.get(model.get("answered"))?.askedAt;
+      if (askedAt) t.ahead = Math.max(Math.min(t.ahead ?? Infinity, model.get("now") - askedAt), model.get("now") - Date.now() / 1000);
       const back = t.connections !== (t.connections = model.get("connections"));
       if (heard("answered") || back) carryOn(t);
       if (back) {
         tickets.forEach((done) => done({ error: "The connection was lost. Try again." }));
+        tickets.clear();
         arrive(t).then(reopening(t));
       }
       receive(t);

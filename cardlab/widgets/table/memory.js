@@ -35,6 +35,7 @@ function wish() {
 }
 
 async function arrive(t) {
+  if (!t.about.games) t.ask("attend", { on: false }); // its answer has the time, to stamp the first click by
   if (t.about.games) {
     t.waiting = true;
     const trouble = await carry(t);
