@@ -1,6 +1,6 @@
 """A scene: what one seat sees and may do, as plain data. Text, SVG and the table all draw it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, Literal
 
 
@@ -35,7 +35,7 @@ class Face:
     at: tuple[float, float, float] = (0, 0, 0)
 
     def but(self, **changes: Any) -> "Face":
-        return replace(self, **changes)
+        return Face(**vars(self) | changes)
 
 
 BACK = Face("", "", "a face-down card", Design("back"))

@@ -23,14 +23,16 @@ from cardlab.storage.store import SERVED_VARIABLE, StoreError, open_store
 
 Callbacks = tuple[Take, Fail]
 _NUMBERS = count()
+_BOTS_NICENESS, _COACH_NICENESS = 8, 14  # people's clicks come first, and then the bots' moves
 
 
 class Workers:
     """One worker for urgent jobs, and lower-priority ones for the rest, started when needed."""
 
     def __init__(self) -> None:
-        self._urgent = [_Worker(0)]
-        self._background = [_Worker(4) for _ in range(min(4, max(1, (os.cpu_count() or 1) - 1)))]
+        spare = min(4, max(1, (os.cpu_count() or 1) - 1))
+        self._urgent = [_Worker(_BOTS_NICENESS)]
+        self._background = [_Worker(_COACH_NICENESS) for _ in range(spare)]
 
     def warm(self) -> None:
         """Start the urgent worker now. It also repairs the store if the server is killed."""

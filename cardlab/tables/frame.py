@@ -1,11 +1,12 @@
 """Everything that the page draws, as JSON data made from one view."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import is_dataclass
 from functools import lru_cache
 from hashlib import blake2b
 from itertools import islice
 from typing import Any
+
+from msgspec import to_builtins
 
 from cardlab.core.events import Event
 from cardlab.core.game import Game
@@ -21,7 +22,6 @@ from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.seating import MAX_NAME
 
 _LOG_LINES = 150
-_PLAIN = frozenset({str, int, float, bool, type(None)})
 
 
 class Narrator:
@@ -106,12 +106,12 @@ def clocks(live: LiveMatch, scene: Scene | None) -> dict[str, Any]:
         return {"spent": 0, "running": False}
     scene = scene or live.match.state.view(live.match.state.to_move).scene()
     watch = {"spent": live.watch.spent, "running": live.watch.running}
-    return {"clocks": _data(scene.clocks), "deadline": _data(scene.deadline), **watch}
+    return {"clocks": _plain(scene.clocks), "deadline": _plain(scene.deadline), **watch}
 
 
 def pictures(scene: Scene) -> dict[str, str]:
     """The art of the cards in this scene, and of no others."""
-    return {"back": art(BACK.design)} | {_key(design): art(design) for design in _designs(scene)}
+    return {"back": art(BACK.design)} | {_design(x)["key"]: art(x) for x in _designs(scene)}
 
 
 def _designs(scene: Scene) -> Iterator[Design]:
@@ -119,19 +119,21 @@ def _designs(scene: Scene) -> Iterator[Design]:
 
 
 @lru_cache(maxsize=1024)
-def _key(design: Design) -> str:
-    return blake2b(repr(design).encode(), digest_size=6).hexdigest()
+def _design(design: Design) -> dict[str, str]:
+    return {"key": blake2b(repr(design).encode(), digest_size=6).hexdigest(), "style": design.style}
 
 
-def _data(thing: Any) -> Any:
-    """Most of a busy server's time goes here, so plain parts are spared a call."""
-    if isinstance(thing, Design):
-        return {"key": _key(thing), "style": thing.style}
-    if isinstance(thing, (tuple, list)):
-        return [x if type(x) in _PLAIN else _data(x) for x in thing]
-    if not is_dataclass(thing):
-        return thing
-    return {name: x if type(x) in _PLAIN else _data(x) for name, x in vars(thing).items()}
+def _plain(part: object) -> Any:
+    return to_builtins(part, enc_hook=lambda number: number.item())  # a game may count in NumPy
+
+
+def _data(scene: Scene) -> dict[str, Any]:
+    """A design goes as the key of its art. Faces are most of a frame, so they get a quick way."""
+    zones = [
+        vars(zone) | {"faces": [vars(x) | {"design": _design(x.design)} for x in zone.faces]}
+        for zone in scene.zones
+    ]
+    return {**_plain(vars(scene) | {"zones": ()}), "zones": zones}
 
 
 def plain_score(state: Any, seat: int) -> float:

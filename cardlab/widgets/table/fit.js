@@ -25,6 +25,7 @@ function fit(t) {
   t.fitted = { setting, step, version: t.frame.version };
   if (seats && excess() > 0) {
     seats.style.cssText = `overflow:hidden auto;max-height:${Math.max(64, seats.offsetHeight - excess())}px`;
+    seats.tabIndex = 0; // so that a keyboard can scroll it
     const active = /** @type {HTMLElement | null} */ (seats.querySelector(".cl-active"));
     seats.scrollTop = moved && active ? active.offsetTop - seats.offsetTop : scrolled;
   }
