@@ -70,13 +70,15 @@ function receive(t) {
   const before = moved && !dealt && !frame.race && frame.viewer === old.viewer && !stillness() && !t.waiting && survey(t.root);
   if (moved) {
     Object.assign(t, { warning: null, heat: null, result: null, pointing: null, chosen: null, claims: {}, news: dealt ? 0 : newsIn(frame, old).length });
+    t.theirs = old.mover === frame.viewer ? 0 : t.news;
     if (frame.at === frame.length) t.watching = false;
     if (frame.length !== old.length) t.scrubbing = false;
-    if (dealt) Object.assign(t, { started: Boolean(t.lobby), paused: false, scrubbing: frame.at < frame.length, trouble: "", dialog: t.lobby ? null : t.dialog });
+    if (dealt) Object.assign(t, { started: Boolean(t.lobby), paused: false, scrubbing: frame.at < frame.length, trouble: "", dialog: t.lobby ? null : t.dialog, ending: false });
   } else if (t.error && t.heat?.sent) Object.assign(t, { heat: null, paused: true });
   if (t.error && frame.botsMove && t.lastSent === "step") t.paused = true;
   paint(t);
   if (dealt && t.site && (t.about.games || t.lobby)) scrollTo(0, 0); // a friend's rematch does not wait for a reader
+  if (frame.trial && (!old.trial || (moved && frame.puzzle))) bringIntoView(t, ".cl-trial");
   if (before) animate(t, before, old);
   keepAddress(t);
 }
@@ -98,8 +100,8 @@ function reopening(t) {
   const { frame: old, verdicts } = t;
   return () => {
     if (t.frame.deal !== old.deal) return;
-    if (old.puzzle) return t.send("practise", { key: t.practised });
-    if (verdicts.decisions && !old.strayed && t.frame.at === t.frame.length) t.send("review", { seat: verdicts.seat });
+    if (old.puzzle) return;
+    if (verdicts.decisions && !old.strayed) t.send("review", { seat: verdicts.seat });
     if (old.asking === "explorer") t.send("ask", { what: old.asking });
     if (old.thinking) t.send("think", { panel: old.thinking });
   };
@@ -124,6 +126,7 @@ function start({ model, root: shell, send }) {
     paused: false,
     watching: false,
     news: 0,
+    theirs: 0,
     connections: model.get("connections"),
     pointed: () => t.pointing ?? ((t.frame.asking === "hint" && hinted(t)?.cards) || []),
     set(changes) {
@@ -135,27 +138,30 @@ function start({ model, root: shell, send }) {
     play(type, message = {}) {
       if (t.offline || t.stalled) return;
       t.unanswered ||= 1;
-      t.send(type, { ...message, version: t.frame.version, ticket: Math.random(), sent: Date.now() / 1000 + t.ahead });
+      t.ask(type, { ...message, version: t.frame.version, sent: Date.now() / 1000 + t.ahead });
     },
     ask: (type, message, buffers) => new Promise((done) => {
       const ticket = Math.random();
-      tickets.set(ticket, done);
+      tickets.set(ticket, Object.assign(done, { askedAt: Date.now() / 1000 }));
       t.send(type, { ...message, ticket }, buffers);
     }),
   };
 
   const heard = (name) => t.last[name] !== (t.last[name] = model.get(name));
-  t.last = { now: model.get("now"), answered: model.get("answered") };
+  t.last = { answered: model.get("answered") };
   const changed = () => {
     if (t.queued) return;
     t.queued = true;
     queueMicrotask(() => {
       t.queued = false;
-      if (heard("now")) t.ahead = Math.max(t.ahead ?? -Infinity, model.get("now") - Date.now() / 1000);
+      // The server read its clock between our question and its answer, which bounds how far ahead it is.
+      const askedAt = tickets.get(model.get("answered"))?.askedAt;
+      if (askedAt) t.ahead = Math.max(Math.min(t.ahead ?? Infinity, model.get("now") - askedAt), model.get("now") - Date.now() / 1000);
       const back = t.connections !== (t.connections = model.get("connections"));
       if (heard("answered") || back) carryOn(t);
       if (back) {
         tickets.forEach((done) => done({ error: "The connection was lost. Try again." }));
+        tickets.clear();
         arrive(t).then(reopening(t));
       }
       receive(t);
