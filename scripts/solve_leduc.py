@@ -8,7 +8,7 @@ from cardlab.coach.solved import LEDUC
 
 if __name__ == "__main__":
     solution = cardlab.solve(LeducPoker())
-    mixes = [solution.bot.mix(view).values() for view in solution._tree.sets]
+    mixes = [solution.bot.mix(x.view).values() for x in solution._tree.sets]
     rounded = [[float(f"{chance:.7g}") for chance in mix] for mix in mixes]
     LEDUC.write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
     print(solution)

@@ -46,13 +46,13 @@ def _leduc() -> Generator[float, None, Solution]:
     """Leduc's solution, read from a file because solving takes too long for a table."""
     tree = GameTree(LeducPoker())
     yield from tree.grow()
-    return Solution(tree, dict(zip(tree.sets.values(), json.loads(LEDUC.read_text()), strict=True)))
+    return Solution(tree, dict(zip(tree.sets, json.loads(LEDUC.read_text()), strict=True)))
 
 
 def solved_values(solution: Solution, view: View) -> tuple[Exact, dict[Move, float]] | None:
     """Each move's value in the game's measure, and the mix. None for a position set by hand."""
     tree, game = solution._tree, view.game
-    if view not in tree.sets or not _pays_its_worth(solution):
+    if len(tree.find(view)) != 1 or not _pays_its_worth(solution):
         return None
     values, sign = solution.values(view), better(game.measure)
     best = max(values.values())

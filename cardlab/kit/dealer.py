@@ -68,6 +68,10 @@ class Dealer:
     def look(self, at: int, where: int | slice | None) -> None:
         """The rules are about to read these places of a Watched pile, or else to search it."""
 
+    def whole(self, at: int) -> Run:
+        """The cards of a pile that is about to be taken whole."""
+        return self.piles[at]
+
     def moves(self, counts: tuple[Any, ...], seat: int, moves_made: int) -> tuple[Move, ...]:
         """The legal moves among `piles`. The rules see only what the seat does."""
         return tidy(self.game.moves(self._sights[seat]._set(counts, seat, moves_made)))

@@ -14,6 +14,7 @@ from cardlab.core.state import Move, Outcome, View
 from cardlab.kit.effort import strongest_affordable
 from cardlab.kit.encoding import PileEncoding
 from cardlab.kit.features import features
+from cardlab.kit.models import models
 from cardlab.kit.pile import Misuse
 from cardlab.kit.positions import position
 from cardlab.kit.rules import PileRules, outline_of
@@ -21,6 +22,7 @@ from cardlab.kit.scene import scene_of
 from cardlab.kit.state import PileState, PileView, opening
 from cardlab.kit.tabletop import Tabletop
 from cardlab.search import flat_monte_carlo, ismcts
+from cardlab.search.models import Model
 from cardlab.search.playouts import choices
 
 GOALS = {
@@ -95,6 +97,9 @@ class PileGame(PileRules):
 
     def encoding(self) -> Encoding:
         return PileEncoding(self)
+
+    def _models(self) -> list[Model]:
+        return models(self)
 
     def setup(self, seed: int) -> PileState:
         return opening(self, seed)

@@ -45,8 +45,10 @@ class Pile(Sequence[Card]):
             dealer.take((cards,), self._at, under)
         elif type(cards) is BySeat:
             cards._refuse()
+        elif Pile in type(cards).__mro__:
+            dealer.take(dealer.whole(cards._at), self._at, under)  # type: ignore[attr-defined]
         else:
-            dealer.take(tuple(cards if type(cards) is Pile else read(cards)), self._at, under)
+            dealer.take((*read(cards),), self._at, under)
 
     def draw(self, source: "Pile", count: int = 1) -> Cards:
         """Move cards here from the top of `source`, as many as it has at most, and return them."""

@@ -9,8 +9,8 @@ from cardlab.search.gametree import Chance, Ending, GameTree, InformationSet, No
 class CFR:
     def __init__(self, tree: GameTree) -> None:
         self.tree, self.iterations = tree, 0
-        self.regrets = {known: [0.0] * len(known.moves) for known in tree.sets.values()}
-        self._played = {known: [0.0] * len(known.moves) for known in tree.sets.values()}
+        self.regrets = {known: [0.0] * len(known.moves) for known in tree.sets}
+        self._played = {known: [0.0] * len(known.moves) for known in tree.sets}
         self.current = {known: regret_matching(x) for known, x in self.regrets.items()}
 
     def iterate(self, seat: int) -> None:

@@ -1,14 +1,14 @@
 """A small game solved, and any bot measured against it."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Hashable
 from random import Random
 from statistics import fmean, stdev
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError, check_whole, quote
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import Move, View
+from cardlab.search.asking import ROUNDS, Answers, ask, pooled
 from cardlab.search.cfr import CFR
 from cardlab.search.expectimax import Strategy, Values, expected, expectimax
 from cardlab.search.gametree import MAX_POSITIONS, GameTree, InformationSet
@@ -21,7 +21,7 @@ TARGET = 0.001  # exploitability: in payoffs, or as a share of them where they s
 MAX_ITERATIONS = 5_000
 _CHECK_EVERY = 10
 _TREMBLE = 1e-6  # a rival makes every move now and then, so that every position has a value
-_ROUNDS, _T = 6, 2.571  # of asking a bot that uses its rng, and Student's t for them
+_T = 2.571  # Student's t for the rounds of asking a bot
 
 
 class Checkpoint(NamedTuple):
@@ -33,17 +33,25 @@ class Checkpoint(NamedTuple):
 class MixedBot:
     """A bot that plays from a table of chances."""
 
-    def __init__(self, strategy: Strategy, name: str) -> None:
-        self.__name__ = name
-        self._mixes = {x.view: dict(zip(x.moves, p, strict=True)) for x, p in strategy.items()}
+    def __init__(self, tree: GameTree, strategy: Strategy, name: str) -> None:
+        self.__name__, self._game, self._key = name, tree.game, tree.model.key
+        self._mixes: dict[Hashable, dict[Move, float] | None] = {}
+        for key, (known, *others) in tree.by_view.items():
+            mix = dict(zip(known.moves, strategy[known], strict=True))
+            self._mixes[key] = None if any(strategy[x] != strategy[known] for x in others) else mix
 
     def mix(self, view: View) -> dict[Move, float]:
-        if view not in self._mixes:
+        if view.game != self._game or (key := self._key(view)) not in self._mixes:
             raise CardlabError(
                 "This position is not in the solved game. It must come from a deal of that game, "
                 "with the same options, and be this seat's move."
             )
-        return self._mixes[view]
+        if (mix := self._mixes[key]) is None:
+            raise CardlabError(
+                "The best play here depends on something that this seat saw earlier, and that its "
+                "view no longer holds. Keep it in the view, so that a bot can use it."
+            )
+        return mix
 
     def __call__(self, view: View, rng: Random) -> Move:
         mix, lot = self.mix(view), rng.random()
@@ -61,7 +69,7 @@ class Solution:
 
     def __init__(self, tree: GameTree, mixes: Strategy, name: str = "solution") -> None:
         self.game, self._tree, self._mixes = tree.game, tree, mixes
-        self.bot = MixedBot(mixes, name)
+        self.bot = MixedBot(tree, mixes, name)
         self.value = expected(tree.root, mixes)
         self.exploitability = _exploitability(tree, mixes)
         self._checkpoints: list[Checkpoint] = []
@@ -89,36 +97,42 @@ class Solution:
 
     def values(self, view: View) -> dict[Move, float]:
         """Each move's expected payoff against this strategy, with the best play afterwards."""
-        return dict(zip(self.bot.mix(view), self._values[self._tree.sets[view]], strict=True))
+        return dict(zip(self.bot.mix(view), self._values[self._tree.find(view)[0]], strict=True))
 
     def exploitability_of(self, bot: str | Bot) -> Estimate:
-        """What a best response gains on any bot. It is exact unless the bot uses its `rng`."""
-        tree, bot = self._tree, self.game.bot(bot)
-        first, exact = _ask(tree, bot, 0)
-        if exact:
+        """What a best response gains on any bot. It is exact if the bot always answers alike."""
+        tree = self._tree
+        asked, asks = self._asked(bot)
+        first = asked[0]
+        if len(asked) == 1:
             return Estimate.exactly(_exploitability(tree, first))
-        asked = [first, *(_ask(tree, bot, number)[0] for number in range(1, _ROUNDS))]
         # A response gains too much on the very answers that it was fitted to, and too little on
         # others, so the truth lies between.
         over = [_exploitability(tree, one) for one in asked]
         under = [_gain(tree, _response(tree, a), b) for a, b in zip(asked, [*asked[1:], first])]  # noqa: B905
-        low = max(0.0, fmean(under) - _T * stdev(under) / _ROUNDS**0.5)
-        high = fmean(over) + _T * stdev(over) / _ROUNDS**0.5
-        value = _exploitability(tree, _pooled(asked))
-        return Estimate(value, min(low, value), max(high, value), _ROUNDS)
+        unseen = tree.spread / (asks * ROUNDS)  # for a move too rare to have come up
+        low = max(0.0, fmean(under) - _T * stdev(under) / ROUNDS**0.5 - unseen)
+        high = fmean(over) + _T * stdev(over) / ROUNDS**0.5 + unseen
+        value = _exploitability(tree, pooled(asked))
+        return Estimate(value, min(low, value), max(high, value), ROUNDS)
 
     def best_response(self, bot: str | Bot) -> MixedBot:
         """The bot that gains most on this one, in either seat."""
-        first, exact = _ask(self._tree, self.game.bot(bot), 0)
-        more = (
-            _ask(self._tree, self.game.bot(bot), n)[0] for n in range(1, 1 if exact else _ROUNDS)
-        )
-        return MixedBot(_response(self._tree, _pooled([first, *more])), "best_response")
+        response = _response(self._tree, pooled(self._asked(bot)[0]))
+        return MixedBot(self._tree, response, "best_response")
+
+    def _asked(self, bot: str | Bot) -> Answers:
+        if isinstance(bot, MixedBot):
+            mixes = {x: list(map(bot.mix(x.view).__getitem__, x.moves)) for x in self._tree.sets}
+            return Answers([mixes], 0)
+        return ask(self._tree, self.game.bot(bot))
 
     def __repr__(self) -> str:
+        ignores = self._tree.model.ignores
+        trials = f", leaving out {ignores}, which changed nothing in trials" if ignores else ""
         return (
             f"<{self.game.title} solved: value {self.value:.4f} for seat 0, exploitability "
-            f"{self.exploitability:.4f}, {len(self._mixes):,} information sets>"
+            f"{self.exploitability:.4f}, {len(self._mixes):,} information sets{trials}>"
         )
 
 
@@ -204,44 +218,6 @@ def _response(tree: GameTree, mixes: Strategy) -> Strategy:
     return {
         x: [float(n == worth.index(max(worth))) for n in range(len(worth))] for x, worth in values
     }
-
-
-def _pooled(strategies: list[Strategy]) -> Strategy:
-    return {
-        x: list(map(fmean, zip(*(one[x] for one in strategies), strict=True)))
-        for x in strategies[0]
-    }
-
-
-class _Spread(Stream):
-    """An rng with a chosen first number, for stratified sampling of a bot's moves."""
-
-    def __init__(self, first: float, *key: object) -> None:
-        super().__init__(*key)
-        self.first, self.draws = first, 0
-
-    def _word(self) -> int:
-        self.draws += 1
-        return int(self.first * 2**64) if self.draws == 1 else super()._word()
-
-    def choice(self, seq: Any) -> Any:
-        return seq[int(self.random() * len(seq))]
-
-
-def _ask(tree: GameTree, bot: Bot, number: int) -> tuple[Strategy, bool]:
-    """A bot's strategy, found by asking it again and again, and whether that is exact."""
-    if isinstance(bot, MixedBot):
-        return {known: list(bot.mix(view).values()) for view, known in tree.sets.items()}, True
-    mixes, exact = {}, True
-    for place, (view, known) in enumerate(tree.sets.items()):
-        offsets, probe = Stream("ask", number, place), _Spread(0.5, "probe")
-        bot(view, probe)
-        asks = 1 if not probe.draws else 120 if probe.draws == 1 else 10  # a search is slow
-        offset, exact = offsets.random(), exact and not probe.draws
-        rngs = (_Spread((n + offset) / asks, number, place, n) for n in range(asks))
-        answers = [view.check(bot(view, rng)) for rng in rngs]
-        mixes[known] = [answers.count(move) / asks for move in known.moves]
-    return mixes, exact
 
 
 def _cards(view: View) -> str:

@@ -77,7 +77,8 @@ def test_expectimax_agrees_with_a_count_by_hand():
     solution = cardlab.solve(Stick())
     assert solution.value == pytest.approx(best(frozenset([1, 2, 3, 4, 6]), 0))
     assert solution.exploitability == pytest.approx(0)
-    assert solution.exploitability_of(lambda view, rng: "stop").value == solution.value
+    stopping = solution.exploitability_of(lambda view, rng: "stop")
+    assert stopping.value == pytest.approx(solution.value)
 
 
 class Guess(cardlab.PileGame):

@@ -8,6 +8,7 @@ from cardlab.core.cards import Card
 from cardlab.kit.sampling.replay import Match, Replayer, World, mixed, pick, renamed
 
 _IN_A_TREE = 0.5  # of a walk's length, where every sample follows several walks
+_LEG = 50  # swaps between replays. A replay that does not fit undoes them
 TRIES = 300  # whole redeals, which take about as long as a walk by swaps
 
 
@@ -32,8 +33,12 @@ class Redeal:
             return accepted(world, found, rng)
         if self._telling is None:
             self._tune(replayer)
-        found = self._walk(replayer, world, rng, self._telling or [], self._swaps)[0]
-        return accepted(world, found, rng) if len(found.frames) == len(world.frames) else world
+        for done in range(0, self._swaps, _LEG):
+            swaps = min(_LEG, self._swaps - done)
+            found = self._walk(replayer, world, rng, self._telling or [], swaps)[0]
+            if len(found.frames) == len(world.frames):
+                world = accepted(world, found, rng)
+        return world
 
     def _unseen(self, world: World) -> list[Card]:
         return [card for card in world.steps[self._shuffle].cards if card not in self._seen]
@@ -91,7 +96,7 @@ class Redeal:
         """Find the turns that tell against a walk, and how long a walk must be."""
         world, rng, turns, kept = self._start, Random(1), list[int](), list[float]()
         while len(kept) < 4:
-            found, share = self._walk(replayer, world, rng, turns, 40)
+            found, share = self._walk(replayer, world, rng, turns, _LEG)
             if len(found.frames) == len(world.frames):
                 world = found
                 kept.append(share)

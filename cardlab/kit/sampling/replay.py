@@ -105,6 +105,10 @@ class Replayer(Dealer):
     def look(self, at: int, where: int | slice | None) -> None:
         self.looked.add(at)
 
+    def whole(self, at: int) -> Run:
+        self.looked.add(at)
+        return self.piles[at]
+
     def replay(
         self, plan: Plan, match: Match, like: World | None = None, pins: Pins | None = None
     ) -> World:
