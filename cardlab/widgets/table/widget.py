@@ -14,9 +14,8 @@ from cardlab.coach.beliefs import beliefs
 from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import write_whole
-from cardlab.core.game import Bot
+from cardlab.core.game import Bot, is_ours
 from cardlab.core.work import Fail, Job, Stop, Take
-from cardlab.play.fingerprint import is_ours
 from cardlab.play.match import Match
 from cardlab.render import svg
 from cardlab.storage.store import current_user, open_store
