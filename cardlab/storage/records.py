@@ -273,6 +273,15 @@ class Mark(Record, frozen=True):
     judgement: Judgement | None = None
 
 
+class HandedBot(Record, frozen=True):
+    """A bot handed in on the site. Key: class/user/game/its number. Owner: the user."""
+
+    KIND = "handed-in bot"
+    game: str
+    source: str
+    at: float
+
+
 # Signing in
 
 
