@@ -22,11 +22,13 @@ import pyspiel
 import rlcard
 
 import cardlab
+from cardlab.classics import Hearts
 from cardlab.experiments import mean_interval
 
 DOMINOES, SOLITAIRE = "OpenSpiel python_block_dominoes", "OpenSpiel solitaire (C++)"
 RUMMY, BARE_RUMMY = "RLCard gin-rummy", "RLCard gin-rummy, no observations"
 UNO = "RLCard uno"
+KIT = "Hearts, on the kit"
 BATCH = "Merchant, through simulate (NumPy)"
 rng = random.Random(0)
 
@@ -111,7 +113,8 @@ def main():
     targets = [(name, DOMINOES if name in light else RUMMY, 1) for name in games]
     targets += [(name, BARE_RUMMY, None) for name in games if name not in light]
     targets += [(name, UNO, 1.25) for name in games]
-    targets += [(BATCH, SOLITAIRE, 5)]
+    targets += [(BATCH, SOLITAIRE, 5), (KIT, UNO, 0.5)]
+    games[KIT] = ours(Hearts())
     peers = {DOMINOES: spiel("python_block_dominoes"), SOLITAIRE: spiel("solitaire")}
     everyone = {**games, BATCH: batch(), **peers, BARE_RUMMY: bare_rummy()}
     everyone |= {RUMMY: rlcard_env("gin-rummy"), UNO: rlcard_env("uno")}

@@ -90,7 +90,7 @@ class Dealer:
             returned = self.game.start(table)
         else:
             returned = self.game.play(table, move)
-            if not (flows and flows[0][2] == (move,)):
+            if not (flows and len(first := flows[0][2]) == 1 and first[0] is move):
                 move = self._announce(piles, seat, move)
         if returned is not None:
             _check_silent("start" if seat is None else "play", returned, table)

@@ -57,3 +57,15 @@ def expected(node: Node, strategy: Strategy) -> float:
     if isinstance(node, Ending):
         return node.payoffs[0]
     return sum(p * expected(child, strategy) for p, child in branches(node, strategy) if p)
+
+
+def minimax(node: Node, best: dict[InformationSet, Sequence[float]]) -> float:
+    """Seat 0's payoff in a game for two with nothing hidden. It fills in the `best` moves."""
+    if isinstance(node, Ending):
+        return node.payoffs[0]
+    if isinstance(node, Chance):
+        return sum(chance * minimax(child, best) for chance, child in node.outcomes)
+    worth = [minimax(child, best) for child in node.children]
+    chosen = worth.index(min(worth) if node.known.seat else max(worth))
+    best[node.known] = [float(move == chosen) for move in range(len(worth))]
+    return worth[chosen]

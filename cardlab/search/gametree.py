@@ -60,7 +60,7 @@ class GameTree:
 
     def _clear(self) -> None:
         self.sets: list[InformationSet] = []
-        self.positions = 0
+        self.positions = self.choices = 0
         self.total = 0.0  # of the payoffs, which is the same at every ending
         self.endings: dict[tuple[float, ...], Outcome] = {}  # one for each set of payoffs
         self._recalls: dict[Hashable, int] = {}  # a number for each history that a seat can have
@@ -124,6 +124,7 @@ class GameTree:
         yield min(1.0, self.positions / self._expected)
         if state.outcome:
             return self._ending(state.outcome)
+        self.choices += 1
         seat, children = state.to_move or 0, []
         recalls = tuple(self._recall(x, state.seen_by(n)) for n, x in enumerate(recalls))
         if not (known := self._by_recall.get(recalls[seat])):

@@ -1,6 +1,6 @@
 """A small game solved, and any bot measured against it."""
 
-from collections.abc import Generator, Hashable
+from collections.abc import Generator, Hashable, Sequence
 from random import Random
 from statistics import fmean, stdev
 from typing import TYPE_CHECKING, NamedTuple
@@ -9,8 +9,7 @@ from cardlab.core.errors import CardlabError, check_whole, quote
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import Move, View
 from cardlab.search.asking import ROUNDS, Answers, ask, pooled
-from cardlab.search.cfr import CFR
-from cardlab.search.expectimax import Strategy, Values, expected, expectimax
+from cardlab.search.expectimax import Strategy, Values, expected, expectimax, minimax
 from cardlab.search.gametree import MAX_POSITIONS, GameTree, InformationSet
 from cardlab.stats.estimate import Estimate
 
@@ -161,11 +160,17 @@ def solving(
     game: Game, iterations: int | None = None, most: int = MAX_POSITIONS
 ) -> Generator[float, None, Solution]:
     """Like `solve`, but as a generator that yields the share done."""
-    tree, growing = GameTree(game, most), 1.0 if game.players == 1 else 0.25
+    tree, growing = GameTree(game, most), 1.0 if game.players == 1 else 0.8
     for share in tree.grow():
         yield growing * share
     if game.players == 1:
         return Solution(tree, _response(tree, {}))
+    if len(tree.sets) == tree.choices and not iterations:  # nothing is hidden
+        best: dict[InformationSet, Sequence[float]] = {}
+        minimax(tree.root, best)
+        return Solution(tree, {known: best[known] for known in tree.sets})
+    from cardlab.search.cfr import CFR
+
     cfr, checkpoints, done = CFR(tree), [], 0.0
     target = TARGET * min(1.0, tree.spread)
     while done < 1:
@@ -174,11 +179,12 @@ def solving(
             yield growing + (1 - growing) * done
         last = cfr.iterations / (iterations or MAX_ITERATIONS)
         if cfr.iterations % _CHECK_EVERY == 0 or cfr.iterations < _CHECK_EVERY or last == 1:
-            average = cfr.average()
-            gap = _exploitability(tree, average)
-            checkpoints.append(Checkpoint(cfr.iterations, expected(tree.root, average), gap))
+            value, gap = cfr.judged(cfr.average())
+            checkpoints.append(Checkpoint(cfr.iterations, value, gap))
             done = last if iterations else max(last, (target / gap) ** 0.7 if gap > target else 1)
-    solution = Solution(tree, cfr.average())
+    # Where no move needs mixing, the latest strategy is exact, and the average only nears it.
+    exact = not iterations and cfr.judged(cfr.current)[1] < 1e-12
+    solution = Solution(tree, cfr.mixes(cfr.current if exact else cfr.average()))
     solution._checkpoints = checkpoints
     return solution
 

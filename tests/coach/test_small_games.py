@@ -102,7 +102,7 @@ def test_the_panels_work_in_any_game_and_from_the_view_alone(kind, monkeypatch):
 
 @pytest.mark.slow
 def test_leduc_comes_solved_and_no_hint_is_given_before_a_move_is_valued(monkeypatch):
-    monkeypatch.setattr("cardlab.search.solving.CFR", None)
+    monkeypatch.setattr("cardlab.search.cfr.CFR", None)
     monkeypatch.setattr("cardlab.tables.advice._FIRST_ANSWER", -1)
     monkeypatch.setattr("cardlab.tables.advice.SLICE", 0)
     solver_of.cache_clear()

@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 
 import cardlab
+from cardlab.classics import Hearts, LeducPoker
 from cardlab.core.encoding import Encoding
 from cardlab.envs import aec
 from cardlab.envs.decision import DONE, Decision, layout_of
+from cardlab.search.gametree import GameTree
 from cardlab.testing.walks import moments, random_walk, variants
 from tests.envs.games import OWN_DECK
 from tests.games.pile_games import Swaps, Tricks
@@ -164,3 +166,15 @@ def test_a_faulty_encoding_is_explained(spelling, cause):
 
     with pytest.raises(cardlab.CardlabError, match=cause):
         spelled(Mine().deal(0).view(0), ["go"])
+
+
+def test_each_information_set_of_leduc_has_an_observation_of_its_own():
+    tree, layout = GameTree(LeducPoker()), layout_of(LeducPoker())
+    list(tree.grow())
+    assert len({layout.numbers_for(known.view).tobytes() for known in tree.sets}) == 936
+
+
+def test_hearts_shows_which_suit_was_led():
+    views = (Hearts().position(trick=led).view(0) for led in ("5C 5D 5S", "5D 5C 5S"))
+    first, second = (layout_of(Hearts()).encoding.features(view) for view in views)
+    assert first["first cards"] != second["first cards"]

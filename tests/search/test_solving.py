@@ -11,8 +11,10 @@ from cardlab.classics import Hearts, KuhnPoker, LeducPoker
 from cardlab.core.cards import DECK, Cards
 from cardlab.core.chance import shuffled
 from cardlab.search.gametree import GameTree, size
+from cardlab.testing.walks import random_walk
 from tests.games import planted
 from tests.games.pile_games import Stick, Tricks
+from tests.search.tiny_games import Goofspiel, Nim
 
 
 @pytest.fixture(scope="module")
@@ -163,3 +165,73 @@ def test_the_size_is_estimated_well_and_progress_rises_to_it():
     assert size(Stick()) == pytest.approx(tree.positions, rel=0.3)
     assert shares == sorted(shares)
     assert shares[-1] > 0.7
+
+
+class Recall(cardlab.PileGame):
+    """See a card go under the stock, and name its rank once the stock has been dealt out."""
+
+    players, deck = 2, "AS 2S 3S"
+    piles, seat_piles = {"stock": "nobody", "out": "nobody"}, {"hand": "owner"}
+
+    def start(self, table):
+        table.hand[0].draw(table.stock)
+
+    def moves(self, table):
+        return ["bury"] if table.hand[0] else [1, 2, 3]
+
+    def play(self, table, move):
+        if move == "bury":
+            table.stock.take(table.hand[0], under=True)
+            table.out.draw(table.stock, 3)
+            table.next_seat = 0
+        else:
+            table.end(winners=[table.out.top.rank != move])
+
+
+def test_a_seat_remembers_where_it_saw_a_card_go():
+    assert cardlab.solve(Recall()).value == pytest.approx(1)
+
+
+@pytest.mark.parametrize("source", ["shuffle", "global", "own"])
+def test_a_bots_chance_is_covered_wherever_it_comes_from(kuhn, source):
+    own = random.Random(1)
+    random.seed(1)
+
+    def uniform(view, rng):
+        moves = view.moves()
+        {"shuffle": rng, "global": random, "own": own}[source].shuffle(moves)
+        return moves[0]
+
+    found = kuhn.exploitability_of(uniform)
+    assert found.low < 11 / 24 < found.high < found.low + 0.05
+
+
+@pytest.mark.parametrize("cards", [8, pytest.param(13, marks=pytest.mark.slow)])
+def test_nim_is_solved_in_every_position_though_its_cards_have_many_orders(cards):
+    solution = cardlab.solve(Nim(cards=cards))
+    assert solution.value == bool(cards % 4)
+    for seed in range(10):
+        for state in random_walk(Nim(cards=cards), seed)[:-1]:
+            view = state.view(state.to_move)
+            assert solution.values(view) == pytest.approx(
+                {take: int((len(view.heap) - take) % 4 == 0) for take in view.moves()}, abs=1e-4
+            )
+
+
+def test_goofspiel_is_even_and_its_solution_plays_real_deals():
+    solution = cardlab.solve(Goofspiel(ranks=3))
+    assert solution.value == pytest.approx(0, abs=0.002)
+    assert solution.exploitability <= 0.001
+    assert all(cardlab.Match(solution.game, n).play_out(solution.bot).outcome for n in range(20))
+
+
+def test_an_order_that_the_rules_go_by_is_not_left_out():
+    class Blunt(Nim):
+        def play(self, table, count):
+            table.end(winners=[table.heap[-count].suit != "S"])
+
+    class Blind(Blunt):
+        piles = {"heap": "nobody"}
+
+    assert cardlab.solve(Blunt(cards=4)).value == pytest.approx(3 / 4)
+    assert cardlab.solve(Blind(cards=4)).value == pytest.approx(1 / 4)
