@@ -40,6 +40,12 @@ def tournament(
         list[str] | None, typer.Option(help="Also enter this bot: a name or a file.")
     ] = None,
     games: Games = 200,
+    seed: Annotated[
+        int | None, typer.Option(help="Play the deals of an earlier run.", show_default="secret")
+    ] = None,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Run hand-ins unconfined, with all your permissions.")
+    ] = False,
     move_seconds: Annotated[float, typer.Option(help="A slower move forfeits the game.")] = 2,
     check: Annotated[
         bool, typer.Option("--check", help="Try each hand-in briefly, and say what to mend.")
@@ -50,10 +56,14 @@ def tournament(
     ] = None,
     pages: Annotated[Path | None, typer.Option(help="A folder for each student's page.")] = None,
 ) -> None:
-    """Rank handed-in bots. Their code runs with your permissions: this is no sandbox."""
+    """Rank handed-in bots, each confined to its own folder."""
+    from cardlab.tournaments.ranking import secret_seed
+
+    batch.seed = (0 if check else secret_seed()) if seed is None else seed
     outputs.check(out, games_out, folder=pages, read=[folder, *batch.files])
     entrants = [folder, *(inputs.bot_name(batch.rules, text) for text in bot or [])]
     how: dict[str, Any] = {"bots": entrants, "move_seconds": move_seconds, "check": check}
+    how["trust"] = trust
     writers = (
         (games_out, lambda results, path: experiments.write_csv(results.played, path)),
         (pages, lambda results, path: cardlab.charts.write_pages(results, path)),

@@ -32,10 +32,15 @@ class Child(subprocess.Popen[bytes]):
     stdout: IO[bytes]
 
     def __init__(
-        self, *arguments: str, env: Mapping[str, str] = {}, watchdog: bool = True, **options: Any
+        self,
+        *arguments: str,
+        env: Mapping[str, str] = {},
+        inherit: bool = True,
+        watchdog: bool = True,
+        **options: Any,
     ) -> None:
         options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, **_OWN_GROUP, **options}
-        env = {**ONE_THREAD, **os.environ, **env}
+        env = {**ONE_THREAD, **(os.environ if inherit else {}), **env}
         super().__init__([sys.executable, *arguments], env=env, **options)
         self._watchdog: Any = None
         if watchdog and HAS_GROUPS:

@@ -9,10 +9,11 @@ import os
 import pickle
 import signal
 import sys
-import threading
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+
+import psutil
 
 from cardlab.core.children import kill_descendants, pipes_to_parent
 from cardlab.core.errors import CardlabError
@@ -20,6 +21,7 @@ from cardlab.core.game import Bot
 from cardlab.experiments.faults import raised, refused
 from cardlab.experiments.global_random import seed_globals
 from cardlab.tournaments.botfiles import BotFile
+from cardlab.tournaments.confinement import confine
 
 _GAME_OVER = 77  # the status of a fork whose game is over
 
@@ -31,7 +33,7 @@ class BotServer:
         self._inbox, self._outbox = pipes_to_parent()
         # Taken now, because a bot may patch these modules.
         self._dumps, self._reader = json.JSONEncoder().encode, pickle.Unpickler
-        self._forking = False
+        self._forking = self._confined = False
         if hasattr(os, "fork"):
             os.register_at_fork(after_in_child=lambda: self._close_pipes(nowhere))
 
@@ -41,19 +43,27 @@ class BotServer:
             os.dup2(nowhere, pipe.fileno())
 
     def serve(self) -> None:
-        game, entry = self._reader(self._inbox).load()
-        game = pickle.loads(game)
+        game, entry, confined_to = self._reader(self._inbox).load()
+        game, process = pickle.loads(game), psutil.Process()
+        try:
+            if confined_to:
+                confine(confined_to)
+                self._confined = True
+        except Exception as error:
+            return self._send("fault", f"could not be confined: {error}")
         self._send("ready")
         if bot := self._load(game, entry):
-            # A thread does not survive a fork, and the game's own bots remember nothing.
-            fresh = hasattr(os, "fork") and threading.active_count() == 1
             while True:
                 seed, practice = self._reader(self._inbox).load()
-                if fresh and not practice and not isinstance(entry, str):
+                # The game's own bots remember nothing. No thread, a library's own included,
+                # survives a fork.
+                fresh = hasattr(os, "fork") and not (practice or isinstance(entry, str))
+                if fresh and process.num_threads() == 1:
                     self._play_in_a_fork(bot, seed)
                 else:
                     self._play(bot, seed)
                 self._send("left")
+        return None
 
     def _load(self, game: Any, entry: str | bytes | Path) -> Bot | None:
         seed_globals(0)
@@ -78,19 +88,22 @@ class BotServer:
         self._forking = False
         if not child:
             try:
-                os.setpgid(0, 0)
+                with suppress(OSError):  # a confined one stays in the group that it has
+                    os.setpgid(0, 0)
                 self._play(bot, seed)
                 with suppress(ChildProcessError):  # as a rule it has started nothing
                     os.waitpid(-1, os.WNOHANG)
+                    if self._confined:  # it cannot find them, so the referee ends the whole group
+                        os._exit(1)
                     kill_descendants(os.getpid())
                 os._exit(_GAME_OVER)
             finally:
                 os._exit(1)
-        _, status = os.waitpid(child, 0)
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
         with suppress(OSError):
             os.killpg(child, signal.SIGKILL)
-        if os.waitstatus_to_exitcode(status) != _GAME_OVER:
-            os._exit(1)
+        if status != _GAME_OVER:
+            os._exit(128 - status if status < 0 else 1)  # as a shell reports a signal
 
     def _play(self, bot: Bot, seed: int) -> None:
         views = self._reader(self._inbox)  # one for the game, so that its past is sent only once

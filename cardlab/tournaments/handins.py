@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import decoded
 from cardlab.tournaments.botfiles import MAX_BYTES, BotFile, is_code, stem_of
-from cardlab.tournaments.downloads import Download, Files
+from cardlab.tournaments.downloads import MAX_FILE, Download, Files
 from cardlab.tournaments.notebooks import code_cells
 
 _BOT = re.compile(
@@ -18,6 +18,7 @@ _BOT = re.compile(
     re.MULTILINE,
 )
 _IMPORT = re.compile(r"^[ \t]*(?:from\s+\.*(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
+_QUOTED = re.compile(r"""["'](?:\./)?(\w[\w./ ()-]{0,120}\.\w{1,12})["']""")
 _LIBRARIES = {*sys.stdlib_module_names, "cardlab", "numpy", "pandas", "scipy"}
 _SITE = re.compile(r"_\d+_(assignsubmission_\w+|canvas)$")
 _COPY = re.compile(r"(-\d{1,2}| ?\(\d{1,2}\))(?=\.\w+$)|(?<=\.py)\.txt$")  # helpers (1).py
@@ -26,7 +27,7 @@ NOT_A_BOT = "is not a bot: a bot is a .py file or a notebook"
 
 
 class HandIn(NamedTuple):
-    """A bot's file and those that go with it. `home` is set for one that is run where it lies."""
+    """A bot's file and those that go with it. `home` is the folder of a file named by itself."""
 
     name: str
     main: PurePosixPath
@@ -38,7 +39,8 @@ class HandIn(NamedTuple):
     @classmethod
     def of_file(cls, path: Path) -> "HandIn":
         file, main = BotFile.read(path), PurePosixPath(path.name)
-        return cls(stem_of(main), main, {main: file.data}, (path.name,), file.path.parent)
+        files = _named_beside(file.path.parent, {main: file.data})
+        return cls(stem_of(main), main, files, tuple(map(str, files)), file.path.parent)
 
     def write(self, folder: Path) -> None:
         """Write its files to a folder. A copy such as a (1).py is also written as a.py."""
@@ -49,6 +51,26 @@ class HandIn(NamedTuple):
                 raise OSError(0, "a name points outside its folder")
             target.parent.mkdir(parents=True, exist_ok=True)
             target.write_bytes(data)
+
+
+def _named_beside(folder: Path, files: Files) -> Files:
+    """`files`, with the modules in `folder` that they import and the files that they quote."""
+    unread = list(files)
+    while unread:
+        code = _code_of(place := unread.pop(), files[place]) or ""
+        names = {name + end for name in _imported(code) for end in (".py", "")}
+        names |= set(_QUOTED.findall(code))
+        for path in sorted(folder / name for name in names if ".." not in name):
+            if (path / "__init__.py").is_file() and not path.is_symlink():
+                found = {path.relative_to(folder) / p: x for p, x in Download(path).files.items()}
+            elif path.is_file() and not path.is_symlink() and path.stat().st_size <= MAX_FILE:
+                found = {path.relative_to(folder): path.read_bytes()}
+            else:
+                continue
+            new = {PurePosixPath(*p.parts): data for p, data in found.items()}
+            unread += sorted(new.keys() - files.keys())
+            files = files | new
+    return files
 
 
 def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn]:

@@ -3,14 +3,11 @@
 import json
 import os
 import signal
-import tempfile
+import subprocess
 import weakref
 from contextlib import suppress
-from math import inf
 from pathlib import Path
 from random import Random
-from shutil import rmtree
-from time import monotonic
 from typing import Any
 
 import cloudpickle
@@ -18,7 +15,9 @@ import cloudpickle
 from cardlab.core.children import HAS_GROUPS, ONE_THREAD, Child, same_imports
 from cardlab.core.errors import CardlabError
 from cardlab.core.state import View
+from cardlab.tournaments import limits
 from cardlab.tournaments.handins import HandIn
+from cardlab.tournaments.scratch import Scratch, remove
 
 Entry = str | bytes | HandIn  # one of the game's own bots, a pickled function, or files
 SETUP_SECONDS = 120.0  # the limit for cardlab's own work, such as starting Python
@@ -27,45 +26,65 @@ _SETTINGS = {
     "PYTHONHASHSEED": "0",  # so that a bot that loops over a set plays alike in every process
     "PYTHONUTF8": "1",
     "MPLBACKEND": "agg",
+    "POLARS_MAX_THREADS": "1",
     **ONE_THREAD,
 }
+_HARMLESS = "LANG", "LC_ALL", "TZ", "LD_LIBRARY_PATH", "PYTHONHOME"  # all that a hand-in inherits
+_KILLED = {status for number in (1, 9, 15) for status in (-number, 128 + number)}  # HUP, KILL, TERM
 
 
 class Forfeit(Exception):
     """A bot has lost a game by a fault. The message says what it did."""
 
+    tries = 1  # how many times running it must happen before the bot is blamed
+
+
+class TooSlow(Forfeit):
+    tries = 2
+
+
+class Killed(Forfeit):
+    """Its process was ended by a signal that the referee did not send."""
+
+    tries = 6
+
 
 class BotProcess:
-    """A bot's process, paused between its moves. Another thread must call `check_deadline`."""
+    """A bot's process, paused between its moves. Another thread must call `watch`."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: Entry, scratch: Scratch, trust: bool) -> None:
         self._entry: str | bytes | Path
-        self._entry, folder, scratch = _unpacked(entry)
-        env = _SETTINGS | same_imports()
-        self._child = Child("-P", "-m", f"{__package__}.bot_server", env=env, cwd=folder)
-        self.close = weakref.finalize(self, _close, self._child, scratch)
-        self._deadline, self._late, self._paused, self._lost = inf, False, False, False
+        self._entry, folder = _unpacked(entry, scratch, trust)
+        self._confined_to = None if trust else folder
+        self._child = _started(self._entry, self._confined_to)
+        self.close = weakref.finalize(self, _close, self._child, folder)
+        self._player, self._paused, self._lost = self._child.pid, False, False
+        self._stopwatch: limits.Stopwatch | None = None
+        self._late, self._excess, self._unchecked = False, "", 0.0
 
     @property
     def alive(self) -> bool:
-        return self.close.alive and not (self._late or self._lost)
+        return self.close.alive and not (self._late or self._excess or self._lost)
 
     def load(self, game: bytes, seconds: float) -> None:
         try:
-            self._ask((game, self._entry), "ready", SETUP_SECONDS)
-        except Forfeit:
-            raise CardlabError("Could not start a process for the tournament's bots.") from None
+            self._ask((game, self._entry, self._confined_to), "ready", SETUP_SECONDS)
+        except Killed:
+            raise
+        except Forfeit as fault:
+            raise CardlabError(f"Could not start a process for the bots: it {fault}.") from None
         try:
             self._ask(..., "ready", seconds)
         except Forfeit as fault:
             during = "" if self.alive else " while it was being loaded"
             self.close()
-            raise Forfeit(f"{fault}{during}") from None
+            raise type(fault)(f"{fault}{during}") from None
 
     def begin_game(self, seed: int, practice: bool = False) -> None:
         """Begin a game, with `seed` for Python's and NumPy's global generators."""
         player = self._ask((seed, practice), "seated", SETUP_SECONDS)
-        if player != self._child.pid and _is_in_session(player):
+        self._player = player if isinstance(player, int) else self._child.pid
+        if not self._confined_to and player != self._child.pid and _is_in_session(player):
             self._child.track(player)
         self._views = cloudpickle.Pickler(self._child.stdin)
 
@@ -85,56 +104,94 @@ class BotProcess:
             self._paused = True
             self._child.signal_groups(signal.SIGSTOP)
 
-    def check_deadline(self) -> None:
-        if monotonic() > self._deadline:
+    def watch(self, seconds: float) -> None:
+        """Count so many more seconds against it, and kill it if it is past a limit."""
+        if (watch := self._stopwatch) and watch.is_over_after(seconds) and watch is self._stopwatch:
             self._late = True
             self.kill()
+        elif self._confined_to and self.alive and not self._paused:
+            self._unchecked += seconds
+            if self._unchecked > 0.1:
+                self._unchecked, self._excess = 0, limits.excess(self._child.pid, self._confined_to)
+                if self._excess:
+                    self.kill()
 
     def kill(self) -> None:
         """Kill it, from any thread. A thread that is waiting for its answer gets a Forfeit."""
         if self.close.alive:
+            if self._confined_to:  # all at once, however fast they multiply
+                self._child.signal_groups(signal.SIGKILL)
             self._child.kill_all()
 
     def _ask(self, question: object, wanted: str, seconds: float | None, by: Any = None) -> Any:
         if self._paused:
             self._paused = False
             self._child.signal_groups(signal.SIGCONT)
-        self._deadline = monotonic() + (seconds or inf)
+        self._stopwatch = limits.Stopwatch(self._player, seconds) if seconds else None
         try:
             if question is not ...:
                 (by or cloudpickle.Pickler(self._child.stdin)).dump(question)
                 self._child.stdin.flush()
-            # Never a pickle, which could run the bot's code here.
-            kind, detail = json.loads(self._child.stdout.readline(_LONGEST_LINE))
+            kind, detail = self._answer()
         except (OSError, ValueError, RecursionError):
             kind = None
         except TypeError as error:
             self._lost = True
             raise CardlabError(f"A view cannot be sent to a bot's process: {error}.") from error
         finally:
-            self._deadline = inf
+            self._stopwatch = None
         if kind == wanted:
             return detail
         if kind == "fault":
             raise Forfeit(str(detail).encode(errors="replace").decode())
+        raise self._why_lost(seconds)
+
+    def _answer(self) -> tuple[Any, Any]:
+        """Never a pickle, which could run the bot's code here."""
+        match json.loads(self._child.stdout.readline(_LONGEST_LINE)):
+            case [kind, detail]:
+                return kind, detail
+        return None, None
+
+    def _why_lost(self, seconds: float | None) -> Forfeit:
         self._lost = True
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(1)
+        status = self._child.returncode
+        if HAS_GROUPS:
+            self._child.signal_groups(signal.SIGKILL)
         self.close()
-        raise Forfeit(f"took longer than {seconds:g} s" if self._late else "ended its process")
+        if self._excess:
+            return Forfeit(self._excess)
+        if self._late:
+            return TooSlow(f"took longer than {seconds or SETUP_SECONDS:g} s")
+        if status in _KILLED:
+            return Killed("was killed each time, by itself or by a machine that is short of memory")
+        return Forfeit("ended its process")
 
 
-def _unpacked(entry: Entry) -> tuple[str | bytes | Path, Path | None, Path | None]:
-    """What the process loads, where it works, and the folder to remove afterwards."""
+def _unpacked(entry: Entry, scratch: Scratch, trust: bool) -> tuple[Any, Path | None]:
+    """What the process loads, and the folder that has been made for it, if any."""
     if not isinstance(entry, HandIn):
-        return entry, None, None
-    if entry.home and (entry.home / entry.main).is_file():
-        return entry.home / entry.main, entry.home, None
-    scratch = Path(tempfile.mkdtemp(prefix="cardlab-bot-"))
+        return entry, None
+    if trust and entry.home and (entry.home / entry.main).is_file():
+        return entry.home / entry.main, None
+    folder = scratch.new_folder()
     try:
-        entry.write(scratch)
+        entry.write(folder)
     except (OSError, ValueError) as error:
-        rmtree(scratch, ignore_errors=True)
+        remove(folder)
         raise Forfeit(f"could not be unpacked: {getattr(error, 'strerror', error)}") from None
-    return scratch / entry.main, (scratch / entry.main).parent, scratch
+    return folder / entry.main, folder
+
+
+def _started(entry: str | bytes | Path, confined_to: Path | None) -> Child:
+    env = _SETTINGS | same_imports()
+    if confined_to:
+        env |= {name: os.environ[name] for name in _HARMLESS if name in os.environ}
+        env |= {"HOME": str(confined_to), "TMPDIR": str(confined_to)}
+    cwd = entry.parent if isinstance(entry, Path) else None
+    return Child("-P", "-m", f"{__package__}.bot_server", env=env, inherit=not confined_to, cwd=cwd)
 
 
 def _is_in_session(group: object) -> bool:
@@ -145,7 +202,7 @@ def _is_in_session(group: object) -> bool:
     return False
 
 
-def _close(child: Child, scratch: Path | None) -> None:
+def _close(child: Child, folder: Path | None) -> None:
     child.close()
-    if scratch:
-        rmtree(scratch, ignore_errors=True)
+    if folder:
+        remove(folder)

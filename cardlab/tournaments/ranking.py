@@ -1,6 +1,8 @@
 """A class's bots, ranked."""
 
 import os
+import secrets
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
@@ -26,6 +28,7 @@ from cardlab.experiments.schedules import (
     sides,
 )
 from cardlab.play.match import check_game, default_bot
+from cardlab.tournaments import confinement
 from cardlab.tournaments.botfiles import is_code
 from cardlab.tournaments.handins import HandIn, hand_ins
 from cardlab.tournaments.processes import Entry
@@ -50,7 +53,7 @@ def tournament(
     game: Game,
     bots: Given | Iterable[Given] | Mapping[str, Given],
     games: int = 200,
-    seed: int = 0,
+    seed: int | None = None,
     jobs: int = 1,
     *,
     move_seconds: float = 2,
@@ -58,13 +61,14 @@ def tournament(
     seeds: Iterable[int] | None = None,
     progress: bool | None = None,
     check: bool = False,
+    trust: bool = False,
 ) -> Results:
     """Rank bots by mean payoff: a folder or zip of hand-ins, a list, or a dict from names to bots.
 
     Each plays `games` games, in every seat of each deal. `others` fill any empty seats. A bot that
     raises, returns nonsense, exits or takes over `move_seconds` forfeits that game and no other.
     What cannot play has a row with no games, and an `error`. `check` only tries each bot briefly.
-    Each bot runs in its own process, but with all your permissions: this is no sandbox.
+    Hand-ins are confined, unless you `trust` them, and play on deals from a secret `seed`.
     """
     limit: Any = move_seconds
     if not (isinstance(move_seconds, Real) and 0 < limit <= MAX_MOVE_SECONDS):
@@ -72,17 +76,48 @@ def tournament(
             f"move_seconds must be above 0 and {MAX_MOVE_SECONDS} at most, not {quote(limit)}."
         )
     everyone = _everyone(check_game(game), bots, others, check)
+    handed = [one.entry for one in everyone if isinstance(one.entry, HandIn)]
+    trust = _is_trusted(handed, trust, check)
+    if seed is None and handed and seeds is None and not check:
+        seed = secret_seed()
+        print(f"The deals are secret. To play them again, give seed={seed}.", file=sys.stderr)
+    seed = 0 if seed is None else seed
     deals = deal_seeds(CHECKED_GAMES if check else games, seed, seeds, len(sides(game)))
-    return run_study(_study(game, everyone, deals, float(limit), jobs, check), jobs, progress)
+    study = _study(game, everyone, deals, float(limit), jobs, check, trust)
+    results = run_study(study, jobs, progress)
+    results.attrs["seed"] = seed
+    return results
+
+
+def secret_seed() -> int:
+    return 10**11 + secrets.randbelow(9 * 10**11)
+
+
+def _is_trusted(handed: list[HandIn], trust: bool, check: bool) -> bool:
+    """Whether hand-ins run unconfined. One's own file may, where nothing can be confined."""
+    if trust or not handed or not (why := confinement.why_unavailable()):
+        return trust
+    if check and len(handed) == 1 and handed[0].home:
+        return True
+    raise CardlabError(
+        f"Hand-ins cannot be confined on this machine. {why} They could read and change your "
+        "files. If you have read them and trust them, add --trust, or trust=True in Python."
+    )
 
 
 def _study(
-    game: Game, everyone: list[Entrant], deals: Sequence[int], limit: float, jobs: int, check: bool
+    game: Game,
+    everyone: list[Entrant],
+    deals: Sequence[int],
+    limit: float,
+    jobs: int,
+    check: bool,
+    trust: bool,
 ) -> Study:
     *given, filler = everyone
     check_size(len(deals) * sum(one.entry is not None for one in given))
     entries = {one.name: one.entry for one in everyone if one.entry is not None}
-    with closing(Referee(_pickled("The game", game), entries, limit)) as referee:
+    with closing(Referee(_pickled("The game", game), entries, limit, trust)) as referee:
         referee.load_bots(workers_for(jobs))
         if why := referee.load_errors.get(filler.name):
             raise CardlabError(f"{filler.name}, for empty seats, {why}")

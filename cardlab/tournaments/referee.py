@@ -4,9 +4,12 @@ import json
 import pickle
 import threading
 import weakref
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
 from math import nan
 from random import Random
 from time import perf_counter, sleep
@@ -18,18 +21,35 @@ from cardlab.core.turn import bot_move
 from cardlab.experiments.global_random import global_seed
 from cardlab.experiments.playing import MAX_DECISIONS, Tally, TaskResult, endless
 from cardlab.experiments.schedules import Chunk, Matchup
-from cardlab.tournaments.processes import BotProcess, Entry, Forfeit
+from cardlab.tournaments.processes import BotProcess, Entry, Forfeit, Killed
+from cardlab.tournaments.scratch import Scratch
 
 FORFEIT = "forfeit"
 LOAD_SECONDS = 15.0  # a file may import pandas, or work out a table
 _PRACTICE_DEALS = range(2**63, 2**63 + 20)  # of no batch
+_PROVEN = 3  # after so many faults of one kind that came again, a bot gets no second try
+_TICK, _LONGEST_TICK = 0.02, 0.1  # a longer one means that the referee itself was held up
+
+
+@dataclass
+class Seat:
+    """A bot in one game."""
+
+    name: str
+    seed: int
+    process: BotProcess | None = None
+    turns: list[tuple[View, Random]] = field(default_factory=list)
 
 
 class Referee:
     """Plays games when called. Threads share its bots' processes; a pickled copy has its own."""
 
-    def __init__(self, game: bytes, entries: Mapping[str, Entry], seconds: float) -> None:
-        self._game, self._entries, self._seconds = game, entries, seconds
+    def __init__(
+        self, game: bytes, entries: Mapping[str, Entry], seconds: float, trust: bool
+    ) -> None:
+        self._game, self._entries, self._seconds, self._trust = game, entries, seconds, trust
+        self._scratch = Scratch()
+        self._proven = Counter[tuple[str, type[Forfeit]]]()
         self.load_errors: dict[str, str] = {}  # by the bot's name
         self.slowest = dict.fromkeys(entries, 0.0)
         self._idle: dict[str, list[BotProcess]] = {name: [] for name in entries}
@@ -39,7 +59,7 @@ class Referee:
         threading.Thread(target=_watch_deadlines, args=(weakref.ref(self),), daemon=True).start()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Referee, (self._game, self._entries, self._seconds)
+        return Referee, (self._game, self._entries, self._seconds, self._trust)
 
     def close(self) -> None:
         self._closed = True
@@ -47,13 +67,20 @@ class Referee:
             process.kill()
         for process in list(self._started):
             process.close()
+        self._scratch.close()
 
     def load_bots(self, workers: int) -> None:
         """Load every bot, and fill in `load_errors`."""
 
         def load(name: str) -> None:
-            with suppress(Forfeit), self._process(name):
-                pass
+            for tries in count(1):
+                try:
+                    return self._put_back(name, self._start(name))
+                except Forfeit as fault:
+                    if not isinstance(fault, Killed) or tries >= fault.tries:
+                        self.load_errors[name] = str(fault)
+                        break
+            return None
 
         pool = ThreadPoolExecutor(workers)
         try:
@@ -75,75 +102,79 @@ class Referee:
 
     def _play_game(self, matchup: Matchup, seed: int) -> tuple[Outcome, list[str], dict[int, str]]:
         """How a game ends, its moves, and the error of each seat that forfeits it."""
-        state, seated = matchup.game.deal(seed), dict[int, BotProcess]()
-        with ExitStack() as table:
+        state = matchup.game.deal(seed)
+        seats = [Seat(name, global_seed(seed, at)) for at, name in enumerate(matchup.names)]
 
-            def ask(view: View, rng: Random) -> str:
-                seat, name = state.to_move, matchup.names[state.to_move]
-                for other in seated.keys() - {seat}:
-                    seated[other].pause()
-                if seat not in seated:
-                    seated[seat] = table.enter_context(self._seated(name, global_seed(seed, seat)))
-                return self._timed(name, seated[seat], view, rng)
+        def ask(view: View, rng: Random) -> str:
+            for seat in seats:
+                if seat.process and seat is not seats[state.to_move]:
+                    seat.process.pause()
+            return self._move(seats[state.to_move], view, rng)
 
-            try:
-                while state.to_move is not None:
-                    if len(state.steps) >= MAX_DECISIONS:
-                        raise endless(matchup.game, seed)
-                    state = _after(state, bot_move(ask, state))
-                outcome, errors = state.outcome, {}
-            except Forfeit as fault:
-                errors = dict.fromkeys(matchup.game.team(state.to_move), str(fault))
-                unknown = (nan,) * len(matchup.names)
-                winners = tuple(seat for seat in range(len(unknown)) if seat not in errors)
-                outcome = Outcome(winners, FORFEIT, unknown, unknown)
+        try:
+            while state.to_move is not None:
+                if len(state.steps) >= MAX_DECISIONS:
+                    raise endless(matchup.game, seed)
+                state = _after(state, bot_move(ask, state))
+            outcome, errors = state.outcome, {}
+        except Forfeit as fault:
+            errors = dict.fromkeys(matchup.game.team(state.to_move), str(fault))
+            unknown = (nan,) * len(matchup.names)
+            winners = tuple(seat for seat in range(len(unknown)) if seat not in errors)
+            outcome = Outcome(winners, FORFEIT, unknown, unknown)
+        for seat in seats:
+            if seat.process and seat.process.alive:
+                seat.process.end_game()
+                self._put_back(seat.name, seat.process)
         return outcome, [str(step.move) for step in state.steps], errors
 
-    def _timed(self, name: str, process: BotProcess, view: View, rng: Random) -> str:
-        began, own = perf_counter(), isinstance(self._entries[name], str)
-        move = process.choose(view, rng, None if own else self._seconds)
-        self.slowest[name] = max(self.slowest[name], perf_counter() - began)
-        return move
-
-    @contextmanager
-    def _seated(self, name: str, seed: int) -> Iterator[BotProcess]:
-        with self._process(name) as process:
-            process.begin_game(seed)
+    def _move(self, seat: Seat, view: View, rng: Random) -> str:
+        """The bot's move. What may be the machine's fault must happen again to count."""
+        limit = None if isinstance(self._entries[seat.name], str) else self._seconds
+        faults = Counter[type[Forfeit]]()
+        while True:
             try:
-                yield process
-            except BaseException:
-                process.close()
-                raise
-            if process.alive:
-                process.end_game()
+                process = seat.process or self._sit(seat, limit)
+                began = perf_counter()
+                move = process.choose(view, rng, limit)
+            except Forfeit as fault:
+                faults[kind := type(fault)] += 1
+                if faults[kind] >= kind.tries or self._proven[seat.name, kind] >= _PROVEN:
+                    self._proven[seat.name, kind] += 1
+                    raise
+                seat.process = None
+            else:
+                self.slowest[seat.name] = max(self.slowest[seat.name], perf_counter() - began)
+                seat.turns.append((view, rng))
+                return move
 
-    @contextmanager
-    def _process(self, name: str) -> Iterator[BotProcess]:
-        """Borrow an idle process of the bot's, or start one."""
+    def _sit(self, seat: Seat, limit: float | None) -> BotProcess:
+        """Give a seat a process, and show it the game so far. The moves that were made stand."""
         try:
-            process = self._idle[name].pop()
+            process = self._idle[seat.name].pop()
         except IndexError:
             began = perf_counter()
-            process = self._start(name)
+            process = self._start(seat.name)
             self._setup += perf_counter() - began
-        yield process
+        process.begin_game(seat.seed)
+        seat.process = process
+        for view, rng in seat.turns:
+            process.choose(view, rng, limit)
+        return process
+
+    def _put_back(self, name: str, process: BotProcess) -> None:
         if process.alive:
             process.pause()
             self._idle[name].append(process)
 
     def _start(self, name: str) -> BotProcess:
-        if name in self.load_errors:
-            raise Forfeit(self.load_errors[name])
-        try:
-            process = BotProcess(self._entries[name])
-            self._started.append(process)
-            if self._closed:
-                process.close()
-                raise CardlabError("The tournament has been stopped.")
-            process.load(self._game, max(LOAD_SECONDS, self._seconds))
-        except Forfeit as fault:
-            self.load_errors[name] = str(fault)
-            raise
+        if self._closed:
+            raise CardlabError("The tournament has been stopped.")
+        process = BotProcess(self._entries[name], self._scratch, self._trust)
+        self._started.append(process)
+        if self._closed:
+            process.close()
+        process.load(self._game, max(LOAD_SECONDS, self._seconds))
         if name not in self._no_warm_up and not self._warm_up(process):
             self._no_warm_up.add(name)
             return self._start(name)
@@ -171,8 +202,10 @@ def _after(state: State, move: object) -> State:
 
 
 def _watch_deadlines(watched: "weakref.ref[Referee]") -> None:
+    last = perf_counter()
     while (referee := watched()) and not referee._closed:
+        passed, last = min(perf_counter() - last, _LONGEST_TICK), perf_counter()
         for process in list(referee._started):
-            process.check_deadline()
+            process.watch(passed)
         del referee
-        sleep(0.02)
+        sleep(_TICK)

@@ -35,7 +35,7 @@ def bot(view, rng):
     [
         ("simulate merchant --bot a.py", "SIGTERM"),
         ("simulate merchant --bot a.py", "SIGKILL"),
-        ("tournament merchant a.py --move-seconds 600", "SIGKILL"),
+        ("tournament merchant a.py --move-seconds 600 --trust", "SIGKILL"),
     ],
 )
 def test_no_worker_outlives_a_killed_command(command, how, tmp_path):

@@ -177,7 +177,7 @@ def test_each_hand_in_has_its_own_helpers_and_files_and_its_own_page(tmp_path):
         "random.py": ADDS,
         "typo.py": "def bot(view, rng)",
     }
-    results = tournament(Rolls(), [zip_of(tmp_path, files), "random"], games=20)
+    results = tournament(Rolls(), [zip_of(tmp_path, files), "random"], games=20, seed=0)
     assert moves_of(results) == {
         "A": {1}, "B": {0}, "<i>C": {0}, "random (handed in)": {1}, "random": {0, 1},
     }  # fmt: skip
@@ -214,7 +214,7 @@ def test_no_bot_spoils_another_whatever_it_patches_prints_or_leaves_running(tmp_
     }
     files = {f"{name}.py": text for name, text in spoilers.items()}
     folder = folder_of(tmp_path, files | {"zed.py": HELPED, "helpers.py": "MOVE = 'keep'"})
-    results = tournament(Rolls(), folder, games=12, jobs=2, move_seconds=20)
+    results = tournament(Rolls(), folder, games=12, jobs=2, move_seconds=20, trust=True)
     assert moves_of(results) == {"zed": {0}} | {n: {1} for n in spoilers if n != "lies"}
     assert set(results.bot[results.forfeits > 0]) == {"lies"}
     assert (folder / "helpers.py").read_text() == "MOVE = 'keep'"
@@ -236,7 +236,8 @@ def test_a_bots_process_is_stopped_while_another_thinks(tmp_path):
         f"    before = os.path.getsize({ticks!r})\n    time.sleep(0.1)\n"
         f"    return 'add' if os.path.getsize({ticks!r}) == before else 'keep'",
     }
-    assert moves_of(tournament(Rolls(), folder_of(tmp_path, files), games=2))["calm"] == {1}
+    folder = folder_of(tmp_path, files)
+    assert moves_of(tournament(Rolls(), folder, games=2, trust=True))["calm"] == {1}
 
 
 @slow
@@ -315,7 +316,7 @@ os.killpg(0, signal.SIGSTOP)
 """
     folder = folder_of(tmp_path, {"a.py": ADDS, "b.py": ADDS, "c.py": waits})
     code = "import cardlab, sys, tests.experiments.toys as t; "
-    code += "cardlab.tournament(t.Rolls(), sys.argv[1], 10**4)"
+    code += "cardlab.tournament(t.Rolls(), sys.argv[1], 10**4, trust=True)"
     scratch = os.environ | {"TMPDIR": str(tmp_path)}
     with psutil.Popen([sys.executable, "-c", code, folder], env=scratch) as referee:
         eventually(lambda: thinking.exists() and thinking.stat().st_size > 3)

@@ -86,7 +86,7 @@ def test_a_file_that_hangs_as_it_loads_is_waited_for_once(tmp_path, monkeypatch)
     monkeypatch.setattr(referee, "LOAD_SECONDS", 1)
     log = tmp_path / "log"
     (tmp_path / "loop.py").write_text(f"open({str(log)!r}, 'a').write('x')\nwhile True: pass")
-    results = tournament(Rolls(), tmp_path, games=6, move_seconds=1)
+    results = tournament(Rolls(), tmp_path, games=6, move_seconds=1, trust=True)
     assert results.games.item() == 0 and log.read_text() == "x"
 
 
