@@ -11,6 +11,7 @@ type Start = (mounted: { model: Model; root: HTMLElement; send: Send }) => {
 };
 
 interface Model {
+  widget_manager?: Json;
   get(trait: string): Json;
   on(event: string, listener: Listener): void;
   off(event: string, listener: Listener): void;

@@ -153,6 +153,28 @@ class Reaction:
 
 
 @dataclass(frozen=True)
+class Motion:
+    """Cards that left or entered a face-down place, so that two scenes cannot show their way.
+
+    A place is a zone's name, or the number of a seat whose hand has no zone.
+    """
+
+    event: int  # the index of the event that tells of it
+    source: str | int
+    target: str | int
+    count: int = 1
+    card: str = ""  # its id, if everyone saw it
+
+
+@dataclass(frozen=True)
+class CardRule:
+    """A rule to say beside the picture of the card with this id."""
+
+    card: str
+    text: str
+
+
+@dataclass(frozen=True)
 class Scene:
     zones: tuple[Zone, ...]
     prompt: str = ""  # what to do next, or, at the end, what happened
@@ -167,3 +189,5 @@ class Scene:
     deadline: Deadline | None = None
     race: Race | None = None
     reactions: tuple[Reaction, ...] = ()  # at the end of a game of races
+    motions: tuple[Motion, ...] = ()  # the latest, oldest first
+    card_rules: tuple[CardRule, ...] = ()

@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 from threading import Event
 from typing import Any
+from uuid import uuid4
 
 import anywidget
 import msgspec
@@ -35,9 +36,10 @@ class Widget(anywidget.AnyWidget):
     """
 
     error = traitlets.Unicode().tag(sync=True)
+    own_id = traitlets.Unicode().tag(sync=True)  # the model's, which anywidget keeps from scripts
 
     def __init__(self, **traits: Any) -> None:
-        super().__init__(**traits)
+        super().__init__(model_id=(name := uuid4().hex), own_id=name, **traits)
         self.handlers: dict[str, Handler] = {}
         self.on_msg(lambda _, message, buffers: self.receive(message, buffers))
 

@@ -61,6 +61,9 @@ const once = (act) => (event) => event.detail > 1 || act(event);
 
 function download(name, data) {
   const url = URL.createObjectURL(new Blob([data]));
-  Object.assign(document.createElement("a"), { href: url, download: name }).click();
+  // VS Code hears only of clicks that reach the document.
+  const link = document.body.appendChild(Object.assign(document.createElement("a"), { href: url, download: name, hidden: true }));
+  link.click();
+  link.remove();
   setTimeout(() => URL.revokeObjectURL(url), 10000);
 }

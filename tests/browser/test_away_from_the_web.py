@@ -81,6 +81,36 @@ def test_jupyterlabs_home_page_opens_the_game_that_it_names(visit, lab):
             expect(page.locator(f'.cl-table [data-card="{face.id}"]').first).to_be_visible()
 
 
+# The page stands still for over two seconds just as it loads a table's script.
+STALL = """() => {
+    const { createObjectURL } = URL;
+    URL.createObjectURL = (blob) => {
+        const until = performance.now() + 2200 * (blob.size > 50_000);
+        while (performance.now() < until);
+        return createObjectURL(blob);
+    };
+}"""
+
+
+def test_a_table_in_jupyterlab_survives_a_busy_machine_and_downloads_by_a_real_link(visit, lab):
+    cells = (
+        "import cardlab\n(table := cardlab.table(cardlab.Merchant(), 7))",
+        "table.match.play_bot();",
+    )
+    page = visit(lab.notebook(*cells), **TALL)
+    page.get_by_text("Python 3 (cardlab) | Idle").wait_for()
+    page.evaluate(STALL)
+    page.context.new_cdp_session(page).send("Emulation.setCPUThrottlingRate", {"rate": 2})
+    run_all(page)
+    expect(page.locator(".cl-felt")).to_have_attribute("data-at", "1")  # sent during the stall
+    click(page, "Undo")
+    expect(page.locator(".cl-felt")).to_have_attribute("data-at", "0")
+    page.evaluate("addEventListener('click', ({ target }) => (window.heard = target.download))")
+    with page.expect_download():
+        click(page, "Download")
+    assert page.evaluate("heard") == "merchant-7.json"
+
+
 def test_jupyterlab_folds_the_answer_under_a_prediction(visit, lab):
     cells = nbformat.read(NOTEBOOKS / "08-speed-or-luck.ipynb", 4).cells
     prose = next(cell for cell in cells if "Imagine dealing the centre card" in cell.source)

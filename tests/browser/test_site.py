@@ -97,6 +97,12 @@ display({"application/vnd.jupyter.widget-view+json": {"model_id": "late"}}, raw=
     assert "ZeroDivisionError" in scratch_site.log.read_text()
 
 
+def test_the_manuals_link_opens_its_deal_from_the_sites_root(visit, site):
+    page = visit(f"{site.url}/play.ipynb?game=partner-trader&seed=7&players=6")
+    expect(page.locator(".cl-seat")).to_have_count(6)
+    expect(page.get_by_label("Deal number")).to_have_value("7")
+
+
 @pytest.mark.parametrize("path", ["/voila/render/nothing.ipynb", "/no/such/thing"])
 def test_a_wrong_address_gets_a_page_of_the_site(visit, site, path):
     page = visit(site.url + path, wait=False)

@@ -9,7 +9,7 @@ from cardlab.core.events import Event, row
 from cardlab.core.state import Outcome, State, built
 from cardlab.core.words import counted
 from cardlab.games.trader.cards import HAND, PLAYS, Holdings, Pile, TraderCard, but_for
-from cardlab.games.trader.moves import AIMS, SEATS, THROWS, Move, aiming
+from cardlab.games.trader.moves import AIMS, SEATS, THROWS, Move, aiming, regrouping
 from cardlab.games.trader.rules import Phase, TraderRules, TraderView
 
 
@@ -307,7 +307,8 @@ class Dealer:
             self.tell("coin", None, "After {0} drawn throws, a coin decided.", self.ties)
             lead = Stream(self.seed, "coin", self.decisions).choice([1, 2])
         winner, gives, takes = (seat, (), aimed.theirs) if lead == 1 else (rival, aimed.mine, ())
-        self.tell("take", winner, "{who} won {0}.", gives + takes)
+        loser = SEATS[seat + rival - winner]
+        self.tell("take", winner, "{who} won {1} from {0:object}.", loser, gives + takes)
         self.exchange(rival, gives, takes)
         self.after_card()
 
@@ -333,12 +334,11 @@ class Dealer:
             self.judge(seat, rival)
 
     def hold(self, seat: int, holdings: Holdings) -> bool:
-        """Set a seat's holdings. Returns whether it has gained a set."""
-        made = len(holdings.sets) > len(self.holdings[seat].sets)
-        self.holdings[seat] = holdings
-        if made:
-            self.tell("set", seat, "{who} made a set of {0}.", holdings.sets[-1])
-        return made
+        """Set a seat's holdings, and tell how its sets changed. Returns whether it gained one."""
+        before, self.holdings[seat] = self.holdings[seat], holdings
+        if holdings.sets != before.sets or holdings.waiting != before.waiting:
+            self.events += regrouping(seat, before, holdings)
+        return len(holdings.sets) > len(before.sets)
 
     def judge(self, *seats: int) -> None:
         """End the game if one of these seats has reached the target. The first such seat wins."""

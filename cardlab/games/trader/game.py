@@ -15,6 +15,7 @@ from cardlab.games.trader.bots.encoding import TraderEncoding
 from cardlab.games.trader.bots.expert import expert, master
 from cardlab.games.trader.cards import HAND, PLAYS, Holdings, Pile, TraderCard, less
 from cardlab.games.trader.dealer import Dealer, TraderState
+from cardlab.games.trader.guidance import RULES
 from cardlab.games.trader.rules import TraderRules, TraderView
 from cardlab.games.trader.scene import scene_of
 
@@ -47,7 +48,8 @@ class Trader(TraderRules):
             "Deck Out, and used cards go to Deck In.",
             "Cash goes in your bank, and certificates on your table, where two of a colour make "
             "a set. A certificate without a partner is a single.",
-            "A Set Maker makes a set with any single. Every other card says what it does.",
+            f"A Set Maker makes a set with any single. {RULES['freed']}",
+            "Every other card says what it does.",
             "Fees are paid from your bank and your table, never your hand, and get no change.",
         )
 

@@ -8,7 +8,7 @@ from cardlab.core.cards import separated
 from cardlab.core.errors import IllegalMove, quote
 from cardlab.core.events import Event, Seat, row
 from cardlab.core.words import listed
-from cardlab.games.trader.cards import FILLER, KINDS, Pile, TraderCard, worth
+from cardlab.games.trader.cards import FILLER, KINDS, Holdings, Pile, TraderCard, less, worth
 
 if TYPE_CHECKING:
     from cardlab.games.trader.rules import TraderView
@@ -23,6 +23,13 @@ AIMS = {
     "takeover": "{who} played {0} on {1:own} set of {2}.",
     "fee": "{who} played {0} and charged {1:object} ${4:,}.",
     "dividend": "{who} played {0} and charged every rival ${4:,}.",
+}
+_REGROUPED = {
+    "set": "{who} made a set of {0} and {1}.",
+    "broke": "{who} broke up the set of {0} and {1}.",
+    "freed": "{who} paired {0} with {1}, which freed a Set Maker.",
+    "moved": "{who} moved {1} beside {0}, which made a set.",
+    "waits": "{who} had no single for {0} to join, so it waited.",
 }
 _WORDS = {
     "bank": "bank {0}",
@@ -89,6 +96,25 @@ def aiming(seat: int, move: Move) -> Event:
     assert card
     details = (card, SEATS[rival or 0], theirs, mine, card.value)
     return row(Event, (verb, seat, AIMS[verb], details))
+
+
+def regrouping(seat: int, before: Holdings, after: Holdings) -> tuple[Event, ...]:
+    """The events of each set that is broken or made, and of each Set Maker that moves or waits."""
+    one_more = len(after.sets) > len(before.sets) and after.sets[:-1] == before.sets
+    if one_more and not after.waiting and after.sets[-1][1].colour:
+        return (row(Event, ("set", seat, _REGROUPED["set"], after.sets[-1])),)  # the usual case
+    old, new = {*map(id, before.sets)}, {*map(id, after.sets)}  # a set that stays is the same tuple
+    made = {pair[0].index: pair for pair in after.sets if id(pair) not in old}
+    told: list[tuple[str, Pile]] = []
+    for pair in before.sets:
+        if id(pair) not in new and len(gone := less(pair, after.cards)) < 2:
+            told.append(("broke", pair) if gone else ("freed", made.pop(pair[0].index)))
+    told += [("set", pair) for pair in made.values() if pair[1].colour]
+    for pair in made.values():
+        if not pair[1].colour:
+            told.append(("set" if less(pair[1:], before.cards) else "moved", pair))
+    told += [("waits", (card,)) for card in less(after.waiting, before.waiting)]
+    return tuple([row(Event, (kind, seat, _REGROUPED[kind], cards)) for kind, cards in told])
 
 
 def in_words(move: Move, names: Sequence[str]) -> str:

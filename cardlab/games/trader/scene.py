@@ -9,9 +9,10 @@ from cardlab.core.cards import by_index, faces
 from cardlab.core.encoding import seats_from
 from cardlab.core.events import Event, Seat
 from cardlab.core.scene import Action, Clock, Counter, Deadline, Face, Panel, Scene, Total, Zone
-from cardlab.core.words import counted
+from cardlab.core.words import counted, listed
 from cardlab.games.trader.cards import PLAYS, Pile, TraderCard, worth
-from cardlab.games.trader.moves import THROWS, VETO, Move, aiming, settled
+from cardlab.games.trader.guidance import card_rules, motions
+from cardlab.games.trader.moves import THROWS, VETO, Move, aiming, regrouping, settled
 from cardlab.games.trader.rules import TraderView, fallback, time_to_move
 
 RIVALS, OWN, HAND = range(3)  # the bands, from the top
@@ -33,6 +34,7 @@ def scene_of(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) ->
     seats = seats_from(0 if view.seat is None else view.seat + 1, view.game.players)
     zones = [zone for seat in seats for zone in _seat(view, seat, now)]
     hand = [] if view.seat is None else [_hand(view, now)]
+    card = next((card for card in now.picked if card in view.hand), None)
     rounds = Counter("Round", view.round, last if last and last - view.round < 5 else None)
     return Scene(
         zones=(*_piles(view), *zones, *hand),
@@ -43,6 +45,8 @@ def scene_of(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) ->
         total=now.total,
         actions=now.actions,
         private=view.seat is not None,
+        motions=motions(view, lambda seat: _hand_zone(view, seat) or seat),
+        card_rules=card_rules(view, card, card is not None and _frees(view, card)),
     )
 
 
@@ -90,7 +94,7 @@ def _seat(view: TraderView, seat: int, now: Choice) -> list[Zone]:
     def tabled(name: str, label: str, cards: Iterable[TraderCard], layout: Layout) -> Zone:
         shown = tuple(_face(card, now) for card in cards)
         spread = not shown or any(face.pickable for face in shown)
-        return zone(f"{name}-{seat}", label, shown, "row" if spread else layout, source=hand)
+        return zone(f"{name}-{seat}", label, shown, "row" if spread else layout)
 
     zones = [
         tabled("sets", "Sets", sum(held.sets, ()), "fan"),
@@ -98,17 +102,17 @@ def _seat(view: TraderView, seat: int, now: Choice) -> list[Zone]:
         tabled("bank", f"Bank ${held.cash:,}", sorted(held.bank, key=by_index), "pile"),
     ]
     if hand and seat != view.seat:
-        zones.append(zone(hand, "Hand", (), "pile", view.hand_sizes[seat], source="deck-out"))
+        zones.append(zone(hand, "Hand", (), "pile", view.hand_sizes[seat]))
     return zones
 
 
 def _piles(view: TraderView) -> list[Zone]:
-    zone = partial(Zone, band=OWN, size="small", source=_hand_zone(view, view.turn))
+    zone = partial(Zone, band=OWN, size="small")
     aimed = faces([view.aimed.card]) if view.aimed and view.aimed.card else ()
     return [
-        zone("deck-out", "Deck Out", (), "pile", view.deck_out_size, source="deck-in"),
-        zone("in-play", "In play", aimed),
-        zone("deck-in", "Deck In", faces(view.deck_in), "pile", sink="deck-out"),
+        zone("deck-out", "Deck Out", (), "pile", view.deck_out_size),
+        zone("in-play", "In play", aimed, sink="deck-out"),
+        zone("deck-in", "Deck In", faces(view.deck_in), "pile"),
     ]
 
 
@@ -121,15 +125,8 @@ def _hand(view: TraderView, now: Choice) -> Zone:
         )
     )
     held = ", ".join(card.pretty for card in view.partner_holds)
-    return Zone(
-        "hand",
-        "Your hand",
-        shown,
-        band=HAND,
-        note=held and f"Your partner holds what you passed: {held}",
-        source="deck-out",
-        sink=_hand_zone(view, view.partner),
-    )
+    note = held and f"Your partner holds what you passed: {held}"
+    return Zone("hand", "Your hand", shown, band=HAND, note=note)
 
 
 def _face(card: TraderCard, now: Choice) -> Face:
@@ -182,7 +179,7 @@ def choice(view: TraderView, picked: tuple[str, ...], names: Sequence[str]) -> C
 
 def _news(view: TraderView, names: Sequence[str]) -> str:
     """A sentence on the throws or Veto that have just happened, or "" if there were none."""
-    sequels = ("coin", "take", "set", "shuffle", "draw")
+    sequels = ("coin", "take", "set", "freed", "moved", "waits", "shuffle", "draw")
     last = next(event for event in reversed(view.events) if event.kind not in sequels)
     return f"{last.tell(names)} " if last.kind in ("throw", "veto") else ""
 
@@ -234,7 +231,15 @@ def _with_card(
 def _sentence(view: TraderView, move: Move, card: TraderCard, names: Sequence[str]) -> str:
     words = view.describe(move._replace(card=card), names)
     makes = move.verb == "table" and len(view.mine.plus(card).sets) > len(view.mine.sets)
-    return words[0].upper() + words[1:] + ", and make a set" * makes
+    results = ["frees your Set Maker"] * (move.verb == "table" and _frees(view, card))
+    results += ["makes a set"] * makes
+    return words[0].upper() + words[1:] + f", which {listed(results)}" * bool(results)
+
+
+def _frees(view: TraderView, card: TraderCard) -> bool:
+    """Whether to table this card would free a Set Maker."""
+    regrouped = card.colour and regrouping(0, view.mine, view.mine.plus(card))
+    return any(event.kind == "freed" for event in regrouped or ())
 
 
 def _pick(card: TraderCard, stake: Pile, prize: Pile) -> str:

@@ -35,7 +35,7 @@ def routes(app: Any, own: list[Any]) -> list[tuple[Any, ...]]:
     kernel = r"(?P<kernel_id>[0-9a-f-]{36})"
     page = {x: getattr(app, x) for x in ("voila_configuration", "template_paths", "config")}
     within: list[tuple[Any, ...]] = [
-        (r"(?:/|/voila/?|/voila/render/?|/voila/tree/?)?", Home),
+        (r"(?:/|/voila/?|/voila/render/?|/voila/tree/?|/([\w-]{1,100}\.ipynb))?", Home),
         (r"/voila/render/([\w-]{1,100}\.ipynb)", Page, page),
         (rf"/voila/execution/{kernel}", Run),
         (rf"/voila/api/shutdown/{kernel}", Leave),
@@ -51,8 +51,9 @@ def routes(app: Any, own: list[Any]) -> list[tuple[Any, ...]]:
 
 
 class Home(SiteHandler):
-    def get(self) -> None:
-        self.redirect(f"{self.base_url}voila/render/{HOME}")
+    def get(self, page: str | None) -> None:
+        query = f"?{self.request.query}" if page and self.request.query else ""
+        self.redirect(f"{self.base_url}voila/render/{page or HOME}{query}")
 
 
 class Missing(SiteHandler):

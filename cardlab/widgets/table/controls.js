@@ -34,12 +34,20 @@ function moveDesk(t) {
       latest.length > 0 && h(".latest.played", {}, suited(latest.join(" "))),
       t.frame.asking === "hint" && hint(t),
       resumedNote(t)),
+    cardRules(t),
     total && h(".total", { class: total.mood && `cl-${total.mood}`, role: "status" },
       h(".sum", {}, h("b", {}, total.have), total.need && ` of ${total.need}`),
       h(".working", {}, [total.working !== total.have && total.working, total.verdict].filter(Boolean).join(" — "))),
     deciding && h(".actions", {}, actions.map((action, place) =>
       button(action.label, once(() => press(action)), { key: place, class: action.primary && "cl-primary", disabled: !action.move }))),
   ];
+}
+
+function cardRules(t) {
+  const { card_rules: rules } = t.frame;
+  const faces = rules.length > 0 && faceUp(t.frame);
+  return faces && h(".card-rules", {}, rules.map(({ card, text }) =>
+    h(".card-rule", { key: text, role: "note" }, faces.has(card) && h("span.card", {}, picture(t, faces.get(card).face.design.key)), text)));
 }
 
 function resumedNote(t) {
