@@ -84,7 +84,7 @@ def test_a_room_of_friends(store):
 def test_a_dashboard_run_with_its_deck(store):
     board = dashboard()
     send(board.setup, "open", key=board.setup.runs[0]["key"])
-    assert board.setup.scenarios[0].game.deck == Deck.stand_in().without("tip")
+    assert board.setup.experiment.game.deck == Deck.stand_in().without("tip")
     assert len(csv_of(board)) == 8
 
 

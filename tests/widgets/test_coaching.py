@@ -30,7 +30,7 @@ def test_a_hint_is_for_one_move():
     click(table, "ask", what="hint")
     best = table.advice["moves"][0]
     click(table, "choose", move=best["move"])
-    assert table.frame["picked"] == list(best["cards"])
+    assert table.frame["picked"] == tuple(best["cards"])
     click(table, "act", move=best["move"])
     assert (table.frame["asking"], table.advice) == ("", {})
 

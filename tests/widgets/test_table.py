@@ -27,7 +27,7 @@ def test_picks_show_the_running_total(table):
         click(table, "pick", card=card)
     assert table.frame["total"]["have"] == "$4"
     click(table, "pick", card="4D")
-    assert table.frame["picked"] == ["5C"]
+    assert table.frame["picked"] == ("5C",)
 
 
 def test_clicks_and_cells_move_the_same_match(table):
