@@ -18,6 +18,9 @@ interface Model {
   send(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
 }
 
+// What `cardlab export` puts above offline.js
+declare const SITE: { files: string[]; version: string };
+
 // dom.js
 declare function h(selector: string, props?: object, ...children: unknown[]): object;
 declare function patch(parent: Element, children: unknown[]): void;

@@ -70,6 +70,23 @@ def backup(file: Annotated[Path, Argument(help="The copy to make.")], data: Data
     print(f"The store in {folder} is copied to {file}")
 
 
+def export(folder: Annotated[Path, Argument(help="Where the site is written.")]) -> None:
+    """Write the games, and the page for writing a bot, as plain files for any web host."""
+    from cardlab.server.export import export as write
+
+    own = write(folder := folder.expanduser().resolve())
+    print(f"The site is in {folder}. To try it, run `python -m http.server` there.")
+    if own:
+        print("Its visitors can read these files of yours:", *own, sep="\n  ")
+
+
+def runtime() -> None:
+    """Fetch the Python that runs in a browser, so that the site needs no internet."""
+    from cardlab.browser.runtime import fetch
+
+    print(f"Python for the browser is in {fetch()}")
+
+
 def lab(
     folder: Annotated[Path, Argument(help="Where your copies live.")] = Path("cardlab-lessons"),
     port: Annotated[int | None, Option(min=1, max=65535, help="By default, a free one.")] = None,
@@ -96,7 +113,7 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
 
 
 _PLAYING = batch.simulate, batch.tournament, design.report, design.sweep, design.cards
-COMMANDS = serve, backup, lab, replay, *_PLAYING, design.deck, assignments
+COMMANDS = serve, backup, export, runtime, lab, replay, *_PLAYING, design.deck, assignments
 for command in COMMANDS:
     app.command()(with_shared_options(command))
 

@@ -1,6 +1,6 @@
 """Long work is a generator that yields often, so that whoever runs it can pause it.
 
-`widgets.base.in_slices` runs one between a page's clicks, and `at_once` runs one to its end.
+`slices.in_slices` runs one between a page's clicks, and `at_once` runs one to its end.
 `Work` gathers many tiny steps into slices of a given length.
 """
 

@@ -22,7 +22,7 @@ from tornado.netutil import bind_sockets
 
 from cardlab.classroom import classes
 from cardlab.core.errors import CardlabError
-from cardlab.server import class_pages, tables
+from cardlab.server import class_pages, code_pages, tables
 from cardlab.server.devices import Devices
 from cardlab.server.hosting import Hosting
 from cardlab.server.jupyter.application import application
@@ -34,7 +34,7 @@ from cardlab.storage.file import StoreError
 from cardlab.storage.store import FOLDER_VARIABLE, SERVED_VARIABLE, data_folder, open_store
 
 MAX_THREADS = 400
-ROUTES = [(r"/socket/page", PageSocket), *tables.ROUTES, *class_pages.ROUTES]
+ROUTES = [(r"/socket/page", PageSocket), *tables.ROUTES, *class_pages.ROUTES, *code_pages.ROUTES]
 
 
 def warn_of_old_widgets() -> None:
@@ -125,6 +125,7 @@ async def _serve(
         devices=Devices(rooms.store),
         marker=Marker(rooms.lanes["marks"]),
         pages=set(),
+        supply=(supply := code_pages.Supply()),
         loop=asyncio.get_running_loop(),
     )
     server = HTTPServer(app, max_body_size=10_000, xheaders=True)
@@ -133,7 +134,9 @@ async def _serve(
     gc.freeze()
     gc.set_threshold(20_000)
     kernels = app.settings["kernel_manager"]
-    chores = asyncio.gather(kernels.keep_spares(), kernels.end_those_left(), rooms.look_after())
+    chores = asyncio.gather(
+        kernels.keep_spares(), kernels.end_those_left(), rooms.look_after(), supply.get_ready()
+    )
     # Before anyone has the address: Voila's own SIGTERM handler fails outside Voila's own loop.
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):
         with suppress(NotImplementedError, AttributeError):  # Windows has only Ctrl-C

@@ -29,7 +29,7 @@ from cardlab.tables.rooms.room import Room
 from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
 from cardlab.tables.table import Table
-from cardlab.tables.transport import Runner
+from cardlab.tables.transport import Outbox, Runner
 from cardlab.widgets.base import static
 from cardlab.widgets.table.widget import SCRIPT, STYLE
 
@@ -86,7 +86,7 @@ class Asset(SiteHandler):
 
 @cache
 def _script() -> str:
-    return SCRIPT + static("table/socket.js")
+    return SCRIPT + static("table/remote.js", "table/socket.js")
 
 
 class _ForFriends(SiteHandler):
@@ -128,7 +128,7 @@ class RoomPage(_ForFriends):
 
 
 class Socket(BaseSocket):
-    """A table's transport. Parts go down when they change, and a card's art only once.
+    """A table's transport.
 
     The table lives in the socket's lane. Nothing but the passing of text happens on the loop.
     """
@@ -146,8 +146,7 @@ class Socket(BaseSocket):
         if len(self.rooms.sockets) >= MAX_SOCKETS:
             raise HTTPError(503)
         self.lane, self._visit, self._backlog = self.choose_lane(), Visit(), 0
-        self._sent: dict[str, Any] = {"art": {}}
-        self._unsent: dict[str, Any] = {}
+        self._outbox = Outbox()
 
     def choose_lane(self) -> Lane:
         raise NotImplementedError
@@ -220,9 +219,9 @@ class Socket(BaseSocket):
             receiver.close()
 
     def show(self, **parts: Any) -> None:
-        if not self._unsent:
+        if not self._outbox.unsent:
             self.lane.then(self._send)
-        self._unsent.update(parts)
+        self._outbox.put(parts)
 
     def give(self, name: str, data: bytes) -> None:
         self.show(file={"name": name, "data": base64.b64encode(data).decode()})
@@ -242,15 +241,8 @@ class Socket(BaseSocket):
         return self.lane.later(0, partial(attempt, work, fail))
 
     def _send(self) -> None:
-        parts, sent, self._unsent = self._unsent, self._sent, {}
-        art = {key: x for key, x in parts.pop("art", {}).items() if key not in sent["art"]}
-        news = {name: x for name, x in parts.items() if name not in sent or sent[name] != x}
-        sent["art"].update(art)
-        sent.update(news)
-        sent.pop("file", None)
-        if art or news:
-            text = json.dumps({**news, **({"art": art} if art else {})})
-            self.lane.on_loop(partial(self._write, text))
+        if news := self._outbox.changes():
+            self.lane.on_loop(partial(self._write, json.dumps(news)))
 
 
 class PlaySocket(Socket):

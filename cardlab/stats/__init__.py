@@ -1,1 +1,1 @@
-"""One Estimate, and every interval. Only `samples` needs NumPy and SciPy."""
+"""One Estimate, and every interval. Only `samples` needs NumPy."""

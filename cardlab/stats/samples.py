@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 
 from cardlab.core.errors import CardlabError, quote
 from cardlab.stats.estimate import LEVEL, Estimate, wilson, z_quantile
+from cardlab.stats.quantiles import beta_quantile, t_quantile
 
 FEWEST = 10  # deals, under which the shape of a spread cannot be seen
 _RARE = 20  # values that differ from a usual one, under which their spread is not to be trusted
@@ -59,9 +60,7 @@ def _least_rate(seen: float, trials: float, level: float) -> float:
     """A safer lower end for few trials or a rare event, where Wilson's 95% can cover only 84%."""
     if level < LEVEL or not seen or (seen > 3.5 and trials > 50):
         return 1.0
-    from scipy.special import betaincinv
-
-    return float(betaincinv(seen, trials - seen + 1, 0.7 * (1 - level)))
+    return beta_quantile(0.7 * (1 - level), seen, trials - seen + 1)
 
 
 def mean_interval(
@@ -195,6 +194,5 @@ def _errors(values: Any, groups: Any) -> tuple[float, Any]:
 
 
 def _t(level: float, freedom: int) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, NormalDist().cdf(z_quantile(level)))) if freedom > 0 else nan
+    z_quantile(level)  # which refuses a level that is none
+    return t_quantile(level, freedom) if freedom > 0 else nan

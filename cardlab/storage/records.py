@@ -176,6 +176,7 @@ class Try(Part, frozen=True, omit_defaults=True):
     verdict: str = ""
     right: bool | None = None  # None for a prediction
     said: str | Number | None = None  # a prediction's choice or number
+    checked: Literal["", "browser"] = ""  # a browser's verdict can be forged
 
 
 Line = list[tuple[str, Number | None]]  # moves, each with its time
@@ -206,6 +207,26 @@ class FirstWork(Work, frozen=True):
     """The same answers until each was first done. Starting afresh leaves these, for marks."""
 
     KIND, VERSION = "first work", 1
+
+
+class Draft(Record, frozen=True):
+    """The code in an editor. Key: user/place. Owner: the user."""
+
+    KIND = "draft"
+    place: str  # lesson/question, or code/game
+    text: str
+    at: float
+    writer: str  # the page that it was typed in
+
+
+class CodeVersion(Record, frozen=True):
+    """Code as it once was. Key: user/place/digest of its text. Owner: the user."""
+
+    KIND = "code version"
+    place: str
+    text: str
+    at: float
+    note: str
 
 
 # Classes

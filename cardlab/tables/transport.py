@@ -1,4 +1,4 @@
-"""What joins a table to its page: a widget's traits, or a socket."""
+"""What joins a table to its page: a widget's traits, a socket, or a worker's messages."""
 
 import math
 import time
@@ -32,6 +32,26 @@ class Transport(Protocol):
 
     def give(self, name: str, data: bytes) -> None:
         """Send the page a file to download."""
+
+
+class Outbox:
+    """For a transport that sends text. A part goes when it changes, and a card's art only once."""
+
+    def __init__(self) -> None:
+        self._sent: dict[str, Any] = {"art": {}}
+        self.unsent: dict[str, Any] = {}
+
+    def put(self, parts: dict[str, Any]) -> None:
+        self.unsent.update(parts)
+
+    def changes(self) -> dict[str, Any]:
+        parts, sent, self.unsent = self.unsent, self._sent, {}
+        art = {key: x for key, x in parts.pop("art", {}).items() if key not in sent["art"]}
+        news = {name: x for name, x in parts.items() if name not in sent or sent[name] != x}
+        sent["art"].update(art)
+        sent.update(news)
+        sent.pop("file", None)
+        return news | ({"art": art} if art else {})
 
 
 def acknowledge(transport: Transport, ticket: float | None) -> None:

@@ -1,18 +1,16 @@
 """A bot in a .py file or a notebook, as a student hands it in."""
 
-import inspect
 import re
 import sys
-from functools import partial
 from pathlib import Path, PurePath
 from types import CodeType, ModuleType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import decoded, read_up_to
 from cardlab.core.game import Bot
-from cardlab.core.words import listed
 from cardlab.experiments.faults import Fault, raised
+from cardlab.tournaments.finding import NoBot, bot_among
 from cardlab.tournaments.notebooks import code_cells, needed
 
 MAX_BYTES, MAX_NOTEBOOK = 5_000_000, 50_000_000  # a notebook may hold its charts
@@ -48,8 +46,8 @@ class BotFile(NamedTuple):
         try:
             for code in self._code():
                 exec(code, vars(module))
-            return self._bot(vars(module))
-        except _NoBot as error:
+            return bot_among(vars(module), stem_of(self.path))
+        except NoBot as error:
             why = str(error)
         except SyntaxError as error:
             where = Fault("", error.filename or "", error.lineno or 0)
@@ -63,62 +61,13 @@ class BotFile(NamedTuple):
     def _code(self) -> list[CodeType]:
         notebook = ".ipynb" in self.path.name.lower()
         if len(self.data) > (most := MAX_NOTEBOOK if notebook else MAX_BYTES):
-            raise _NoBot(f"is larger than {most // 10**6} MB.")
+            raise NoBot(f"is larger than {most // 10**6} MB.")
         if not notebook:
             return [compile(self._text(), self.path, "exec", dont_inherit=True)]
         if (cells := code_cells(decoded(self.data))) is None:
-            raise _NoBot("is not a notebook that Jupyter could open. Save it again.")
+            raise NoBot("is not a notebook that Jupyter could open. Save it again.")
         return needed(cells, str(self.path))
 
     def _text(self) -> str:
         named = re.match(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", self.data[:500])
         return decoded(self.data, named[1].decode() if named else None).strip("\ufeff\x1a\0")
-
-    def _bot(self, names: dict[str, Any]) -> Bot:
-        for name in ("bot", "my_bot", stem_of(self.path), "Bot"):
-            if _parameters(names.get(name)) is not None:
-                return _ready(names[name])
-        own = {
-            name: parameters
-            for name, value in names.items()
-            if inspect.isfunction(value) or inspect.isclass(value)
-            if value.__module__ == names["__name__"]
-            if (parameters := _parameters(value)) is not None
-        }
-        likely = [name for name, parameters in own.items() if parameters[:2] == ["view", "rng"]]
-        if len(found := likely or list(own)) == 1:
-            return _ready(names[found[0]])
-        if found:
-            raise _NoBot(f"has several bots, {listed(found)}. Call the one to play `bot`.")
-        if "bot" in names:
-            raise _NoBot("has a `bot` that cannot be called as bot(view, rng).")
-        raise _NoBot("has no bot. Define one as `def bot(view, rng):`.")
-
-
-class _NoBot(Exception):
-    pass
-
-
-def _ready(found: Any) -> Bot:
-    """The bot to call: a function as it is, or the playing method of a class's new instance."""
-    bot: Bot = getattr(found(), _method_of(found) or "") if inspect.isclass(found) else found
-    return bot
-
-
-def _method_of(kind: type) -> str | None:
-    """The method that plays: `__call__`, or else the only one of (view, rng)."""
-    methods = dict(inspect.getmembers(kind, inspect.isfunction))
-    plays = [n for n, f in methods.items() if f.__code__.co_varnames[1:3] == ("view", "rng")]
-    return "__call__" if "__call__" in methods else plays[0] if len(plays) == 1 else None
-
-
-def _parameters(value: Any) -> list[str] | None:
-    """A function's parameters, or those of a class's method, if it can be called as a bot is."""
-    try:
-        if inspect.isclass(value):
-            value = partial(getattr(value, _method_of(value) or ""), "self")
-        signature = inspect.signature(value)
-        signature.bind("view", "rng")
-    except (TypeError, ValueError, AttributeError):
-        return None
-    return list(signature.parameters)

@@ -1,12 +1,9 @@
 """What every cardlab widget shares: its files, and care over what the browser sends."""
 
-import asyncio
 import inspect
-from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from threading import Event
 from typing import Any
 from uuid import uuid4
 
@@ -14,8 +11,7 @@ import anywidget
 import msgspec
 import traitlets
 
-from cardlab.core.errors import CardlabError, attempt, explain
-from cardlab.core.work import GAP, Fail, Job, Stop, Take
+from cardlab.core.errors import CardlabError, attempt
 
 Sent = Mapping[str, Any]  # a message's JSON data
 File = tuple[str, bytes]  # a download's name and contents
@@ -75,33 +71,3 @@ class Widget(anywidget.AnyWidget):
     def attempt(self, work: Callable[[], object]) -> None:
         self.error = ""
         attempt(work, partial(setattr, self, "error"))
-
-
-def in_slices(job: Job, take: Take, fail: Fail) -> Stop:
-    """Run a job on the event loop, a step at a time, and return the function that stops it.
-
-    `take` gets each result, and `fail` the message of an error. With no event loop, as in a
-    script, the job runs to its end at once.
-    """
-
-    def steps() -> Iterator[bool]:
-        try:
-            for result in job():
-                if result is not None:
-                    take(result)
-                yield True
-        except Exception as error:
-            fail(explain(error))
-
-    def step() -> None:
-        if not stopped.is_set() and next(work, False):
-            loop.call_later(GAP, step)
-
-    work, stopped = steps(), Event()  # JupyterLab has clicks on one thread and cells on another
-    try:
-        loop = asyncio.get_running_loop()
-    except RuntimeError:
-        deque(work, maxlen=0)
-    else:
-        loop.call_later(GAP, step)
-    return stopped.set

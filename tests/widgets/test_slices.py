@@ -1,7 +1,7 @@
 import asyncio
 
 from cardlab import CardlabError
-from cardlab.widgets.base import in_slices
+from cardlab.core.slices import in_slices
 
 
 def failing():

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from cardlab.catalogue import first_game
 from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.game import Game
+from cardlab.core.slices import in_slices
 from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Stop, Work
 from cardlab.experiments.editions import check_resumable
@@ -19,7 +20,7 @@ from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
 from cardlab.storage.store import StoreError
-from cardlab.widgets.base import SCRIPTS, File, Sent, Widget, in_slices, static
+from cardlab.widgets.base import SCRIPTS, File, Sent, Widget, static
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.experiment import METHODS, Experiment

@@ -5,9 +5,9 @@ from typing import Any
 
 from ipywidgets import DOMWidget
 
+from cardlab.core.slices import in_slices
 from cardlab.core.work import Stop
 from cardlab.render import html
-from cardlab.widgets.base import in_slices
 from cardlab.widgets.forms.form import Form, Task
 from cardlab.widgets.forms.prose import Shown
 

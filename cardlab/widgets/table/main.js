@@ -8,7 +8,8 @@ function page(t) {
   const whole = about.games || lobby;
   const notices = [
     about.games && gamePicker(t),
-    (t.offline || t.stalled) && h(".trouble.offline", { role: "alert" }, "No answer from the server, so the table is waiting. It goes on by itself when the connection is back.",
+    (t.offline || t.stalled) && h(".trouble.offline", { role: "alert" }, t.model.get("local") ? "Python is still thinking. The table goes on when it has done."
+      : "No answer from the server, so the table is waiting. It goes on by itself when the connection is back.",
       t.site && button("Reload", () => location.reload())),
     about.crowded && t.dialog !== "shelf" && h(".soft.crowded", {}, `My games holds ${about.crowded.games.toLocaleString("en-GB")} games, which slows it down. `, button("Clear old games", () => openShelf(t))),
     (t.trouble || (!frame.zones && !lobby && t.error)) && h(".trouble", { role: "alert" }, t.trouble || t.error),

@@ -1,39 +1,23 @@
-// The table's host on a page with no kernel: a model like a widget's, over a socket that reconnects.
+// Joins the page's table to the server, over a socket that reconnects.
 
 // The server sends a beat each second. Silence is counted in ticks and not by the clock, so that a
 // page which was itself busy or asleep first reads what has come meanwhile.
 const TICK = 250;
 const SILENT_TICKS = 12;
 
-/** @param {ArrayBuffer} data @returns {Promise<string>} */
-const inBase64 = (data) =>
-  new Promise((done) => {
-    const reader = new FileReader();
-    reader.onload = () => done(String(reader.result).split(",")[1] ?? "");
-    reader.readAsDataURL(new Blob([data]));
-  });
-
-/** @param {string} base @param {string} path @returns {Model} */
+/** @param {string} base @param {string} path */
 function socketModel(base, path) {
   /** @type {Record<string, Json>} */
-  const parts = { base, art: {}, connections: 0 };
-  /** @type {[string, Listener][]} */
-  let listeners = [];
+  const parts = { base, connections: 0 };
   /** @type {WebSocket} */
   let socket;
   let silent = 0;
+  const model = remoteModel(parts, (x) => parts.offline || socket.send(JSON.stringify(x)));
 
-  /** @param {string} event @param {Json[]} details */
-  const tell = (event, ...details) => {
-    for (const [name, listener] of listeners) if (name === event) listener(...details);
-  };
   /** @param {Record<string, Json>} news */
-  const take = ({ file, art, beat, ...news }) => {
-    Object.assign(parts.art, art);
-    Object.assign(parts, news);
+  const take = ({ beat, ...news }) => {
     if (beat) socket.send("");
-    if (file) tell("msg:custom", file, [Uint8Array.from(atob(file.data), (x) => x.charCodeAt(0))]);
-    for (const name of Object.keys(news)) tell(`change:${name}`);
+    model.take(news);
   };
   const lose = () => {
     socket.onmessage = socket.onclose = null;
@@ -63,34 +47,17 @@ function socketModel(base, path) {
     clearInterval(ticking);
     lose();
   });
-  return {
-    get: (name) => parts[name],
-    on: (event, listener) => listeners.push([event, listener]),
-    off(event, listener) {
-      listeners = listeners.filter(([name, other]) => name !== event || other !== listener);
-    },
-    async send(message, _, [file] = []) {
-      const upload = file && (await inBase64(file));
-      if (!parts.offline) socket.send(JSON.stringify({ ...message, upload }));
-    },
-  };
+  return model;
 }
 
 function openTable() {
-  const el = /** @type {HTMLElement} */ (document.getElementById("table"));
-  const model = socketModel(el.dataset.base ?? "/", el.dataset.socket ?? "");
-  const ready = () => {
-    document.body.dataset.state = "ready";
-  };
+  const { base = "/", socket = "" } = document.getElementById("table")?.dataset ?? {};
+  const model = socketModel(base, socket);
   const first = () => {
     model.off("change:offline", first);
-    cardTable.render({ model, el });
+    showTable(model);
   };
   model.on("change:offline", first);
-  new MutationObserver(() => el.querySelector(".cl-inner > *") && ready()).observe(el, {
-    childList: true,
-    subtree: true,
-  });
 }
 
 openTable();

@@ -15,6 +15,7 @@ from cardlab.core.chance import digest
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import write_whole
 from cardlab.core.game import Bot, is_ours
+from cardlab.core.slices import in_slices
 from cardlab.core.work import Fail, Job, Stop, Take
 from cardlab.play.match import Match
 from cardlab.render import svg
@@ -27,7 +28,7 @@ from cardlab.tables.permissions import Feature
 from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
 from cardlab.tables.table import Table
-from cardlab.widgets.base import SCRIPTS, Sent, Widget, in_slices, static
+from cardlab.widgets.base import SCRIPTS, Sent, Widget, static
 from cardlab.widgets.snapshot import WithSnapshot, picture
 
 SHARED_VARIABLE = "CARDLAB_SHARED"  # a folder that lasts as long as the server
