@@ -11,11 +11,15 @@ type Start = (mounted: { model: Model; root: HTMLElement; send: Send }) => {
 };
 
 interface Model {
+  widget_manager?: Json;
   get(trait: string): Json;
   on(event: string, listener: Listener): void;
   off(event: string, listener: Listener): void;
   send(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
 }
+
+// What `cardlab export` puts above offline.js
+declare const SITE: { files: string[]; version: string };
 
 // dom.js
 declare function h(selector: string, props?: object, ...children: unknown[]): object;
