@@ -12,12 +12,13 @@ class Design:
     a `colour` as #rrggbb and a `symbol` from `cardlab.render.symbols.SYMBOLS`.
     """
 
-    style: Literal["playing", "back", "certificate", "cash", "action"]
+    style: Literal["playing", "back", "certificate", "cash", "action", "own"]
     value: str = ""
     symbol: str = ""
     title: str = ""
     text: str = ""
     colour: str = ""
+    numbers: tuple[tuple[str, str], ...] = ()  # on a designer's "own" card, each after its label
 
 
 @dataclass(frozen=True)

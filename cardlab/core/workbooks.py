@@ -5,13 +5,19 @@ A separate process reads them, since a file of 1 kB can ask for gigabytes of cel
 
 import io
 import json
+import re
 import subprocess
 import sys
 import threading
+from collections.abc import Iterator
 from contextlib import closing, suppress
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from zipfile import ZipFile
 
 MAX_CELLS = 2_000_000  # in a sheet
+UNCALCULATED = "#NEVER CALCULATED!"  # stands in a cell whose formula has no value
 SECONDS, MEMORY = 20, 2**30
 _READERS = threading.Semaphore(4)  # on a server, many people may send a workbook at once
 
@@ -50,6 +56,57 @@ def _row(cells: list[Any]) -> list[str]:
     return list(map(_text, cells[:last]))
 
 
+def _faults(data: bytes) -> Iterator[tuple[str, int, int, str]]:
+    """The sheet, row, column and text of each error, which calamine reads as an empty cell."""
+    from zipfile import ZipFile
+
+    if data.startswith(b"PK"):
+        book = ZipFile(io.BytesIO(data))
+        if "xl/workbook.xml" in book.namelist():
+            yield from _xlsx_faults(book)
+        elif "content.xml" in book.namelist():
+            yield from _ods_faults(book)
+
+
+def _xlsx_faults(book: "ZipFile") -> Iterator[tuple[str, int, int, str]]:
+    from xml.etree.ElementTree import fromstring
+
+    links = fromstring(book.read("xl/_rels/workbook.xml.rels"))
+    files = {x.get("Id"): x.get("Target", "").removeprefix("/xl/") for x in links}
+    for sheet in fromstring(book.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
+        cells = book.read(f"xl/{files[_attribute(sheet, 'id')]}")
+        if not re.search(rb"[<:]f[ >/]|t=.e.[ >]", cells):
+            continue
+        for cell in fromstring(cells).iterfind(".//{*}c[@r]"):
+            value, kind = cell.findtext("{*}v"), cell.get("t")
+            bare = cell.find("{*}f") is not None and not value and kind in (None, "n")
+            if kind == "e" or bare:
+                letters, column = cell.attrib["r"].rstrip("0123456789"), 0
+                for letter in letters:
+                    column = 26 * column + ord(letter) - ord("@")
+                row = int(cell.attrib["r"][len(letters) :])
+                yield sheet.attrib["name"], row - 1, column - 1, value or UNCALCULATED
+
+
+def _ods_faults(book: "ZipFile") -> Iterator[tuple[str, int, int, str]]:
+    from xml.etree.ElementTree import fromstring
+
+    for sheet in fromstring(book.read("content.xml")).iterfind(".//{*}table"):
+        row = 0
+        for line in sheet.iterfind(".//{*}table-row"):
+            column = 0
+            for cell in line:
+                kinds = [text for name, text in cell.items() if name.endswith("}value-type")]
+                if "error" in kinds:
+                    yield _attribute(sheet, "name"), row, column, "".join(cell.itertext())
+                column += int(_attribute(cell, "number-columns-repeated") or 1)
+            row += int(_attribute(line, "number-rows-repeated") or 1)
+
+
+def _attribute(element: Any, name: str) -> str:
+    return next((text for key, text in element.items() if key.endswith(f"}}{name}")), "")
+
+
 def _main() -> None:
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
@@ -57,13 +114,19 @@ def _main() -> None:
         import resource
 
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY, MEMORY))
-    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read())), {}
+    data = sys.stdin.buffer.read()
+    book, sheets = CalamineWorkbook.from_filelike(io.BytesIO(data)), {}
     for name in (s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible):
         sheet = book.get_sheet_by_name(name)
         rows, columns = sheet.end or (0, 0)
         if (rows + 1) * (columns + 1) > MAX_CELLS:
             sys.exit(1)
         sheets[name] = list(map(_row, sheet.to_python(skip_empty_area=False)))
+    for name, row, column, text in _faults(data):
+        if (lines := sheets.get(name)) is not None and (row + 1) * (column + 1) <= MAX_CELLS:
+            lines += [[] for _ in range(row + 1 - len(lines))]
+            lines[row] += [""] * (column + 1 - len(lines[row]))
+            lines[row][column] = text
     json.dump(sheets, sys.stdout)
 
 

@@ -6,8 +6,9 @@ from functools import cache
 from typing import Any
 
 from cardlab.core.cards import DECK, MAX_TEXT, Card, Cards, separated
-from cardlab.core.errors import CardlabError
+from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.scene import Design, Face
+from cardlab.kit.own_cards import OwnCard, OwnDeck
 
 MAX_COPIES = 8
 _KINDS = len(DECK) + 1
@@ -46,8 +47,12 @@ def first_copy(card: Card) -> Card:
     return numbered(card.index % _KINDS)
 
 
-def read(cards: object) -> Cards:
-    """As `Cards.parse`, but for jokers and copies too."""
+def read(cards: object, deck: OwnDeck | None = None) -> Cards:
+    """As `Cards.parse`, but for jokers and copies too, or for the cards of an own deck."""
+    if deck:
+        words = separated(cards) if isinstance(cards, str) else cards
+        each = words if isinstance(words, Iterable) else [words]
+        return Cards([card if isinstance(card, Card) else _own(card, deck) for card in each])
     if type(cards) in (list, tuple, Cards):
         return Cards([card if type(card) is Card else _card(card) for card in cards])  # type: ignore[attr-defined]
     if isinstance(cards, str) and len(cards) <= MAX_TEXT:
@@ -55,6 +60,12 @@ def read(cards: object) -> Cards:
     if isinstance(cards, str) or not isinstance(cards, Iterable):
         return Cards.parse(cards)
     return Cards(map(_card, cards))
+
+
+def _own(text: object, deck: OwnDeck) -> Card:
+    if not (found := deck.called(as_text(text))):
+        raise CardlabError(f"The deck has no {quote(text)}, or not so many of it.")
+    return found[0]
 
 
 def _card(text: Any) -> Card:
@@ -72,9 +83,23 @@ def told_apart(cards: Iterable[Card]) -> Cards:
     taken: dict[Card, None] = {}
     for card in cards:
         while card in taken:
-            card = numbered(card.index + _KINDS)
+            card = _next_copy(card)
         taken[card] = None
-    for card, copies in Counter(map(first_copy, taken)).items():
+    usual = (card for card in taken if not isinstance(card, OwnCard))
+    for card, copies in Counter(map(first_copy, usual)).items():
         if copies > MAX_COPIES:
             raise CardlabError(f"A deck has {card.pretty} {MAX_COPIES} times at most.")
     return Cards(taken)
+
+
+def _next_copy(card: Card) -> Card:
+    if isinstance(card, OwnCard):
+        return _own(f"{card.code}#{card._deck.alike[card.code].index(card) + 2}", card._deck)
+    return numbered(card.index + _KINDS)
+
+
+def traits(card: Card) -> tuple[object, ...]:
+    """The things about a card that rules commonly go by. Every card of a deck has as many."""
+    if isinstance(card, OwnCard):
+        return card.code, *[getattr(card, column) for column in card._deck.attributes]
+    return card.suit, card.rank, card.suit in "DH", card.rank > 7

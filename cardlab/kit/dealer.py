@@ -11,7 +11,8 @@ from cardlab.core.errors import CardlabError, quote
 from cardlab.core.events import Event, row
 from cardlab.core.state import Move
 from cardlab.kit import narration
-from cardlab.kit.history import OWN_MOVE, Flow, Layout, Masked, Secret, Turn
+from cardlab.kit.history import OWN_COUNTS, OWN_MOVE, Flow, Layout, Masked, Secret, Turn
+from cardlab.kit.layout import spots_of
 from cardlab.kit.moves import parts, tidy
 from cardlab.kit.pile import Pile
 from cardlab.kit.rules import Outline, PileRules, Piles, Place
@@ -24,13 +25,15 @@ Route = tuple[Any, ...]  # whether everyone sees cards go, who else does, and th
 class Dealer:
     """Plays one turn at a time. It keeps nothing from one to the next, so it can be used again.
 
-    After `play`, `piles` are as the turn left them, and `secrets` has what only some seats saw.
+    After `play`, `piles` and `counts` are as the turn left them, and `secrets` has what only some
+    seats saw.
     """
 
     def __init__(self, game: PileRules) -> None:
         self.game, self.outline = game, game._outline
         places, seats = self.outline.places, range(self.outline.players)
         self.piles: list[Run] = list(self.outline.boxed)
+        self.counts = self.outline.opening_counts
         self.seed = self.shuffles = self.number = 0
         self.seat: int | None = None
         self.flows: list[Flow] = []
@@ -39,7 +42,7 @@ class Dealer:
         self.table = Tabletop(game, self.piles, self)
         self._sights = [Tabletop(game, self.piles, viewer=seat) for seat in seats]
         self._private = [
-            [at for at, place in enumerate(places) if place[1:] == (seat, "owner")]
+            [at for at, place in enumerate(places) if place.shows(seat) > place.shows(None)]
             for seat in seats
         ]
         # A card that is taken by name is most often the mover's.
@@ -74,6 +77,8 @@ class Dealer:
 
     def moves(self, counts: tuple[Any, ...], seat: int, moves_made: int) -> tuple[Move, ...]:
         """The legal moves among `piles`. The rules see only what the seat does."""
+        if self.outline.secret:
+            counts = self.outline.seen(counts, seat)
         return tidy(self.game.moves(self._sights[seat]._set(counts, seat, moves_made)))
 
     def play(
@@ -97,9 +102,14 @@ class Dealer:
         named = table.__dict__
         if outcome := named["_outcome"]:
             events.append(narration.ending(self.game, outcome))
-        counts = tuple(
+        counts = self.counts = tuple(
             [(*named[name]._each,) if each else named[name] for name, each in named["_counters"]]
         )
+        if self.outline.secret:
+            counts = self.outline.seen(counts, None)
+            for who in range(self.outline.players):
+                if (own := self.outline.seen(self.counts, who)) != counts:
+                    self.secrets.append((who, Secret(self.number, OWN_COUNTS, own)))
         to_move = None if outcome else named["next_seat"]
         return row(Turn, (seat, move, (*flows,), (*events,), counts, to_move, outcome))
 
@@ -133,6 +143,24 @@ class Dealer:
         if drawn := pile[: -count - 1 : -1]:
             self.shift(source, target, drawn, pile[: -len(drawn)], False)
         return drawn
+
+    def show(self, cards: Run, seat: int | None) -> None:
+        """To the history, cards that are shown are lifted from their pile, and then put back."""
+        if strays := {*cards}.difference(*self.piles):
+            raise CardlabError(f"{min(strays).pretty} is not in this game's deck.")
+        for at, place in enumerate(self.outline.places):
+            pile = self.piles[at]
+            if shown := tuple([card for card in dict.fromkeys(cards) if card in pile]):
+                public, owners = self._watchers(place)
+                route = (
+                    public or seat is None,
+                    owners | {seat or 0},
+                    *narration.showing(place, seat),
+                )
+                self.shift(at, at, shown, (*[x for x in pile if x not in shown],), False, route)
+                if len(pile) > 1:
+                    self.shift(at, at, pile, (), False)
+                    self.events.pop()
 
     def shuffle(self, at: int) -> None:
         self.shuffles += 1
@@ -169,31 +197,42 @@ class Dealer:
 
     def _route(self, source: int, target: int, seat: int | None, under: bool) -> Route:
         ends = self.outline.places[source], self.outline.places[target]
-        route = *_watchers(*ends), *narration.wording(*ends, seat, bool(under))
+        spots = spots_of(self.game)
+        words = narration.wording(*ends, seat, bool(under), spots[source], spots[target])
+        route = *self._watchers(*ends), *words
         self._routes[source, target, seat, under] = route
         return route
+
+    def _watchers(self, *places: Place) -> tuple[bool, set[int]]:
+        """Whether everyone sees into one of these places, and which seats do."""
+        seats = {x for x in range(self.outline.players) if any(at.shows(x) for at in places)}
+        return any(place.shows(None) for place in places), seats
 
     def set_out(self, layout: Layout) -> Turn:
         """In place of a deal, lay a shuffled deck out in piles. Each is seen only once it lies."""
         piles, places = self.piles, self.outline.places
         piles[:] = self.outline.boxed
         self.seat, self.number, self.flows, self.secrets = None, 0, [], []
-        self.shift(0, 0, self.order(0), (), False, (*_watchers(), None, "", ()))
+        self.shift(0, 0, self.order(0), (), False, (*self._watchers(), None, "", ()))
         for at in reversed(range(len(places))):
             if size := layout.sizes[at]:
-                route = *_watchers(places[at]), None, "", ()
+                route = *self._watchers(places[at]), None, "", ()
                 self.shift(0, at, piles[0][-size:], piles[0][:-size], False, route)
         events = (Event("position", None, "The cards were set out."),)
         self.events = []
         return Turn(None, layout, tuple(self.flows), events, layout.counts, layout.seat, None)
 
     def private(self, piles: Sequence[Run], seat: int) -> set[Card]:
-        """The cards that only this seat sees."""
+        """The cards that this seat sees, and an onlooker does not."""
         return {card for at in self._private[seat] for card in piles[at]}
 
     def _announce(self, before: Piles, seat: int, move: Move) -> Move:
         """Tell the move, unless the cards do. Returns it as the other seats saw it."""
         words: Sequence[Card | str | None] = parts(move)
+        if words[0] in self.outline.sealed and len(words) > 1:
+            self.secrets.append((seat, Secret(self.number, OWN_MOVE, move)))
+            self.events.insert(0, narration.sealing(seat, words[0]))
+            return Masked((words[0], None))
         named = [word for word in words if type(word) is not str]
         told = len(named) < len(words)
         if named:
@@ -211,11 +250,6 @@ class Dealer:
 @lru_cache(maxsize=32)
 def _idle(outline: Outline) -> defaultdict[type, list[Any]]:
     return defaultdict(list)
-
-
-def _watchers(*places: Place) -> tuple[bool, set[int | None]]:
-    public = any(place.shows(None) for place in places)
-    return public, {place.owner for place in places if place.seen_by == "owner"}
 
 
 def _check_silent(method: str, returned: object, table: Tabletop) -> None:

@@ -25,7 +25,8 @@ class PileEncoding(Encoding):
         cards = list(map(str, game._outline.deck))
         self._words = sorted(words.difference(cards))
         self.actions = (*cards, *self._words)
-        self._size = max(len(DECK), *(card.index + 1 for card in game._outline.deck))
+        fewest = 0 if game._outline.own else len(DECK)
+        self._size = max(fewest, *(card.index + 1 for card in game._outline.deck))
         self._labels = [
             sorted({str(value) for value in values if not isinstance(value, Real)})
             for values in zip(*map(_counts, views), strict=True)

@@ -1,23 +1,30 @@
 """The class that a new game extends: its author's rules, with bots, a scene and an encoding."""
 
 import inspect
+import os
+import sys
 from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 from random import Random
-from typing import Any, NoReturn
+from types import FrameType
+from typing import Any, ClassVar, NoReturn
 
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CannotSample, CardlabError, unknown
 from cardlab.core.game import Bot, Game, Measure, random_bot
 from cardlab.core.hooks import Aids
+from cardlab.core.options import Option
 from cardlab.core.state import Move, Outcome, View
 from cardlab.kit.effort import strongest_affordable
 from cardlab.kit.encoding import PileEncoding
 from cardlab.kit.features import features
+from cardlab.kit.layout import lines_of
 from cardlab.kit.models import models
+from cardlab.kit.own_cards import OwnDeck, deck_option
 from cardlab.kit.pile import Misuse
 from cardlab.kit.positions import position
-from cardlab.kit.rules import PileRules, outline_of
+from cardlab.kit.rules import PileRules, is_a_sheet, outline_of
 from cardlab.kit.scene import scene_of
 from cardlab.kit.state import PileState, PileView, opening
 from cardlab.kit.tabletop import Tabletop
@@ -31,7 +38,7 @@ GOALS = {
     "low score": Measure("expected score", higher_is_better=False),
 }
 _SAMPLING = 60_000  # moves' worth of time that a bot gives to samples, at most
-_METHODS = dict.fromkeys(("start", "moves", "prompt", "scoreboard"), "table")
+_METHODS = dict.fromkeys(("start", "moves", "prompt", "status_line", "scoreboard"), "table")
 _METHODS["play"] = "table, move"
 _RESERVED = {*dir(PileView), *PileView.__annotations__, *dir(Tabletop), "seats", "next_seat"}
 
@@ -71,18 +78,21 @@ def _affordable(game: Game) -> tuple[str, Bot, float] | None:
 
 
 class PileGame(PileRules):
-    """A game of playing cards in named piles. Declare the piles, and write three methods.
+    """A game of cards in named piles. Declare the piles, and write three methods.
 
     `piles` and `seat_piles` say who may see each: "everyone", "nobody" or, for a seat's pile,
-    "owner". The shuffled `deck` begins in the first of `piles`. `counters` and `seat_counters`
-    are public, and give their first values. Your class's docstring is its rules panel.
+    "owner" or "others". The shuffled `deck` begins in the first of `piles`. `counters` and
+    `seat_counters` give their first values. Your class's docstring is its rules panel.
     """
 
+    deck_file: ClassVar[Path | None] = None  # where `deck` was read from
     later_play = "random"  # for a given budget, and where no other bot is quick enough
     playout_speed = 15_000
     aids = Aids(scene_of, affordable=_affordable, seconds=2.0, features=features)
 
     def __init_subclass__(cls) -> None:
+        if is_a_sheet(source := vars(cls).get("deck")):
+            cls.deck = _as_option(cls, source, sys._getframe(1))
         super().__init_subclass__()
         if cls.goal not in list(GOALS):
             raise unknown("goal", cls.goal, GOALS)
@@ -94,6 +104,7 @@ class PileGame(PileRules):
         super().__init__(**options)
         _check_methods(type(self))
         vars(self)["_outline"] = outline_of(self, _RESERVED)
+        lines_of(self)  # which checks the layout
 
     def encoding(self) -> Encoding:
         return PileEncoding(self)
@@ -121,6 +132,9 @@ class PileGame(PileRules):
         """
         return position(self, seed, parts)
 
+    def team(self, seat: int) -> tuple[int, ...]:
+        return tuple(range(self.players)) if self.cooperative else (seat,)
+
     def worth(self, outcome: Outcome, seat: int) -> float:
         """An outcome's value for this seat. A win shared with rivals counts as a part of a win."""
         if not self.measure.is_chance:
@@ -132,6 +146,16 @@ class PileGame(PileRules):
             f"A game never changes. Declare {name} in counters and set table.{name}, or, for an "
             f"option, use game.but({name}=...)."
         )
+
+
+def _as_option(kind: type[PileGame], source: Any, frame: FrameType | None) -> Option:
+    """A sheet as the option `deck`. A relative path begins beside the game's own file, if any."""
+    if isinstance(source, str | os.PathLike):
+        while frame and frame.f_globals.get("__name__") != kind.__module__:
+            frame = frame.f_back
+        beside = Path(frame.f_globals.get("__file__", "") if frame else "").parent / source
+        source = kind.deck_file = beside if beside.is_file() else Path(source)
+    return deck_option(OwnDeck.read(source), f"{kind.__name__.lower()}-deck.csv")
 
 
 def _paragraphs(text: str) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from cardlab.core.events import Event
 from cardlab.core.state import Move, Outcome
 from cardlab.kit.rules import Outline
 
-OWN_MOVE = -1  # in place of a flow's number, in a secret that is the seat's own move
+OWN_MOVE, OWN_COUNTS = -1, -2  # in place of a flow's number, in a secret that is not of cards
 
 
 class Flow(NamedTuple):
@@ -48,7 +48,7 @@ class Turn(NamedTuple):
 
 
 class Secret(NamedTuple):
-    """What one seat saw beyond an onlooker: the cards of a flow, or its own move."""
+    """What one seat saw beyond an onlooker: the cards of a flow, its move or its counters."""
 
     turn: int
     flow: int
@@ -62,6 +62,8 @@ def as_seen(turns: Iterable[Turn], secrets: Iterable[Secret]) -> list[Turn]:
         turn = seen[number]
         if at == OWN_MOVE:
             seen[number] = turn._replace(move=what)
+        elif at == OWN_COUNTS:
+            seen[number] = turn._replace(counts=what)
         else:
             flow = Flow(*turn.flows[at][:2], what, 0)
             seen[number] = turn._replace(flows=(*turn.flows[:at], flow, *turn.flows[at + 1 :]))

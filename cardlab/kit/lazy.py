@@ -12,6 +12,7 @@ from cardlab.core.chance import Oracle
 from cardlab.kit.dealer import Dealer, Run
 from cardlab.kit.pile import Pile, Watched
 from cardlab.kit.rules import Piles, Place
+from cardlab.search.models import Unsound
 
 _MOST_SETS = 10**12
 
@@ -113,6 +114,11 @@ class LazyDealer(Dealer):
             else:
                 cards = _filled(cards, group.cards, iter(self._oracle.order(sorted(batch))))
         super().take(cards, target, under)
+
+    def show(self, cards: Run, seat: int | None) -> None:
+        if self._groups(cards):
+            raise Unsound
+        super().show(cards, seat)
 
     def _may_be_loose(self, place: Place) -> bool:
         return place.seen_by == "nobody" or place.name in self.orderless

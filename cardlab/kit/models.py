@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from itertools import count
-from operator import attrgetter
 from random import Random
 from typing import Any, TypeVar
 
 from cardlab.core.cards import Card, by_index
 from cardlab.core.chance import Oracle
 from cardlab.core.state import Move
+from cardlab.kit.cards import traits
 from cardlab.kit.dealer import Dealer, Run
 from cardlab.kit.history import Turn
 from cardlab.kit.lazy import LazyDealer, OrderMatters
@@ -108,7 +108,7 @@ class Orderless(Lazy):
     def _ranks(self, more: int) -> Iterator[Callable[[Card], Any]]:
         yield lambda card: -card.index
         if more:
-            yield attrgetter("suit", "index")
+            yield lambda card: (str(traits(card)[0]), card.index)
         for _ in range(1 + more):
             deck = mixed(self.game._outline.deck, self._rng)
             yield {card: at for at, card in enumerate(deck)}.__getitem__
@@ -120,7 +120,7 @@ class Orderless(Lazy):
             loose = self._dealer.loose = vars(state)["loose"]
             turn = _without_order(next(reversed(state.turns)), frozenset)
             piles = self._dealer.arranged(state.piles)
-            told.append((chance, piles, set(loose), turn, set(state.moves())))
+            told.append((chance, piles, state.counts, set(loose), turn, set(state.moves())))
         return told
 
 
@@ -185,7 +185,7 @@ class _Unshuffled(Dealer):
 
 
 def _counted(state: PileState) -> object:
-    return _without_order(next(reversed(state.turns)), _nothing), state.moves()
+    return _without_order(next(reversed(state.turns)), _nothing), state.counts, state.moves()
 
 
 def _nothing(cards: Run) -> None:

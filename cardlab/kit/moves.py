@@ -10,10 +10,11 @@ from cardlab.core.cards import DECK, Card, separated
 from cardlab.core.errors import CardlabError, as_text, quote
 from cardlab.core.state import Move
 from cardlab.kit.cards import Extra, read
+from cardlab.kit.own_cards import OwnCard
 from cardlab.kit.pile import BySeat, Pile
 
 MAX_LISTED = 10_000
-_CARDS, _WORDS, _FEW = {Card, Extra}, {str, int}, 30
+_CARDS, _WORDS, _FEW = {Card, Extra, OwnCard}, {str, int}, 30
 _BY_TEXT = {str(card): card for card in DECK}
 
 
@@ -90,7 +91,8 @@ def find(given: object, moves: tuple[Move, ...]) -> Move | None:
         given = Phrase(given)
     spelled = {spelling(str(move)): move for move in moves}
     for move in moves:  # any copy of a card will do for its plain name
-        spelled.setdefault(spelling(re.sub(r"#\d", "", str(move))), move)
+        spelled.setdefault(spelling(plain := re.sub(r"#\d+", "", str(move))), move)
+        spelled.setdefault(spelling(re.sub(r"(?<=\w)-(?=\w)", " ", plain)), move)  # Gold Mine
     # A game may have "+" or "and" among its own words, so they part cards only at the second try.
     for text in as_text(given), " ".join(separated(as_text(given))):
         if (words := spelling(text)) in spelled:

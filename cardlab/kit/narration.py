@@ -15,12 +15,19 @@ Wording = tuple[int | None, str, tuple[Seat | None, ...]]
 
 
 @lru_cache(maxsize=4096)
-def wording(source: Place, target: Place, mover: int | None, under: bool) -> Wording:
+def wording(
+    source: Place, target: Place, mover: int | None, under: bool, start_in: str, end_in: str
+) -> Wording:
     """The seat, the template and the later details of an event in which cards move.
 
     The seat is the owner of the one pile that has an owner, and otherwise the seat that moved.
+    `start_in` and `end_in` are what the table calls the two piles.
     """
     beneath = "the bottom of " * under
+    if source != target and source.owner is target.owner is None and start_in == end_in:
+        way = "up" if target.shows(None) else "down"
+        return mover, f"The dealer turned {way} {{0}} in {end_in.replace('_', ' ')}.", ()
+    source, target = source._replace(name=start_in), target._replace(name=end_in)
     if source.owner is None and target.owner is not None and not under:
         if mover is None:
             return target.owner, "The dealer dealt {0} to {who:object}.", ()
@@ -46,6 +53,16 @@ def choosing(seat: int, words: Sequence[Card | str | None]) -> Event:
     """A move that the cards alone do not tell, with "a card" in place of each secret card."""
     said = ["a card" if word is None else getattr(word, "pretty", word) for word in words]
     return Event("move", seat, "{who} chose “{0}”.", (" ".join(map(str, said)),))
+
+
+def sealing(seat: int, word: object) -> Event:
+    return Event("move", seat, "{who} chose “{0}”, and kept the rest secret.", (word,))
+
+
+def showing(place: Place, seat: int | None) -> Wording:
+    whose, owner = _the(place, 1)
+    whom = "everyone" if seat is None else "{2:object}"
+    return None, f"The dealer showed {whom} {{0}} from {whose}.", (owner, Seat(seat or 0))
 
 
 def ending(game: Game, outcome: Outcome) -> Event:

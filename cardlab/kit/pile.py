@@ -8,7 +8,8 @@ from cardlab.core.cards import Card, Cards
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.state import check_seat
 from cardlab.kit.cards import first_copy, read
-from cardlab.kit.rules import Place, plain
+from cardlab.kit.own_cards import OwnCard
+from cardlab.kit.rules import Outline, plain
 
 if TYPE_CHECKING:
     from cardlab.kit.dealer import Dealer
@@ -24,12 +25,13 @@ class Pile(Sequence[Card]):
     It is a window on one of a list of piles. Without a dealer it cannot change.
     """
 
-    __slots__ = ("_all", "_at", "_dealer", "_place")
+    __slots__ = ("_all", "_at", "_dealer", "_own", "_place")
 
     def __init__(
-        self, place: Place, piles: Sequence[tuple[Card, ...]], at: int, dealer: "Dealer | None"
+        self, outline: Outline, piles: Sequence[tuple[Card, ...]], at: int, dealer: "Dealer | None"
     ) -> None:
-        self._place, self._all, self._at, self._dealer = place, piles, at, dealer
+        self._place, self._own = outline.places[at], outline.own
+        self._all, self._at, self._dealer = piles, at, dealer
 
     @property
     def top(self) -> Card:
@@ -41,14 +43,18 @@ class Pile(Sequence[Card]):
     def take(self, cards: object, under: bool = False) -> None:
         """Move a card, several cards or a whole pile here, from wherever they lie."""
         dealer = self._dealer or _unchangeable()
-        if type(cards) is Card:
+        if type(cards) is Card or type(cards) is OwnCard:
             dealer.take((cards,), self._at, under)
         elif type(cards) is BySeat:
             cards._refuse()
         elif Pile in type(cards).__mro__:
             dealer.take(dealer.whole(cards._at), self._at, under)  # type: ignore[attr-defined]
+        elif self._own and isinstance(cards, str):
+            raise CardlabError(
+                f"Take a card itself, and not its name: [x for x in pile if x.name == {cards!r}]."
+            )
         else:
-            dealer.take((*read(cards),), self._at, under)
+            dealer.take((*read(cards, self._own),), self._at, under)
 
     def draw(self, source: "Pile", count: int = 1) -> Cards:
         """Move cards here from the top of `source`, as many as it has at most, and return them."""
@@ -62,11 +68,19 @@ class Pile(Sequence[Card]):
     def index(self, card: Any, start: int = 0, stop: int = 999) -> int:
         if card not in self:
             raise CardlabError(f"{quote(card)} is not in {self._place.name}.")
-        cards, wanted = _searched(tuple(self), card)
+        cards, wanted = self._searched(tuple(self), card)
         return cards.index(wanted, start, stop)
 
     def shuffle(self) -> None:
         (self._dealer or _unchangeable()).shuffle(self._at)
+
+    def _searched(self, cards: tuple[Card, ...], card: object) -> tuple[Sequence[object], object]:
+        """Where to search, and for what. Text such as "7S" matches any copy of that card."""
+        if not isinstance(card, str):
+            return cards, card
+        if self._own:
+            return list(map(self._own.called(card).__contains__, cards)), True
+        return cards if "#" in card else list(map(first_copy, cards)), read([card])[0]
 
     def __len__(self) -> int:
         return len(self._all[self._at])
@@ -75,7 +89,7 @@ class Pile(Sequence[Card]):
         return iter(self._all[self._at])
 
     def __contains__(self, card: object) -> bool:
-        cards, wanted = _searched(self._all[self._at], card)
+        cards, wanted = self._searched(self._all[self._at], card)
         return wanted in cards
 
     def __eq__(self, other: object) -> bool:
@@ -144,15 +158,17 @@ class Covered(Watched):
         return f"{len(self)} face down"
 
 
-def _searched(cards: tuple[Card, ...], card: object) -> tuple[Sequence[Card], object]:
-    """Where to search, and for what. Text such as "7S" matches any copy of that card."""
-    if not isinstance(card, str):
-        return cards, card
-    return cards if "#" in card else list(map(first_copy, cards)), read([card])[0]
-
-
 def _unchangeable() -> NoReturn:
     raise CardlabError("Cards can be moved only in a game's start and play methods.")
+
+
+class PileRow(tuple[Pile, ...]):
+    """A row of piles under one name."""
+
+    __slots__ = ()
+
+    def __getattr__(self, name: str) -> NoReturn:
+        raise Misuse(f"This is a row of piles, so it has no {name!r}. Choose one, as in row[0].")
 
 
 class BySeat:

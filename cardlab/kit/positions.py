@@ -31,14 +31,17 @@ def as_laid(game: PileRules, seed: int, given: Mapping[str, Any]) -> PileState:
     """The position with the other cards as this very seed deals them."""
     outline, dealt = game._outline, opening(game, seed)
     names = ["seat", *game.piles, *game.seat_piles, *game.counters, *game.seat_counters]
+    if outline.secret:
+        raise CardlabError("A game with secret counters cannot begin at a set position.")
     for name in given.keys() - names:
         raise unknown("part of a position", name, names)
     parts = {name: _savable(game, name, value) for name, value in given.items()}
-    named = {}
-    for at, (name, owner, _) in enumerate(outline.places):
-        texts = [parts.get(name, AS_DEALT)] if owner is None else parts.get(name, ())[owner:]
+    named, in_rows = {}, {at: (x, n) for x, row in outline.rows.items() for n, at in enumerate(row)}
+    for at, place in enumerate(outline.places):
+        name, number = in_rows.get(at, (place.name, place.owner))
+        texts = [parts.get(name, AS_DEALT)] if number is None else parts.get(name, ())[number:]
         if texts and texts[0] != AS_DEALT:
-            named[at] = read(texts[0])
+            named[at] = read(texts[0], outline.own)
     counts = tuple(
         _count(game, parts.get(name, usual), name in parts)
         for (name, _), usual in zip(outline.counters, dealt.counts, strict=True)
@@ -57,17 +60,21 @@ def as_laid(game: PileRules, seed: int, given: Mapping[str, Any]) -> PileState:
 
 def _savable(game: PileRules, name: str, value: Any) -> Any:
     """A part of a position as it is saved: text or a number, or a tuple with one per seat."""
-    if name in game.seat_piles or name in game.seat_counters:
+    row = game._outline.rows.get(name)
+    if row or name in game.seat_piles or name in game.seat_counters:
         each = value.split("/") if isinstance(value, str) else value
-        most, fewest = game.players, game.players * (name in game.seat_counters)
+        most, fewest = len(row or range(game.players)), game.players * (name in game.seat_counters)
         if not (isinstance(each, list | tuple) and fewest <= len(each) <= most):
-            raise CardlabError(f"Give {name} by seat, as a list of {most}, not {quote(value)}.")
-        return tuple(_text(one) if name in game.seat_piles else _value(name, one) for one in each)
-    return _text(value) if name in game.piles else _value(name, value)
+            by = "pile" if row else "seat"
+            raise CardlabError(f"Give {name} by {by}, as a list of {most}, not {quote(value)}.")
+        return tuple(_value(name, one) if fewest else _text(game, one) for one in each)
+    return _text(game, value) if name in game.piles else _value(name, value)
 
 
-def _text(cards: object) -> str:
-    return AS_DEALT if isinstance(cards, str) and cards.strip() == AS_DEALT else str(read(cards))
+def _text(game: PileRules, cards: object) -> str:
+    if isinstance(cards, str) and cards.strip() == AS_DEALT:
+        return AS_DEALT
+    return str(read(cards, game._outline.own))
 
 
 def _value(name: str, value: object) -> Any:

@@ -5,17 +5,19 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any, Literal
 
-from cardlab.core.cards import Card, faces, without
+from cardlab.core.cards import Card, faces, in_order, without
 from cardlab.core.errors import CardlabError, quote
-from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
+from cardlab.core.scene import BACK, Action, Counter, Face, Panel, Scene, Zone
 from cardlab.core.state import Move, Outcome
 from cardlab.core.words import listed, won
 from cardlab.kit.history import flows_of
+from cardlab.kit.layout import Spot, lines_of
 from cardlab.kit.moves import parts
 from cardlab.kit.rules import Place
 from cardlab.kit.state import PileView
 
-RIVALS, MIDDLE, OWN = range(3)
+RIVALS, MIDDLE, OWN = 0, 1, 50  # bands. The shared piles may take several
+PEEP = 0.12, 0.34  # how far a face-down card and a face-up one show in a column, in card widths
 LONGEST_SPREAD = 13  # more face-up cards than this are stacked, unless one can be picked
 LONGEST_FAN = 5  # the same, for cards that lie aside
 LONGEST_NAME = 6  # letters on a card's badge
@@ -31,7 +33,7 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
         picked = picked[1:]
     return Scene(
         zones=_zones(view, usable, names),
-        prompt=_prompt(view, uses, names),
+        prompt=" ".join(filter(None, [*_news(view), _prompt(view, uses, names)])),
         counters=(
             *_scoreboard(view),
             *_counters(view, None),
@@ -44,7 +46,7 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
         ),
         picked=picked,
         actions=_actions(view, uses, frozenset(picked)),
-        private=outline.players > 1 and view._known != _public(view),
+        private=outline.players > 1 and (view._known != _public(view) or _keeps_counts(view)),
     )
 
 
@@ -64,10 +66,51 @@ def _zones(view: PileView, usable: frozenset[str], names: Sequence[str]) -> tupl
                 zones[source] = replace(zones[source], label=label, faces=lying)
                 zones[target] = _zone(view, place, without(held, cards), size - len(cards), usable)
     players = _players(view)
+    if view.game.table_layout:
+        lines = enumerate(lines_of(view.game), MIDDLE)
+        shared = [_laid(view, spot, zones, band) for band, line in lines for spot in line]
+        zones = shared + zones[sum(place.owner is None for place, _, _ in piles) :]
+    there = {zone.name for zone in zones}
+    zones = [zone if zone.source in there else replace(zone, source="") for zone in zones]
+    signs = {place.name for place, _, _ in piles if place.owner is None}
     return tuple(
-        _signed(zone, players, names) if place.owner is None and zone.layout == "row" else zone
-        for zone, (place, _, _) in zip(zones, piles, strict=True)
+        _signed(zone, players, names) if zone.name in signs and zone.layout == "row" else zone
+        for zone in zones
     )
+
+
+def _laid(view: PileView, spot: Spot, zones: Sequence[Zone], band: int) -> Zone:
+    """The zone of a spot in the game's own layout. Piles that share a spot make a column."""
+    top = replace(zones[spot.places[-1]], band=band, size="normal")
+    if len(spot.places) == 1:
+        return replace(top, layout="pile") if spot.squared else top
+    column, depth = list[Face](), 0.0
+    for at in spot.places:
+        zone = zones[at]
+        for face in [BACK] * view._sizes[at] if zone.down else zone.faces:
+            column.append(face.but(at=(0, depth, 0)))
+            depth += 0.02 if spot.squared else PEEP[not zone.down]
+    return replace(top, faces=tuple(column), layout="free", hidden=0, down=False)
+
+
+def _keeps_counts(view: PileView) -> bool:
+    return view._counts != view.game._outline.seen(view._counts, None)
+
+
+def _news(view: PileView) -> list[str]:
+    """The game's line of status, and any cards that this seat was shown since its last move."""
+    if view.outcome:
+        return []
+    shown, places = list[Card](), view.game._outline.places
+    for turn in reversed(view._observed):
+        flows = (x for x in turn.flows if x.source == x.target)
+        shown[:0] = [
+            card for x in flows if not places[x.source].shows(view.seat) for card in x.cards
+        ]
+        if turn.seat == view.seat:
+            break
+    status = view.game.status_line(view._table())
+    return [str(status or ""), f"You were shown {listed(shown)}." * bool(shown)]
 
 
 def _players(view: PileView) -> dict[str, int]:
@@ -113,9 +156,13 @@ def _zone(
 ) -> Zone:
     alone, band = view.game.players == 1, _band(view, place.owner)
     first = view.game._outline.places[0]
-    if place.seen_by == "owner":
+    if place.seen_by == "owner" and view.game._outline.own:
+        cards = in_order(cards)
+    elif place.seen_by == "owner":
         ace = 14 if view.game.aces_high else 1
         cards = sorted(cards, key=lambda x: ("CDSH".index(x.suit), ace if x.rank == 1 else x.rank))
+    if place.seen_by == "others" and not place.shows(view.seat):
+        cards = ()  # its owner plays them by their places, which a known card would upset
     shown = faces(cards)
     in_use = any(face.id in usable for face in shown)
     if in_use:
@@ -123,6 +170,7 @@ def _zone(
             face.but(pickable=True) if face.id in usable else face.but(mood="dim") for face in shown
         )
     aside = not in_use and (band == RIVALS or (band == OWN and place.shows(None) and not alone))
+    aside = aside and place.seen_by != "others"
     return Zone(
         name=place.name
         if place.owner in (None, view.seat) or alone
@@ -192,7 +240,7 @@ def _prompt(view: PileView, uses: dict[Move, frozenset[str]], names: Sequence[st
     if view.to_move is None:
         assert view.outcome
         said = [x.tell(names) for x in next(reversed(view._turns)).events if x.kind == "say"]
-        return " ".join([*said, _result(view.outcome, names)])
+        return " ".join([*said, _result(view.outcome, names, view.game.cooperative)])
     if not uses:
         return f"Waiting for {names[view.to_move]}."
     if asked := view.game.prompt(view._table()):
@@ -204,7 +252,11 @@ def _prompt(view: PileView, uses: dict[Move, frozenset[str]], names: Sequence[st
     return f"Pick {cards} to play" + ("." if all(uses.values()) else ", or choose another move.")
 
 
-def _result(outcome: Outcome, names: Sequence[str]) -> str:
+def _result(outcome: Outcome, names: Sequence[str], together: bool) -> str:
+    if together:
+        told = "You all won." if outcome.winners else "The game is over."
+        scored = any(score != bool(outcome.winners) for score in outcome.scores)
+        return told + f" The table's score is {outcome.scores[0]:g}." * scored
     winners = [names[seat] for seat in outcome.winners]
     verb = won(len(winners), len(names))
     over = "It is a tie." if outcome.reason == "tie" else "The game is over."

@@ -58,11 +58,17 @@ class PileView(View):
         world = _sampler(self).sample(seed)
         public = self.game, self.to_move, self.outcome, self.events, self.moves_made
         secrets = tuple(map(Log, world.secrets(self.game.players)))
-        state = PileState(*public, world.piles, self._counts, self._turns, secrets, seed, 0)
+        counts = world.frames[-1].counts or self._counts
+        state = PileState(*public, world.piles, counts, self._turns, secrets, seed, 0)
         return with_moves(state)
 
     def sample_cost(self) -> float:
         return _sampler(self).cost
+
+    @property
+    def sealed(self) -> bool:
+        words = self.game._outline.sealed
+        return bool(words) and any(parts(move)[0] in words for move in self._moves)
 
     def picks(self, move: Move) -> tuple[str, ...]:
         in_sight = set(chain(*self._piles))
@@ -162,7 +168,7 @@ class PileState(State):
         seat, moves_made = self.to_move, self.moves_made
         dealer.seed, dealer.shuffles = self.seed, self.shuffles
         turn = dealer.play(self.piles, self.counts, seat, moves_made, move)
-        _, _, _, events, counts, to_move, outcome = turn
+        _, _, _, events, _, to_move, outcome = turn
         if moves_made >= LONGEST_GAME and not outcome:
             raise CardlabError(
                 f"A game of {self.game.title} has gone past {LONGEST_GAME:,} moves. Give it a "
@@ -178,7 +184,7 @@ class PileState(State):
             "events": self.events.then(events),
             "moves_made": dealer.number,
             "piles": (*dealer.piles,),
-            "counts": counts,
+            "counts": dealer.counts,
             "turns": self.turns.then((turn,)),
             "secrets": secrets,
             "seed": self.seed,
@@ -221,8 +227,9 @@ def _movers_view(state: dict[str, Any], dealer: Dealer) -> PileView:
 
 
 def _view(state: dict[str, Any], seat: int | None, moves: tuple[Move, ...]) -> PileView:
-    game, piles = state["game"], [*state["piles"]]
-    for at in game._outline.hidden[seat]:
+    game, piles, counts = state["game"], [*state["piles"]], state["counts"]
+    outline = game._outline
+    for at in outline.hidden[seat]:
         piles[at] = _BLANK * len(piles[at])
     fields = {
         "game": game,
@@ -232,7 +239,7 @@ def _view(state: dict[str, Any], seat: int | None, moves: tuple[Move, ...]) -> P
         "events": state["events"],
         "moves_made": state["moves_made"],
         "_piles": (*piles,),
-        "_counts": state["counts"],
+        "_counts": outline.seen(counts, seat) if outline.secret else counts,
         "_turns": state["turns"],
         "_secrets": Log() if seat is None else state["secrets"][seat],
         "_moves": moves,

@@ -9,7 +9,8 @@ from cardlab.core.cards import Card
 from cardlab.core.errors import CardlabError, quote, unknown
 from cardlab.core.events import Event
 from cardlab.core.state import Outcome, check_seat
-from cardlab.kit.pile import BySeat, Covered, Misuse, Pile, cannot_set
+from cardlab.kit.cards import read
+from cardlab.kit.pile import BySeat, Covered, Misuse, Pile, PileRow, cannot_set
 from cardlab.kit.rules import PileRules, plain
 
 if TYPE_CHECKING:
@@ -42,11 +43,13 @@ class Tabletop:
         named, outline = vars(self), game._outline
         for at, place in enumerate(outline.places):
             kind = dealer.kind_of(place) if dealer else Pile if place.shows(viewer) else Covered
-            pile = kind(place, piles, at, dealer)
+            pile = kind(outline, piles, at, dealer)
             if place.owner is None:
                 named[place.name] = pile
             else:
                 named.setdefault(place.name, BySeat(place.name, []))._each.append(pile)
+        for name, row in outline.rows.items():
+            named[name] = PileRow([named.pop(outline.places[at].name) for at in row])
         named |= {name: BySeat(name, [], dealer is not None) for name in game.seat_counters}
         named |= {"_game": game, "_dealer": dealer, "_counters": outline.counters}
         named["seats"] = range(outline.players)
@@ -69,9 +72,14 @@ class Tabletop:
         event = Event("say", who, "{0}" if who is None else "{who} {0}", (str(text),))
         self._changer("say").events.append(event)
 
+    def show_cards(self, cards: object, to: int | None = None) -> None:
+        """Let one seat, or else everyone, see a card, several or a pile. They stay where they lie."""
+        seat = None if to is None else check_seat(to, len(self.seats))
+        self._changer("show_cards").show((*read(cards, self._game._outline.own),), seat)
+
     def end(
         self,
-        scores: Iterable[float] | None = None,
+        scores: Iterable[float] | float | None = None,
         winners: Iterable[int] | None = None,
         reason: str = "finished",
     ) -> None:
@@ -83,6 +91,11 @@ class Tabletop:
             raise CardlabError("Give table.end a score for each seat, as in scores=[3, 2].")
         if winners is None and players == 1 and by_win:
             raise CardlabError("Say whether a solitaire was won: winners=[0] or winners=[].")
+        if game.cooperative:
+            if winners is None and by_win:
+                raise CardlabError("Say whether the table won: winners=table.seats or winners=[].")
+            scores = [scores] * players if isinstance(scores, int | float) else scores
+            winners = self.seats if isinstance(winners, Iterable) and [*winners] else winners or ()
         points = None if scores is None else _scores(scores, players)
         if winners is None and points:
             best = max(sign * score for score in points)

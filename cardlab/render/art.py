@@ -37,6 +37,8 @@ def art(design: Design, whole: bool = False) -> str:
             inside = _cash(design, colour, whole)
         case "action":
             inside = _action(design, colour, whole)
+        case "own":
+            inside = _own(design, colour, whole)
         case "back":
             inside = _back()
     return (
@@ -100,6 +102,42 @@ def _action(design: Design, colour: str, whole: bool) -> str:
         + _lines(design.title, 56, 14, 12, 1, ink, whole, bold=True)
         + _lines(design.text, 104, 11, 16, 5, BLACK, whole)
     )
+
+
+def _own(design: Design, colour: str, whole: bool) -> str:
+    """The name on a band of colour, then the numbers in rows of up to three, then the text."""
+    ink, count = _ink_on(colour), len(design.numbers)
+    across = 2 if count == 4 else 3
+    rows = [design.numbers[at : at + across] for at in range(0, count, across)]
+    height = min(40.0, (58 if design.text else 90) / max(1, len(rows)))
+    top = 40 if design.text else 86 - height * len(rows) / 2
+    drawn = ""
+    for down, row in enumerate(rows):
+        for at, (label, number) in enumerate(row):
+            width, y = 88 / len(row), top + height * down
+            x = 6 + width * (at + 0.5)
+            drawn += _word(number, x, y + 0.66 * height, 0.68 * height, width, BLACK)
+            drawn += _word(label, x, y + 0.93 * height, min(10, 0.3 * height), width, "#4a5060")
+    below = top + height * len(rows)
+    lines = int((124 - below) / 10.5)
+    return (
+        f'<path d="M4 9q0-5 5-5h82q5 0 5 5v29H4z" fill="{colour}"/>'
+        f'<rect x="4" y="4" width="92" height="132" rx="5" fill="none" stroke="{colour}" '
+        'stroke-width="2"/>'
+        + _lines(design.title, 21, 14, 12, 2, ink, whole, bold=True)
+        + drawn
+        + _lines(design.text, (below + 124) / 2, 10, 17, max(1, lines), BLACK, whole)
+        + (symbol(design.symbol, 50, 86, 2.4, colour) if not (rows or design.text) else "")
+        + (symbol(design.symbol, 12, 128, 0.45, colour) if design.symbol else "")
+        + _word(design.value, 55, 131.5, 8.5, 72, "#4a5060")
+    )
+
+
+def _word(text: str, x: float, y: float, size: float, room: float, ink: str) -> str:
+    """One bold line, in type small enough for its room."""
+    size = min(size, 0.94 * room / max(0.1, _ems(text, True)))
+    place = f'x="{x:.1f}" y="{y:.1f}" font-size="{size:.1f}"'
+    return f'<text {place} font-weight="700" fill="{ink}">{safe(text)}</text>' if text else ""
 
 
 def _corner(value: str, ink: str, size: float = 27) -> str:

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any
 
 from cardlab.core.chance import Stream
+from cardlab.kit.cards import traits
 from cardlab.kit.history import Masked
 from cardlab.kit.moves import parts
 from cardlab.kit.state import PileState
@@ -37,8 +38,12 @@ def _after_same_move(other: Any, state: Any, seat: int | None, rng: Random) -> A
     moves = [legal for legal in other.moves() if legal == move]
     if mover != seat and isinstance(mask := next(reversed(state.turns)).move, Masked):
         places = zip(other.game._outline.places, other.piles, strict=True)
-        own = {x for place, cards in places if place[1:] == (mover, "owner") for x in cards}
+        own = {
+            x for place, cards in places if place.shows(mover) > place.shows(None) for x in cards
+        }
         moves = [legal for legal in other.moves() if _fits(parts(legal), mask, own)]
+        if mask[0] in other.game._outline.sealed:
+            moves = [x for x in other.moves() if parts(x)[0] == mask[0] and parts(x)[1:]]
     return other.play(rng.choice(moves)) if moves else None
 
 
@@ -73,8 +78,14 @@ def _facts(state: Any) -> Iterator[tuple[Hashable, ...]]:
         for at, card in enumerate(cards if seen_by != "everyone" else ()):
             yield pile, "holds", card
             yield pile, "at", at, "is", card
-            yield pile, "at", at, "has suit", card.suit
-            yield pile, "at", at, "has rank", card.rank
+            for number, trait in enumerate(traits(card)):
+                yield pile, "at", at, "has", f"{trait} (trait {number})"
+    for at in state.game._outline.secret:
+        name, each = state.game._outline.counters[at]
+        yield name, "is", state.counts[at]
+        yield from (
+            (f"{name}[{seat}]", "is", x) for seat, x in enumerate(state.counts[at] if each else ())
+        )
 
 
 def _fisher(hits: int, others: int, count: int, other_count: int) -> float:

@@ -115,6 +115,8 @@ class Redeal:
         self, replayer: Replayer, world: World, names: dict[Card, Card], turns: list[int]
     ) -> bool:
         """Whether these turns fit. One that does not is moved to the front."""
+        if replayer.outline.secretive:  # a turn then depends on all those before it
+            return len(self._replayed(replayer, world, names).frames) == len(world.frames)
         starts, name = replayer.evidence.starts, names.get
         for at, number in enumerate(turns):
             first, piles = starts[number], [*world.frames[number].piles]
@@ -136,7 +138,7 @@ class Redeal:
 
 def _met(replayer: Replayer, world: World, number: int) -> set[Card]:
     """The cards that the rules come across in a turn. Others cannot change how it goes."""
-    (piles, _, _, looked), evidence = world.frames[number], replayer.evidence
+    (piles, _, _, looked, _), evidence = world.frames[number], replayer.evidence
     if looked is None:
         return set(replayer.outline.deck)
     steps, seat = evidence.of(number, world.steps), evidence.turns[number].seat

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from itertools import accumulate
 from math import prod
 from random import Random
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from cardlab.core.cards import Card, without
 from cardlab.core.events import row
@@ -14,13 +14,14 @@ from cardlab.kit.dealable import could_be_dealt
 from cardlab.kit.dealer import Dealer, Route, Run
 from cardlab.kit.history import Layout, Masked, Secret, Turn
 from cardlab.kit.moves import parts, tidy
+from cardlab.kit.own_cards import OwnCard
 from cardlab.kit.pile import Pile, Watched
 from cardlab.kit.rules import PileRules, Piles, Place
 
 T = TypeVar("T")
 Plan = Sequence[Run]  # the cards of each step. An empty one is left to chance
 Pins = Mapping[int, Mapping[int, Card]]  # for the step of a shuffle, the card at some positions
-_PLAIN = {Card, str, int, tuple}
+_PLAIN = {Card, OwnCard, str, int, tuple}
 SHUFFLE, CHOICE, DRAW, TAKE = "shuffle", "choice", "draw", "take"
 
 
@@ -42,6 +43,7 @@ class Frame(NamedTuple):
     secrets: Sequence[tuple[int, Secret]]
     ways: int  # how many moves would have looked the same as the one made
     looked: Collection[int] | None  # the piles that `play` looked into, if that is all it went by
+    counts: tuple[Any, ...] = ()  # after it, in a game with secret counters
 
 
 class World(NamedTuple):
@@ -97,6 +99,7 @@ class Replayer(Dealer):
     evidence: Evidence
     rng: Random
     steps: list[Step]
+    kept: dict[int, tuple[Any, ...]]  # the counters before each turn of the latest replay
     turns_run = 0
 
     def kind_of(self, place: Place) -> type[Pile]:
@@ -140,14 +143,16 @@ class Replayer(Dealer):
                 return row(Frame, (piles, *frame[1:])) if copied else None
         if not self.fits(number, piles, plan, match, pins):
             return None
-        by_chance = any(step.kind in (SHUFFLE, CHOICE) for step in self.steps)
-        return row(Frame, (piles, self.secrets, self._ways, None if by_chance else self.looked))
+        if self.outline.secretive:
+            return Frame(piles, self.secrets, self._ways, None, self.counts)
+        looked = None if any(step.kind in (SHUFFLE, CHOICE) for step in self.steps) else self.looked
+        return row(Frame, (piles, self.secrets, self._ways, looked, ()))
 
     def _copied(
         self, number: int, piles: Piles, plan: Plan, match: Match, like: World
     ) -> bool | None:
         """Whether the turn could be copied. None if its move is no longer legal."""
-        before, _, _, looked = like.frames[number]
+        before, _, _, looked, _ = like.frames[number]
         if looked is None or any(piles[at] != before[at] for at in looked):
             return False
         now, steps, planned = self.piles, [], match is not Match.SEEN
@@ -178,9 +183,16 @@ class Replayer(Dealer):
 
     def _listed(self, number: int, seat: int) -> Collection[Move]:
         """The moves before a turn. The real game has checked their form, which takes time."""
-        counts = self.evidence.turns[number - 1].counts
+        counts = self.outline.seen(self._counts_before(number), seat)
         listed = [*self.game.moves(self._sights[seat]._set(counts, seat, number - 1))]
         return dict.fromkeys(listed if {*map(type, listed)} <= _PLAIN else tidy(listed))
+
+    def _counts_before(self, number: int) -> tuple[Any, ...]:
+        outline = self.outline
+        counts = self.evidence.turns[number - 1].counts if number else outline.opening_counts
+        if outline.secret and number:
+            return outline.filled(counts, self.kept.get(number, outline.opening_counts))
+        return counts
 
     def _legal(self, move: Move, number: int, seat: int) -> Move:
         if move not in self._listed(number, seat):
@@ -201,7 +213,7 @@ class Replayer(Dealer):
         self.stuck: Step | None = None
         self.found: Turn | None = None
         self.legal = False
-        counts = evidence.turns[number - 1].counts if number else self.outline.opening_counts
+        counts = self.kept[number + 1] = self._counts_before(number)
         try:
             move = self._move(piles, number)
             self.legal = True
@@ -212,6 +224,11 @@ class Replayer(Dealer):
             found = self.found = self.play(piles, counts, seen.seat, max(0, number - 1), move)
         except (_Differs, Exception):  # rules need not make sense of cards that were never dealt
             return False
+        if self.outline.secret:
+            self.kept[number + 1] = self.counts
+            found = self.found = found._replace(
+                counts=self.outline.seen(self.counts, evidence.seat)
+            )
         same_move = seen.seat == evidence.seat or found.move == seen.move
         return same_move and len(found.flows) == len(seen.flows) and found[3:] == seen[3:]
 
@@ -219,12 +236,15 @@ class Replayer(Dealer):
         """The turn's move, if it is legal. Moves that look the same are equally likely."""
         seat, move = self._seen[:2]
         self.piles[:] = piles
-        if seat is None or seat == self.evidence.seat or not self._private[seat]:
+        if seat is None or seat == self.evidence.seat:
+            return move
+        if not (self._private[seat] or self.outline.secretive):
             return move
         if type(move) is not Masked:
             return move if self._match is Match.SIZES else self._legal(move, number, seat)
         own = self.private(piles, seat)
-        alike = [(_secret(x, move, own), x) for x in self._listed(number, seat)]
+        hidden = _sealed if move[0] in self.outline.sealed else _secret
+        alike = [(hidden(x, move, own), x) for x in self._listed(number, seat)]
         alike = [(cards, legal) for cards, legal in alike if cards]
         self._ways, planned = len(alike), self._plan[0] if self._plan else ()
         choices = [pair for pair in alike if pair[0] == planned]
@@ -236,7 +256,7 @@ class Replayer(Dealer):
             raise _Differs
         cards, move = pick(choices, self.rng) if len(choices) > 1 else choices[0]
         among = tuple([card for at in self._private[seat] for card in piles[at]])
-        self.steps.append(Step(CHOICE, self._private[seat][0], among, cards))
+        self.steps.append(Step(CHOICE, 0, among if own.issuperset(cards) else (), cards))
         return tidy([move])[0]
 
     def draw(self, source: int, target: int, count: int) -> Run:
@@ -267,7 +287,7 @@ class Replayer(Dealer):
         self, source: int, target: int, cards: Run, rest: Run, under: bool, route: Route = ()
     ) -> None:
         step = row(Step, (self._kind, source, self.piles[source], cards, target, under))
-        self._kind = DRAW if route else TAKE
+        self._kind = DRAW if route and type(self._seen.move) is Layout else TAKE
         flows, match = self._seen.flows, self._match
         if len(self.flows) == len(flows):
             raise _Differs
@@ -283,6 +303,12 @@ class Replayer(Dealer):
                 raise _Differs
         self.steps.append(step)
         super().shift(source, target, cards, rest, under, route)
+
+
+def _sealed(move: Move, mask: Masked, own: set[Card]) -> Run:
+    """All but the first word of a sealed move. They stand in a plan as cards would."""
+    words: Any = parts(move)
+    return tuple(words[1:]) if words[0] == mask[0] else ()
 
 
 def _secret(move: Move, mask: Masked, own: set[Card]) -> Run:

@@ -5,9 +5,11 @@ shuffle, or a step that could have taken either. Doing so twice changes nothing,
 rule keeps every world as likely as it should be.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from random import Random
 
+from cardlab.core.cards import Card
 from cardlab.kit.sampling.redeal import accepted
 from cardlab.kit.sampling.replay import SHUFFLE, Match, Replayer, World, pick
 
@@ -53,7 +55,7 @@ class Reroute:
         """The world after some random swaps, or None if it no longer fits."""
         plan, chance = world.plan, rng.random
         # For each card, as bits by step: the junctions where it lay, and the steps that moved it.
-        lay, moved = dict.fromkeys(self._deck, 0), dict.fromkeys(self._deck, 0)
+        lay, moved = dict.fromkeys(self._deck, 0), defaultdict[Card, int](int)
         for at in self._junctions:
             for card in world.steps[at].among:
                 lay[card] |= 1 << at

@@ -40,7 +40,9 @@ def varying(replayer: Replayer, world: World) -> tuple[bool, ...]:
                 unsure.add(at)
             elif not chosen.issuperset(step.cards):  # the choice itself stands for those
                 varies.add(at)
-    if unsure:
+    if replayer.outline.secretive:  # a secret may say where a card is taken from
+        varies |= {at for at in unsure if steps[at].kind == TAKE}
+    elif unsure:
         varies |= _tried(replayer, number, piles, list(steps), unsure)
     return tuple(at in varies for at in range(len(steps)))
 

@@ -12,6 +12,7 @@ from random import Random
 from cardlab.core.cards import Card
 from cardlab.kit.history import Turn
 from cardlab.kit.rules import PileRules
+from cardlab.kit.sampling.rechoose import rechosen
 from cardlab.kit.sampling.redeal import Redeal
 from cardlab.kit.sampling.replay import SHUFFLE, Evidence, Match, Replayer, World
 from cardlab.kit.sampling.reroute import Reroute
@@ -94,7 +95,7 @@ class Sampler:
     @contextmanager
     def _replayer(self, rng: Random) -> Iterator[Replayer]:
         replayer = Replayer.hire(self._evidence.game)
-        replayer.evidence, replayer.rng = self._evidence, rng
+        replayer.evidence, replayer.rng, replayer.kept = self._evidence, rng, {}
         yield replayer
         replayer.release()
 
@@ -115,7 +116,8 @@ class _Chain:
         self._redeals = [redeal for redeal in redeals if not redeal.is_idle]
         self._reroute = reroute = Reroute(replayer, world, varies, first)
         self._tree = {(): world}  # type: dict[tuple[int, ...], World]
-        self._depth = 0 if all(redeal.is_whole for redeal in self._redeals) else _DEPTH
+        whole = all(redeal.is_whole for redeal in self._redeals)
+        self._depth = 0 if whole and not replayer.outline.secretive else _DEPTH
         for _ in range(4 if reroute.swaps else 0):
             world = self._redealt(replayer, world, rng)
             found = reroute.tried(replayer, world, rng, reroute.swaps)
@@ -137,6 +139,8 @@ class _Chain:
         return self.step(replayer, self._tree[path], rng)
 
     def step(self, replayer: Replayer, world: World, rng: Random) -> World:
+        if replayer.outline.secretive:
+            world = rechosen(replayer, world, rng)
         return self._redealt(replayer, self._reroute(replayer, world, rng), rng)
 
     def _redealt(self, replayer: Replayer, world: World, rng: Random) -> World:

@@ -4,7 +4,7 @@ The search may guess, since each guess is replayed. It need not be fair, since i
 sampler somewhere to start.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import chain
 from math import inf, log
@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 from cardlab.core.cards import Card, without
 from cardlab.core.errors import CannotSample
+from cardlab.kit.cards import traits
 from cardlab.kit.dealable import usual_deal
 from cardlab.kit.dealer import Run
 from cardlab.kit.history import Layout, Turn
@@ -154,7 +155,7 @@ class _Fault:
         turn, places = evidence.turns[self.turn], evidence.game._outline.places
         hidden = [at for at in evidence.hidden if piles[at]]
         near = {*self.looked, *chain(*[flow[:2] for flow in turn.flows])}
-        likely = [at for at in hidden if at in near or places[at][1:] == (turn.seat, "owner")]
+        likely = [at for at in hidden if at in near or places[at].shows(turn.seat)]
         drawn = [card for step in self.steps[evidence.starts[self.turn] :] for card in step.cards]
         everywhere = mixed(dict.fromkeys(chain(drawn, *[piles[at] for at in hidden])), rng)
         careful = rng.random() < 0.85
@@ -163,29 +164,23 @@ class _Fault:
         pile = piles[pick(likely if likely and rng.random() < 0.8 else hidden, rng)]
         if lot < 0.7:
             return self.swaps([pile[-1] if lot < 0.2 else pick(pile, rng)], everywhere, careful)
-        model, trait = pick(everywhere, rng), pick(_TRAITS, rng)
-        alike = {x for x in everywhere if trait(x) == trait(model)}
+        model = traits(pick(everywhere, rng))
+        trait = pick(range(len(model)), rng)
+        alike = {x for x in everywhere if traits(x)[trait] == model[trait]}
         leaving = mixed([x for x in pile if (x in alike) == (lot < 0.88)], rng)
         coming = [x for x in everywhere if x not in pile and (x in alike) != (lot < 0.88)]
         return self.swaps(leaving[: 1 + int(rng.random() * 2 * len(leaving))], coming, careful)
-
-
-_TRAITS: tuple[Callable[[Card], object], ...] = (
-    lambda card: card.suit,
-    lambda card: card.rank,
-    lambda card: card.suit in "DH",
-    lambda card: card.rank > 7,
-)
 
 
 def _extended(replayer: Replayer, world: World) -> World | None:
     """The world, changed until it fits one more turn, by annealing the number of faults."""
     evidence, rng = replayer.evidence, replayer.rng
     turns, limit = len(world.frames) + 1, replayer.turns_run + PATIENCE
+    secretive = replayer.outline.secretive
     plan = world.plan + [()] * (evidence.starts[turns] - len(world.steps))
     if turns == 1 and type(layout := evidence.turns[0].move) is Layout and layout.dealable:
         plan[0] = tuple(chain(*usual_deal(evidence.game)[1]))
-    found = _forced(replayer, plan, world, turns, inf, turns - 1)
+    found = _forced(replayer, plan, world, turns, inf, 0 if secretive else turns - 1)
     assert found
     world, faults = found
     while faults:
@@ -195,7 +190,12 @@ def _extended(replayer: Replayer, world: World) -> World | None:
         fault.later = world.steps[len(fault.steps) :]
         plan = world.plan
         swaps = rng.random() < 0.8 and fault.wanted(rng)
-        plan = _swapped(plan, swaps or _best_guess(replayer, fault, plan), 0)
+        choices = [at for at, step in enumerate(fault.steps) if step.kind == CHOICE]
+        if secretive and choices and not swaps and rng.random() < 0.7:
+            for _ in range(1 + int(rng.expovariate(1))):  # the latest are the likeliest at fault
+                plan[choices[-1 - int(len(choices) * rng.random() ** 3)]] = ()
+        else:
+            plan = _swapped(plan, swaps or _best_guess(replayer, fault, plan), 0)
         if rng.random() < 0.1:  # secret choices are made afresh now and then
             for at, step in enumerate(world.steps):
                 plan[at] = () if step.kind == CHOICE and rng.random() < 0.3 else plan[at]

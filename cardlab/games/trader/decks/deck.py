@@ -1,29 +1,24 @@
 """A Trader deck is data: rows of a spreadsheet."""
 
-import os
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
-from cardlab.core import display
-from cardlab.core.cards import faces
-from cardlab.core.chance import digest
-from cardlab.core.errors import CardlabError, as_text, check_whole, quote, unknown
-from cardlab.core.files import read_up_to
+from cardlab.core.decks import Edits, SheetDeck
+from cardlab.core.errors import CardlabError, as_text, check_known, check_whole, quote, unknown
 from cardlab.core.options import Upload, option
-from cardlab.core.scene import Scene, Zone
-from cardlab.core.words import counted, listed
-from cardlab.games.trader.cards import KINDS, VALUED, Pile, TraderCard
+from cardlab.core.sheets import MAX_CARDS, saved_file, to_lines
+from cardlab.core.words import listed
+from cardlab.games.trader.cards import KINDS, VALUED, Pile
 from cardlab.games.trader.decks import sheet as sheets
 from cardlab.games.trader.decks.artwork import Row, print_cards
 
 
 @dataclass(frozen=True, repr=False)
-class Deck:
+class Deck(SheetDeck):
     """The cards in the box. Make one with `Deck.read` or `Deck.stand_in`.
 
     Decks of the same cards are equal and deal alike, whatever their rows' order or letter case.
@@ -42,13 +37,7 @@ class Deck:
             return cls.stand_in()
         if isinstance(source, Deck):
             return source
-        if isinstance(source, str | os.PathLike):
-            source = read_up_to(source, sheets.MAX_WORKBOOK, "read the deck")
-        if isinstance(source, bytes | bytearray | memoryview):
-            return _gathered(sheets.from_bytes(bytes(source), encoding, sheet))
-        if hasattr(source, "columns") and hasattr(source, "itertuples"):
-            return _gathered(sheets.from_frame(source))
-        raise CardlabError(f"A deck is a CSV file, a workbook or a DataFrame, not {quote(source)}.")
+        return _gathered(sheets.FORM.read(source, encoding, sheet))
 
     @staticmethod
     @cache
@@ -77,12 +66,16 @@ class Deck:
         return _gathered(row for row in self.rows if row.kind != known)
 
     @cached_property
-    def alike(self) -> dict[str, Pile]:
-        """The cards that play alike, by their code."""
-        groups: dict[str, Pile] = {}
-        for card in self.cards:
-            groups[card.code] = (*groups.get(card.code, ()), card)
-        return groups
+    def cells(self) -> Edits:
+        return {
+            code: {"count": len(cards)} | ({"value": cards[0].value} if cards[0].has_value else {})
+            for code, cards in self.alike.items()
+        }
+
+    def title_of(self, code: str) -> str:
+        first = self.alike[code][0]
+        names = {"certificate": f"{code} certificate", "cash": f"${code} cash"}
+        return names.get(first.kind, f"{first.name}" + f" ({code})" * ("-" in code))
 
     @property
     def is_ours(self) -> bool:
@@ -108,35 +101,31 @@ class Deck:
 
     def but(self, card: object, count: int | None = None, value: int | None = None) -> "Deck":
         """The same deck with another count or value for one card and all that play like it."""
-        return self.edited({self.code_of(card): (count, value)})
+        return self.edited({self.code_of(card): {"count": count, "value": value}})
 
-    def edited(self, edits: Mapping[str, tuple[int | None, int | None]]) -> "Deck":
+    def edited(self, edits: Edits) -> "Deck":
         """The deck with a new count and value for each of these codes. None changes nothing."""
         rows = []
         for code, cards in self.alike.items():
-            first, (count, value) = cards[0], edits.get(code, (None, None))
+            first, cells = cards[0], edits.get(code, {})
+            for column in cells:
+                check_known("column to change", column, ("count", "value"))
+            count, value = cells.get("count"), cells.get("value")
             if value is not None and first.kind not in VALUED:
                 raise CardlabError(f"{first.name} has no value to change.")
             least, value = int(first.kind != "certificate"), first.value if value is None else value
             if first.kind in VALUED:
                 value = check_whole(f"The value of {code}", value, least, sheets.MAX_VALUE)
             count = len(cards) if count is None else count
-            count = check_whole(f"The count of {code}", count, 0, sheets.MAX_CARDS)
+            count = check_whole(f"The count of {code}", count, 0, MAX_CARDS)
             copies = islice(cycle(cards), count)
             rows += [Row(card.name, card.kind, 1, value, card.colour) for card in copies]
-        if not 0 < len(rows) <= sheets.MAX_CARDS:
-            raise CardlabError(f"A deck has 1 to {sheets.MAX_CARDS} cards, not {len(rows):,}.")
+        if not 0 < len(rows) <= MAX_CARDS:
+            raise CardlabError(f"A deck has 1 to {MAX_CARDS} cards, not {len(rows):,}.")
         return _gathered(rows)
 
-    def to_csv(self) -> bytes:
-        """A file that a spreadsheet opens safely, and that reads back as this deck."""
-        return "".join(f"{line}\r\n" for line in sheets.to_lines(self.rows)).encode("utf-8-sig")
-
-    def __iter__(self) -> Iterator[TraderCard]:
-        return iter(self.cards)
-
-    def __len__(self) -> int:
-        return len(self.cards)
+    def to_lines(self) -> list[str]:
+        return to_lines(sheets.COLUMNS.names, self.rows)
 
     def __repr__(self) -> str:
         ours = Deck.stand_in()
@@ -145,14 +134,7 @@ class Deck:
         missing = [kind for kind in ours.kinds if kind not in self.kinds]
         if len(missing) == 1 and self == ours.without(missing[0]):
             return f"<stand-in deck without {missing[0]}>"
-        mark = digest(1, *sheets.to_lines(self._key)).hex()[:4]  # tells decks apart in a sweep
-        return f"<deck {mark} of {counted(len(self), 'card')}>"
-
-    def _repr_svg_(self) -> str:
-        copies = Counter(card.code for card in self)
-        shown = faces({card.code: card for card in self}.values())
-        marked = [face.but(badge=f"×{n}") for face, n in zip(shown, copies.values(), strict=True)]
-        return display.svg(Scene((Zone("cards", "", tuple(marked)),)), felt=False)
+        return self._marked(to_lines(sheets.COLUMNS.names, self._key))
 
 
 def _gathered(rows: Iterable[Row]) -> Deck:
@@ -169,11 +151,7 @@ def _gathered(rows: Iterable[Row]) -> Deck:
 
 def _from_data(lines: object) -> Deck | None:
     """Read a deck from the CSV lines in a saved game or a page. It never opens a file."""
-    if lines is None:
-        return None
-    if not (isinstance(lines, list) and all(isinstance(line, str) for line in lines)):
-        raise CardlabError(f"A saved deck is a list of CSV lines, not {quote(lines)}.")
-    return Deck.read("\n".join(lines).encode(errors="replace"))
+    return None if lines is None else Deck.read(saved_file(lines))
 
 
 def deck_option() -> Any:
@@ -181,7 +159,7 @@ def deck_option() -> Any:
         None,
         "Deck",
         read=Deck.read,
-        write=lambda deck: sheets.to_lines(deck.rows),
+        write=Deck.to_lines,
         load=_from_data,
         upload=Upload("trader-deck.csv", Deck.read, Deck.to_csv),
     )
