@@ -20,7 +20,7 @@ import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 from playwright.sync_api import expect, sync_playwright
 
-from cardlab.server.jupyter.lab import copy_lessons
+from cardlab.course.copies import update_copies
 from tests.browser.conftest import PATIENCE, USUAL, launch, ready
 from tests.browser.playing import button, cards_in, wait_for_move
 from tests.browser.test_hosting import make_a_trade
@@ -71,7 +71,7 @@ def sign_in(browser, name, url):
 
 
 def check(browser, url, folder):
-    copy_lessons(folder / "a" / "term one" / "cards")
+    update_copies(folder / "a" / "term one" / "cards")
     plant_kernel(folder / "a/.local/share/jupyter")
     nbformat.write(
         new_notebook(cells=[new_code_cell(WHOSE)], metadata={"kernelspec": KERNELSPEC}),

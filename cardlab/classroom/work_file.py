@@ -13,7 +13,9 @@ from cardlab.classroom import classes
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.words import counted, listed
 from cardlab.course import work
+from cardlab.course.lessons import titled_in
 from cardlab.course.outline import digest
+from cardlab.course.practice import TOPICS, filed_under
 from cardlab.course.work import DONE, MOST_TRIES, Answers
 from cardlab.play import record
 from cardlab.storage import records
@@ -82,6 +84,7 @@ def bring_in(user: str, data: bytes, folder: Path) -> str:
     if len(games) > MAX_GAMES:
         raise CardlabError(f"A work file holds {MAX_GAMES:,} games at most, not {len(games):,}.")
     here, first = {path.stem for path in folder.glob("*.ipynb")}, lessons | first
+    here |= {*(lesson.name for lesson in titled_in(folder)), *map(filed_under, TOPICS)}
     # Read before the store is locked, since everyone's next move waits for that.
     brought = [
         (kind, name, _read(name, given[name]))

@@ -76,11 +76,17 @@ def lab(
     browser: Browser = True,
 ) -> None:
     """Copy the lessons to a folder, never over your work, and open them in JupyterLab."""
-    from cardlab.server.jupyter.lab import copy_lessons, open_lab
+    from cardlab.course.copies import update_copies
+    from cardlab.server.jupyter.lab import open_lab
 
     folder = folder.expanduser().resolve()
-    copied = copy_lessons(folder)
-    print(f"Your lessons are in {folder} ({len(copied)} new).", flush=True)
+    new, replaced, offered = update_copies(folder)
+    updated = f", {len(replaced)} brought up to date" * bool(replaced)
+    print(f"Your lessons are in {folder} ({len(new)} new{updated}).", flush=True)
+    for file in offered:
+        print(
+            f"You have edited your copy, so our newer version is beside it: {file.name}", flush=True
+        )
     open_lab(folder, port, browser)
 
 

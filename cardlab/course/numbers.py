@@ -2,47 +2,20 @@
 
 import re
 import unicodedata
-from math import log
+from contextlib import suppress
+from math import isclose, log
+from typing import NamedTuple
 
 from cardlab.core.errors import CardlabError, quote
+from cardlab.course.expressions import Value, evaluate
 
-_LONGEST = 60
-_COUNTS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
+LONGEST = 120
+_NAME = re.compile(
+    r"\s*(?!(sqrt|factorial)\b)[^\W\d][^\W\d_ ]*( [a-z]+)* ?([(\[][^()]*[)\]])? ?[=≈]"
 )
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_WORDS = {word: n for n, word in enumerate(_COUNTS.split())}
-_WORDS |= {word: 10 * n for n, word in enumerate(_TENS.split(), 2)}
-_SCALES = {"hundred": 100, "thousand": 1000, "million": 10**6}
-_PARTS = "half third quarter fifth sixth seventh eighth ninth tenth"
-_ORDINALS = {word: n for n, word in enumerate(_PARTS.split(), 2)}
-_ORDINALS |= {"fourth": 4, "twelfth": 12, "twentieth": 20, "hundredth": 100, "thousandth": 1000}
-_WORD = rf"\b(?:{'|'.join([*_WORDS, *_SCALES])})\b"
-_IN_WORDS = re.compile(rf"{_WORD}(?:(?:[ -]|(?<=red|and) and ){_WORD})*")
-_SPELLINGS = [
-    (r"[−–—]", "-"),
-    (r"[⁄∕÷]|\bover\b", "/"),
-    (r"per ?cent\b|pct?\b", "%"),
-    (r"(?<=\d)·(?=\d)", "."),
-    (r"(?<=[\w%]) ?\(.*\)$", ""),  # the same again in another form, as in 20% (1/5)
-    (r"\bonce (in|every|out of)\b", "1 in"),
-    (r"^point ", "0 point "),
-    (r"(?<=\d)(th|rd)s?\b", ""),
-    (r"\b(evens|even (odds|chance)|fifty[ /-]fifty)\b|^50 ?[/-] ?50$", "1/2"),
-    (r"^(never|none|impossible)$", "0"),
-    (r"^(always|certain)$", "1/1"),
-    (r"^.*=|[~≈]|[.!?]+$|\bof the time\b|\b(i think|it['’]s|it is)\b", " "),
-    (r"\b(about|around|roughly|approx(imately|\.)?|maybe|exactly|every|odds( of)?)(?!\w)", " "),
-    (r"\b(ca\.?|nearly|almost|likely)(?!\w)", " "),
-    (r"\b(chance|probability)( of| is)?\b|\b(chances|times?|games?|deals?)\b", " "),
-    (r"\ban? ", " "),
-    (r"-in-", " in "),
-]
-_N = r"[-+]?(?:\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*(?:e[-+]?\d\d?)?)"
-
-
-_ODDS = rf"({_N})[ -]?(?::|to)[ -]?({_N}) ?(against|on|for|in favou?r)?"
+_RESTATED = re.compile(r"(.*(?:%|\S ))\(([^()]*)\)")
+_HUNDRED_TIMES = re.compile(r"(?<![/\d.,])(?<!/ )100(?![\d.,])")
+_UNFOLDED = re.compile(r"[^¼-¾⅐-⅞⁰¹²³⁴-⁹⁻]+|[⁰¹²³⁴-⁹]+(?=[CcPp][₀-₉])")
 
 
 class Ambiguous(CardlabError):
@@ -53,35 +26,56 @@ class Ambiguous(CardlabError):
         super().__init__(f"By “{text.strip()}”, do you mean {' or '.join(self.readings)}?")
 
 
-def read_number(text: str, unit: str, whole: float | None = None, near: float = 0) -> float:
+class _Meaning(NamedTuple):
+    readings: list[float]  # the usual one first
+    is_open: bool  # nothing can choose among them
+    is_plain: bool
+
+
+def read_number(
+    text: str, unit: str, whole: float | None = None, near: float = 0, *, plain: bool = False
+) -> float:
     """A number of `unit`. If it is some out of `whole`, a chance such as 1 in 5 is read too.
 
     1.200 and a bare 0.5 have a usual reading and a rarer one. They are `Ambiguous` if the rarer
-    is more like `near` in size.
+    is more like `near` in size. With `plain`, working such as 6² is refused.
     """
     if not text.strip():
         raise CardlabError("Type a number first.")
     try:
-        readings, open_question = _readings(_tidy(text, unit), unit, 100 if unit == "%" else whole)
+        meaning = _answer(_normalised(text, unit), unit, 100 if unit == "%" else whole)
+    except CardlabError:
+        raise
+    except OverflowError:
+        raise CardlabError("That number is too large.") from None
     except (ValueError, ArithmeticError):
         raise CardlabError(f"{quote(text)} is not a number.") from None
-    readings = list(dict.fromkeys(round(reading, 12) for reading in readings))
+    if plain and not meaning.is_plain:
+        raise CardlabError("This one asks for a plain number. Work it out, and type the result.")
+    readings = list(dict.fromkeys(float(f"{reading:.15g}") for reading in meaning.readings))
     if not readings:
         raise CardlabError(f"This asks for a number of {unit.replace('$', 'dollars')}.")
-    if len(readings) > 1 and (open_question or (near and _nearest(readings, near) != readings[0])):
+    if unit == "%" and 0 <= near <= 100:
+        usual, readings = readings[0], [reading for reading in readings if 0 <= reading <= 100]
+        if not readings:
+            raise CardlabError(f"That is {amount(usual, unit)}. Give a number from 0 to 100%.")
+    is_rarer = near and _nearest(readings, near) != readings[0]
+    if len(readings) > 1 and (meaning.is_open or is_rarer):
         raise Ambiguous(text, readings, unit)
     return readings[0]
 
 
 def whole_in(question: str) -> int | None:
     """The 100 of "Out of 100 games, how many...?", which makes 20% an answer."""
-    found = re.search(r"\b(?:out of|how many of(?: the)?|per) (\d[\d,]*)\b", question, re.I)
+    lead = r"out of|how many of(?: the)?|per|in(?= 100\b)"
+    found = re.search(rf"\b(?:{lead}) (\d[\d,]*)\b", question, re.I)
     return int(found[1].replace(",", "")) if found else None
 
 
 def amount(number: float, unit: str) -> str:
     digits = f"{number:,.0f}" if abs(number) >= 1000 else f"{number:.4g}"
     digits = f"{number:.10f}".rstrip("0").rstrip(".") if "e" in digits else digits
+    digits = f"{number:.4g}" if abs(number) >= 1e15 or 0 < abs(number) < 1e-9 else digits
     return {"$": f"${digits}", "%": f"{digits}%"}.get(unit, f"{digits} {unit}".strip())
 
 
@@ -89,79 +83,100 @@ def _nearest(readings: list[float], near: float) -> float:
     return min(readings, key=lambda reading: abs(log(abs(reading / near) or 1e-30)))
 
 
-def _tidy(text: str, unit: str) -> str:
-    """Only digits and the few signs that `_readings` knows are left of a number."""
-    if len(text) > _LONGEST:
+def _normalised(text: str, unit: str) -> str:
+    """In lower case, with one kind of space and of minus, and without the unit's name."""
+    if len(text) > LONGEST:
         raise ValueError
-    text = unicodedata.normalize("NFKC", re.sub("[¼-¾⅐-⅞]", r" \g<0>", text)).casefold().strip()
+    text = _UNFOLDED.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    text = re.sub("[−–—]", "-", text).casefold()
     if unit not in ("", "%"):
         noun = "dollar" if unit == "$" else unit.casefold().removesuffix("s")
-        text = re.sub(rf"{re.escape(unit.casefold())}|{re.escape(noun)}s?\b", " ", text)
-    for spelling, plain in _SPELLINGS:
-        text = re.sub(spelling, plain, text)
-    text = re.sub(r"(\d) ?(k|thousand)\b", r"\1e3", text)
-    text = _IN_WORDS.sub(_digits, text)
-    ordinal = rf"(?:(\d+)[ -]+)?\b({'|'.join(_ORDINALS)})s?\b"
-    text = re.sub(ordinal, lambda found: f"{found[1] or 1}/{_ORDINALS[found[2]]}", text)
-    return " ".join(text.replace(" and ", " ").replace(" point ", ".").split())
+        name = rf"(?<![a-z])({re.escape(unit.casefold())}|{re.escape(noun)}s?)(?![a-z])"
+        text = re.sub(name, "~", text)  # which the grammar passes over, but never within a number
+    return " ".join(text.split())
 
 
-def _digits(words: re.Match[str]) -> str:
-    total = 0
-    for word in re.findall(_WORD, words[0]):
-        if scale := _SCALES.get(word):
-            total += (total % scale or 1) * scale - total % scale
-        elif total % (10 if _WORDS[word] < 10 else 100):  # "two three" is no number
-            raise ValueError
-        else:
-            total += _WORDS[word]
-    return str(total)
+def _answer(text: str, unit: str, whole: float | None) -> _Meaning:
+    """The last side of an equation, such as p = 5/25 = 20%. The other sides must agree with it."""
+    if (name := _NAME.match(text)) and not _can_be_read(name[0][:-1]):
+        text = text[name.end() :]
+    sides = [side.strip() for side in re.split("[=≈]", text.lstrip("=≈ "))]
+    *earlier, last = (_side(side, unit, whole) for side in sides)
+    for side, meaning in zip(sides, earlier, strict=False):
+        if not (agreed := _agreed(meaning, last, sides[-1])):
+            raise _differ(side, meaning, sides[-1], unit)
+        last = last._replace(readings=agreed)
+    return last
 
 
-def _readings(text: str, unit: str, whole: float | None) -> tuple[list[float], bool]:
-    """What the text may mean, the usual first, and whether nothing can choose among them."""
-    if found := re.fullmatch(r"(.+?) ?([%‰])|%(.+)", text):
-        share = min(_plain((found[1] or found[3]).strip()), key=abs)
-        return _of([share / (1000 if found[2] == "‰" else 100)], unit, whole), False
-    if found := re.fullmatch(rf"({_N}) ?(in|out of|of|/) ?({_N})", text):
-        share = _plain(found[1])[0] / _plain(found[3])[0]
-        return ([share] if found[2] == "/" and not whole else _of([share], unit, whole)), False
-    if found := re.fullmatch(_ODDS, text):
-        return _of(_odds(_plain(found[1])[0], _plain(found[2])[0], found[3]), unit, whole), True
-    numbers = _plain(text)
-    if whole and 0 < numbers[0] < 1:
-        return [numbers[0] * whole, numbers[0]], False
-    if whole == 1 and 1 < numbers[0] <= 100:
-        return [numbers[0], numbers[0] / 100], False
+def _can_be_read(text: str) -> bool:
+    with suppress(ValueError):
+        return bool(evaluate(text))
+    return False
+
+
+def _differ(text: str, meaning: _Meaning, other: str, unit: str) -> CardlabError:
+    value = amount(meaning.readings[0], unit) if meaning.readings else "a chance"
+    return CardlabError(f"{text} is {value}, which is not {other}. Give one number.")
+
+
+def _agreed(working: _Meaning, result: _Meaning, typed: str) -> list[float]:
+    """The readings of `result` that `working` comes to, allowing for the digits that were typed."""
+    digits = len(re.sub(r"\D", "", typed).lstrip("0")) or 1
+    values = [each for x in working.readings for each in (x, float(f"{x:.{digits}g}"))]
+    return [x for x in result.readings if any(isclose(x, y, rel_tol=0.02) for y in values)]
+
+
+def _side(text: str, unit: str, whole: float | None) -> _Meaning:
+    """600 (16) is a product, and 20% (1/5) is one number said twice."""
+    if found := _RESTATED.fullmatch(text):
+        first, second = found[1].strip(), found[2].strip()
+        if first != second and _can_be_read(first) and _can_be_read(second):
+            said, again = _meaning(first, unit, whole), _meaning(second, unit, whole)
+            agreed = _agreed(again, said, first)
+            is_in_another_form = evaluate(first).form != evaluate(second).form
+            if agreed and ("%" in text or (again.is_plain and is_in_another_form)):
+                return said._replace(readings=agreed)
+            if agreed and (is_in_another_form or said.readings[0] == again.readings[0]):
+                return _Meaning([agreed[0], *_meaning(text, unit, whole).readings[:1]], True, False)
+            if first.endswith("%") and "%" not in second:
+                raise _differ(second, again, first, unit)
+    return _meaning(text, unit, whole)
+
+
+def _meaning(text: str, unit: str, whole: float | None) -> _Meaning:
+    if re.fullmatch(r"[^\d·]*\d+·\d+[^\d·(]*", text):  # a raised decimal point, or a product
+        point = _meaning(text.replace("·", "."), unit, whole)
+        product = (
+            [] if re.search(r"\b0·", text) else _meaning(text.replace("·", "*"), unit, whole)[0]
+        )
+        return point._replace(readings=[*point.readings, *product[:1]])
+    value, tight = evaluate(text), evaluate(text, tight=True)
+    readings = _readings(value, text, unit, whole)
+    if tight.number != value.number:
+        return _Meaning([*readings[:1], *_readings(tight, text, unit, whole)[:1]], True, False)
+    is_open = value.form == "odds" or (unit == "%" and value.form == "number" and value.number == 1)
+    return _Meaning(readings, is_open, "working" not in value.form)
+
+
+def _readings(value: Value, text: str, unit: str, whole: float | None) -> list[float]:
+    """What a value may be as a number of `unit`, the usual reading first."""
+    number = float(value.number)
+    numbers = [number] if value.other is None else [number, float(value.other)]
+    if value.form.endswith(("percent", "share", "odds")):
+        return [share * (whole or 1) for share in numbers if whole or not unit]
+    if not whole:
+        return numbers
+    if value.form != "number":
+        if unit == "%" and _HUNDRED_TIMES.search(text) and text[:4] != "100/":
+            return [number, number * whole]
+        # In a field for a percentage, 5/4 is a chance that is too large, and not 1.25%.
+        is_chance = unit == "%" and re.search(r"/|\b0[.,]", text) and text[:4] != "100/"
+        return [number * whole] if 0 <= number <= 1 or is_chance else numbers
+    if 0 < number < 1:
+        return [number * whole, number]
+    if whole == 1 and 1 < number <= 100:
+        return [number, number / 100]
     if unit == "%":
-        return ([1, 100], True) if numbers == [1] else (sorted(numbers, key=abs), False)
-    return numbers, False
-
-
-def _of(shares: list[float], unit: str, whole: float | None) -> list[float]:
-    return [share * (whole or 1) for share in shares if whole or not unit]
-
-
-def _odds(first: float, second: float, side: str | None) -> list[float]:
-    """4 to 1 may be for or against, and people write 1:5 for 1 in 5 as well as for odds."""
-    chance = first / (first + second)
-    if side:
-        return [1 - chance if side == "against" else chance]
-    return [chance, first / second if first < second else 1 - chance]
-
-
-def _plain(text: str) -> list[float]:
-    if found := re.fullmatch(r"(?:(\d+) )?(\d+) ?/ ?(\d+)", text):
-        return [int(found[1] or 0) + int(found[2]) / int(found[3])]
-    text = re.sub(r"^([-+]) ", r"\1", text)
-    if not re.fullmatch(_N, text):
-        raise ValueError
-    text = re.sub(r"[ '’]", "", text)
-    readings = []
-    for thousands, point in (",.", ".,"):
-        grouped = rf"[1-9]\d{{0,2}}(?:[{thousands}]\d{{3}})+"
-        if re.fullmatch(rf"[-+]?(?:{grouped}|\d*)(?:[{point}]\d*)?(?:e.*)?", text):
-            readings.append(float(text.replace(thousands, "").replace(point, ".")))
-    if not readings:
-        raise ValueError
-    return list(dict.fromkeys(readings))
+        return [1, 100] if number == 1 else sorted(numbers, key=abs)
+    return numbers

@@ -38,20 +38,24 @@ class MyWork(Task):
         if button == _DOWNLOAD:
             self.form.give(work_file.NAME, work_file.copy_for(current_user()))
         elif button == _BRING:
-            self._offer(_bring_in((notebook_file() or Path("index").resolve()).parent))
+            self._offer(_bring_in(_folder()))
         elif button in (_AFRESH, _DELETE):
             self._doomed = self.lessons.value if button == _AFRESH else None
             what = f"answers to {self._doomed}" if self._doomed else "answers and games"
             self.form.buttons = [_NO, _YES]
             self.form.tell(f"Delete all your {what}, for good? Your notebooks are not touched.")
         elif button == _YES and self._doomed:
-            users.start_afresh(current_user(), self._doomed)
+            users.start_afresh(current_user(), self._doomed, _folder())
             self._offer("Deleted. Run the lesson again to see it blank.")
         elif button == _YES:
             users.delete(current_user())
             self._offer("Deleted.")
         else:
             self._offer("")
+
+
+def _folder() -> Path:
+    return (notebook_file() or Path("index").resolve()).parent
 
 
 def _bring_in(folder: Path) -> str:

@@ -58,6 +58,29 @@ def _add(kind: type[Work], user: str, lesson: str, question: Question, step: Ste
     return after
 
 
+def begin(user: str, lesson: str, question: Question) -> None:
+    """Put a variant last, as the one in hand. Others of it that were not tried are dropped."""
+    with open_store().transaction():
+        family = question.id.rpartition("/")[0]
+        kept = {
+            name: answer
+            for name, answer in answers(user, lesson).items()
+            if answer.state or name.rpartition("/")[0] != family
+        }
+        keep(user, lesson, Work(kept | {question.id: Answer(question.text)}))
+
+
+def refile(lesson: str, old: str, new: str) -> None:
+    """Move everyone's answers to a question that has been given an id."""
+    with open_store().transaction():
+        for kind in (Work, FirstWork):
+            for key, kept in open_store().mentioning(kind, old).items():
+                user, _, name = key.partition("/")
+                if name == lesson and new not in kept.answers:
+                    moved = {new if x == old else x: answer for x, answer in kept.answers.items()}
+                    keep(user, lesson, kind(moved))
+
+
 def keep(user: str, lesson: str, work: Work) -> None:
     open_store().put(f"{user}/{lesson}", work, user)
 

@@ -52,8 +52,8 @@ class MyWork(PageHandler):
     def do_afresh(self, *_: str) -> str:
         me, lesson = self.user, self.typed("lesson") or "?"
 
-        users.start_afresh(me, lesson)
-        self._stop(AFRESH, user=me, pages=(f"{lesson}.ipynb", HOME, "me"))
+        file = users.start_afresh(me, lesson, self.folder)
+        self._stop(AFRESH, user=me, pages=(file, HOME, "me"))
         return "me?done=afresh"
 
     def do_key(self, *_: str) -> str:

@@ -14,17 +14,21 @@ from typing import Any
 from IPython.display import HTML, display
 
 from cardlab.core.errors import CardlabError, unknown
-from cardlab.course.numbers import amount, read_number, whole_in
+from cardlab.course.numbers import amount, whole_in
+from cardlab.course.variants import Variant
 from cardlab.render import html
 from cardlab.storage.records import Try
 from cardlab.widgets.forms.long_run import LongRun
 from cardlab.widgets.forms.prose import Shown, say
 from cardlab.widgets.kernel import in_a_handout
 from cardlab.widgets.questions.challenge import Challenge
+from cardlab.widgets.questions.estimation import Estimation
 from cardlab.widgets.questions.exercise import Asking, Exercise
 from cardlab.widgets.questions.handout import prepare_handout
+from cardlab.widgets.questions.practice import Practice, Varied
 
-__all__ = ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
+__all__ = ["Practice", "Variant", "Varied"]
+__all__ += ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
 _VERDICT = '<p class="cl cl-outcome" data-mood="{{ mood }}">{{ words }}</p>'
 _LONGEST_CODE = 4000  # characters that are kept of a reader's function
 
@@ -37,12 +41,15 @@ class Prediction(Asking):
 
     kind, heading = "prediction", "Predict, before you read on"
 
-    def __init__(self, question: str, choices: Sequence[str] = (), *, unit: str = "") -> None:
+    def __init__(
+        self, question: str, choices: Sequence[str] = (), *, unit: str = "", id: str = ""
+    ) -> None:
         self.said: str | float | None = None
         self.is_made = False
         super().__init__(
             question,
             None,
+            id=id,
             choices=list(choices),
             unit=None if choices else unit,
             buttons=["Just show me"] if choices else ["Predict", "Just show me"],
@@ -104,6 +111,7 @@ class Choice(Exercise):
         answer: str,
         hint: str,
         explanation: str,
+        id: str = "",
     ) -> None:
         if answer not in choices:
             raise unknown("choice", answer, choices)
@@ -111,7 +119,7 @@ class Choice(Exercise):
             raise CardlabError("Give two or more choices, all different.")
         self.answer = answer
         self._remarks = choices if isinstance(choices, Mapping) else {}
-        super().__init__(question, answer, hint, explanation, choices=list(choices))
+        super().__init__(question, answer, hint, explanation, id=id, choices=list(choices))
 
     def _judge(self, button: str, value: str) -> None:
         right = value == self.answer
@@ -120,47 +128,6 @@ class Choice(Exercise):
 
     def _solution(self) -> str:
         return f"**Answer: {self.answer}**"
-
-
-class Estimation(Exercise):
-    """A number of `unit`, right if it is `within` so much of `answer`. For 12%, answer is 12."""
-
-    def __init__(
-        self,
-        question: str,
-        *,
-        answer: float,
-        within: float = 0,
-        unit: str = "",
-        hint: str,
-        explanation: str,
-    ) -> None:
-        self.answer, self.within, self.unit = float(answer), float(within), unit
-        if not self._accepts(read_number(_bare(self.answer), "")):
-            raise CardlabError(f"Nobody would type {answer!r} exactly. Allow for that in `within`.")
-        if unit == "%" and self._accepts(0) and self._accepts(100):
-            raise CardlabError(f"Every percentage is within {within} of {answer}.")
-        identity = _bare(self.answer)
-        super().__init__(question, identity, hint, explanation, unit=unit, buttons=["Check"])
-
-    def _judge(self, button: str, value: str) -> None:
-        if (number := self._number(button, value, near=self.answer)) is None:
-            return
-        read, right = amount(number, self.unit), self._accepts(number)
-        if not right:
-            verdict = f"{read} is too {'low' if number < self.answer else 'high'}."
-        elif read != amount(self.answer, self.unit):
-            verdict = f"Right: {read} is close enough."
-        else:
-            as_typed = value.strip() in (read, _bare(number))
-            verdict = "Right." if as_typed else f"Right. That is {read}."
-        self._note(Try(value, read, verdict, right))
-
-    def _solution(self) -> str:
-        return f"**Answer: {amount(self.answer, self.unit)}**"
-
-    def _accepts(self, number: float) -> bool:
-        return abs(number - self.answer) <= self.within + 1e-9
 
 
 class Coding(Exercise):
@@ -182,13 +149,14 @@ class Coding(Exercise):
         wrong: Any,
         hint: str,
         explanation: str,
+        id: str = "",
     ) -> None:
         self._test, self.solution = test, solution
         if fault := self._fault(solution):
             raise CardlabError(f"The exercise's test turns down its own solution: {fault}")
         if not self._fault(wrong):
             raise CardlabError("The exercise's test accepts the wrong answer.")
-        super().__init__(question, None, hint, explanation)
+        super().__init__(question, None, hint, explanation, id=id)
 
     def check(self, answer: Any) -> HTML:
         """Say whether an answer is right. It never raises, so an unsolved lesson still runs."""

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from datetime import date
-from itertools import groupby
 from pathlib import Path
 
 from IPython.display import HTML
@@ -12,8 +11,10 @@ from cardlab.classroom import classes, deals, keys
 from cardlab.classroom.deals import deal_of_the_day
 from cardlab.core.game import Game
 from cardlab.core.scene import Scene, Zone
-from cardlab.course.lessons import lessons_in
+from cardlab.course import practice
+from cardlab.course.lessons import NEWER
 from cardlab.course.outline import Outline, outlines
+from cardlab.course.paths import course_in
 from cardlab.course.work import Answers, Lessons, work_of
 from cardlab.render import html, svg
 from cardlab.storage.store import StoreError, current_user
@@ -36,10 +37,17 @@ def home_page(today: date | None = None) -> HTML:
         seed=seed,
         opening=replace(daily.deal(seed).scene(), prompt="", counters=()),
         games=[(game, _fan(game, number)) for number, game in enumerate(games, 1)],
-        parts={x: list(y) for x, y in groupby(lessons_in(Path.cwd()), lambda one: one.part)},
+        course=course_in(Path.cwd()),
+        newer={file.name.partition(".")[0]: file.name for file in _newer_versions()},
+        topics={practice.link(topic): title for topic, title in practice.TOPICS.items()},
         marks=marks,
     )
     return HTML(page)  # type: ignore[no-untyped-call]
+
+
+def _newer_versions() -> list[Path]:
+    """The latest of each lesson comes last."""
+    return sorted(Path.cwd().glob(f"*{NEWER}"), key=lambda file: len(file.name))
 
 
 def _fan(game: Game, seed: int) -> Scene:
@@ -56,7 +64,7 @@ def _fan(game: Game, seed: int) -> Scene:
 
 
 def _progress() -> tuple[str, dict[str, str]]:
-    """A banner as HTML, and a few words on each lesson that has been begun, by its name."""
+    """A banner as HTML, and a few words on each lesson or topic begun, by its id or its link."""
     try:
         return _progress_in(file.parent) if (file := notebook_file()) else ("", {})
     except StoreError as error:
@@ -78,7 +86,9 @@ def _progress_in(folder: Path) -> tuple[str, dict[str, str]]:
         classes=[(each, member, deals.set_for(each)) for each, member in joined],
         code_used=served and keys.lately_used(current_user()),
     )
-    return banner, {lesson.name: _mark(lesson, work[lesson.name]) for lesson in begun}
+    marks = {lesson.name: _mark(lesson, work[lesson.name]) for lesson in begun}
+    solved = {practice.link(x): len(practice.solved(work, x)) for x in practice.TOPICS}
+    return banner, marks | {link: f"{count} solved" for link, count in solved.items() if count}
 
 
 def _mark(lesson: Outline, answers: Answers) -> str:

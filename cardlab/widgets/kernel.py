@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from IPython.core.getipython import get_ipython
 from IPython.display import display
@@ -43,6 +43,11 @@ def notebook_file() -> Path | None:
         return Path(Path(unquote(urlsplit(os.environ["VOILA_REQUEST_URL"]).path)).name).resolve()
     name = os.environ.get("JPY_SESSION_NAME", "")
     return Path(name).resolve() if name.endswith(".ipynb") else None
+
+
+def query() -> dict[str, str]:
+    """What follows the ? in the page's address. Empty in JupyterLab."""
+    return dict(parse_qsl(urlsplit(os.environ.get("VOILA_REQUEST_URL", "")).query))
 
 
 def running_cell() -> tuple[str, str, str]:

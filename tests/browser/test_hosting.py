@@ -6,7 +6,7 @@ from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import expect
 
 import cardlab
-from cardlab.server.jupyter.lab import copy_lessons
+from cardlab.course.copies import update_copies
 from tests.browser.conftest import ready
 from tests.server.test_hub import ADMINS_VOILA, RECIPE, TOKEN, WHOSE, users_server
 from tests.servers import eventually, free_port, serve
@@ -61,7 +61,7 @@ def test_a_lessons_table_outlives_its_kernel(visit, scratch_site):
 
 
 def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
-    copy_lessons(tmp_path / "files" / "term one" / "cards")
+    update_copies(tmp_path / "files" / "term one" / "cards")
     env = {"BINDER_REQUEST": "v2/gh/owner/repo/HEAD"}
     env["BINDER_LAUNCH_HOST"] = "https://binder.example/"
     with users_server(tmp_path, RECIPE, **env) as server:
@@ -87,7 +87,7 @@ def test_the_site_works_under_a_prefix_as_on_binder(visit, tmp_path):
 
 
 def test_a_hubs_user_has_our_pages_beside_their_own_voila(visit, tmp_path):
-    copy_lessons(tmp_path / "files" / "cards")
+    update_copies(tmp_path / "files" / "cards")
     with users_server(tmp_path, ADMINS_VOILA + RECIPE) as server:
         server.notebook(new_markdown_cell("# Week 15"), WHOSE, name="cards/15-more.ipynb")
         page = visit(f"{server.url}/user/a/cardlab?token={TOKEN}")

@@ -12,7 +12,13 @@ from playwright.sync_api import expect
 from cardlab.course.lessons import LESSONS, NOTEBOOKS
 
 STORED = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
-PAGES = {"index.ipynb", "play.ipynb", "dashboard.ipynb", *(lesson.file for lesson in LESSONS)}
+PAGES = {
+    "index.ipynb",
+    "play.ipynb",
+    "practice.ipynb",
+    "dashboard.ipynb",
+    *(lesson.file for lesson in LESSONS),
+}
 CHART = '[data-mime-type="application/vnd.plotly.v1+json"]'
 WIDGET = '[data-mime-type="application/vnd.jupyter.widget-view+json"]'
 

@@ -5,9 +5,9 @@ import pytest
 
 import cardlab
 from cardlab.cli import main as cli
+from cardlab.course.copies import update_copies
 from cardlab.course.lessons import NOTEBOOKS
 from cardlab.server import main as server
-from cardlab.server.jupyter.lab import copy_lessons
 
 
 @pytest.fixture
@@ -95,11 +95,11 @@ def test_a_token_that_would_not_protect_is_refused(hosting):
 
 def test_lessons_are_copied_but_never_over_a_learners_work(tmp_path):
     folder = tmp_path / "my lessons" / "cards"
-    copy_lessons(folder)
+    update_copies(folder)
     assert {p.name for p in folder.glob("*.ipynb")} == {p.name for p in NOTEBOOKS.glob("*.ipynb")}
     (folder / "play.ipynb").write_text("my work")
     (folder / "index.ipynb").unlink()
-    assert copy_lessons(folder) == [folder / "index.ipynb"]
+    assert update_copies(folder) == ([folder / "index.ipynb"], [], [])
     assert (folder / "play.ipynb").read_text() == "my work"
 
 

@@ -4,6 +4,7 @@ import pytest
 
 import cardlab
 from cardlab import CardlabError
+from cardlab.course.numbers import read_number
 from cardlab.widgets.exercises import (
     Challenge,
     Choice,
@@ -11,7 +12,6 @@ from cardlab.widgets.exercises import (
     Estimation,
     LongRun,
     Prediction,
-    read_number,
 )
 from cardlab.widgets.forms.prose import protect_money
 

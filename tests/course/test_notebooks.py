@@ -1,7 +1,9 @@
 """The notebooks as they are stored. nbval runs them, and so proves their exercises."""
 
+import json
 import re
 from datetime import date, timedelta
+from pathlib import Path
 from statistics import median
 
 import nbformat
@@ -9,12 +11,11 @@ import pytest
 
 from cardlab.course.lessons import LESSONS, NOTEBOOKS
 from cardlab.course.outline import outlines
-from cardlab.server.jupyter.site import _describe
 from cardlab.widgets.forms.prose import protect_money
 from cardlab.widgets.home import deal_of_the_day, home_page
 
 STORED = sorted(NOTEBOOKS.glob("*.ipynb"))
-EXERCISE = re.compile(r"\b(Choice|Estimation|Challenge|Coding)\(")
+EXERCISE = re.compile(r"\b(Choice|Estimation|Challenge|Coding|Varied)\(")
 
 
 def cells(path, kind):
@@ -26,7 +27,7 @@ def tags(cell):
 
 
 def test_every_notebook_is_in_the_course_or_the_menu():
-    known = {"index", "play", "dashboard", *(lesson.name for lesson in LESSONS)}
+    known = {"index", "play", "practice", "dashboard", *(lesson.name for lesson in LESSONS)}
     assert {path.stem for path in STORED} == known
     assert [int(lesson.name[:2]) for lesson in LESSONS] == list(range(1, len(LESSONS) + 1))
 
@@ -80,18 +81,6 @@ def test_home_links_carry_a_query_only_on_the_web(monkeypatch):
     assert f'"play.ipynb?game={game.name}&amp;seed={seed}"' in home_page(date(2030, 1, 1)).data
 
 
-def test_a_teachers_own_lesson_joins_the_course(tmp_path, monkeypatch):
-    for name, text in {"extra": "# Dice & <cards>\n\nProse.", "Untitled": "Notes"}.items():
-        notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(text)])
-        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
-    (tmp_path / "broken.ipynb").write_text("{")
-    own, last = (_describe(file, tmp_path) for file in ("extra.ipynb", LESSONS[-1].file))
-    assert (own["place"], own["next"]) == (f"Lesson {len(LESSONS) + 1} of {len(LESSONS) + 1}", None)
-    assert last["next"]["title"] == own["title"] == "Dice & <cards>"
-    monkeypatch.chdir(tmp_path)
-    assert '<a href="extra.ipynb">Dice &amp; &lt;cards&gt;</a>' in home_page().data
-
-
 def is_folded(cell):
     return cell.metadata.get("jupyter", {}).get("source_hidden", False)
 
@@ -114,6 +103,16 @@ def test_a_lesson_shows_its_ideas_and_folds_its_plumbing_and_its_answers(lesson)
 
 def test_a_lesson_that_nobody_has_opened_already_has_its_outline():
     found = {outline.name: outline.questions for outline in outlines(NOTEBOOKS)}
-    assert list(found) == [lesson.name for lesson in LESSONS]
+    assert sorted(found) == [lesson.name for lesson in LESSONS]
     kinds = [question.kind for question in found["01-merchant-rules"]]
     assert (len(kinds), kinds.count("prediction"), "coding" in kinds) == (7, 3, False)
+
+
+def test_every_question_has_an_id_and_none_that_was_released_has_gone():
+    """The file has the ids under which release b25ee44's own code filed each answer."""
+    released = json.loads(Path(__file__).with_name("released_questions.json").read_text())
+    today = {lesson.name: lesson.questions for lesson in outlines(NOTEBOOKS, web=False)}
+    for questions in today.values():
+        assert len({question.id for question in questions} - {""}) == len(questions)
+    for name, kinds in released.items():
+        assert kinds.items() <= {question.id: question.kind for question in today[name]}.items()

@@ -1,8 +1,13 @@
+from fractions import Fraction
+from math import comb, factorial
+from operator import add, mul, sub, truediv
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cardlab import CardlabError
+from cardlab.course.expressions import evaluate
 from cardlab.course.numbers import Ambiguous, amount, read_number
 from cardlab.widgets.exercises import Estimation, Prediction
 from tests.course.test_exercises import HELP, press
@@ -100,4 +105,80 @@ def test_anything_typed_is_read_or_refused_plainly(typed, unit):
     except Ambiguous as doubt:
         assert len(doubt.readings) > 1
     except CardlabError as refusal:
-        assert "number" in str(refusal)
+        assert "number" in str(refusal).lower()
+
+
+@pytest.mark.parametrize(
+    ("spellings", "unit", "number"),
+    [
+        ("7²|7^2|7**2|7 squared|7(7)|7 x 7|7×7|7 times 7|(7)(7)|√2401|sqrt(2401)|98/2", "", 49),
+        ("4!|factorial(4)|P(4,4)|4P3|4·3·2|2(3)(4)|6 (4)|24 ways|4! = 24|n = 24|2^3 + 4²", "", 24),
+        ("C(9,3)|9C3|⁹C₃|9 choose 3|nCr(9, 3)|9!/(3!6!)|504/3!|C(10-1,3)", "hands", 84),
+        ("1-0.5^2|100(1-.5²)|(3/2)(1/2)|100% - 25%|3/4 = 75%|150/2 %|half of 150%", "%", 75),
+        ("52 (51)|52(51)", "", 2652),
+    ],
+)
+def test_working_is_worked_out(spellings, unit, number):
+    assert {x: read_number(x, unit) for x in spellings.split("|")} == dict.fromkeys(
+        spellings.split("|"), number
+    )
+
+
+def expressions():
+    """Each as it may be typed, with its value."""
+
+    def joined(parts):
+        def join(left, sign, right):
+            value = {"+": add, "-": sub, "/": truediv}.get(sign.strip(), mul)
+            return f"({left[0]}){sign}({right[0]})", value(left[1], right[1])
+
+        signs = st.sampled_from(["+", " - ", "*", " x ", "×", "", "/"])
+        squares = parts.map(lambda part: (f"({part[0]})²", part[1] ** 2))
+        return squares | st.builds(join, parts, signs, parts.filter(lambda part: part[1]))
+
+    leaves = st.integers(1, 9).flatmap(
+        lambda n: st.sampled_from(
+            [(f"{n}", n), (f"{n}!", factorial(n)), (f"C(9,{n})", comb(9, n)), (f"2^{n}", 2**n)]
+        )
+    )
+    return st.recursive(leaves.map(lambda x: (x[0], Fraction(x[1]))), joined, max_leaves=5)
+
+
+@settings(derandomize=True, deadline=None)
+@given(expressions().filter(lambda x: abs(x[1]) < 1e50))
+def test_a_generated_expression_reads_back(expression):
+    assert evaluate(expression[0]).number == expression[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "refusal"),
+    [
+        *((x, "0 to 100%") for x in ("150%", "-5", "5/4", "0.7 + 0.6", "6 in 5")),
+        *((x, "too large") for x in ("9^9^9", "99999!", "C(9999999,4999999)", "(99!)^(99!)")),
+        *((x, "not a number") for x in ("3 dozen", "5!!", "(1+2", "2^3 4", "5 #", "20 (ish)")),
+        *((x, "which is not") for x in ("1/4 = 20%", "20% (1/4)")),
+        ("1/2(2)", "do you mean 25% or 100%"),
+    ],
+)
+def test_what_cannot_be_read_or_be_a_chance_is_no_try(typed, refusal):
+    exercise = Estimation("What chance?", answer=20, unit="%", **HELP)
+    assert refusal in press(exercise, "Check", typed)
+    assert "Hint" in exercise.form.buttons
+
+
+def test_the_reading_is_shown_before_it_is_sent():
+    exercise = Estimation("How many?", answer=36, **HELP)
+    exercise.form.receive({"type": "typed", "value": "6²"})
+    assert (exercise.form.reading, exercise.solved) == (["6²", "Read as 36"], False)
+
+
+def test_a_question_may_ask_for_a_plain_number():
+    exercise = Estimation("What is C(9, 3)?", answer=84, plain=True, **HELP)
+    assert "plain number" in press(exercise, "Check", "C(9,3)")
+    assert press(exercise, "Check", "84") == "Right."
+
+
+@pytest.mark.parametrize("typed", ["50", "50%", "1/2"])
+def test_so_many_games_in_a_hundred_is_a_share_too(typed):
+    guess = Prediction("One bot wins 39 games in 100. How many will this one?", unit="games")
+    assert press(guess, "Predict", typed) == "You said 50 games."

@@ -1,8 +1,5 @@
 """Work is kept, and stays with its question."""
 
-import json
-from itertools import count
-
 import pytest
 
 import cardlab
@@ -14,10 +11,8 @@ from cardlab.storage.store import open_store
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
-from cardlab.widgets import kernel
 from cardlab.widgets.exercises import Challenge, Choice, Coding, Estimation, Prediction
 from cardlab.widgets.home import next_lesson
-from cardlab.widgets.questions import page
 from tests.course.test_exercises import HELP, challenge, coding, double, press, text
 
 ODDS = 'Estimation("**1.** What chance?", answer=20, unit="%", **HELP)'
@@ -25,30 +20,6 @@ SUIT = 'Choice("**2.** Which suit?", ["red", "black"], answer="red", **HELP)'
 GUESS = 'Prediction("Will it win?", ["Yes", "No"])'
 NAMES = {each.__name__: each for each in (Challenge, Choice, Coding, Estimation, Prediction)}
 NAMES |= {"HELP": HELP, "challenge": challenge, "coding": coding, "cardlab": cardlab}
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """`run(*cells)` writes a lesson and opens it in a new tab. Prose begins with #."""
-    messages = count()
-
-    def run(*cells, name="lesson"):
-        file, made = tmp_path / f"{name}.ipynb", []
-        kinds = ["markdown" if cell[0] == "#" else "code" for cell in cells]
-        stored = [
-            {"cell_type": k, "source": c, "metadata": {}} for k, c in zip(kinds, cells, strict=True)
-        ]
-        file.write_text(json.dumps({"cells": stored}))
-        page._page.cache_clear()
-        monkeypatch.setattr(kernel, "divert_outputs", lambda taker_for: None)
-        monkeypatch.setattr(kernel, "notebook_file", lambda: file)
-        for code in (cell for cell in cells if cell[0] != "#"):
-            cell = *[str(next(messages))] * 2, code
-            monkeypatch.setattr(kernel, "running_cell", lambda cell=cell: cell)
-            made.append(eval(code, NAMES))
-        return made
-
-    return run
 
 
 def test_answers_hints_and_predictions_are_there_in_a_new_tab(run):
@@ -170,3 +141,40 @@ def test_starting_afresh_and_deleting_touch_only_what_they_name(run):
     users.delete("local")
     assert store.kinds("local") == []
     assert work.work_of("other") == {"a": theirs}
+
+
+def named(cell):
+    return cell.replace("**HELP", "id='odds', **HELP")
+
+
+def test_an_answer_stays_with_its_id_through_any_rewording(run, tmp_path):
+    press(run(ODDS)[0], "Check", "20")
+    work.keep("absent", "lesson", FirstWork(work.answers("local", "lesson")))
+    assert run(named(ODDS))[0].solved
+    assert run(named(ODDS).replace("What chance", "How likely"))[0].solved
+    assert outlines(tmp_path)[0].states(work.answers("absent", "lesson", FirstWork)) == ["right"]
+
+
+def test_a_teacher_sees_marks_for_a_reworded_question_before_anyone_has_run_it(run, tmp_path):
+    press(run(named(ODDS))[0], "Check", "20")
+    file = tmp_path / "lesson.ipynb"
+    file.write_text(file.read_text().replace("What chance", "How likely"))
+    (lesson,) = outlines(tmp_path)
+    assert lesson.questions == [("odds", "exercise", "How likely?", [], "%")]
+    assert lesson.is_finished(work.answers("local", "lesson"))
+
+
+def test_an_id_is_used_once(run):
+    assert "Two questions" in run(named(ODDS), named(SUIT))[1].form.error
+
+
+def test_a_renamed_lesson_keeps_its_work_and_a_duplicate_does_not_share_it(run, tmp_path):
+    press(run("# Dice", ODDS, name="01-dice", id="dice")[0], "Check", "20")
+    (tmp_path / "01-dice.ipynb").unlink()
+    assert run("# Dice", ODDS, name="07-dice", id="dice")[0].solved
+    assert run("# Dice", ODDS, name="07-dice.new", id="dice")[0].solved
+    assert not run("# Dice", ODDS, name="08-copy", id="dice")[0].solved
+    assert [(x.name, x.file) for x in outlines(tmp_path)] == [
+        ("dice", "07-dice.ipynb"),
+        ("08-copy", "08-copy.ipynb"),
+    ]

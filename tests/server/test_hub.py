@@ -10,9 +10,9 @@ import psutil
 import pytest
 from nbformat.v4 import new_markdown_cell
 
+from cardlab.course.copies import update_copies
 from cardlab.server.authentication import cookie_of
 from cardlab.server.jupyter.hub import lessons_under, shared_address
-from cardlab.server.jupyter.lab import copy_lessons
 from tests.servers import eventually, free_port, jupyter_lab, running
 
 RECIPE = (Path(__file__).parents[2] / "binder" / "jupyter_server_config.py").read_text("utf-8")
@@ -81,7 +81,7 @@ def is_ours(page):
 def user(tmp_path_factory):
     """The lessons lie among their own notebooks, at the top of their files."""
     home = tmp_path_factory.mktemp("user")
-    copy_lessons(home / "files")
+    update_copies(home / "files")
     with users_server(home, RECIPE) as server:
         yield server
 
@@ -159,7 +159,7 @@ def test_cardlab_lab_offers_its_own_python_beside_the_users_other_kernels(tmp_pa
 
 def test_the_nearest_copy_of_the_lessons_is_found(tmp_path):
     for folder in (".Trash/cards", "a/b/c/d", "term one/cards"):
-        copy_lessons(tmp_path / folder)
+        update_copies(tmp_path / folder)
     (tmp_path / "index.ipynb").write_text("another course's")
     assert lessons_under(tmp_path) == tmp_path / "term one/cards"
     assert lessons_under(tmp_path / "a") == tmp_path / "a/b/c/d"

@@ -45,7 +45,7 @@ def warm() -> None:
     lines = charts.styled(go.Figure(go.Scatter(x=results.seed, y=results.score)), "a", "b", "c")
     for chart in (lines, charts.outcomes(results), charts.bars({"a": (2, 1, 3, 9)}, title="a")):
         chart.to_json()
-    read_number("1.5", "%")  # which compiles its patterns
+    read_number("1.5", "%")  # which builds its parser
     pd.set_option("display.max_columns", 20)  # as pandas does when it is imported in a kernel
 
 

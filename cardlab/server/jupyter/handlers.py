@@ -21,7 +21,7 @@ from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
 from cardlab.core.errors import CardlabError
-from cardlab.course.lessons import NOTEBOOKS, cells_of
+from cardlab.course.lessons import NOTEBOOKS, cells_of, page_in
 from cardlab.server.authentication import SiteHandler, browser_of
 from cardlab.server.jupyter.base import BaseSocket
 from cardlab.server.jupyter.shared import SharingExecutor, is_shared, version_of
@@ -36,7 +36,7 @@ def routes(app: Any, own: list[Any]) -> list[tuple[Any, ...]]:
     page = {x: getattr(app, x) for x in ("voila_configuration", "template_paths", "config")}
     within: list[tuple[Any, ...]] = [
         (r"(?:/|/voila/?|/voila/render/?|/voila/tree/?)?", Home),
-        (r"/voila/render/([\w-]{1,100}\.ipynb)", Page, page),
+        (r"/voila/render/([\w-]{1,100}(?:\.new){0,9}\.ipynb)", Page, page),
         (rf"/voila/execution/{kernel}", Run),
         (rf"/voila/api/shutdown/{kernel}", Leave),
         (rf"/api/kernels/{kernel}", Kernel),
@@ -71,14 +71,17 @@ class Page(SiteHandler, TornadoVoilaHandler):  # type: ignore[misc]
 
     def _read(self, path: str) -> dict[str, Any]:
         try:
-            notebook = nbformat.read(Path(self.contents_manager.root_dir, path), as_version=4)  # type: ignore[no-untyped-call]
+            notebook = nbformat.read(
+                page_in(Path(self.contents_manager.root_dir), path), as_version=4
+            )  # type: ignore[no-untyped-call]
         except (OSError, ValueError, AttributeError, nbformat.ValidationError) as error:
             raise CardlabError(f"{path} cannot be read as a notebook.") from error
         prepare(self, notebook, "")
         return {"type": "notebook", "path": path, "content": notebook}
 
     async def get(self, path: str) -> None:
-        file, browser = Path(self.contents_manager.root_dir, path), self.browser
+        folder, browser = Path(self.contents_manager.root_dir), self.browser
+        file = await asyncio.to_thread(page_in, folder, path)
         self.stamp = browser.stamp
         if not await asyncio.to_thread(file.is_file):
             raise HTTPError(404)

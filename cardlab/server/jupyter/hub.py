@@ -6,6 +6,7 @@ server's own Voila and kernels stay as they were.
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote
@@ -22,9 +23,9 @@ from voila.tornado.execution_request_handler import ExecutionRequestHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
 from cardlab.core.errors import CardlabError
-from cardlab.course.lessons import LESSONS, PAGES, lessons_in
+from cardlab.course.copies import update_copies
+from cardlab.course.lessons import LESSONS, PAGES, id_of, titled_in
 from cardlab.server.jupyter import site
-from cardlab.server.jupyter.lab import copy_lessons
 from cardlab.server.jupyter.site import HOME
 
 _DEPTH = 4  # as deep as course/term/cardlab/notebooks
@@ -146,8 +147,8 @@ def is_our_page(file: Path) -> bool:
     try:
         if not _holds_lessons(file.parent):
             return False
-        linked = {*PAGES, *(lesson.name for lesson in lessons_in(file.parent))}
-        is_linked = file.suffix == ".ipynb" and file.stem in linked
+        linked = {*PAGES, *(lesson.name for lesson in titled_in(file.parent))}
+        is_linked = file.suffix == ".ipynb" and id_of(file) in linked
         return is_linked and bool(re.search(rb"(import|from) cardlab", file.read_bytes()))
     except OSError:
         return False
@@ -158,10 +159,12 @@ def _holds_lessons(folder: Path) -> bool:
 
 
 def lessons_under(root: Path) -> Path:
-    """The copy of the lessons that is nearest to `root`. Someone who has none is given one."""
+    """The copy of the lessons that is nearest to `root`, brought up to date or newly made."""
     for depth in range(_DEPTH + 1):
         for lesson in sorted(root.glob("[!.]*/" * depth + LESSONS[0].file)):
             if _holds_lessons(lesson.parent):
+                with suppress(CardlabError):  # a folder that is read-only can still be read
+                    update_copies(lesson.parent, restore=False)
                 return lesson.parent
-    copy_lessons(root / "cardlab-lessons")
+    update_copies(root / "cardlab-lessons")
     return root / "cardlab-lessons"

@@ -7,22 +7,9 @@ from jupyter_server.serverapp import ServerApp
 from traitlets.config import Config
 
 from cardlab.app.site import configure
-from cardlab.core.files import copy_new
-from cardlab.course.lessons import NOTEBOOKS
 from cardlab.server.jupyter import site
 from cardlab.server.main import listen, warn_of_old_widgets
 from cardlab.storage.store import FOLDER_VARIABLE
-
-
-def copy_lessons(folder: Path) -> list[Path]:
-    """Copy the files that `folder` lacks, and return them. What is there is never touched."""
-    wanted = {
-        folder / within: source
-        for source in sorted(NOTEBOOKS.rglob("*"))
-        for within in [source.relative_to(NOTEBOOKS)]
-        if source.is_file() and not any(part.startswith((".", "__")) for part in within.parts)
-    }
-    return copy_new(wanted)
 
 
 def open_lab(folder: Path, port: int | None, browser: bool) -> None:

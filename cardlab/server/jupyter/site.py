@@ -7,7 +7,8 @@ from typing import Any
 
 from jinja2 import BytecodeCache, FileSystemLoader
 
-from cardlab.course.lessons import PAGES, lessons_in
+from cardlab.course.lessons import PAGES, Lesson, id_of
+from cardlab.course.paths import CoursePath, course_in
 
 SHARE = Path(__file__).with_name("share")  # laid out as one of Jupyter's data folders
 TEMPLATE = SHARE / "voila/templates/cardlab"
@@ -73,7 +74,7 @@ def prepare(request: Any, notebook: Any, cwd: str) -> None:
     page["share"] = request.settings.get("cardlab_share", "")
     # Only `cardlab serve` knows its users, and has a page for their work.
     page["stamp"] = getattr(request, "stamp", "")
-    page["keeps"] = "place" in page and bool(page["stamp"])
+    page["keeps"] = ("place" in page or page["kind"] == "practice") and bool(page["stamp"])
     notebook.metadata["cardlab"] = page  # last, for this takes a copy
 
 
@@ -84,9 +85,22 @@ def _describe(file: str, folder: Path) -> dict[str, Any]:
         title = "Learn probability and game AI by playing cards" if file == HOME else name.title()
         return {"kind": name, "title": title, "charts": file not in LIGHT_PAGES}
     page: dict[str, Any] = {"kind": "lesson", "title": name, "charts": True}
-    links = dict(enumerate((lesson._asdict() for lesson in lessons_in(folder)), 1))
-    for number, lesson in links.items():
-        if lesson["file"] == file:
-            page["title"], page["place"] = lesson["title"], f"Lesson {number} of {len(links)}"
-            page["previous"], page["next"] = links.get(number - 1), links.get(number + 1)
+    course, name = course_in(folder), id_of(folder / file)
+    if lesson := next((each for each in course.lessons if each.name == name), None):
+        turns = [_turn(path, lesson) for path in course.paths if lesson in path.lessons]
+        place = [f"Lesson {lesson.number}"] * bool(lesson.number) + [x["unit"] for x in turns]
+        page |= {"title": lesson.title, "place": " · ".join(place), "turns": turns}
     return page
+
+
+def _turn(path: CoursePath, lesson: Lesson) -> dict[str, Any]:
+    """Where a lesson stands on one path."""
+    links, at = dict(enumerate(x._asdict() for x in path.lessons)), path.lessons.index(lesson)
+    unit = next(unit.title for unit in path.units if lesson in unit.lessons)
+    unit = f"{path.title}: {unit}" if path.title else unit
+    return {
+        "path": path.title,
+        "unit": unit,
+        "previous": links.get(at - 1),
+        "next": links.get(at + 1),
+    }

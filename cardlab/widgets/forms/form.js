@@ -1,5 +1,5 @@
 // An exercise's form. It sends a button and a value; a choice is a value with the button "".
-const QUIET = ["Hint", "Show the answer", "Just show me", "Stop", "Bring work in", "Start it afresh", "Delete my work", "Cancel"];
+const QUIET = ["Hint", "Show the answer", "Just show me", "Stop", "Bring work in", "Start it afresh", "Delete my work", "Cancel", "Another like this", "Next question"];
 
 function make(tag, className, properties = {}) {
   return Object.assign(document.createElement(tag), { className, ...properties });
@@ -14,18 +14,25 @@ function start({ model, root: form, send }) {
   const unit = model.get("unit");
   const input = make("input", "", {
     autocomplete: "off",
-    maxLength: 60,
-    ariaLabel: unit ? `Your answer, in ${unit}` : "Your answer",
+    maxLength: 120,
   });
+  const [before, after] = [make("span", ""), make("span", "")];
+  const reading = make("span", "cl-form-reading", { ariaLive: "polite" });
+  let typing;
+  input.oninput = () => {
+    showField();
+    clearTimeout(typing);
+    typing = setTimeout(() => send("typed", { value: input.value }), 250);
+  };
 
   if (unit !== null) {
     const field = make("label", "cl-form-field");
-    field.append(...(unit === "$" ? [unit, input] : [input, unit]));
+    field.append(before, input, after);
     row.append(field);
   }
   row.append(buttons, progress);
   form.append(choices, verdict, row);
-  if (unit !== null) form.append(verdict, choices); // its choices are readings of what was typed
+  if (unit !== null) form.append(reading, verdict, choices); // its choices are readings of what was typed
   form.onsubmit = (event) => event.preventDefault();
   form.onkeydown = (event) => event.key === "Enter" && event.stopPropagation(); // from JupyterLab
 
@@ -41,7 +48,16 @@ function start({ model, root: form, send }) {
     });
   }
 
+  function showField() {
+    const [unit, [typed, words]] = [model.get("unit"), model.get("reading")];
+    [before.textContent, after.textContent] = unit === "$" ? [unit, ""] : ["", unit];
+    input.ariaLabel = unit ? `Your answer, in ${unit}` : "Your answer";
+    input.style.width = `max(7.5em, ${input.value.length + 4}ch)`;
+    reading.textContent = typed === input.value && !model.get("locked") ? words : "";
+  }
+
   let chosen = "";
+  let asked = model.get("asked");
   function show() {
     showButtons();
     patch(choices, model.get("choices").map((value) => h("button", {
@@ -51,7 +67,9 @@ function start({ model, root: form, send }) {
       disabled: model.get("locked"),
       onclick: () => send("press", { button: "", value }),
     }, value)));
+    if (asked !== (asked = model.get("asked"))) input.value = "";
     if (chosen !== (chosen = model.get("chosen")) && chosen) input.value = chosen;
+    showField();
     input.disabled = model.get("locked");
     verdict.textContent = model.get("error") || model.get("verdict");
     form.dataset.mood = verdict.dataset.mood = model.get("error") ? "bad" : model.get("mood");
@@ -66,4 +84,4 @@ function start({ model, root: form, send }) {
   return { changed: show };
 }
 
-export default mount("form", "cl-form", ["choices", "buttons", "verdict", "mood", "chosen", "locked", "predicted", "progress"], start);
+export default mount("form", "cl-form", ["choices", "buttons", "verdict", "mood", "chosen", "locked", "predicted", "progress", "unit", "reading", "asked"], start);

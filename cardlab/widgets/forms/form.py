@@ -6,12 +6,16 @@ from typing import Any
 import traitlets
 from ipywidgets import DOMWidget, VBox
 
+from cardlab.course.numbers import LONGEST
 from cardlab.widgets.base import SCRIPTS, Widget, static
 from cardlab.widgets.snapshot import WithSnapshot
 
 
 class Form(Widget):
-    """Choices or a field, a verdict and buttons. `press(button, value)` hears each click."""
+    """Choices or a field, a verdict and buttons. `press(button, value)` hears each click.
+
+    `read(value)` gives what to show beside the field, as it is typed in.
+    """
 
     _esm = static(*SCRIPTS, "forms/form.js")
     _css = static("theme.css", "forms/form.css")
@@ -25,11 +29,19 @@ class Form(Widget):
     locked = traitlets.Bool().tag(sync=True)
     predicted = traitlets.Bool(None, allow_none=True).tag(sync=True)  # None: not a prediction
     progress = traitlets.Float(None, allow_none=True).tag(sync=True)
+    reading = traitlets.List(traitlets.Unicode()).tag(sync=True)  # what was typed, and its meaning
+    asked = traitlets.Unicode().tag(sync=True)  # when this changes, the field is emptied
 
-    def __init__(self, press: Callable[[str, str], None], **state: Any) -> None:
+    def __init__(
+        self, press: Callable[[str, str], None], read: Callable[[str], str] = str, **state: Any
+    ) -> None:
         super().__init__(**state)
-        self.handlers = {"press": self._pressed}
-        self._press = press
+        self.handlers = {"press": self._pressed, "typed": self._typed}
+        self._press, self._read = press, read
+
+    def _typed(self, value: str) -> None:
+        if self.unit is not None and len(value) <= LONGEST:
+            self.reading = [value, self._read(value)]
 
     def tell(self, verdict: str, mood: str = "") -> None:
         self.verdict, self.mood = verdict, mood

@@ -37,6 +37,7 @@ class Challenge(Exercise):
         solution: Sequence[object],
         hint: str,
         explanation: str,
+        id: str = "",
     ) -> None:
         self.table, self._goal, self._most, self._missed = table, goal, moves, missed
         self._match, self._fresh = table.match, table.match.branch()
@@ -45,7 +46,7 @@ class Challenge(Exercise):
         seen = self._opening.view(self._opening.to_move)
         cards = [face.label for zone in seen.scene().zones for face in zone.faces]
         identity = sorted(cards), sorted(map(str, seen.moves()))
-        super().__init__(question, identity, hint, explanation, table)
+        super().__init__(question, identity, hint, explanation, table, id=id)
         table.client.facts["opening"] = ""  # its moves are kept with the answer, not as a game
         table.client.panels.append(_Ending(self))
         table.client.show_about()

@@ -24,6 +24,7 @@ class Asking(Task):
     """The form only ever shows the record, so it says nothing that has not been kept."""
 
     heading = "Exercise"
+    plain = False  # whether working is refused
 
     def __init__(
         self,
@@ -31,15 +32,26 @@ class Asking(Task):
         identity: object,
         above: Sequence[DOMWidget] = (),
         below: Sequence[DOMWidget] = (),
+        id: str = "",
+        kept: Kept | None = None,
         **form: Any,
     ) -> None:
-        self.question = question
-        self.form = Form(self._press, **form)
+        self.question, self.words = question, Shown(question)
+        self.form = Form(self._press, self._reading, **form)
         self._readings: dict[str, float] = {}
-        self._kept = Kept(self.kind, question, identity, self.form.choices, self.form.unit or "")
-        super().__init__([Shown(question), *above, self.form, *below])
-        self.form.attempt(self._kept.open)
+        unit = self.form.unit or ""
+        self._kept = kept or Kept(self.kind, question, identity, self.form.choices, unit, id)
+        super().__init__([self.words, *above, self.form, *below])
+        self.form.attempt(self._open)
         self._show()
+
+    @property
+    def near(self) -> float:
+        """The size of the answer, if there is a right one."""
+        return 0
+
+    def _open(self) -> None:
+        self._kept.open()
 
     def snapshot(self) -> str:
         unit = self.form.unit
@@ -58,15 +70,26 @@ class Asking(Task):
             self.form.choices = []
         self._show()
 
-    def _number(self, button: str, typed: str, near: float = 0) -> float | None:
+    def _read(self, typed: str) -> float:
+        unit = self.form.unit or ""
+        whole = whole_in(self.question) if unit else 1 if 0 < self.near < 1 else None
+        return read_number(typed, unit, None if unit == "$" else whole, self.near, plain=self.plain)
+
+    def _reading(self, typed: str) -> str:
+        try:
+            return f"Read as {amount(self._read(typed), self.form.unit or '')}"
+        except Ambiguous as doubt:
+            return f"Read as {' or '.join(doubt.readings)}"
+        except CardlabError as refusal:
+            return str(refusal) if typed.strip() else ""
+
+    def _number(self, button: str, typed: str) -> float | None:
         """The number typed or picked. None if the reader has had to be asked which they meant."""
         if not button:
             return self._readings[typed]
-        unit = self.form.unit or ""
-        whole = whole_in(self.question) if unit else 1 if 0 < near < 1 else None
-        self.form.choices = []
+        self.form.choices, self.form.reading = [], []
         try:
-            return read_number(typed, unit, None if unit == "$" else whole, near)
+            return self._read(typed)
         except Ambiguous as doubt:
             self._readings, self.form.choices = doubt.readings, list(doubt.readings)
             self.form.chosen = ""
