@@ -92,7 +92,7 @@ def test_a_hubs_user_has_our_pages_beside_their_own_voila(visit, tmp_path):
         server.notebook(new_markdown_cell("# Week 15"), WHOSE, name="cards/15-more.ipynb")
         page = visit(f"{server.url}/user/a/cardlab?token={TOKEN}")
         page.get_by_role("link", name="Week 15").click()
-        expect(page.get_by_text("Lesson 15 of 15")).to_be_visible()
+        expect(page.get_by_text("More lessons")).to_be_visible()
         expect(page.locator(".site-outputs")).to_have_text("kernel: None clean")
         page.get_by_role("link", name="Dashboard").click()
         page.wait_for_url("**/dashboard.ipynb*")

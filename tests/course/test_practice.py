@@ -1,5 +1,6 @@
 """Practice questions are right for every seed, and a student's own variants are kept."""
 
+# ruff: noqa: F811
 import re
 from random import Random
 
@@ -15,6 +16,7 @@ from cardlab.widgets.exercises import Practice, Variant, Varied
 from cardlab.widgets.questions.practice import PracticePage
 from tests.course.practice_oracles import ORACLES
 from tests.course.test_exercises import HELP, press, text
+from tests.course.test_work import NAMES, run  # noqa: F401
 
 ALL = [(topic, name) for topic in practice.TOPICS for name in practice.questions(topic)]
 TOPIC, OWN = 'Practice("counting")', 'Varied("**1.** A sum.", adding, id="sum")'
@@ -27,7 +29,7 @@ def adding(rng):
     )
 
 
-NAMES = {"Practice": Practice, "Varied": Varied, "adding": adding, "PracticePage": PracticePage}
+NAMES |= {"Practice": Practice, "Varied": Varied, "adding": adding, "PracticePage": PracticePage}
 
 
 def numbers_in(words):

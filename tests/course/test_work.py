@@ -1,6 +1,10 @@
 """Work is kept, and stays with its question."""
 
+import json
 import pytest
+from itertools import count
+from cardlab.widgets import kernel
+from cardlab.widgets.questions import page
 
 import cardlab
 from cardlab.classroom import keys, users, work_file
@@ -20,6 +24,34 @@ SUIT = 'Choice("**2.** Which suit?", ["red", "black"], answer="red", **HELP)'
 GUESS = 'Prediction("Will it win?", ["Yes", "No"])'
 NAMES = {each.__name__: each for each in (Challenge, Choice, Coding, Estimation, Prediction)}
 NAMES |= {"HELP": HELP, "challenge": challenge, "coding": coding, "cardlab": cardlab}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """`run(*cells)` writes a lesson and opens it in a new tab. Prose begins with #.
+
+    Its code may use NAMES, and `about` is the metadata of its cells.
+    """
+    messages = count()
+
+    def run(*cells, name="lesson", **about):
+        file, made = tmp_path / f"{name}.ipynb", []
+        kinds = ["markdown" if cell[0] == "#" else "code" for cell in cells]
+        stored = [
+            {"cell_type": k, "source": c, "metadata": about}
+            for k, c in zip(kinds, cells, strict=True)
+        ]
+        file.write_text(json.dumps({"cells": stored}))
+        page._page.cache_clear()
+        monkeypatch.setattr(kernel, "divert_outputs", lambda taker_for: None)
+        monkeypatch.setattr(kernel, "notebook_file", lambda: file)
+        for code in (cell for cell in cells if cell[0] != "#"):
+            cell = *[str(next(messages))] * 2, code
+            monkeypatch.setattr(kernel, "running_cell", lambda cell=cell: cell)
+            made.append(eval(code, NAMES))
+        return made
+
+    return run
 
 
 def test_answers_hints_and_predictions_are_there_in_a_new_tab(run):
