@@ -23,7 +23,9 @@ def test_the_root_leads_to_a_home_page_for_everyone(visit, site):
         tile = page.locator(".cl-tiles li", has=link(page, kind.title))
         assert tile.locator("svg [data-card]").count()
         assert tile.locator("a").get_attribute("href") == f"play.ipynb?game={kind.name}"
-    listed = page.eval_on_selector_all(".cl-course a", "all => all.map(a => a.getAttribute('href'))")
+    listed = page.eval_on_selector_all(
+        ".cl-course a", "all => all.map(a => a.getAttribute('href'))"
+    )
     assert set(listed) == {lesson.file for lesson in LESSONS}
     expect(page.locator(".cl-course h3")).to_have_text(["Probability", "Game AI"])
     eventually(lambda: not site.kernels())  # reading it takes up no seat

@@ -39,7 +39,14 @@ def test_a_notebook_is_stored_clean(path):
     assert notebook.metadata.kernelspec.name == "python3"
     assert "widgets" not in notebook.metadata
     for cell in notebook.cells:
-        assert set(tags(cell)) <= {"lab-only", "show-code", "reveal", "reveal-all", "shared", "browser"}
+        assert set(tags(cell)) <= {
+            "lab-only",
+            "show-code",
+            "reveal",
+            "reveal-all",
+            "shared",
+            "browser",
+        }
     for cell in cells(path, "code"):
         assert (cell.outputs, cell.execution_count) == ([], None)
         assert "FigureWidget" not in cell.source

@@ -1,10 +1,9 @@
 """Work is kept, and stays with its question."""
 
 import json
-import pytest
 from itertools import count
-from cardlab.widgets import kernel
-from cardlab.widgets.questions import page
+
+import pytest
 
 import cardlab
 from cardlab.classroom import keys, users, work_file
@@ -15,8 +14,10 @@ from cardlab.storage.store import open_store
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.saved_games import SavedGames
 from cardlab.tables.seating import Seating
+from cardlab.widgets import kernel
 from cardlab.widgets.exercises import Challenge, Choice, Coding, Estimation, Prediction
 from cardlab.widgets.home import next_lesson
+from cardlab.widgets.questions import page
 from tests.course.test_exercises import HELP, challenge, coding, double, press, text
 
 ODDS = 'Estimation("**1.** What chance?", answer=20, unit="%", **HELP)'
