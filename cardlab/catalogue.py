@@ -43,6 +43,12 @@ def catalogue() -> dict[str, type[Game]]:
     return games
 
 
+def added_games() -> list[type[Game]]:
+    """The games in the files of `--game`."""
+    paths = filter(None, os.environ.get(FILES_VARIABLE, "").split(os.pathsep))
+    return [kind for path in paths for kind in games_in(Path(path))]
+
+
 def first_game() -> Game:
     """The game that a page opens on."""
     return next(iter(_OURS.values()))()

@@ -11,7 +11,16 @@ from cardlab.core.errors import check_known
 from cardlab.experiments.wording import estimate_text
 from cardlab.stats.estimate import is_settled_among
 
-CAUSES = {"lead_change": "the first seat's lead", "decisions_change": "mean decisions a game"}
+CAUSES = {
+    "lead_change": "the first seat's lead",
+    "win_change": "the first seat's win rate",
+    "decisions_change": "mean decisions a game",
+}
+_CHANGES = {
+    "lead_change": ("lead", 100),
+    "win_change": ("wins", 100),
+    "decisions_change": ("moves", 1),
+}
 _SEEN = {
     "drawn": ("Drawn a game", "times drawn a game"),
     "used": ("Played", "share of draws that are played"),
@@ -22,7 +31,8 @@ _SEEN = {
 NOTES = (
     "Causes: the two “Without it” figures come from playing again with the card taken out, so "
     "its removal is what changed them. The lead is the first seat's win rate less the others', in "
-    "points. All are set against the same games of the whole deck, so they share its luck. A star "
+    "points. Where the seats have unlike bots, or no rivals, its win rate is given instead. "
+    "All are set against the same games of the whole deck, so they share its luck. A star "
     "marks a change that is clear even among so many cards.",
     "Not causes: the rest only describe what these bots did with the whole deck. “Goes with "
     "winning” is the win rate of seats that drew the card less that of seats that did not, in "
@@ -40,7 +50,7 @@ def cards(results: pd.DataFrame, column: str = "decisions_change") -> Chart:
     rows = list(zip(map(_name, frame.itertuples()), estimates_in(frame, column), strict=True))
     note = size_note(results["games"].tolist())
     if column in CAUSES:
-        return removals(rows, CAUSES[column], column == "lead_change", f"A cause. {note}")
+        return removals(rows, CAUSES[column], column != "decisions_change", f"A cause. {note}")
     rows.sort(key=lambda row: -row[1].value)
     title, x = _SEEN[column]
     title += f": from {rows[-1][0]} up to {rows[0][0]}" if rows else ""
@@ -60,7 +70,8 @@ def card_table(frame: pd.DataFrame) -> pd.DataFrame:
         spec = {"drawn": ".1f", "win_link": "+.0f"}.get(column, ".0%")
         scale = 100 if column == "win_link" else 1
         table[heading] = [estimate_text(e.times(scale), spec) for e in estimates_in(frame, column)]
-    for column, heading, scale in (("lead_change", "lead", 100), ("decisions_change", "moves", 1)):
+    for column in causes_in(frame):
+        heading, scale = _CHANGES[column]
         found = estimates_in(frame, column)
         among = frame[column].count()
         table[f"Without it: {heading}"] = [
@@ -73,8 +84,14 @@ def card_table(frame: pd.DataFrame) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
+def causes_in(frame: pd.DataFrame) -> tuple[str, str]:
+    return "lead_change" if frame["lead_change"].notna().any() else "win_change", "decisions_change"
+
+
 def _name(row: Any) -> str:
-    if row.kind == "cash":
+    if row.kind == "cash" and row.card.isdecimal():
         return f"${row.card} cash"
-    named = isinstance(row.name, str) and row.card not in row.name.casefold()
+    if isinstance(row.name, str) and row.card.replace("-", " ") == row.name.replace("-", " "):
+        return row.name
+    named = isinstance(row.name, str) and row.card.islower() and row.card not in row.name.casefold()
     return f"{row.card} ({row.name})" if named else str(row.card)

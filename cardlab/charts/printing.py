@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from cardlab.core.decks import SheetDeck
 from cardlab.core.errors import CardlabError, check_known, quote
 from cardlab.core.files import FilePath, write_whole
 from cardlab.games import Deck, StrategicTrader
@@ -13,13 +14,13 @@ CARD = (63.5, 88.9)
 _ACROSS = _DOWN = 3
 
 
-def write_sheets(deck: Deck, path: FilePath, paper: str = "A4") -> Path:
+def write_sheets(deck: SheetDeck, path: FilePath, paper: str = "A4") -> Path:
     """Write an HTML file that a browser prints, or saves as a PDF, on "A4" or "Letter" paper."""
     return write_whole(path, sheets(deck, paper))
 
 
-def sheets(deck: Deck, paper: str) -> bytes:
-    if not isinstance(deck, Deck):
+def sheets(deck: SheetDeck, paper: str) -> bytes:
+    if not isinstance(deck, SheetDeck):
         raise CardlabError(f"Give a Deck to print, such as game.deck, not {quote(deck)}.")
     width, height = PAPERS[check_known("paper", str(paper).strip().lower(), PAPERS)]
     xs = [(width - _ACROSS * CARD[0]) / 2 + n * CARD[0] for n in range(_ACROSS + 1)]
@@ -37,5 +38,5 @@ def sheets(deck: Deck, paper: str) -> bytes:
         ys=ys,
         sheets=[list(zip(places, faces[first:], strict=False)) for first in firsts],
         count=len(faces),
-        notice=StrategicTrader().notice * deck.is_ours,
+        notice=StrategicTrader().notice * (isinstance(deck, Deck) and deck.is_ours),
     ).encode(errors="replace")

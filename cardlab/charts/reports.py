@@ -13,6 +13,7 @@ from cardlab.charts.marks import Row, number_format, ranked, size_note
 from cardlab.charts.recipes import recipe_of
 from cardlab.charts.simulations import endings, outcomes, who_wins
 from cardlab.charts.template import CONFIG, STYLE, Chart, show_html
+from cardlab.core.decks import SheetDeck, deck_among
 from cardlab.core.files import FilePath, write_whole
 from cardlab.core.game import Game
 from cardlab.core.words import counted, listed
@@ -21,10 +22,12 @@ from cardlab.experiments.results import Results, origin_of
 from cardlab.experiments.running import Study, run_study
 from cardlab.experiments.schedules import Players
 from cardlab.experiments.summaries import estimate, score_name, scored_on_wins
+from cardlab.experiments.sweeps import tests_the_seats
 from cardlab.render import html
 from cardlab.stats.estimate import Estimate, is_settled
 from cardlab.stats.samples import FEWEST
 
+_MOST_CHANGES = 40
 _MINUS = " minus "  # in the name of the gap between two bots
 
 
@@ -59,9 +62,9 @@ class Report(Results):
         """The page's charts, in order."""
         return list(_charts(self))
 
-    def save(self, path: FilePath) -> Path:
-        """Write the page as one HTML file, which needs no network."""
-        return write_whole(path, report_page(self))
+    def save(self, path: FilePath, deck: str = "") -> Path:
+        """Write the page as one HTML file, which needs no network. `deck` names its deck."""
+        return write_whole(path, report_page(self, deck))
 
     def _ipython_display_(self) -> None:
         show_html(_heading(self))
@@ -70,12 +73,12 @@ class Report(Results):
         show_html(_table(self), repr(self))
 
 
-def report_page(figures: Report) -> bytes:
+def report_page(figures: Report, deck: str = "") -> bytes:
     return html.from_file(
         "charts/html/report.html",
-        title=origin_of(figures).matchups[0].game.title,
+        title=origin_of(figures).matchups[0].game.title + f", {deck}" * bool(deck),
         style=STYLE,
-        heading=_heading(figures),
+        heading=_heading(figures, deck),
         charts=[
             chart.to_html(CONFIG, include_plotlyjs=False, full_html=False, div_id=f"chart-{n}")
             for n, chart in enumerate(figures.charts())
@@ -94,7 +97,7 @@ def verdict(figures: Any) -> str:
     size = f" Its lead over the others' win rate is {lead.times(100):+.1f} points"
     size += f", over {counted(lead.n, 'game')}."
     if why_not := _why_no_verdict(figures, lead):
-        return f"{why_not}.{size * (lead.n >= FEWEST)}"
+        return f"{why_not}."
     which = "an advantage" if lead.value > 0 else "a disadvantage"
     which = which if is_settled(lead) else "no clear advantage"
     return f"With these bots, the first seat has {which}.{size}"
@@ -108,20 +111,39 @@ def _why_no_verdict(figures: Any, lead: Estimate) -> str:
     return "The seats had different bots, so the first seat cannot be judged" * mixed
 
 
-def _heading(figures: Report) -> str:
+def _heading(figures: Report, deck: str = "") -> str:
     matchup = origin_of(figures).matchups[0]
     game, bots = matchup.game, list(dict.fromkeys(matchup.names))
     options = "; ".join(
         f"{game.options[name].label}: {str(value).strip('<>')}"
         for name, value in game.settings.items()
+        if not isinstance(value, SheetDeck)
     )
     games = len(_play(figures)) // game.players
     played = f"{counted(games, 'game')} played by {listed(bots)}."
     played += " The run was interrupted." * figures.interrupted
-    lines = (f"{played} {options}{'.' * bool(options)}", game.notice, game.credit)
+    lines = (
+        f"{played} {options}{'.' * bool(options)}",
+        _deck(game, deck),
+        game.notice,
+        game.credit,
+    )
     return html.from_file(
         "charts/html/heading.html", title=game.title, verdict=verdict(figures), lines=lines
     )
+
+
+def _deck(game: Game, name: str) -> str:
+    """Which deck was played, and how it differs from the game's own."""
+    option, deck = deck_among(game.settings)
+    if deck is None:
+        return ""
+    spec = game.options[option]
+    changes = deck.changes_from(spec.check(option, spec.default))
+    told = f"Deck: {f'{name}; ' * bool(name)}{str(deck).strip('<>')}."
+    if len(changes) > _MOST_CHANGES:
+        changes[_MOST_CHANGES:] = [f"and {len(changes) - _MOST_CHANGES} more"]
+    return told + (f" Changes from the game's own: {'; '.join(changes)}." if changes else "")
 
 
 def readable(figures: Any) -> pd.DataFrame:
@@ -130,7 +152,9 @@ def readable(figures: Any) -> pd.DataFrame:
     for row, (measure, found) in zip(figures.itertuples(), _rows(figures), strict=True):
         spec = number_format([found], row.unit == SHARE) if found.low < found.high < inf else ",.0f"
         spec = ".0%" if spec == ",.0f" and row.unit == SHARE else spec
-        in_points = measure == LEAD or (row.section == "skill" and _MINUS in measure)
+        in_points = LEAD in measure or (row.section == "skill" and _MINUS in measure)
+        if measure == LEAD and not tests_the_seats(origin_of(figures).matchups[0]):
+            measure = "lead of Player 1's bot over the others"
         if in_points:  # a difference of rates, as the verdict gives it
             found, spec = found.times(100), "+.1f"
         value, low, high = (f"{x:{spec}}" if isfinite(x) else "" for x in found[:3])
@@ -160,7 +184,7 @@ def _play(figures: Report) -> Any:
 
 def _charts(figures: Report) -> Iterator[Chart]:
     game, play, found = origin_of(figures).matchups[0].game, _play(figures), dict(_rows(figures))
-    if game.players > 1:
+    if LEAD in found:
         yield _seats(figures, found)
     else:
         wins = who_wins([(play["bot"].iloc[0], found["win rate"])])

@@ -1,6 +1,7 @@
 """Charts of what compare, tournament and sweep return."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -19,10 +20,11 @@ from cardlab.charts.marks import (
 from cardlab.charts.template import BLUE, GREY, RED, SYMBOLS, Chart, styled
 from cardlab.core.errors import CardlabError, check_known
 from cardlab.core.words import counted
-from cardlab.experiments.results import game_of
+from cardlab.experiments.results import Results, game_of
 from cardlab.experiments.summaries import mean_score_name, scored_on_wins
-from cardlab.experiments.sweeps import NOTHING
-from cardlab.stats.estimate import Estimate, is_clear_of, is_settled_among
+from cardlab.experiments.sweeps import NOTHING, gap_between
+from cardlab.stats.estimate import Estimate, is_clear_of, is_settled_among, level_among
+from cardlab.stats.samples import FEWEST
 
 
 def comparison(results: pd.DataFrame, measure: str | None = None) -> Chart:
@@ -112,7 +114,8 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
         frame = frame.assign(**{end: 100 * frame[end] for end in ends})
     rows = list(zip(names, estimates_in(frame, column), strict=True))
     percent, y = column == "win_rate", nouns[column].capitalize() + " (points)" * bool(unit)
-    title = _range_of(rows, nouns[column], percent, unit)
+    differ = partial(_differ, results, list(frame["game"]), column)
+    title = _range_of(rows, nouns[column], percent, differ, unit)
     if as_lines:
         spec = game.options.get(axes[0]) if game else None
         label = spec.label if spec else frame["game"].iloc[0].partition("=")[0].capitalize()
@@ -120,18 +123,39 @@ def sweep(results: pd.DataFrame, column: str | None = None) -> Chart:
     if wins_only:
         lost = (frame["games"] * (1 - frame["win_rate"])).round().astype(int)
         rows = [(f"{a}\n{n:,} lost", e) for (a, e), n in zip(rows, lost, strict=True)]
-        title = _range_of([(a.replace("\n", " (") + ")", e) for a, e in rows], nouns[column], False)
+        flat = [(a.replace("\n", " (") + ")", e) for a, e in rows]
+        title = _range_of(flat, nouns[column], False, differ)
     return ranked(rows, percent, title, y, note, from_zero=column == "win_rate")
 
 
-def _range_of(rows: Sequence[Row], noun: str, percent: bool, unit: str = "") -> str:
-    known = sorted((row for row in rows if row[1].n), key=lambda row: row[1].value)
+def _differ(results: Any, labels: list[str], column: str, high: int, low: int) -> bool | None:
+    """Whether two variants clearly differ on the deals that both played. None without the games."""
+    if not (
+        isinstance(results, Results) and results._origin and results._origin.played is not None
+    ):
+        return None
+    level = level_among(len(labels) * (len(labels) - 1) // 2)  # any two might have been picked
+    gap = gap_between(results, column, (labels[high], labels[low]), level)
+    return gap.n >= FEWEST and gap.low > 0
+
+
+def _range_of(
+    rows: Sequence[Row],
+    noun: str,
+    percent: bool,
+    differ: Callable[[int, int], bool | None],
+    unit: str = "",
+) -> str:
+    known = sorted(
+        (at for at, row in enumerate(rows) if row[1].n), key=lambda at: rows[at][1].value
+    )
     if not known:
         return f"No game was won, so there is no {noun}"
-    (first, low), (last, high) = known[0], known[-1]
+    (first, low), (last, high) = rows[known[0]], rows[known[-1]]
+    clear = len(known) > 1 and differ(known[-1], known[0])
     spec = number_format([low, high], percent)
     least, most = f"{low.value:{spec}}", f"{high.value:{spec}}{unit}"
-    if not is_clear_of(high, low, len(known)):
+    if not (is_clear_of(high, low, len(known)) if clear is None else clear):
         return f"No clear change in {noun}: {least} to {most}"
     return f"{noun.capitalize()}: from {least}{unit} at {first} to {most} at {last}"
 

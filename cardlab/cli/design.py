@@ -8,6 +8,7 @@ import typer
 
 import cardlab
 from cardlab import experiments
+from cardlab.catalogue import added_games, game_named
 from cardlab.cli import inputs, outputs, terminal
 from cardlab.cli.inputs import Batch, Encoding, Games, Sheet
 from cardlab.core.errors import CardlabError, check_known
@@ -30,7 +31,9 @@ def report(
     from cardlab.charts.reports import Report, readable, report, verdict
 
     outputs.check(out, read=batch.files)
-    saver = out, Report.save
+    name = Path(inputs.pairs(batch.option).get("deck", "")).name
+    # A page hands out its deck under a name of ours, which says nothing of it.
+    saver = out, partial(Report.save, deck=name * (not name.endswith("-deck.csv")))
     with outputs.results_of(batch, report, games, None, saver, skill_games=skill_games) as page:
         terminal.heading(batch.rules, f"seed {batch.seed}")
         terminal.paragraphs([verdict(page)])
@@ -50,13 +53,14 @@ def sweep(
     games: Games = 1000,
     out: Out = None,
 ) -> None:
-    """Play the same deals over a range of an option, or of a card's count or value."""
+    """Play the same deals over a range of an option, or of one cell of a card."""
+    from cardlab.experiments.sweeps import deck_option
     from cardlab.experiments.wording import refusals, sweep_table
 
     rules, grid = batch.rules, dict[str, Any]()
     for name, text in inputs.pairs(over).items():
         if "." in name:
-            card, name = inputs.card_and_part(name)
+            card, name = inputs.card_and_part(name, rules.settings[deck_option(rules)])
             if grid.setdefault("card", card) != card:
                 raise CardlabError("A sweep varies one card. Sweep the other afterwards.")
         else:
@@ -85,7 +89,7 @@ def cards(batch: Batch, games: Games = 200, out: Out = None) -> None:
 
 def deck(
     file: Annotated[
-        Path | None, typer.Argument(help="A CSV file or a workbook.", show_default="the stand-in")
+        Path | None, typer.Argument(help="A CSV file or a workbook.", show_default="the game's")
     ] = None,
     edit: Annotated[
         list[str] | None,
@@ -100,13 +104,24 @@ def deck(
     paper: Annotated[str, typer.Option(help="A4 or Letter.")] = "A4",
     encoding: Encoding = None,
     sheet: Sheet = None,
+    of: Annotated[
+        str, typer.Option(help="The game that the deck is for.", show_default="Trader, or --game's")
+    ] = "",
 ) -> None:
-    """List a Trader deck as cardlab reads it. Edit it, save it or print it."""
+    """List a deck as cardlab reads it. Edit it, save it or print it."""
     outputs.check(out, sheets, read=[file])
-    found = inputs.edited(Deck.read(file, encoding, sheet), inputs.pairs(edit))
+    own = [kind for kind in added_games() if "deck" in kind.options]
+    kind = game_named(of) if of else own[0] if len(own) == 1 else StrategicTrader
+    if not (upload := "deck" in kind.options and kind.options["deck"].upload):
+        raise CardlabError(f"{kind.title} has no deck to read from a file or to edit.")
+    found = inputs.edited(upload.read(file, encoding, sheet), inputs.pairs(edit))
     if sheets:
         cardlab.charts.write_sheets(found, sheets, paper)
     with outputs.writing([(out, lambda to: write_whole(to, found.to_csv())), (sheets, str)]):
+        if not isinstance(found, Deck):
+            terminal.line(f"{counted(len(found), 'card')}.")
+            terminal.table([{"card": code, **cells} for code, cells in found.cells.items()], left=1)
+            return
         terminal.line(f"{counted(len(found), 'card')}. {StrategicTrader().notice * found.is_ours}")
         rows = [
             {

@@ -11,9 +11,11 @@ from typing import Annotated, Any
 import typer
 
 from cardlab.catalogue import game_named
+from cardlab.core.decks import SheetDeck
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
-from cardlab.games import GAMES, Deck
+from cardlab.core.words import listed
+from cardlab.games import GAMES
 from cardlab.tournaments.botfiles import BotFile, is_code, stem_of
 
 Bots = Annotated[
@@ -29,7 +31,7 @@ Options = Annotated[
     typer.Option(
         "--option",
         metavar="NAME=VALUE",
-        help="A game option, or a card's count or value, as in raid.count=6. Repeat it for more.",
+        help="A game option, or one cell of a card, as in raid.count=6. Repeat it for more.",
     ),
 ]
 Encoding = Annotated[str | None, typer.Option(help="That of a deck's CSV file, such as cp1250.")]
@@ -66,9 +68,9 @@ class Batch:
         kind, given = game_named(self.game), pairs(self.option)
         edits = {key: given.pop(key) for key in list(given) if "." in key}
         settings = {key: value(text) for key, text in given.items()}
-        if "deck" in kind.options:
+        if upload := "deck" in kind.options and kind.options["deck"].upload:
             source = given["deck"] if settings.get("deck") is not None else None
-            settings["deck"] = edited(Deck.read(source, self.encoding, self.sheet), edits)
+            settings["deck"] = edited(upload.read(source, self.encoding, self.sheet), edits)
         elif edits or self.encoding or self.sheet:
             raise CardlabError(f"{kind.title} has no deck to read from a file or to edit.")
         return kind(**settings)
@@ -100,19 +102,24 @@ def pairs(options: Iterable[str] | None) -> dict[str, str]:
     return found
 
 
-def edited(deck: Deck, edits: dict[str, str]) -> Deck:
-    changes: dict[str, Any] = {}
+def edited(deck: SheetDeck, edits: dict[str, str]) -> SheetDeck:
+    changes: dict[str, dict[str, Any]] = {}
     for key, text in edits.items():
-        card, part = card_and_part(key)
-        count, worth = changes.get(code := deck.code_of(card), (None, None))
-        changes[code] = (value(text), worth) if part == "count" else (count, value(text))
+        card, column = card_and_part(key, deck)
+        cell = value(text)
+        changes.setdefault(deck.code_of(card), {})[column] = (
+            text if isinstance(cell, list) else cell
+        )
     return deck.edited(changes) if changes else deck
 
 
-def card_and_part(key: str) -> tuple[str, str]:
+def card_and_part(key: str, deck: SheetDeck) -> tuple[str, str]:
     card, _, part = key.rpartition(".")
-    if not card or part not in ("count", "value"):
-        raise CardlabError(f"Name a card's count or value, as in raid.count, not {quote(key)}.")
+    if not card or part not in deck.columns:
+        example = f"{'raid' if 'raid' in deck.kinds else deck.kinds[0]}.count"
+        raise CardlabError(
+            f"Name a card's {listed(deck.columns, 'or')}, as in {example}, not {quote(key)}."
+        )
     return card, part
 
 

@@ -46,15 +46,16 @@ BACK = Face("", "", "a face-down card", Design("back"))
 class Zone:
     """A named place for cards.
 
-    A "row" wraps, a "fan" overlaps, a "free" zone places each face by its `at`, and a "pile" shows
-    its last face and a count; a click spreads out its faces. A pile that is `down` shows a back, so
-    any faces it lists are what it is known to hold, in no telling order.
+    A "row" wraps, a "fan" overlaps, a "column" overlaps downwards, a "free" zone places each face
+    by its `at`, and a "pile" shows its last face and a count; a click spreads out its faces. A
+    pile that is `down` shows a back, so any faces it lists are what it is known to hold, in no
+    telling order.
     """
 
     name: str  # unique in the scene
     label: str
     faces: tuple[Face, ...] = ()
-    layout: Literal["row", "fan", "pile", "free"] = "row"
+    layout: Literal["row", "fan", "column", "pile", "free"] = "row"
     hidden: int = 0  # how many more cards it holds, face down
     down: bool = False
     band: int = 0  # zones of one band lie side by side; bands run down the table

@@ -192,7 +192,8 @@ def check_count(total: int, where: str = "") -> None:
     """Check the number of cards up to a row, or with no row in the whole deck."""
     if total > MAX_CARDS:
         raise CardlabError(
-            f"{where}, column count: this makes {total:,} cards, and a deck has {MAX_CARDS} at most."
+            f"{where}, column count: this makes {total:,} cards, "
+            f"and a deck has {MAX_CARDS} at most."
         )
     if not (total or where):
         raise CardlabError("The deck has no cards: no row under its header has a count above 0.")

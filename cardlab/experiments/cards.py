@@ -14,9 +14,11 @@ from cardlab.core.game import Game
 from cardlab.experiments.comparison import paired
 from cardlab.experiments.results import Results, as_summary
 from cardlab.experiments.running import Study, dealt, run_study
-from cardlab.experiments.schedules import Players, seated
+from cardlab.experiments.schedules import Matchup, Players, seated
 from cardlab.experiments.summaries import as_columns, leads
-from cardlab.experiments.sweeps import deck_option
+from cardlab.experiments.sweeps import deck_option, tests_the_seats
+from cardlab.kit.fates import fates
+from cardlab.kit.state import PileState
 from cardlab.play.match import check_game
 from cardlab.stats.estimate import Estimate
 from cardlab.stats.samples import FEWEST, rate_difference, share_interval, wary_mean
@@ -49,7 +51,7 @@ def card_study(game: Game, bots: Players, games: int, seed: int) -> Study:
     matchups = [seated(game, bots, WHOLE)]
     for code in deck.alike:
         try:
-            less = game.but(**{option: deck.but(code, count=0)})
+            less = game.but(**{option: deck.edited({code: {"count": 0}})})
         except CardlabError as error:
             refused[code] = str(error)
         else:
@@ -62,13 +64,13 @@ def card_study(game: Game, bots: Players, games: int, seed: int) -> Study:
         {
             "card": code,
             "name": cards[0].name if len({card.name for card in cards}) == 1 else None,
-            "kind": cards[0].kind,
+            "kind": getattr(cards[0], "kind", None),
             "count": len(cards),
             "in_play": sum(card.code == code for card in getattr(game, "pack", deck)),
-            "value": cards[0].value,
+            "value": getattr(cards[0], "value", None),
             "games": len(seen),
             **_use([one.get(code, {}) for one in seen], whole),
-            **_removal(game, played, f"no {code}"),
+            **_removal(matchups[0], played, f"no {code}"),
             "game": WHOLE if code in refused else f"no {code}",
             "refused": refused.get(code),
         }
@@ -86,7 +88,10 @@ def watch_cards(whole: Game, line: Sequence[Any]) -> dict[str, str]:
         own[what] = own.get(what, 0) + 1
         own["seats"] = sorted({*own["seats"], seat} - {None})
 
-    if line[0].game == whole:
+    if line[0].game == whole and isinstance(line[-1], PileState):
+        for card, fate, seat in fates(line[-1]):
+            note(card, fate, seat if fate == "drawn" else None)
+    elif line[0].game == whole:
         for card, seat in _held(line[0]).items():
             note(card, "drawn", seat)
         for before, after in pairwise(line):
@@ -126,13 +131,17 @@ def _use(seen: list[dict[str, Any]], rows: pd.DataFrame) -> dict[str, float]:
     return found | as_columns(rate_difference(links), "win_link") | {"win_link_games": len(links)}
 
 
-def _removal(game: Game, played: pd.DataFrame, label: str) -> dict[str, float]:
+def _removal(whole: Matchup, played: pd.DataFrame, label: str) -> dict[str, float]:
     both = played[played["game"].isin([label, WHOLE])]
     first = both[both["seat"] == 0]
-    lead = length = Estimate.exactly(np.nan)
+    lead = wins = length = Estimate.exactly(np.nan)
     if first["game"].nunique() == 2:
-        led = first.assign(lead=leads(game, both))
-        by_deal = led.pivot(index="seed", columns="game", values="lead")
-        lead = rate_difference((by_deal[label] - by_deal[WHOLE]).dropna() / 2).times(2)
-        length = paired(first["decisions"], first, "game", (label, WHOLE))[1]
-    return as_columns(lead, "lead_change") | as_columns(length, "decisions_change")
+        if tests_the_seats(whole):
+            led = first.assign(lead=leads(whole.game, both))
+            by_deal = led.pivot(index="seed", columns="game", values="lead")
+            lead = rate_difference((by_deal[label] - by_deal[WHOLE]).dropna() / 2).times(2)
+        wins, length = (
+            paired(first[x], first, "game", (label, WHOLE))[1] for x in ("won", "decisions")
+        )
+    found = as_columns(lead, "lead_change") | as_columns(wins, "win_change")
+    return found | as_columns(length, "decisions_change")

@@ -100,8 +100,9 @@ def _mean(section: str, measure: str, rows: pd.DataFrame, column: str) -> Line:
     return section, measure, found, NUMBER, _nearest(rows, column, found.value)
 
 
-def _winning(game: Game, played: Results) -> Iterator[Line]:
-    if game.players == 1:
+def _winning(game: Game, played: Any) -> Iterator[Line]:
+    if len(sides(game)) == 1:
+        played = played[played["seat"] == 0]
         yield _share("winning", "win rate", played, played["won"])
         yield _mean("winning", mean_score_name(game), played, "score")
         if scored_on_wins(game):

@@ -53,8 +53,8 @@ def read(cards: object, deck: OwnDeck | None = None) -> Cards:
         words = separated(cards) if isinstance(cards, str) else cards
         each = words if isinstance(words, Iterable) else [words]
         return Cards([card if isinstance(card, Card) else _own(card, deck) for card in each])
-    if type(cards) in (list, tuple, Cards):
-        return Cards([card if type(card) is Card else _card(card) for card in cards])  # type: ignore[attr-defined]
+    if isinstance(cards, list | tuple):
+        return Cards([card if type(card) is Card else _card(card) for card in cards])
     if isinstance(cards, str) and len(cards) <= MAX_TEXT:
         cards = separated(cards)
     if isinstance(cards, str) or not isinstance(cards, Iterable):

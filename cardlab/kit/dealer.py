@@ -125,6 +125,10 @@ class Dealer:
         wanted = {*cards}
         if len(wanted) < len(cards) and (twice := repeated(cards)):
             raise CardlabError(f"{twice.pretty} cannot be taken twice at once.")
+        for at in self._likeliest[self.seat or 0] if cards else ():
+            if cards[0] in piles[at] and wanted.issubset(piles[at]):
+                rest = [card for card in piles[at] if card not in wanted]
+                return self.shift(at, target, cards, (*rest,), under)
         sources = [at for at, pile in enumerate(piles) if not wanted.isdisjoint(pile)]
         if strays := wanted.difference(*[piles[at] for at in sources]):
             raise CardlabError(f"{min(strays).pretty} is not in this game's deck.")

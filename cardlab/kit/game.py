@@ -112,6 +112,11 @@ class PileGame(PileRules):
     def _models(self) -> list[Model]:
         return models(self)
 
+    def _coder(self) -> type:
+        from cardlab.kit.coder import PileCoder
+
+        return PileCoder
+
     def setup(self, seed: int) -> PileState:
         return opening(self, seed)
 

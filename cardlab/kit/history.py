@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from cardlab.core.cards import Card, bits
-from cardlab.core.events import Event
+from cardlab.core.events import Event, Log
 from cardlab.core.state import Move, Outcome
 from cardlab.kit.rules import Outline
 
+_REMEMBERED = 2_000
 OWN_MOVE, OWN_COUNTS = -1, -2  # in place of a flow's number, in a secret that is not of cards
 
 
@@ -74,9 +75,41 @@ def flows_of(turns: Iterable[Turn]) -> Iterator[Flow]:
     return (flow for turn in turns for flow in turn.flows)
 
 
-def placed(outline: Outline, turns: Iterable[Turn]) -> list[int]:
-    """For each pile, as bits, the cards that were seen to go there and cannot have left since."""
-    known, sizes = [0] * len(outline.places), list(map(len, outline.boxed))
+def placed(outline: Outline, turns: Log[Turn], secrets: Log[Secret], seat: int | None) -> list[int]:
+    """For each pile, as bits, the cards that were seen to go there and cannot have left since.
+
+    It carries on from the latest turn that it was asked about, as views mostly come in order.
+    """
+    links, news, memory = turns, list[Turn](), None
+    told, own = secrets, list[Secret]()
+    while links and not (
+        (memory := _memories.get((id(links), seat))) and (memory.secrets is told or not (told or memory.secrets))
+    ):
+        news[:0], links, memory = links._latest, links._before or Log(), None
+        while told and told._latest[0].turn >= len(links):
+            own[:0], told = told._latest, told._before or Log()
+        if told and told._latest[-1].turn >= len(links):  # a sample's secrets are in one piece
+            links, news, own = Log(), list(turns), list(secrets)
+    known = list(memory.known) if memory else [0] * len(outline.places)
+    sizes = list(memory.sizes if memory else map(len, outline.boxed))
+    _follow(known, sizes, as_seen(news, (x._replace(turn=x.turn - len(links)) for x in own)))
+    if len(_memories) > _REMEMBERED:
+        _memories.clear()
+    _memories[id(turns), seat] = _Memory(turns, secrets, known, sizes)
+    return known
+
+
+class _Memory(NamedTuple):
+    turns: Log[Turn]  # kept, so that no other log gets its id
+    secrets: Log[Secret]
+    known: list[int]
+    sizes: list[int]
+
+
+_memories: dict[tuple[int, int | None], _Memory] = {}
+
+
+def _follow(known: list[int], sizes: list[int], turns: Iterable[Turn]) -> None:
     for source, target, cards, unseen in flows_of(turns):
         if source == target:
             known[source] |= bits(cards)
@@ -89,4 +122,3 @@ def placed(outline: Outline, turns: Iterable[Turn]) -> list[int]:
         known[target] |= moved
         sizes[source] -= len(cards) + unseen
         sizes[target] += len(cards) + unseen
-    return known

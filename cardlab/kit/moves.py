@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice, pairwise
+from typing import Any
 
 from cardlab.core.cards import DECK, Card, separated
 from cardlab.core.errors import CardlabError, as_text, quote
@@ -47,7 +48,34 @@ def tidy(listed: object) -> tuple[Move, ...]:
         return moves if len({*moves}) == len(moves) else tuple(dict.fromkeys(moves))
     if kinds <= _WORDS and len(moves) <= _FEW:
         return _distinct_words(*moves)
+    if kinds <= {tuple, str} and _are_plain(moves):
+        return (*[Phrase(x) if type(x) is tuple else x for x in dict.fromkeys(moves)],)
     return _distinct(*map(_move, moves))
+
+
+def _are_plain(moves: tuple[Any, ...]) -> bool:
+    """Whether these words and tuples can only be written differently. It spares spelling each."""
+    tuples = [move for move in moves if type(move) is tuple]
+    try:
+        every = {*chain(*tuples), *[move for move in moves if type(move) is str]}
+    except TypeError:  # a part that is a list
+        return False
+    cards = {part for part in every if type(part) in _CARDS}
+    tokens = _tokens(frozenset(every - cards))
+    if tokens is None or min(map(len, tuples), default=2) < 2:
+        return False
+    return not tokens or tokens.isdisjoint([card.face.id.casefold() for card in cards])
+
+
+@lru_cache(maxsize=1024)
+def _tokens(words: frozenset[object]) -> frozenset[str] | None:
+    """What these are spelled with. None if one is no word, or is spelled as another begins."""
+    if not {*map(type, words)} <= _WORDS:
+        return None
+    spelled = sorted(spelling(str(word)) for word in words)
+    if () in spelled or any(later[: len(first)] == first for first, later in pairwise(spelled)):
+        return None
+    return frozenset(token.casefold() for token in chain(*spelled))
 
 
 def _listed(listed: object) -> Iterable[object]:
@@ -75,14 +103,16 @@ _distinct_words = lru_cache(maxsize=1024)(_distinct)
 
 def parts(move: Move) -> tuple[Card | str, ...]:
     """A move's cards and other words, in order."""
-    return _parts(*move) if isinstance(move, tuple) else _parts(move)
+    if not isinstance(move, tuple):
+        return _parts(move)
+    return tuple(chain(*map(_parts, move)))
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _parts(*given: object) -> tuple[Card | str, ...]:
-    own = {str(part): part for part in given if isinstance(part, Card)}
-    words = " ".join(map(str, given)).split()
-    return tuple([own.get(word) or _BY_TEXT.get(word, word) for word in words])
+def _parts(given: object) -> tuple[Card | str, ...]:
+    if isinstance(given, Card):
+        return (given,)
+    return tuple([_BY_TEXT.get(word, word) for word in str(given).split()])
 
 
 def find(given: object, moves: tuple[Move, ...]) -> Move | None:

@@ -140,12 +140,22 @@ def outline_of(game: PileRules, reserved: Collection[str]) -> Outline:
         seat: tuple(at for at, place in enumerate(places) if not place.shows(seat))
         for seat in (*range(players), None)
     }
-    laid_out = tuple(places), tuple(counters), (*shared, *each), hidden
     names, sealed = [name for name, _ in counters], frozenset(_words(game, "sealed_moves"))
     secrets = _words(game, "secret_counters")
     secret = frozenset(names.index(check_known("counter", name, names)) for name in secrets)
-    more = rows, own, secret, sealed, bool(secret or sealed)
-    return Outline(in_order(deck), players, *laid_out, *more)
+    return Outline(
+        in_order(deck),
+        players,
+        tuple(places),
+        tuple(counters),
+        (*shared, *each),
+        hidden,
+        rows,
+        own,
+        secret,
+        sealed,
+        bool(secret or sealed),
+    )
 
 
 def is_a_sheet(deck: object) -> bool:
@@ -163,7 +173,7 @@ def _shared_places(game: PileRules) -> tuple[list[Place], dict[str, range]]:
             rows[name] = range(len(places), len(places) + count)
             places += [Place(f"{name}_{n + 1}", None, who[0]) for n in range(count)]
         else:
-            places.append(Place(name, None, who))  # type: ignore[arg-type]
+            places.append(Place(name, None, who))
     if twice := next((x.name for x in places if [y.name for y in places].count(x.name) > 1), ""):
         raise CardlabError(f"The name {twice!r} is taken. Choose another for it.")
     return places, rows

@@ -7,9 +7,9 @@ from typing import Any, Literal
 
 from cardlab.core.cards import Card, faces, in_order, without
 from cardlab.core.errors import CardlabError, quote
-from cardlab.core.scene import BACK, Action, Counter, Face, Panel, Scene, Zone
+from cardlab.core.scene import Action, Counter, Panel, Scene, Zone
 from cardlab.core.state import Move, Outcome
-from cardlab.core.words import listed, won
+from cardlab.core.words import counted, listed, won
 from cardlab.kit.history import flows_of
 from cardlab.kit.layout import Spot, lines_of
 from cardlab.kit.moves import parts
@@ -17,7 +17,6 @@ from cardlab.kit.rules import Place
 from cardlab.kit.state import PileView
 
 RIVALS, MIDDLE, OWN = 0, 1, 50  # bands. The shared piles may take several
-PEEP = 0.12, 0.34  # how far a face-down card and a face-up one show in a column, in card widths
 LONGEST_SPREAD = 13  # more face-up cards than this are stacked, unless one can be picked
 LONGEST_FAN = 5  # the same, for cards that lie aside
 LONGEST_NAME = 6  # letters on a card's badge
@@ -45,7 +44,7 @@ def scene_of(view: PileView, picked: tuple[str, ...], names: Sequence[str]) -> S
             for band in [_band(view, seat)]
         ),
         picked=picked,
-        actions=_actions(view, uses, frozenset(picked)),
+        actions=_actions(view, uses, frozenset(picked), names),
         private=outline.players > 1 and (view._known != _public(view) or _keeps_counts(view)),
     )
 
@@ -81,16 +80,18 @@ def _zones(view: PileView, usable: frozenset[str], names: Sequence[str]) -> tupl
 
 def _laid(view: PileView, spot: Spot, zones: Sequence[Zone], band: int) -> Zone:
     """The zone of a spot in the game's own layout. Piles that share a spot make a column."""
-    top = replace(zones[spot.places[-1]], band=band, size="normal")
-    if len(spot.places) == 1:
-        return replace(top, layout="pile") if spot.squared else top
-    column, depth = list[Face](), 0.0
-    for at in spot.places:
-        zone = zones[at]
-        for face in [BACK] * view._sizes[at] if zone.down else zone.faces:
-            column.append(face.but(at=(0, depth, 0)))
-            depth += 0.02 if spot.squared else PEEP[not zone.down]
-    return replace(top, faces=tuple(column), layout="free", hidden=0, down=False)
+    *lower, top = (replace(zones[at], band=band, size="normal") for at in spot.places)
+    shown = tuple(face for zone in (*lower, top) if not zone.down for face in zone.faces)
+    whole = replace(top, faces=shown, hidden=sum(x.count for x in (*lower, top)) - len(shown))
+    if not spot.squared:
+        return replace(whole, layout="column", down=False) if lower else top
+    if not any(face.pickable for face in shown):
+        return replace(
+            whole, layout="pile", down=not shown, faces=tuple(x.but(mood="") for x in shown)
+        )
+    if any(face.pickable for face in shown[:-1]):
+        return whole
+    return replace(top, faces=shown[-1:], note=counted(whole.count, "card"))
 
 
 def _keeps_counts(view: PileView) -> bool:
@@ -222,10 +223,10 @@ def _shown(value: Any) -> int | str:
 
 
 def _actions(
-    view: PileView, uses: dict[Move, frozenset[str]], picked: frozenset[str]
+    view: PileView, uses: dict[Move, frozenset[str]], picked: frozenset[str], names: Sequence[str]
 ) -> tuple[Action, ...]:
     def button(move: Move, primary: bool) -> Action:
-        words = view.describe(move)
+        words = view.describe(move, names)
         label = f"Play {words}" if isinstance(parts(move)[0], Card) else words
         return Action(label[0].upper() + label[1:], str(move), primary)
 

@@ -12,6 +12,7 @@ from cardlab.core.chance import drawn_seed
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Log
 from cardlab.core.state import Move, Outcome, State, View, built
+from cardlab.core.words import renamed
 from cardlab.kit.dealer import Dealer
 from cardlab.kit.effort import count_moves
 from cardlab.kit.history import Secret, Turn, as_seen, placed
@@ -67,15 +68,15 @@ class PileView(View):
 
     @property
     def sealed(self) -> bool:
-        words = self.game._outline.sealed
-        return bool(words) and any(parts(move)[0] in words for move in self._moves)
+        return bool(self.game._outline.sealed)
 
     def picks(self, move: Move) -> tuple[str, ...]:
         in_sight = set(chain(*self._piles))
         return tuple(dict.fromkeys(str(part) for part in parts(move) if part in in_sight))
 
     def describe(self, move: Move, names: Sequence[str] | None = None) -> str:
-        return " ".join(part.pretty if isinstance(part, Card) else part for part in parts(move))
+        words = " ".join(part.pretty if isinstance(part, Card) else part for part in parts(move))
+        return renamed(words, names) if names else words
 
     @property
     def _observed(self) -> list[Turn]:
@@ -89,15 +90,16 @@ class PileView(View):
     def _known(self) -> Piles:
         """Each pile that is in sight, or the cards that were seen to go into one that is not."""
         outline, known = self.game._outline, list(self._piles)
-        masks = placed(outline, self._observed)
+        masks = placed(outline, self._turns, self._secrets, self.seat)
         for at in outline.hidden[self.seat]:
-            known[at] = tuple(x for x in outline.deck if masks[at] >> x.index & 1)
+            mask = masks[at]
+            known[at] = (*[x for x in outline.deck if mask >> x.index & 1],) if mask else ()
         return tuple(known)
 
     @cached_property
     def _common_memory(self) -> int:
         """As bits, the cards that an onlooker can place."""
-        return sum(placed(self.game._outline, self._turns))
+        return sum(placed(self.game._outline, self._turns, Log(), None))
 
     def _table(self) -> Tabletop:
         return _table_of(_Same(self))

@@ -73,7 +73,7 @@ class Tabletop:
         self._changer("say").events.append(event)
 
     def show_cards(self, cards: object, to: int | None = None) -> None:
-        """Let one seat, or else everyone, see a card, several or a pile. They stay where they lie."""
+        """Let one seat, or else everyone, see a card, several or a pile. They do not move."""
         seat = None if to is None else check_seat(to, len(self.seats))
         self._changer("show_cards").show((*read(cards, self._game._outline.own),), seat)
 

@@ -99,6 +99,8 @@ def _zone(zone: Zone) -> _Box:
     if not cards:
         place = f'<rect width="{width}" height="{width * 1.4:g}" rx="5" fill="#000" opacity=".16"/>'
         body = _Box(width, width * 1.4, place)
+    elif zone.layout == "column":
+        body = _stack(cards, -1.06 * width)
     elif zone.layout == "free":
         body = _scattered(shown, cards, width)
     else:

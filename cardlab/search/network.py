@@ -45,6 +45,17 @@ class Network(NamedTuple):
         total = found[-1] @ self.weights["out"] + rows @ self.weights["direct"]
         return [*found, 0.5 + 0.5 * np.tanh(0.5 * total * rows[:, 0]) if self.is_chance else total]
 
+    def of_pairs(self, firsts: Array, seconds: Array, owners: Array) -> Array:
+        """The values of rows that are each one of `seconds`, after its owner among `firsts`."""
+        weights, split = self.weights, firsts.shape[1]
+        layer = (firsts @ weights["hidden"][:split])[owners] + seconds @ weights["hidden"][split:]
+        layer = np.maximum(layer, 0)
+        if "second" in weights:
+            layer = np.maximum(layer @ weights["second"], 0)
+        total: Array = layer @ weights["out"] + seconds @ weights["direct"][split:]
+        total += (firsts @ weights["direct"][:split])[owners]
+        return 0.5 + 0.5 * np.tanh(0.5 * total * firsts[owners, 0]) if self.is_chance else total
+
     @property
     def hidden(self) -> list[str]:
         return [name for name in ("hidden", "second") if name in self.weights]

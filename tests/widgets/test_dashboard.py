@@ -257,7 +257,7 @@ def test_a_run_past_the_limit_is_refused(games):
         ("setup", "run", {"question": "Why?"}),
         ("setup", "run", {"batch": -1}),
         ("setup", "upload", {"side": 0, "option": "customers", "name": "a"}),
-        ("setup", "edit", {"side": 0, "card": "raid", "count": 1}),
+        ("setup", "edit", {"side": 0, "card": "raid", "column": "count", "cell": 1}),
         ("setup", "print", {"side": 0, "paper": "A4"}),
         ("setup", "method", {"name": "cards"}),
         ("setup", "open", {"key": "gone"}),
@@ -409,7 +409,7 @@ def at(link):
 def test_a_reload_brings_back_the_setup_the_deck_and_the_results_without_playing(monkeypatch):
     board = at("?game=strategic-trader&players=3&bots=random,simple&b.target=4")
     upload(board, Deck.stand_in().without("veto").to_csv(), side=1)
-    send(board.setup, "edit", side=1, card="fee", count=4, value=7)
+    send(board.setup, "edit", side=1, card="fee", column="value", cell=7)
     found, rows = run(board, 3, batch=9), csv_of(board)
     monkeypatch.setattr(Run, "advance", None)
     again = reloaded(board)
@@ -530,7 +530,7 @@ def test_a_sweep_a_study_of_cards_and_a_report_are_those_of_the_library():
     send(board.setup, "method", name="report")
     run(board, 2)
     assert sent_file(reloaded(board).report, "download") == report_page(
-        cardlab.report(game, games=2)
+        cardlab.report(game, games=2), board.setup.experiment.scenarios[0].file_named("deck")
     )
 
 

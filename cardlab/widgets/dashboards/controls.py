@@ -17,7 +17,7 @@ from cardlab.widgets.base import SCRIPTS, Handler, Sent, Widget, static
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.draft import Draft, with_labels
 from cardlab.widgets.dashboards.experiment import BATCH_FIELD, GAMES_FIELD, METHODS, Experiment
-from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions, unedited_deck
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.page import Dashboard
@@ -69,6 +69,8 @@ class Controls(Widget):
         self.kinds: Mapping[str, type[Game]] = {**catalogue(), game.name: type(game)}
         self._board, self._addressed = board, addressed
         self._edition = self._opened = 0
+        self._left: dict[str, Sequence[Scenario]] = {}  # by game
+        self._decks: dict[object, Scenario] = {}  # by the deck that comes with a game
         self.take_up(Experiment((Scenario.of(game),)).but())
         self.show()
         self.attempt(self.list_runs)
@@ -141,13 +143,15 @@ class Controls(Widget):
         self._board.open_run(dict(parse_qsl(query.removeprefix("?"))).get("run", ""))
 
     def _choose_game(self, name: str) -> None:
-        """A deck and its edits go along to another game that can play them."""
-        kind, old = self.kinds[check_known("game", name, self.kinds)], self.experiment.scenarios[0]
-        scenario = Scenario.of(kind())
-        if old.uploads.keys() <= kind.options.keys():
+        """A game comes back as it was left, with the deck last used in any game that shares it."""
+        kind, old = self.kinds[check_known("game", name, self.kinds)], self.experiment.scenarios
+        self._left[old[0].game.name] = old
+        self._decks[unedited_deck(type(old[0].game), {})[1]] = old[0]
+        first, *second = self._left.get(name) or [Scenario.of(kind())]
+        if (usual := unedited_deck(kind, {})[1]) and (last := self._decks.get(usual)):
             with suppress(CardlabError):
-                scenario = Scenario.made(kind, {}, (), old.uploads, old.edits)
-        self._replace([scenario], over="")
+                first = Scenario.made(kind, first.options, first.bots, last.uploads, last.edits)
+        self._replace([first, *second], over="")
 
     def _choose_method(self, name: str) -> None:
         check_known("thing to ask", name, self.experiment.methods)

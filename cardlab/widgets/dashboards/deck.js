@@ -59,7 +59,7 @@ function fileBox(part, side, file) {
       unread && button("Keep the one I had", () => choose("choose", file.key)),
     ),
     draft.file && file.cards.length > 0 && readAs(draft.file, upload),
-    file.cards.length > 0 && cardEditor(file.cards, tell),
+    file.cards.length > 0 && cardEditor(file, tell),
   );
 }
 
@@ -82,18 +82,21 @@ function commitOnEnter(event) {
   event.target.dispatchEvent(new Event("change"));
 }
 
-/** @param {Json[]} cards @param {Send} tell */
-function cardEditor(cards, tell) {
-  const edited = cards.filter(({ edited }) => edited.count || edited.value).length;
-  const total = cards.reduce((sum, card) => sum + card.count, 0);
+/** @param {string} column */
+const headed = (column) => column[0].toUpperCase() + column.slice(1).replaceAll("_", " ").trim();
+
+/** @param {{ cards: Json[], columns: string[], left_out: string }} file @param {Send} tell */
+function cardEditor({ cards, columns, left_out }, tell) {
+  const edited = cards.filter(({ edited }) => edited.length > 0).length;
+  const total = cards.reduce((sum, card) => sum + Number(card.cells.count), 0);
   /** @param {string} paper */
   const print = (paper) =>
     button(
       `Print on ${paper}`,
       once(() => tell("print", { paper })),
     );
-  const headings = ["Card", "Count", "Value"].map((name) => h("th", { scope: "col" }, name));
-  const rows = cards.map((card) => cardRow(card, tell));
+  const headings = ["Card", ...columns.map(headed)].map((name) => h("th", { scope: "col" }, name));
+  const rows = cards.map((card) => cardRow(card, columns, tell));
   return h(
     "details.cards",
     {},
@@ -101,6 +104,7 @@ function cardEditor(cards, tell) {
       "summary",
       {},
       `Edit or print its ${count(total)} cards`,
+      left_out && `, of which ${left_out}`,
       edited > 0 && h("b", {}, ` (${edited} edited)`),
     ),
     h(
@@ -114,28 +118,27 @@ function cardEditor(cards, tell) {
   );
 }
 
-/** @param {Json} card @param {Send} tell */
-function cardRow(card, tell) {
-  /** @param {Json} event */
-  const onchange = (event) => {
-    const fields = [...event.target.closest("tr").querySelectorAll("input")];
-    // An emptied field goes back to what it held.
-    for (const field of fields) field.value ||= card[field.dataset.part];
-    const numbers = fields.map((field) => [field.dataset.part, Number(field.value)]);
-    tell("edit", { card: card.code, ...Object.fromEntries(numbers) });
+/** @param {Json} card @param {string[]} columns @param {Send} tell */
+function cardRow(card, columns, tell) {
+  /** @param {string} column */
+  const cell = (column) => {
+    const value = card.cells[column];
+    const numeric = typeof value === "number";
+    /** @param {Json} event */
+    const onchange = ({ target }) => {
+      if (numeric) target.value ||= value; // an emptied number goes back to what it held
+      tell("edit", { card: card.code, column, cell: numeric ? Number(target.value) : target.value });
+    };
+    const field = h("input.input", {
+      type: numeric ? "number" : "text",
+      step: "any",
+      value: numeric ? value : String(value),
+      "aria-label": `${headed(column)} of ${card.name}`,
+      onchange,
+      onkeydown: commitOnEnter,
+    });
+    return h("td", { "data-differs": card.edited.includes(column) }, value !== undefined && field);
   };
-  /** @param {"count" | "value"} name */
-  const cell = (name) => {
-    const props = { type: "number", min: 0, value: card[name], "data-part": name, onchange };
-    const label = `${name === "count" ? "Count" : "Value"} of ${card.name}`;
-    const field = h("input.input", { ...props, "aria-label": label, onkeydown: commitOnEnter });
-    return h("td", { "data-differs": card.edited[name] }, card[name] !== null && field);
-  };
-  const name = h(
-    "th",
-    { scope: "row" },
-    card.name,
-    card.example && h("span.soft", {}, ` ${card.example}`),
-  );
-  return h("tr", { key: card.code }, name, cell("count"), cell("value"));
+  const note = card.note && h("span.soft", {}, ` ${card.note}`);
+  return h("tr", { key: card.code }, h("th", { scope: "row" }, card.name, note), columns.map(cell));
 }

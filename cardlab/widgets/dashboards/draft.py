@@ -2,16 +2,21 @@
 
 import inspect
 import re
+from contextlib import suppress
 from typing import Any
 
 import cardlab
+from cardlab.core.decks import SheetDeck, deck_among
 from cardlab.core.errors import CardlabError, check_known
-from cardlab.core.game import Game
+from cardlab.core.game import Game, is_ours
+from cardlab.kit.own_rows import MAX_CELL
 from cardlab.tables import settings
 from cardlab.widgets.base import File
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.saved import Upload
 from cardlab.widgets.dashboards.scenario import Scenario, unedited_deck
+
+_fitting: dict[tuple[type[Game], str], bool] = {}
 
 
 class Draft:
@@ -45,7 +50,7 @@ class Draft:
         except CardlabError as error:
             self._unread = str(error)
         else:
-            self._use(option, read)
+            self._use(option, read := read.as_first_named())
             read.save()
 
     def choose(self, option: str, key: str) -> None:
@@ -64,16 +69,17 @@ class Draft:
         self._unread = ""
         self._make()
 
-    def edit(self, card: str, count: Any = None, value: Any = None) -> None:
-        if not all(
-            n is None or (type(n) in (int, float) and abs(n) < 1e15) for n in (count, value)
-        ):
-            raise CardlabError("A card's count and its value are numbers.")
+    def edit(self, card: str, column: str, cell: Any) -> None:
         _, deck = unedited_deck(self.kind, self.uploads)
-        alike = deck.alike if deck else {}
-        cards = alike[check_known("card in this deck", card, alike)]
-        edit = None if count == len(cards) else count, None if value == cards[0].value else value
-        self.edits = {c: e for c, e in (self.edits | {card: edit}).items() if e != (None, None)}
+        rows = deck.cells if deck else {}
+        row = rows[check_known("card in this deck", card, rows)]
+        usual = row[check_known("column of the deck", column, row)]
+        is_number = type(cell) in (int, float) and abs(cell) < 1e15
+        if not (is_number or type(cell) is bool or (type(cell) is str and len(cell) <= MAX_CELL)):
+            raise CardlabError(f"A cell holds a number, or up to {MAX_CELL} characters.")
+        cells = {**self.edits.get(card, {}), column: cell}
+        cells = {x: new for x, new in cells.items() if x != column or str(new) != str(usual)}
+        self.edits = {code: x for code, x in (self.edits | {card: cells}).items() if x}
         self._make()
 
     def undo_edits(self) -> None:
@@ -120,29 +126,54 @@ class Draft:
 
     def _file(self, option: str, kept: list[Upload]) -> dict[str, Any]:
         now, (name, deck) = self.uploads.get(option), unedited_deck(self.kind, self.uploads)
-        offered = {one.key: one.label for one in [*kept, now] if one and one.option == option}
-        cards = deck.alike if deck and name == option else {}
+        fitting = [one for one in kept if one.option == option and _fits(self.kind, one)]
+        offered = {one.key: one.label for one in [*fitting, now] if one}
+        deck = deck if name == option else None
+        usual = "comes with cardlab" if is_ours(self.kind) else "comes with the game"
         return {
             "name": option,
             "label": self.kind.options[option].label,
             "key": now.key if now else "",
-            "choices": [["", "The one that comes with cardlab"], *offered.items()],
+            "choices": [["", f"The one that {usual}"], *offered.items()],
             "listed": now in kept,
-            "cards": [self._card(code, alike) for code, alike in cards.items()],
+            "columns": deck.columns if deck else [],
+            "cards": [self._card(deck, code) for code in deck.cells] if deck else [],
+            "left_out": self._left_out(),
         }
 
-    def _card(self, code: str, cards: Any) -> dict[str, Any]:
-        first, (count, value) = cards[0], self.edits.get(code, (None, None))
-        names = {"certificate": f"{code} certificate", "cash": f"${code} cash"}
-        usual = first.value if first.has_value else None
+    def _card(self, deck: SheetDeck, code: str) -> dict[str, Any]:
+        edits, cards = self.edits.get(code, {}), deck.alike.get(code, ())
+        title, cells = deck.title_of(code), {**deck.cells[code], **edits}
+        notes = [card.name for card in cards[:1] if title == f"{code} certificate"]
+        if (pack := getattr(self.scenario.game, "pack", None)) and notes and not self.refusal:
+            in_play = sum(card.colour == cards[0].colour for card in pack)
+            alone = sum(card.colour == cards[0].colour for card in deck) == len(cards)
+            notes += [f"{in_play} in play"] * (alone and in_play < cells["count"])
         return {
             "code": code,
-            "name": names.get(first.kind, first.name + f" ({code})" * ("-" in code)),
-            "example": first.name * (first.kind == "certificate"),
-            "count": len(cards) if count is None else count,
-            "value": usual if value is None else value,
-            "edited": {"count": count is not None, "value": value is not None},
+            "name": title,
+            "note": ", ".join(notes),
+            "cells": cells,
+            "edited": [*edits],
         }
+
+    def _left_out(self) -> str:
+        """Words for the cards of the deck that this number of players does not use."""
+        game = self.scenario.game
+        deck, pack = deck_among(game.settings)[1], getattr(game, "pack", None)
+        if self.refusal or not (deck and pack and len(pack) < len(deck)):
+            return ""
+        return f"{len(pack)} are in play with {game.players} players"
+
+
+def _fits(kind: type[Game], upload: Upload) -> bool:
+    """Whether an upload is a file for this game, and not for another with a like option."""
+    if (kind, upload.key) not in _fitting:
+        _fitting[kind, upload.key] = False
+        with suppress(CardlabError):
+            kind.options[upload.option].from_data(upload.data)
+            _fitting[kind, upload.key] = True
+    return _fitting[kind, upload.key]
 
 
 def with_labels(refusal: str, game: Game) -> str:

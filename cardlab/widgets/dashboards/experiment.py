@@ -3,16 +3,18 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 from urllib.parse import parse_qsl, urlencode
 
+from cardlab.core.decks import SheetDeck, deck_among
 from cardlab.core.errors import CardlabError, check_known, quote
 from cardlab.core.game import Game
 from cardlab.core.options import Option
 from cardlab.games import Deck
 from cardlab.tables.settings import typed
 from cardlab.widgets.dashboards.saved import Upload
-from cardlab.widgets.dashboards.scenario import Scenario, each_edit
+from cardlab.widgets.dashboards.scenario import Scenario, each_edit, unedited_deck
 
 MAX_GAMES = 100_000  # of each setting
 MAX_LINK = 8_000
@@ -58,7 +60,7 @@ class Experiment:
     method: str = "play"
     games: int = GAMES_FIELD.default
     batch: int = BATCH_FIELD.default
-    over: str = ""  # what a sweep varies: an option, or a card's count or value as raid.count
+    over: str = ""  # what a sweep varies: an option, or a card's cell, as in raid.count
     span: tuple[Any, ...] = ()
 
     @property
@@ -72,24 +74,19 @@ class Experiment:
 
     @property
     def methods(self) -> dict[str, Method]:
-        lacking = {"cards": _deck_of(self.game) is None, "sweep": not self.axes}
+        lacking = {"cards": deck_among(self.game.settings)[1] is None, "sweep": not self.axes}
         return {name: method for name, method in METHODS.items() if not lacking.get(name)}
 
-    @property
+    @cached_property
     def axes(self) -> dict[str, Axis]:
-        game, deck = self.game, _deck_of(self.game)
+        """A card's axes are those of the deck before any edit, so that no edit moves them."""
+        game, first = self.game, self.scenarios[0]
         found = {name: _axis(spec, game.settings[name]) for name, spec in game.options.items()}
-        for code, cards in deck.alike.items() if deck else ():
-            first, step = cards[0], -(-len(cards) // 2)
-            card = f"${code} cash" if first.kind == "cash" else code
-            if first.kind not in ("cash", "certificate") and code not in first.name.casefold():
-                card += f" ({first.name})"  # the editor shows only the name
-            # An odd count would fall between the steps, and the deck as it is would not be played.
-            span = (len(cards) % step, len(cards) + 2 * step, step)
-            found[f"{code}.count"] = Axis(f"Count of {card}", span)
-            if cards[0].has_value:
-                value = cards[0].value
-                found[f"{code}.value"] = Axis(f"Value of {card}", (max(1, value - 2), value + 2, 1))
+        if deck := unedited_deck(type(game), first.uploads)[1]:
+            found |= _card_axes(deck)
+            edited = deck_among(game.settings)[1]
+            if edited and self.over and self.over not in found:  # a code that an edit has made
+                found[self.over] = _card_axes(edited).get(self.over)
         return {name: axis for name, axis in found.items() if axis}
 
     def but(self, **changes: Any) -> Self:
@@ -168,8 +165,33 @@ def _checked_span(span: Any) -> tuple[Any, ...]:
     return tuple(span)
 
 
-def _deck_of(game: Game) -> Deck | None:
-    return next((value for value in game.settings.values() if isinstance(value, Deck)), None)
+def _card_axes(deck: SheetDeck) -> dict[str, Axis]:
+    found = {}
+    words = {
+        column: tuple(dict.fromkeys(cells.get(column) for cells in deck.cells.values()))
+        for column in deck.columns
+    }
+    for code, cells in deck.cells.items():
+        card = _card_label(deck, code)
+        for column, cell in cells.items():
+            label = f"{column.strip('_').replace('_', ' ').capitalize()} of {card}"
+            if column == "count":
+                # The steps must meet the count as it is, even an odd one.
+                step = max(1, -(-cell // 2))
+                found[f"{code}.count"] = Axis(label, (cell % step, cell + 2 * step, step))
+            elif type(cell) in (int, float):
+                least = min(cell, 1 if isinstance(deck, Deck) else 0) if cell >= 0 else cell - 2
+                found[f"{code}.{column}"] = Axis(label, (max(least, cell - 2), cell + 2, 1))
+            elif column != "name" and len(words[column]) > 1:
+                found[f"{code}.{column}"] = Axis(label, (0, 0, 1), words[column])
+    return found
+
+
+def _card_label(deck: SheetDeck, code: str) -> str:
+    if not isinstance(deck, Deck) or (first := deck.alike[code][0]).kind == "cash":
+        return deck.title_of(code)
+    renamed = first.kind != "certificate" and code not in first.name.casefold()
+    return code + f" ({first.name})" * renamed  # the editor shows only the name
 
 
 def _axis(spec: Option, value: Any) -> Any:
@@ -191,7 +213,9 @@ def _parts(scenario: Scenario) -> dict[str, str]:
         if name in game.changed
     }
     parts |= {_key(name): upload.key for name, upload in scenario.uploads.items()}
-    parts |= {f"{part}.{card}": str(n) for card, part, n in each_edit(scenario.edits)}
+    for card, column, cell in each_edit(scenario.edits):
+        prefix = "" if column in ("count", "value") else "cell."
+        parts[f"{prefix}{column}.{card}"] = json.dumps(cell, ensure_ascii=False)
     return parts | {"bots": ",".join(bots[:1] if len(set(bots)) == 1 else bots)}
 
 
@@ -204,12 +228,15 @@ def _key(option: str) -> str:
 def _scenario(kind: type[Game], parts: Mapping[str, str]) -> Scenario:
     given = {name: parts[_key(name)] for name in kind.options if _key(name) in parts}
     files = {name: given.pop(name) for name in list(given) if kind.options[name].upload}
-    cards = {key[6:] for key in parts if key.startswith(("count.", "value."))}
-    edits = {key: typed(text) for key, text in parts.items() if key[6:] in cards}
+    edits: dict[str, dict[str, Any]] = {}
+    for key, text in parts.items():
+        if key.startswith(("count.", "value.", "cell.")):
+            column, _, card = key.removeprefix("cell.").partition(".")
+            edits.setdefault(card, {})[column] = typed(text)
     return Scenario.made(
         kind,
         {name: typed(text) for name, text in given.items()},
         parts["bots"].split(",") if "bots" in parts else (),
         {name: Upload.load(key, name) for name, key in files.items()},
-        {card: (edits.get(f"count.{card}"), edits.get(f"value.{card}")) for card in cards},
+        edits,
     )

@@ -75,7 +75,9 @@ def findings(played: Any, scenarios: dict[str, Scenario]) -> dict[str, Any]:
 
 def _even_share(game: Game) -> str:
     """A sentence that gives the win rate of equal players. It is empty for a solitaire."""
-    return f"An even share is {len(game.team(0)) / game.players:.0%}" * (game.players > 1)
+    return f"An even share is {len(game.team(0)) / game.players:.0%}" * (
+        len(game.team(0)) < game.players
+    )
 
 
 def _summed(rows: Any, figure: Figure) -> dict[str, str]:

@@ -66,6 +66,7 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self._run: Run | None = None
         self._key, self._record = "", _NO_RUN
         self._stopping, self._save_error = False, ""
+        self._stored = ""  # the key of the run, once it has been in the store
         self._cancel: Stop = lambda: None
         self._stop_replay: Stop = lambda: None
         self.report = Readout()
@@ -99,6 +100,7 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
             kept, games = saved.load_run(key)
             run = _run_of(Experiment.from_link(kept.link, self.setup.kinds), games)
             self._show(run, key, kept)
+            self._stored = key
             self._launch(run, play=False)
 
     def mark(self, link: str) -> tuple[str, bool]:
@@ -203,7 +205,8 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         progress: dict[str, Any] = {"finished": run.finished, "played": run.played}
         self._record = replace(self._record, status=status, **progress)
         try:
-            saved.save_run(self._key, self._record, run.packed())
+            saved.save_run(self._key, self._record, run.packed(), self._key != self._stored)
+            self._stored = self._key
             if announce:
                 for upload in (one for s in run.scenarios.values() for one in s.uploads.values()):
                     upload.save_if_new()

@@ -9,9 +9,10 @@ from typing import Any
 import numpy as np
 
 from cardlab import charts
-from cardlab.charts.decks import CAUSES, NOTES, card_table
+from cardlab.charts.decks import NOTES, card_table, causes_in
 from cardlab.charts.reports import readable, report_page, report_study, verdict
 from cardlab.charts.template import Chart
+from cardlab.core.decks import deck_among
 from cardlab.core.errors import CardlabError
 from cardlab.experiments.cards import card_study
 from cardlab.experiments.editions import as_played
@@ -21,16 +22,20 @@ from cardlab.experiments.results import Results, csv_bytes, origin_of
 from cardlab.experiments.running import Study, dealt, send_rows
 from cardlab.experiments.schedules import seated
 from cardlab.experiments.summaries import observed, score_name
-from cardlab.experiments.sweeps import stepped, sweep_study
+from cardlab.experiments.sweeps import SweptCard, stepped, sweep_study
 from cardlab.experiments.wording import refusals, sweep_table
 from cardlab.widgets.dashboards import findings
 from cardlab.widgets.dashboards.experiment import Experiment
-from cardlab.widgets.dashboards.scenario import LETTERS
+from cardlab.widgets.dashboards.scenario import LETTERS, unedited_deck
 
 MAX_VALUES = 25  # of a sweep
 _OF_THE_FIRST_SEAT = (
     "The win rate and the score are the first seat's. "
     "Its lead is its win rate less the others', in points."
+)
+_UNLIKE_BOTS = (
+    "The win rate and the score are Player 1's. The seats have different bots, so nothing here "
+    "says whether going first helps."
 )
 
 
@@ -99,6 +104,7 @@ class Run:
         if method == "sweep":
             table, notes = sweep_table(self.game, found), refusals(found, "game")
             notes += [_OF_THE_FIRST_SEAT] * ("lead" in found.columns)
+            notes += [_UNLIKE_BOTS] * (len(set(self.scenarios["A"].bots)) > 1)
         elif method == "cards":
             table, notes = card_table(found), [*NOTES, *refusals(found, "card")]
         else:
@@ -118,15 +124,17 @@ class Run:
         elif method == "report":
             yield from found.charts()
         elif method == "sweep":
-            names = ("lead", "decisions") if self.game.players > 1 else ("win_rate", "score")
-            yield from (charts.sweep(found, x) for x in names if x != "lead" or x in found)
-        elif found["lead_change"].notna().any():
-            yield from (charts.cards(found, name) for name in CAUSES)
+            yield charts.sweep(found, "lead" if "lead" in found else "win_rate")
+            yield charts.sweep(found, "decisions" if self.game.players > 1 else "score")
+        elif found["win_change"].notna().any():
+            yield from (charts.cards(found, name) for name in causes_in(found))
 
     def file(self) -> tuple[str, bytes]:
         method, found = self.experiment.method, self.results()
         if method == "report":
-            return f"{self.game.name}-report.html", report_page(found)
+            scenario, (option, _) = self.scenarios["A"], deck_among(self.game.settings)
+            deck = scenario.file_named(option) if scenario.uploads or scenario.edits else ""
+            return f"{self.game.name}-report.html", report_page(found, deck)
         return f"{self.game.name}-{'games' if method == 'play' else method}.csv", csv_bytes(found)
 
     def listed(self) -> tuple[dict[str, str], Any]:
@@ -190,7 +198,14 @@ def _grid(experiment: Experiment) -> dict[str, Any]:
     if experiment.over == "players" and len(set(experiment.scenarios[0].bots)) > 1:
         raise CardlabError("To vary the number of players, give every seat the same bot.")
     card, _, name = experiment.over.rpartition(".")
-    return {name: values} | ({"card": card} if card else {})
+    if not card:
+        return {name: values}
+    first = experiment.scenarios[0]
+    deck, edits = unedited_deck(type(first.game), first.uploads)[1], first.edits
+    if not (deck and card in deck.cells):  # an edit made this code
+        deck, edits = deck_among(first.game.settings)[1], {}
+    assert deck
+    return {name: values, "card": SweptCard(card, card, deck, edits)}
 
 
 def _play(experiment: Experiment) -> Study:

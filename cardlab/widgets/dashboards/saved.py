@@ -43,6 +43,13 @@ class Upload(NamedTuple):
         """The file's name and the start of its key, which tells two versions apart."""
         return f"{self.name} ({self.key[:4]})"
 
+    def as_first_named(self) -> Self:
+        """With the name that it is listed under, if it is, since runs and links go by that."""
+        with suppress(StoreError):  # saving it will say so
+            if (kept := open_store().get(DashboardUpload, self.key)) and kept.listed:
+                return self._replace(name=kept.name)
+        return self
+
     def save(self) -> None:
         store, user = open_store(), current_user()
         if self.key not in store.all(DashboardUpload, user):
@@ -77,13 +84,16 @@ def new_run(link: str, title: str, about: str, games: int) -> tuple[str, Dashboa
     return secrets.token_hex(8), run
 
 
-def save_run(key: str, run: DashboardRun, games: list[str]) -> None:
-    """Save a run, unless another tab has already saved more of the same games."""
+def save_run(key: str, run: DashboardRun, games: list[str], is_new: bool) -> None:
+    """Save a run, unless another tab has deleted it, or saved more of the same games."""
     store = open_store()
     with store.transaction():
-        if run.played >= (store.get(DashboardRun, key) or run).played:
+        kept = store.get(DashboardRun, key)
+        if (kept or is_new) and run.played >= (kept or run).played:
             store.put(key, run, current_user())
             store.put(key, DashboardGames(games), current_user())
+    if not (kept or is_new):
+        raise StoreError("It was deleted on another page.")
 
 
 def load_run(key: str) -> tuple[DashboardRun, list[str]]:

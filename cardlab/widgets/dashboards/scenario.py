@@ -5,16 +5,15 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+from cardlab.core.decks import Edits, SheetDeck
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.core.words import seat_names
-from cardlab.games import Deck
 from cardlab.play.match import default_bot
 from cardlab.play.record import options_data
 from cardlab.widgets.dashboards.saved import Upload
 
 LETTERS = ("A", "B")
-Edits = Mapping[str, tuple[int | None, int | None]]  # a count and a value, by a card's code
 
 
 @dataclass(frozen=True)
@@ -49,7 +48,7 @@ class Scenario:
         values |= {name: _file_value(kind, name, uploads) for name in uploads}
         if edits:
             name, deck = unedited_deck(kind, uploads)
-            if deck is None or not edits.keys() <= deck.alike.keys():
+            if deck is None or not edits.keys() <= deck.cells.keys():
                 raise CardlabError("An edit names a card that this deck does not hold.")
             values[name] = deck.edited(edits)
         game = kind(**values)
@@ -81,27 +80,28 @@ class Scenario:
             return f"{seat_names(1)[0]} {first}, against {rest[0]}"
         return "By seat: " + ", ".join(self.bots)
 
+    def file_named(self, option: str) -> str:
+        """The file of an option, and the edits made to it."""
+        edits = [f"{card} {column} {cell}" for card, column, cell in each_edit(self.edits)]
+        return ", ".join([self.uploads[option].label if option in self.uploads else "ours", *edits])
+
     def _option(self, name: str) -> str:
         spec, value = self.game.options[name], self.game.settings[name]
         if spec.upload:
-            edits = [f"{card} {part} {n}" for card, part, n in each_edit(self.edits)]
-            file = self.uploads[name].label if name in self.uploads else "ours"
-            value = ", ".join([file, *edits])
+            value = self.file_named(name)
         elif isinstance(value, float):
             value = f"{value:g}"
         return f"{spec.label}: {spec.none if value is None else value}"
 
 
-def each_edit(edits: Edits) -> Iterator[tuple[str, str, int]]:
-    for card, pair in sorted(edits.items()):
-        parts = zip(("count", "value"), pair, strict=True)
-        yield from ((card, part, number) for part, number in parts if number is not None)
+def each_edit(edits: Edits) -> list[tuple[str, str, Any]]:
+    return sorted((card, *cell) for card, cells in edits.items() for cell in cells.items())
 
 
-def unedited_deck(kind: type[Game], uploads: Mapping[str, Upload]) -> tuple[str, Deck | None]:
+def unedited_deck(kind: type[Game], uploads: Mapping[str, Upload]) -> tuple[str, SheetDeck | None]:
     """The name of a game's deck option and its deck, if it has one."""
     for name, spec in kind.options.items():
-        if spec.upload and isinstance(deck := _file_value(kind, name, uploads), Deck):
+        if spec.upload and isinstance(deck := _file_value(kind, name, uploads), SheetDeck):
             return name, deck
     return "", None
 

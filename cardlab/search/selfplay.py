@@ -1,0 +1,171 @@
+"""Teaches a `LearnedBot` any game, by Q(λ): it plays itself, and learns what each move led to."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from cardlab.core.chance import Stream
+from cardlab.core.errors import CardlabError
+from cardlab.core.game import Game
+from cardlab.core.state import Outcome, State, View
+from cardlab.search.coders import coder_for
+from cardlab.search.learned import LearnedBot
+from cardlab.search.learning import Settings, Trainer
+from cardlab.search.network import Array, Network, Weights
+from cardlab.search.playouts import LONGEST_GAME, choices, endless
+from cardlab.stats.playouts import better
+
+FIRST_DEAL = 2**44  # training deals lie above this, and so apart from those of any simulation
+HIDDEN, SECOND = 128, 32
+TRACE = 0.6  # the λ of Q(λ)
+SETTINGS = Settings(rounds=0, remembered=lambda _: 30, replays=3, rate=1.5e-3, decay=1e-5)
+_SURVEY, _SURVEYED_GAMES = 1_500, 20  # decisions of random play, and whole games, at least
+_ROUND = 1_500  # decisions that are played between two spells of learning
+
+
+class Choice(NamedTuple):
+    """A decision that was made in training."""
+
+    seat: int
+    row: Array
+    best: float  # the value of the best move there
+    explored: bool  # whether another move was tried instead
+
+
+class SelfPlay:
+    """`games` are settings of one game. The bot learns them all."""
+
+    def __init__(self, games: Sequence[Game], seed: int) -> None:
+        self.games, self.played, self._rounds = games, 0, 0
+        self._deals, self._rng = Stream(seed, "train"), np.random.default_rng(seed)
+        views, worths = self._surveyed()
+        if not views:
+            raise CardlabError(f"{games[0].title} offers no choice, so there is nothing to learn.")
+        self._length = len(views) / len(worths)  # a seat's decisions in one game
+        is_chance = games[0].measure.is_chance
+        self._mean, self._spread = (0, 1) if is_chance else (np.mean(worths), np.std(worths) or 1)
+        self.bot = _untrained(games, views[:: -(-len(views) // (2 * _SURVEY))], is_chance)
+        self._trainer = Trainer(self.bot.network, SETTINGS)
+        self._memory: list[Any] = []
+
+    def round(self, progress: float) -> Iterator[None]:
+        """Play a batch of games and learn from it. `progress` is the share of training done."""
+        game = self.games[self._rounds % len(self.games)]
+        count = max(8, min(400, int(_ROUND / self._length / game.players)))
+        states = [game.deal(self._next_deal()) for _ in range(count)]
+        made: list[list[Choice]] = [[] for _ in states]
+        # A seat explores about once in a game at first, and less as it learns.
+        yield from self.play(states, min(0.4, 1 / self._length) * (1 - 0.7 * progress), made)
+        self.played, self._rounds = self.played + count, self._rounds + 1
+        if any(made):
+            rows = np.array([choice.row for own in made for choice in own])
+            ends = zip(made, states, strict=True)
+            targets = [x for own, end in ends for x in self._targets(game, own, end.outcome)]
+            batch = rows, np.array(targets, np.float32)
+            self._memory = [*self._memory[-SETTINGS.remembered(0) :], lambda network: batch]
+            self._trainer.fit(self._memory, progress, progress)
+
+    def play(
+        self,
+        states: list[Any],
+        exploring: float = 0.0,
+        made: list[list[Choice]] | None = None,
+        seats: Sequence[Sequence[int]] = (),
+    ) -> Iterator[None]:
+        """Play these games to their ends, side by side. Outside any `seats`, play is random."""
+        live = list(range(len(states)))
+        for _ in range(LONGEST_GAME):
+            asked, views, moves = list[int](), list[View](), list[list[Any]]()
+            for at in (live := [at for at in live if not states[at].outcome]):
+                view = states[at].seen_by(states[at].to_move)
+                own = view.shortlist() or view.moves()
+                if len(own) == 1 or (seats and view.seat not in seats[at]):
+                    states[at] = states[at].resolve(self._deals.choice(own), None)
+                else:
+                    asked.append(at)
+                    views.append(view)
+                    moves.append(own)
+            if not live:
+                return
+            for at, move, choice in zip(asked, *self._chosen(views, moves, exploring), strict=True):
+                states[at] = states[at].resolve(move, None)
+                if made:
+                    made[at].append(choice)
+            yield
+        raise endless(states[0].game)
+
+    def _chosen(
+        self, views: list[View], moves: list[list[Any]], exploring: float
+    ) -> tuple[list[Any], list[Choice]]:
+        if not views:
+            return [], []
+        values, of_views, of_moves = self.bot.judge(views, moves)
+        sizes = np.array(list(map(len, moves)))
+        starts = sizes.cumsum() - sizes
+        best = np.maximum.reduceat(values, starts)
+        tops = np.flatnonzero(values >= best.repeat(sizes))
+        greedy = tops[tops.searchsorted(starts)] - starts
+        picks = np.where(self._rng.random(len(views)) < exploring, self._rng.integers(sizes), greedy)
+        rows = np.hstack([of_views, of_moves[starts + picks]])
+        seats = [view.seat for view in views]
+        found = map(Choice, seats, rows, best.tolist(), (picks != greedy).tolist())  # type: ignore[arg-type]
+        return [own[pick] for own, pick in zip(moves, picks.tolist(), strict=True)], list(found)
+
+    def _targets(self, game: Game, made: list[Choice], outcome: Outcome) -> list[float]:
+        """λ-returns. What follows an explored move says nothing of the best one, so it is cut."""
+        later = [(_worth(game, outcome, s) - self._mean) / self._spread for s in range(game.players)]
+        targets = []
+        for seat, _, best, explored in reversed(made):
+            targets.append(later[seat])
+            later[seat] = best if explored else TRACE * later[seat] + (1 - TRACE) * best
+        return targets[::-1]  # type: ignore[return-value]
+
+    def _next_deal(self) -> int:
+        return FIRST_DEAL + self._deals.getrandbits(44)
+
+    def _surveyed(self) -> tuple[list[View], list[float]]:
+        """The choices that came up in some random games, and what each seat made of each game."""
+        views, worths, moves = list[View](), list[float](), 0
+        for number in range(10 * _SURVEY):
+            if len(views) >= _SURVEY and (number >= _SURVEYED_GAMES or moves > 4 * _SURVEY):
+                break
+            game = self.games[number % len(self.games)]
+            state: State = game.deal(self._next_deal())
+            for _ in range(LONGEST_GAME):
+                if state.outcome:
+                    break
+                own = choices(view := state.seen_by(state.to_move))
+                views += [view] * (len(own) > 1)
+                state, moves = state.resolve(self._deals.choice(own), None), moves + 1
+            if not state.outcome:
+                raise endless(game)
+            worths += [_worth(game, state.outcome, seat) for seat in range(game.players)]
+        return views, worths
+
+
+def _worth(game: Game, outcome: Outcome, seat: int) -> float:
+    return better(game.measure) * float(game.worth(outcome, seat))
+
+
+def _untrained(games: Sequence[Game], views: list[View], is_chance: bool) -> LearnedBot:
+    kind = coder_for(games[0])
+    words, parts = kind.survey(views), []
+    for game in games:
+        if own := [view for view in views if view.game == game]:
+            parts.append(kind(game, words).rows(own, [choices(view)[:30] for view in own]))
+    of_views, of_moves = (np.vstack(rows) for rows in zip(*parts, strict=True))
+    scales = _scales("view", of_views) | _scales("move", of_moves)
+    width = len(scales["view columns"]) + len(scales["move columns"])
+    about = {"game": games[0].name, "title": games[0].title, "words": words, "is_chance": is_chance}
+    about["widths"] = [of_views.shape[1], of_moves.shape[1]]
+    return LearnedBot(Network.untrained(width, HIDDEN, is_chance, SECOND), scales, about)
+
+
+def _scales(kind: str, rows: Array) -> Weights:
+    """The columns that vary and repeat no other, after one that makes room for a constant."""
+    varied = {column.tobytes(): at for at, column in enumerate(rows.T) if np.ptp(column)}
+    columns = np.array([0, *sorted(varied.values())])
+    kept = rows[:, columns]
+    scales = 1 / np.maximum(1, 1.5 * kept.std(0))
+    return {f"{kind} columns": columns, f"{kind} means": kept.mean(0), f"{kind} scales": scales}
