@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
-from zipfile import ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from cardlab import catalogue
 from cardlab.browser.runtime import PINS
@@ -42,7 +42,7 @@ def archive(games: dict[Path, list[Path]]) -> bytes:
     with ZipFile(data := io.BytesIO(), "w") as packed:
         packed.writestr(ZipInfo(f"{OWN_GAMES}/list.json"), json.dumps(mains))
         for name, file in sorted(files.items()):
-            packed.writestr(ZipInfo(name), file.read_bytes())
+            packed.writestr(ZipInfo(name), file.read_bytes(), ZIP_DEFLATED)
     return data.getvalue()
 
 

@@ -26,8 +26,10 @@ from cardlab.core.errors import CardlabError
 
 FOLDER_VARIABLE = "CARDLAB_RUNTIME"
 PINS = Path(__file__).with_name("pins")
-PYODIDE = "pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip"
-PYTHON = (*PYODIDE, "pyodide-lock.json", "libraries.zip")
+PYTHON = (
+    *("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "pyodide-lock.json"),
+    *("python_stdlib.zip", "libraries.zip"),
+)
 _LAYOUT = 1  # raise it when the same pins should give other files
 _TARGET = "--platform", "pyemscripten_2026_0_wasm32", "--python-version", "3.14"
 _PINNED = "--no-deps", "--require-hashes", "--only-binary", ":all:", "--retries", "1", "-qr"
@@ -42,7 +44,7 @@ _PYODIDE_NOTICE = (
 
 @cache
 def version() -> str:
-    pins = [file.read_text(encoding="utf-8") for file in sorted(PINS.iterdir())]
+    pins = [file.read_text(encoding="utf-8") for file in sorted(PINS.glob("*.*"))]
     return f"runtime-{sha256(json.dumps([_LAYOUT, pins]).encode()).hexdigest()[:12]}"
 
 
@@ -73,6 +75,9 @@ def _fetch_into(target: Path) -> None:
         _run(work, "pip", "download", *_TARGET, "--dest", "wheels", *_PINNED, "wheels.txt")
         _run(work, "pip", "install", "--target", "client", *_PINNED, "client.txt")
         _run(work, "deno", "install", "--frozen", "--quiet", "--node-modules-linker=hoisted")
+        (work / "libraries.zip").write_bytes(_libraries(work / "wheels"))
+        allowed = "--allow-read=.", "--allow-write=.", "--allow-env", "--node-modules-dir=manual"
+        _run(work, "deno", "run", "--quiet", *allowed, "compile.mjs")
         (done := work / "done").mkdir()
         for file, data in _files(work):
             (done / f"{file}.gz").write_bytes(gzip.compress(data, 6, mtime=0))
@@ -98,9 +103,11 @@ def _run(work: Path, client: str, *arguments: str) -> None:
 
 def _files(work: Path) -> Iterator[tuple[str, bytes]]:
     packages, licences = work / "node_modules", [_PYODIDE_NOTICE]
-    for name in PYTHON[:-1]:
-        yield name, (packages / "pyodide" / name).read_bytes()
-    yield "libraries.zip", _libraries(work / "wheels")
+    for name in PYTHON:
+        yield (
+            name,
+            (work if name.endswith(".zip") else packages / "pyodide").joinpath(name).read_bytes(),
+        )
     for pinned in json.loads((PINS / "deno.lock").read_bytes())["npm"]:
         if (name := pinned.rpartition("@")[0]) not in _NOT_THE_EDITOR:
             about = json.loads((packages / name / "package.json").read_bytes())
@@ -116,8 +123,8 @@ def _module(package: str) -> str:
 
 
 def _libraries(wheels: Path) -> bytes:
-    """One archive of all that can be imported. It is stored plain, as a browser inflates faster."""
-    with ZipFile(data := io.BytesIO(), "w", ZIP_STORED) as joined:
+    """One archive of all that can be imported."""
+    with ZipFile(data := io.BytesIO(), "w") as joined:
         for path in sorted(wheels.glob("*.whl")):
             with ZipFile(path) as wheel:
                 for member in wheel.infolist():

@@ -1,6 +1,7 @@
 """What a bot did wrong, and on which of its lines."""
 
 import linecache
+import sys
 import sysconfig
 from pathlib import Path
 from traceback import walk_tb
@@ -12,6 +13,7 @@ _LIBRARIES = (
     str(Path(__file__).parents[1] / "_")[:-1],
     *(sysconfig.get_path(part) for part in ("stdlib", "purelib", "platlib")),
     "<frozen",
+    *["/lib/"] * (sys.platform == "emscripten"),
 )
 MAX_MESSAGE = 300
 

@@ -126,7 +126,7 @@ export class Bench {
       if (news.printed) this.#print(String(news.printed));
       if (news.mistake) this.say(String(news.mistake[0]), "bad", Number(news.mistake[1]));
       if (news.parts) {
-        table ??= this.#table(id);
+        table ??= this.#table(id, name !== "check"); // a verdict must stay in view
         table.then(({ show }) => show(news.parts));
       }
       if (news.done) {
@@ -146,8 +146,8 @@ export class Bench {
     if (this.#printed.childNodes.length < 1000) this.#printed.append(text.slice(0, 30_000));
   }
 
-  /** @param {number} id */
-  async #table(id) {
+  /** @param {number} id @param {boolean} scrolls */
+  async #table(id, scrolls) {
     this.#lastTable = id;
     const [main, table, style] = await Promise.all(
       ["in-frame-table.js", "table.js", "table.css"].map(textOf),
@@ -162,7 +162,7 @@ export class Bench {
       if (!height) return;
       const isNew = !frame.style.height;
       frame.style.height = `${Number(height)}px`;
-      if (isNew) frame.scrollIntoView({ block: "nearest" });
+      if (isNew && scrolls) frame.scrollIntoView({ block: "start" });
     };
     this.tablePlace.replaceChildren(Object.assign(frame, { title: "Your bot’s table" }));
     return {

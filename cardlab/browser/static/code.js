@@ -80,7 +80,8 @@ function showLosses(losses) {
         bench.ask("replay", { saved, seat });
       },
     );
-  const words = "Open one of its worst games, at the move that the coach says cost most.";
+  const which = losses.every(({ lost }) => lost) ? "a game that it lost" : "one of its worst games";
+  const words = `Open ${which}, at the move that the coach says cost most.`;
   const row = make("div", { className: "cl-line" }, losses.map(opener));
   part("losses").replaceChildren(...(losses.length > 0 ? [make("p", {}, words), row] : []));
 }

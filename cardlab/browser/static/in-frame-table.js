@@ -17,5 +17,8 @@ export function begin(port, { style }, { remoteModel, showTable }) {
     if (parts && !isShown) showTable(model);
     isShown ||= Boolean(parts);
   };
-  new ResizeObserver(() => port.postMessage({ height: el.offsetHeight })).observe(el);
+  // A frame that is out of sight is not laid out, and so hears of no change of size.
+  const measure = () => port.postMessage({ height: el.offsetHeight });
+  new ResizeObserver(measure).observe(el);
+  new MutationObserver(measure).observe(el, { childList: true, subtree: true });
 }
