@@ -23,8 +23,11 @@ def test_the_root_leads_to_a_home_page_for_everyone(visit, site):
         tile = page.locator(".cl-tiles li", has=link(page, kind.title))
         assert tile.locator("svg [data-card]").count()
         assert tile.locator("a").get_attribute("href") == f"play.ipynb?game={kind.name}"
-    for lesson in LESSONS:
-        assert link(page, lesson.title).get_attribute("href") == lesson.file
+    listed = page.eval_on_selector_all(
+        ".cl-course a", "all => all.map(a => a.getAttribute('href'))"
+    )
+    assert set(listed) == {lesson.file for lesson in LESSONS}
+    expect(page.locator(".cl-course h3")).to_have_text(["Probability", "Game AI"])
     eventually(lambda: not site.kernels())  # reading it takes up no seat
 
     expect(page.locator("body")).to_have_attribute("data-jp-theme-light", "false")
@@ -43,6 +46,8 @@ def test_the_root_leads_to_a_home_page_for_everyone(visit, site):
 
 
 def test_a_lesson_can_be_read_and_clicked_while_its_last_cell_runs(visit, scratch_site):
+    for lesson in (LESSONS[0], LESSONS[2]):
+        scratch_site.notebook(new_markdown_cell(f"# {lesson.title}"), name=lesson.file)
     url = scratch_site.notebook(
         new_markdown_cell("# Read me\n\nWith $x^2$."),
         "from cardlab.widgets.exercises import *\nPrediction('Well?', ['Yes', 'No'])",
@@ -50,7 +55,7 @@ def test_a_lesson_can_be_read_and_clicked_while_its_last_cell_runs(visit, scratc
         name=LESSONS[1].file,
     )
     page = visit(url, wait=False)
-    expect(page).to_have_title(f"{LESSONS[1].title} · cardlab")
+    expect(page).to_have_title("Read me · cardlab")
     assert page.get_attribute("[rel=prev]", "href") == LESSONS[0].file
     assert page.get_attribute("[rel=next]", "href") == LESSONS[2].file
     page.get_by_role("button", name="Yes").click()
