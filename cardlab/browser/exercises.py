@@ -1,8 +1,8 @@
 """A lesson's coding exercise, run from the lesson's own cells with the reader's code among them."""
 
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, redirect_stdout
 from dataclasses import dataclass
 from io import StringIO
 from types import ModuleType
@@ -15,6 +15,7 @@ from cardlab.browser.scripts import Mistake, mistake, new_module, run
 from cardlab.core.game import Game
 
 _STOPS = Exception, SystemExit
+_WIDGETS = "cardlab.widgets", "cardlab.widgets.exercises", "cardlab.widgets.table.kinds"
 
 
 class Cell(Struct, frozen=True):
@@ -39,8 +40,9 @@ class _Coding:
         return self, answer
 
 
-def _lesson_tools() -> ModuleType:
-    """A stand-in for `cardlab.widgets.exercises`, in which all but Coding does nothing."""
+@contextmanager
+def _without_widgets() -> Iterator[None]:
+    """A lesson's tables, questions and prose are the server's to show, so here they do nothing."""
 
     def tool(name: str) -> Callable[..., object]:
         if name.startswith("__"):
@@ -49,20 +51,23 @@ def _lesson_tools() -> ModuleType:
             _Coding(given["test"], given.get("plays")) if name == "Coding" else None
         )
 
-    module = ModuleType("cardlab.widgets.exercises")
-    vars(module)["__getattr__"] = tool
-    return module
+    stand_in = ModuleType("cardlab.widgets")
+    vars(stand_in)["__getattr__"] = tool
+    sys.modules.update(dict.fromkeys(_WIDGETS, stand_in))
+    try:
+        yield
+    finally:
+        for name in _WIDGETS:
+            del sys.modules[name]
 
 
 def attempt(cells: Sequence[Cell], code: str, check: str) -> Checked | Mistake:
     """Run the cells and then the code, and judge what the expression `check` passes on."""
     names = new_module("lesson")
-    sys.modules["cardlab.widgets"] = ModuleType("cardlab.widgets")
-    sys.modules["cardlab.widgets.exercises"] = _lesson_tools()
     for place, cell in enumerate(cells):
         file = f"<cell {place}>"
         try:
-            with redirect_stdout(StringIO()):
+            with _without_widgets(), redirect_stdout(StringIO()):
                 run(cell.source, names, file)
         except _STOPS as error:
             words = mistake(error, file).words

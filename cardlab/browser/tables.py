@@ -16,7 +16,7 @@ from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.messages import Review, Revisit
 from cardlab.tables.permissions import Feature
 from cardlab.tables.saved_games import SavedGames
-from cardlab.tables.seating import PERSON, Seating
+from cardlab.tables.seating import PERSON, Seating, with_own_bot
 from cardlab.tables.table import Table
 from cardlab.tables.transport import Outbox
 
@@ -67,16 +67,7 @@ def play_page(transport: Posted, store: Store) -> Table:
 
 
 def with_a_bot(transport: Posted, match: Match, bot: Bot, against: bool) -> Table:
-    """The bot plays the first side, or else every side but a person's."""
-    game, first = match.game, match.game.team(0)
-    if against:
-        seats: list[str | Bot] = [
-            default_bot(game) if x in first else bot for x in range(game.players)
-        ]
-        seats[0] = PERSON
-    else:
-        seats = [bot if x in first else default_bot(game) for x in range(game.players)]
-    return _table(transport, match, seats, [x for x, one in enumerate(seats) if one is bot])
+    return _table(transport, match, *with_own_bot(match.game, bot, against))
 
 
 def at_the_costliest_move(transport: Posted, match: Match, seat: int) -> Table:
@@ -84,7 +75,7 @@ def at_the_costliest_move(transport: Posted, match: Match, seat: int) -> Table:
     seats = [
         PERSON if one == seat else default_bot(match.game) for one in range(match.game.players)
     ]
-    table = _table(transport, match, seats, [seat])
+    table = _table(transport, match, seats, ["Your bot" * (one == PERSON) for one in seats])
 
     def watch(news: dict[str, Any]) -> None:
         if (verdicts := news.get("verdicts", {})).get("summary"):
@@ -99,10 +90,7 @@ def at_the_costliest_move(transport: Posted, match: Match, seat: int) -> Table:
     return table
 
 
-def _table(transport: Posted, match: Match, seats: Sequence[str | Bot], own: list[int]) -> Table:
-    names = [""] * len(seats)
-    for seat in own:
-        names[seat] = "Your bot" + f" {seat + 1}" * (len(own) > 1)
+def _table(transport: Posted, match: Match, seats: Sequence[str | Bot], names: list[str]) -> Table:
     live = LiveMatch(match, Seating.of(match.game, list(seats), names))
     table = Table(
         live, transport, Feature.COACH, saved_games=lambda: SavedGames(open_store(), current_user())

@@ -72,7 +72,7 @@ class Register:
         )
 
     def others(self, student: Student, lesson: Outline) -> list[Answer]:
-        """Answers from a file to what the web does not ask, such as the coding exercises."""
+        """Answers from a file to what the web does not ask."""
         asked = {question.id for question in lesson.questions}
         answers = self.answers_of(student, lesson).items()
         return [answer for name, answer in answers if answer.brought and name not in asked]

@@ -98,4 +98,5 @@ def with_step(answer: Answer, step: Step) -> Answer:
     else:
         after, state = replace(answer, **{step: True}), SHOWN if step == "shown" else STUCK
     after = replace(after, at=datetime.now(UTC).isoformat(timespec="seconds"))
-    return after if is_done else replace(after, state=state, brought=False)
+    checked = step.checked if isinstance(step, Try) else ""
+    return after if is_done else replace(after, state=state, brought=False, checked=checked)

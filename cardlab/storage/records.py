@@ -193,6 +193,7 @@ class Answer(Part, frozen=True, omit_defaults=True):
     hint: bool = False
     shown: bool = False
     brought: bool = False  # its state came from a file
+    checked: Literal["", "browser"] = ""  # where the try that gave it its state was
     line: Line = []  # where a challenge's table stands
 
 

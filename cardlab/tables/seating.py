@@ -83,6 +83,18 @@ class Seating:
         return f"{'Player' if seat in self.people else 'Bot'} {seat + 1}"
 
 
+def with_own_bot(game: Game, bot: Bot, against: bool) -> tuple[list[str | Bot], list[str]]:
+    """Seats and names. The bot has the first side, or else every side but a person's."""
+    seats: list[str | Bot] = [
+        bot if (seat in game.team(0)) != against else default_bot(game)
+        for seat in range(game.players)
+    ]
+    seats[0] = PERSON if against else bot
+    several = sum(one is bot for one in seats) > 1
+    names = [f"Your bot {n}" if several else "Your bot" for n in range(1, game.players + 1)]
+    return seats, [name * (one is bot) for name, one in zip(names, seats, strict=True)]
+
+
 def tidy_name(name: object) -> str:
     if not isinstance(name, str) or len(name) > MAX_NAME:
         raise CardlabError(f"A name is text of {MAX_NAME} characters at most.")

@@ -4,24 +4,20 @@ An exercise tries its own solution and a wrong answer as it is made, so a lesson
 exercises that can be solved and can be failed.
 """
 
-import inspect
-import traceback
 from collections.abc import Callable, Mapping, Sequence
-from textwrap import dedent
-from tokenize import TokenError
 from typing import Any
 
-from IPython.display import HTML, display
+from IPython.display import display
 
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.course.numbers import amount, whole_in
 from cardlab.course.variants import Variant
-from cardlab.render import html
 from cardlab.storage.records import Try
 from cardlab.widgets.forms.long_run import LongRun
 from cardlab.widgets.forms.prose import Shown, say
 from cardlab.widgets.kernel import in_a_handout
 from cardlab.widgets.questions.challenge import Challenge
+from cardlab.widgets.questions.coding import Coding
 from cardlab.widgets.questions.estimation import Estimation
 from cardlab.widgets.questions.exercise import Asking, Exercise
 from cardlab.widgets.questions.handout import prepare_handout
@@ -29,8 +25,6 @@ from cardlab.widgets.questions.practice import Practice, Varied
 
 __all__ = ["Practice", "Variant", "Varied"]
 __all__ += ["Challenge", "Choice", "Coding", "Estimation", "LongRun", "Prediction", "say"]
-_VERDICT = '<p class="cl cl-outcome" data-mood="{{ mood }}">{{ words }}</p>'
-_LONGEST_CODE = 4000  # characters that are kept of a reader's function
 
 if in_a_handout():
     prepare_handout()
@@ -128,72 +122,3 @@ class Choice(Exercise):
 
     def _solution(self) -> str:
         return f"**Answer: {self.answer}**"
-
-
-class Coding(Exercise):
-    """The reader writes a function, or works out a value, and passes it to `check`.
-
-    `test(answer)` asserts what must hold, with messages for the reader. It must accept `solution`,
-    whose source is the worked answer, and turn down `wrong`, a plausible mistake.
-    """
-
-    kind, heading = "coding", "Write some code"
-    offers_hint = False
-
-    def __init__(
-        self,
-        question: str,
-        *,
-        test: Callable[[Any], object],
-        solution: Any,
-        wrong: Any,
-        hint: str,
-        explanation: str,
-        id: str = "",
-    ) -> None:
-        self._test, self.solution = test, solution
-        if fault := self._fault(solution):
-            raise CardlabError(f"The exercise's test turns down its own solution: {fault}")
-        if not self._fault(wrong):
-            raise CardlabError("The exercise's test accepts the wrong answer.")
-        super().__init__(question, None, hint, explanation, id=id)
-
-    def check(self, answer: Any) -> HTML:
-        """Say whether an answer is right. It never raises, so an unsolved lesson still runs."""
-        fault, code, unkept = self._fault(answer), _source(answer)[:_LONGEST_CODE], ""
-        # Running a whole lesson checks every stub, and that is no try.
-        if not code.endswith(("...", "Ellipsis")):
-            step = Try(code, fault, "" if fault else "Solved.", not fault)
-            self.form.attempt(lambda: self._note(step))
-            unkept = self.form.error
-        self.solved = not (fault or unkept)
-        if fault:
-            self.form.tell("")
-        mood, words = ("bad", f"Not yet. {fault}") if fault else ("good", "Right.")
-        if unkept:
-            mood, words = "bad", f"This answer was not taken, so check it again. {unkept}"
-        return HTML(html.from_text(_VERDICT, mood=mood, words=words))  # type: ignore[no-untyped-call]
-
-    def _solution(self) -> str:
-        return f"```python\n{_source(self.solution)}\n```"
-
-    def _fault(self, answer: Any) -> str:
-        if answer is ...:
-            return "Put your answer in place of the three dots."
-        try:
-            passed = self._test(answer)
-        except AssertionError as error:
-            return str(error) or "That is not the answer."
-        except Exception as error:
-            name = getattr(answer, "__name__", None)
-            theirs = [at for at in traceback.extract_tb(error.__traceback__) if at.name == name]
-            where = f", at {theirs[-1].line}" if theirs else ""
-            return f"{type(error).__name__}{where}: {error}"
-        return "" if passed is None or passed else "That is not the answer."
-
-
-def _source(answer: Any) -> str:
-    try:
-        return dedent(inspect.getsource(answer)).strip()
-    except (OSError, TypeError, SyntaxError, TokenError):
-        return repr(answer)

@@ -47,7 +47,12 @@ def test_a_page_is_drawn_whole(visit, site, name):
     )
     for link in page.eval_on_selector_all("a[href]", "links => links.map(link => link.href)"):
         if link.startswith(site.url):
-            assert urlsplit(link).path.removeprefix("/voila/render/") in {*PAGES, "/me", "/class"}
+            assert urlsplit(link).path.removeprefix("/voila/render/") in {
+                *PAGES,
+                "/me",
+                "/class",
+                "/code",
+            }
     assert page.problems == []
     if folder := os.environ.get("CARDLAB_SCREENSHOTS"):
         page.screenshot(path=Path(folder, name).with_suffix(".png"), full_page=True)

@@ -63,7 +63,7 @@ def test_a_lesson_opens_on_its_title_and_keeps_its_answers_out_of_sight(lesson):
     assert any("lab-only" not in tags(cell) for cell in exercises)
     for cell in exercises:
         assert cell.metadata.get("jupyter", {}).get("source_hidden"), cell.source
-        assert "Coding(" not in cell.source or "lab-only" in tags(cell)
+        assert "Coding(" not in cell.source or "browser" in tags(cell)
     predicted = False
     for cell in nbformat.read(path, 4).cells:
         assert predicted or "reveal" not in tags(cell), "Nothing would ever reveal this cell."
