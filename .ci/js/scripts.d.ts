@@ -18,6 +18,10 @@ interface Model {
   send(message: object, callbacks?: undefined, buffers?: ArrayBuffer[]): void;
 }
 
+// What Deno gives browser/pins/compile.mjs
+declare module "node:fs";
+declare module "pyodide";
+
 // What `cardlab export` puts above offline.js
 declare const SITE: { files: string[]; version: string };
 

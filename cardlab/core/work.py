@@ -61,7 +61,7 @@ class Allowance:
             raise OutOfWork
 
 
-def at_once(slices: Generator[None, None, T]) -> T:
+def at_once(slices: Generator[object, None, T]) -> T:
     """Run a generator to its end, and return what it returns."""
     while True:
         try:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from cardlab.core.errors import CardlabError, check_whole, quote
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import Move, View
+from cardlab.core.work import at_once
 from cardlab.search.asking import ROUNDS, Answers, ask, pooled
 from cardlab.search.expectimax import Strategy, Values, expected, expectimax, minimax
 from cardlab.search.gametree import MAX_POSITIONS, GameTree, InformationSet
@@ -140,14 +141,16 @@ def solve(game: Game, iterations: int | None = None, progress: bool = True) -> S
 
     CFR runs until the exploitability is under 0.001, or for just so many `iterations`.
     """
-    from tqdm import tqdm
-
     if not isinstance(game, Game):
         raise CardlabError(f"{quote(game)} is not a game. Make one first, with brackets.")
     if iterations is not None:
         check_whole("iterations", iterations, 1, 1_000_000)
     steps, form = solving(game, iterations), "Solving: {percentage:3.0f}%|{bar}| {elapsed}"
-    with tqdm(total=1.0, delay=3, disable=not progress, leave=False, bar_format=form) as bar:
+    if not progress:
+        return at_once(steps)
+    from tqdm import tqdm  # which a browser lacks
+
+    with tqdm(total=1.0, delay=3, leave=False, bar_format=form) as bar:
         while True:
             try:
                 bar.update(max(0, next(steps) - bar.n))

@@ -11,7 +11,8 @@ from cardlab.core.chance import read_seed
 from cardlab.core.errors import CardlabError
 from cardlab.server.my_work import TEACHES, CarryOn, KeyLink, MyFile, MyWork
 from cardlab.server.page_handler import PageHandler
-from cardlab.storage.records import Answer, Class
+from cardlab.storage.records import Answer, Class, Draft
+from cardlab.storage.store import open_store
 
 _WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _NO_CLASS = "No class has that code. It may be mistyped, or the class may have been deleted."
@@ -180,6 +181,7 @@ class OneStudent(TeachersPage):
             register=Register(taught, self.folder, [student]),
             code=keys.waiting_code(taught, student.user),
             unanswered=Answer(""),
+            drafts={x.place: x for x in open_store().all(Draft, student.user).values()},
             hours=keys.CODE_HOURS,
         )
 

@@ -112,7 +112,7 @@ def test_a_lesson_that_nobody_has_opened_already_has_its_outline():
     found = {outline.name: outline.questions for outline in outlines(NOTEBOOKS)}
     assert sorted(found) == [lesson.name for lesson in LESSONS]
     kinds = [question.kind for question in found["01-merchant-rules"]]
-    assert (len(kinds), kinds.count("prediction"), "coding" in kinds) == (7, 3, False)
+    assert (len(kinds), kinds.count("prediction"), "coding" in kinds) == (8, 3, True)
 
 
 def test_every_question_has_an_id_and_none_that_was_released_has_gone():

@@ -25,7 +25,7 @@ class HighCard(cardlab.PileGame):
         return list(view.row)
 
     def play(self, table, card):
-        table.end(scores=[card.rank])
+        table.end(scores=[card.rank], winners=[0])
 """
 
 

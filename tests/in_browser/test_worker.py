@@ -123,6 +123,8 @@ def test_an_exported_sites_games_come_back_from_its_rows_and_reach_other_tabs():
     for page in (first, other):
         page.ask("play", rows=[])
     first.click("visit", link=link)
+    for card in ("4D", "4S", "5S"):
+        first.click("pick", card=card)
     first.click("act", move="4D 4S 5S")
     rows = list(first.rows.values())
     (later := Page()).ask("play", rows=rows, format=first.heard[-1].get("format"))
