@@ -31,12 +31,11 @@ def write_pages(standings: pd.DataFrame, folder: FilePath) -> list[Path]:
     """
     frame = check_frame(standings, "tournament", "rank", "bot", "forfeits")
     game, rows = origin_of(frame).matchups[0].game, frame.to_dict("records")
-    baselines = [row for row in rows if row["bot"] in game.bots and row["games"]]
     theirs = [row for row in rows if row["bot"] not in game.bots]
     target = make_folder(folder)
     names = numbered(_file_name(row["bot"]) for row in theirs)
     return [
-        write_whole(target / f"{name}.html", _page(frame, row, baselines))
+        write_whole(target / f"{name}.html", page_for(frame, row))
         for name, row in zip(names, theirs, strict=True)
     ]
 
@@ -47,10 +46,11 @@ def _file_name(name: str) -> str:
     return plain + "-bot" * bool(_RESERVED.match(plain))
 
 
-def _page(frame: pd.DataFrame, row: dict[Any, Any], baselines: list[dict[Any, Any]]) -> bytes:
+def page_for(frame: pd.DataFrame, row: dict[Any, Any]) -> bytes:
     origin = origin_of(frame)
     game, played = origin.matchups[0].game, origin.played
     assert played is not None
+    baselines = [x for x in frame.to_dict("records") if x["bot"] in game.bots and x["games"]]
     own = played[played["bot"] == row["bot"]]
     faults = own[own["error"].notna()].drop_duplicates(["seed", "error"])
     errors = faults.groupby("error", sort=False)["seed"].agg(["size", "first"])
@@ -60,6 +60,7 @@ def _page(frame: pd.DataFrame, row: dict[Any, Any], baselines: list[dict[Any, An
         rules=repr(game),
         row=row,
         files=row["files"] if isinstance(row.get("files"), str) else "",
+        notes=row["notes"] if isinstance(row.get("notes"), str) else "",
         ranked=origin.recipe.get("ranked"),
         figures=[
             (one["bot"], standing_figures(game, one)) for one in [row, *baselines] if row["games"]

@@ -47,6 +47,9 @@ def tournament(
         bool, typer.Option("--trust", help="Run hand-ins unconfined, with all your permissions.")
     ] = False,
     move_seconds: Annotated[float, typer.Option(help="A slower move forfeits the game.")] = 2,
+    starter: Annotated[
+        Path | None, typer.Option(help="Code that you gave the class, which is no sign of copying.")
+    ] = None,
     check: Annotated[
         bool, typer.Option("--check", help="Try each hand-in briefly, and say what to mend.")
     ] = False,
@@ -63,7 +66,7 @@ def tournament(
     outputs.check(out, games_out, folder=pages, read=[folder, *batch.files])
     entrants = [folder, *(inputs.bot_name(batch.rules, text) for text in bot or [])]
     how: dict[str, Any] = {"bots": entrants, "move_seconds": move_seconds, "check": check}
-    how["trust"] = trust
+    how |= {"trust": trust, "starter": starter}
     writers = (
         (games_out, lambda results, path: experiments.write_csv(results.played, path)),
         (pages, lambda results, path: cardlab.charts.write_pages(results, path)),
@@ -90,6 +93,13 @@ def _print_standings(game: Game, rows: list[dict[Any, Any]], seed: int) -> None:
         table = [{name: cell for name, cell in line.items() if name != "payoff"} for line in table]
     terminal.table(table, left=2)
     terminal.paragraphs(f"{row['bot']} {_fault(row)}" for row in rows if _fault(row))
+    for column, heading in (("notes", "Notes"), ("evidence", "For you to judge")):
+        if told := [f"{row['bot']}: {row[column]}" for row in rows if _has(row, column)]:
+            terminal.paragraphs([f"{heading}:", *told])
+
+
+def _has(row: dict[Any, Any], column: str) -> bool:
+    return isinstance(row.get(column), str)
 
 
 def _fault(row: dict[Any, Any]) -> str:
@@ -109,6 +119,8 @@ def _print_check(game: Game, rows: list[dict[Any, Any]], move_seconds: float) ->
                 told += f" But a move took {slowest:.1f} s, of {move_seconds:g} allowed."
         elif row["games"] and "Deal " in told:
             told += " To see it again, play that deal with cardlab.Match(game, deal).play_out(bot)."
-        if row["games"] and isinstance(row.get("files"), str):
+        if row["games"] and _has(row, "files"):
             told += f" Files: {row['files']}."
+        if _has(row, "notes"):
+            told += f" {row['notes']}"
         terminal.paragraphs([f"{row['bot']} {told}"])

@@ -8,7 +8,7 @@ import typer
 from typer import Argument, Option
 
 from cardlab.cli import batch, design, terminal
-from cardlab.cli.assignments import assignments
+from cardlab.cli.assignments import assignments, collect
 from cardlab.cli.shared_options import with_game_name, with_shared_options
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import read_up_to
@@ -96,7 +96,7 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
 
 
 _PLAYING = batch.simulate, batch.tournament, design.report, design.sweep, design.cards
-COMMANDS = serve, backup, lab, replay, *_PLAYING, design.deck, assignments
+COMMANDS = serve, backup, lab, replay, *_PLAYING, design.deck, assignments, collect
 for command in COMMANDS:
     app.command()(with_shared_options(command))
 

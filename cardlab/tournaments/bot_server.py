@@ -21,9 +21,11 @@ from cardlab.core.game import Bot
 from cardlab.experiments.faults import raised, refused
 from cardlab.experiments.global_random import seed_globals
 from cardlab.tournaments.botfiles import BotFile
+from cardlab.tournaments.calls import Calls
 from cardlab.tournaments.confinement import confine
 
 _GAME_OVER = 77  # the status of a fork whose game is over
+_NOT_FORKED = "It runs threads, so it keeps its memory from one game to the next."
 
 
 class BotServer:
@@ -51,6 +53,7 @@ class BotServer:
                 self._confined = True
         except Exception as error:
             return self._send("fault", f"could not be confined: {error}")
+        self._calls = Calls(game) if isinstance(entry, Path) else None
         self._send("ready")
         if bot := self._load(game, entry):
             while True:
@@ -61,6 +64,8 @@ class BotServer:
                 if fresh and process.num_threads() == 1:
                     self._play_in_a_fork(bot, seed)
                 else:
+                    if fresh:
+                        self._send("note", _NOT_FORKED)
                     self._play(bot, seed)
                 self._send("left")
         return None
@@ -70,7 +75,7 @@ class BotServer:
         try:
             if isinstance(entry, Path):
                 sys.path.insert(0, str(entry.parent))
-                bot = BotFile.read(entry).load()
+                bot = BotFile.read(entry).load(self._send)
             else:
                 bot = game.bot(entry if isinstance(entry, str) else pickle.loads(entry))
         except CardlabError as error:
@@ -113,7 +118,12 @@ class BotServer:
             if not seeded:
                 seed_globals(seed)
                 seeded = True
-            self._send(*_answer(bot, *turn))
+            called = self._calls.made if self._calls else set()
+            called.clear()
+            answer = _answer(bot, *turn)
+            for name in sorted(called):
+                self._send("called", name)
+            self._send(*answer)
 
     def _send(self, kind: str, detail: object = "") -> None:
         self._outbox.write(self._dumps([kind, detail]).encode() + b"\n")

@@ -3,9 +3,10 @@
 import inspect
 import re
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple
 
 from cardlab.core.errors import CardlabError
@@ -13,7 +14,7 @@ from cardlab.core.files import decoded, read_up_to
 from cardlab.core.game import Bot
 from cardlab.core.words import listed
 from cardlab.experiments.faults import Fault, raised
-from cardlab.tournaments.notebooks import code_cells, needed
+from cardlab.tournaments.notebooks import Notebook, Tell, cells_of
 
 MAX_BYTES, MAX_NOTEBOOK = 5_000_000, 50_000_000  # a notebook may hold its charts
 _SUFFIX = re.compile(r"(\.(py|ipynb))+(\.txt|\.json)?$", re.IGNORECASE)
@@ -38,16 +39,20 @@ class BotFile(NamedTuple):
         data = read_up_to(path, MAX_NOTEBOOK)
         return cls(path.expanduser().absolute(), data)
 
-    def load(self) -> Bot:
+    def load(self, tell: Tell = lambda kind, what: None) -> Bot:
         """Run the file, in this process, and find its bot."""
-        module = ModuleType(f"cardlab_bot_{self.path.stem}".replace(".", "_"))
+        is_notebook = ".ipynb" in self.path.name.lower()
+        name = f"cardlab_bot_{self.path.stem}".replace(".", "_")
+        module = sys.modules[name] = ModuleType(name)  # dataclasses look their module up
         module.__file__ = str(self.path)
         if (folder := str(self.path.parent)) not in sys.path:
             sys.path.append(folder)  # last, so that a student's random.py hides nothing
-        sys.modules[module.__name__] = module  # dataclasses look their module up
         try:
-            for code in self._code():
-                exec(code, vars(module))
+            if len(self.data) > (most := MAX_NOTEBOOK if is_notebook else MAX_BYTES):
+                raise _NoBot(f"is larger than {most // 10**6} MB.")
+            if is_notebook:
+                return self._from_notebook(module, tell)
+            exec(compile(self._text(), self.path, "exec", dont_inherit=True), vars(module))
             return self._bot(vars(module))
         except _NoBot as error:
             why = str(error)
@@ -57,18 +62,22 @@ class BotFile(NamedTuple):
         except (Exception, SystemExit) as error:
             why = f"could not be loaded. It {raised(error)}"
         finally:
-            del sys.modules[module.__name__]  # so that workers are sent the bot itself
+            del sys.modules[name]  # so that workers are sent the bot itself
         raise CardlabError(f"{self.path.name} {why}")
 
-    def _code(self) -> list[CodeType]:
-        notebook = ".ipynb" in self.path.name.lower()
-        if len(self.data) > (most := MAX_NOTEBOOK if notebook else MAX_BYTES):
-            raise _NoBot(f"is larger than {most // 10**6} MB.")
-        if not notebook:
-            return [compile(self._text(), self.path, "exec", dont_inherit=True)]
-        if (cells := code_cells(decoded(self.data))) is None:
+    def _from_notebook(self, module: ModuleType, tell: Tell) -> Bot:
+        if (cells := cells_of(decoded(self.data))) is None:
             raise _NoBot("is not a notebook that Jupyter could open. Save it again.")
-        return needed(cells, str(self.path))
+        module.__name__ = "__main__"
+        notebook = Notebook(cells, self.path, module, tell)
+        notebook.run()
+        try:
+            return self._bot(vars(module))
+        except _NoBot:
+            for file in notebook.written_files():
+                with suppress(CardlabError):
+                    return BotFile.read(file).load()
+            raise
 
     def _text(self) -> str:
         named = re.match(rb"(?:.*\n)??[ \t]*#.*?coding[:=][ \t]*([-\w.]+)", self.data[:500])

@@ -33,6 +33,8 @@ sigaltstack restart_syscall pause alarm getitimer setitimer nanosleep clock_nano
 clock_getres gettimeofday time times getrusage getrlimit getrandom getpid getppid gettid getpgrp
 getpgid getsid getuid geteuid getgid getegid getgroups getcpu getpriority uname sysinfo sched_yield
 sched_getaffinity sched_getparam sched_getscheduler sched_get_priority_min sched_get_priority_max"""
+# Landlock cannot keep these to one folder. Copying a file makes them, so they just do nothing.
+_IGNORED = "chmod fchmod fchmodat utime utimes utimensat listxattr llistxattr flistxattr"
 _SIGNALS = "kill tkill tgkill"
 # Calls that are allowed only with these values of one argument: its place, and the values.
 _PARTLY = {
@@ -104,9 +106,11 @@ def _filter(may_signal: bool) -> Any:
 
     calls = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))  # so libraries try an older call
     calls.add_rule(seccomp.ERRNO(errno.EACCES), "socket")
-    for name in (*_CALLS.split(), *_SIGNALS.split() * may_signal):
-        with suppress(OSError):  # not every processor has every call
-            calls.add_rule(seccomp.ALLOW, name)
+    allowed = [*_CALLS.split(), *_SIGNALS.split() * may_signal]
+    for action, names in ((seccomp.ALLOW, allowed), (seccomp.ERRNO(0), _IGNORED.split())):
+        for name in names:
+            with suppress(OSError):  # not every processor has every call
+                calls.add_rule(action, name)
     for name, (place, values) in _PARTLY.items():
         for value in values:
             calls.add_rule(seccomp.ALLOW, name, seccomp.Arg(place, seccomp.EQ, value))

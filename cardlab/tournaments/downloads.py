@@ -18,12 +18,6 @@ Files = dict[PurePosixPath, bytes]
 _IGNORED = re.compile(
     r"\..*|__MACOSX|__pycache__|venv|site-packages|node_modules|Thumbs\.db|desktop\.ini"
 )
-# Course sites that give no folders put the student before each file's own name.
-_PREFIXES = (
-    re.compile(r"(?P<who>.+_\d+_assignsubmission_file)_(?P<file>.+\..+)"),  # Moodle
-    re.compile(r"(?P<who>[^_]+)(_(LATE|late))?_(?P<id>\d{3,})_\d{4,}_(?P<file>.+)"),  # Canvas
-    re.compile(r".+_(?P<who>[^_]+)_attempt_[\d-]{19}_(?P<file>.+)"),  # Blackboard
-)
 
 
 class _TooLarge(CardlabError):
@@ -36,6 +30,7 @@ class Download:
     def __init__(self, path: Path) -> None:
         self.files: Files = {}
         self.unread: dict[PurePosixPath, str] = {}
+        self.zips: set[PurePosixPath] = set()  # the folders that were zips
         self._path, self._bytes, self._count = path, 0, 0
         if path.suffix.lower() == ".zip" and not path.expanduser().is_dir():
             data = read_up_to(path, MAX_BYTES)
@@ -119,7 +114,6 @@ class Download:
                 yield inside / name, member
 
     def _keep(self, place: PurePosixPath, data: bytes, zips: int) -> None:
-        place = _unprefixed(place)
         if place.suffix.lower() != ".zip":
             if self.files.setdefault(place, data) != data:
                 self.unread[place] = "comes twice, and the first was taken"
@@ -129,6 +123,7 @@ class Download:
             before = dict(self.files), self._count, self._bytes
             try:
                 self._unpack(data, place.with_suffix(""), zips + 1)
+                self.zips.add(place.with_suffix(""))
             except (zipfile.BadZipFile, NotImplementedError, UnicodeError, _TooLarge) as error:
                 self.files, self._count, self._bytes = before
                 large = isinstance(error, _TooLarge)
@@ -140,13 +135,3 @@ def _name_of(member: zipfile.ZipInfo) -> str:
     with suppress(UnicodeError):  # macOS writes UTF-8 without saying so
         name = name.encode("cp437").decode()
     return name.replace("\\", "/")
-
-
-def _unprefixed(place: PurePosixPath) -> PurePosixPath:
-    for prefix in _PREFIXES:
-        if found := prefix.fullmatch(place.name):
-            who = "_".join(filter(None, [found["who"], found.groupdict().get("id")]))
-            folder = who + "_canvas" * ("id" in found.groupdict())
-            if not {folder, found["file"]} & {".", ".."}:
-                return place.parent / folder / found["file"]
-    return place

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.files import decoded
+from cardlab.core.words import counted, listed
 from cardlab.tournaments.botfiles import MAX_BYTES, BotFile, is_code, stem_of
 from cardlab.tournaments.downloads import MAX_FILE, Download, Files
-from cardlab.tournaments.notebooks import code_cells
+from cardlab.tournaments.notebooks import cells_of
+from cardlab.tournaments.sites import Sender, gather
 
 _BOT = re.compile(
     r"^(def (my_)?bot\b|(my_)?bot\s*[:=]|class Bot\b|from .* import .*\b(my_)?bot\b)"
@@ -20,7 +22,6 @@ _BOT = re.compile(
 _IMPORT = re.compile(r"^[ \t]*(?:from\s+\.*(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _QUOTED = re.compile(r"""["'](?:\./)?(\w[\w./ ()-]{0,120}\.\w{1,12})["']""")
 _LIBRARIES = {*sys.stdlib_module_names, "cardlab", "numpy", "pandas", "scipy"}
-_SITE = re.compile(r"_\d+_(assignsubmission_\w+|canvas)$")
 _COPY = re.compile(r"(-\d{1,2}| ?\(\d{1,2}\))(?=\.\w+$)|(?<=\.py)\.txt$")  # helpers (1).py
 _DOCUMENTS = {".doc", ".docx", ".html", ".odt", ".pages", ".pdf", ".pptx", ".rtf"}
 NOT_A_BOT = "is not a bot: a bot is a .py file or a notebook"
@@ -35,12 +36,25 @@ class HandIn(NamedTuple):
     used: tuple[str, ...]  # the files that count as entered with it
     home: Path | None = None
     why: str = ""  # the reason that it cannot play, if it is rejected
+    sender: Sender | None = None
+    notes: tuple[str, ...] = ()
 
     @classmethod
     def of_file(cls, path: Path) -> "HandIn":
         file, main = BotFile.read(path), PurePosixPath(path.name)
         files = _named_beside(file.path.parent, {main: file.data})
         return cls(stem_of(main), main, files, tuple(map(str, files)), file.path.parent)
+
+    def code(self) -> list[str]:
+        """Its Python: a text for each file or cell, without IPython's own lines."""
+        texts = []
+        for place, data in self.files.items():
+            if ".ipynb" in place.name.lower():
+                cells = cells_of(decoded(data)) or []
+                texts += [re.sub(r"(?m)^[%!].*", "", cell.source) for cell in cells]
+            elif text := _code_of(place, data):
+                texts.append(text)
+        return texts
 
     def write(self, folder: Path) -> None:
         """Write its files to a folder. A copy such as a (1).py is also written as a.py."""
@@ -76,13 +90,16 @@ def _named_beside(folder: Path, files: Files) -> Files:
 def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn]:
     """The hand-ins of a folder or zip, and what is rejected. With `maybe_own`, it may be one."""
     download = Download(path)
+    senders = gather(download)
     files, unread = download.files, download.unread
     if not files and not unread:
         raise CardlabError(f"There are no .py files or notebooks in {path}.")
     code = {place: _code_of(place, data) for place, data in files.items()}
-    sorter = _Sorter(files, {place: text for place, text in code.items() if text is not None})
+    sorter = _Sorter(
+        files, {place: text for place, text in code.items() if text is not None}, senders
+    )
     top = _top_folder([*files, *unread], sorter)
-    if maybe_own and (main := sorter.sole_bot()) and main.parent == top:
+    if maybe_own and not senders and (main := sorter.sole_bot()) and main.parent == top:
         found = [sorter.own(stem_of(PurePosixPath(path.absolute().name or "bot")), top, main)]
     else:
         found = list(sorter.sort(top))
@@ -92,8 +109,19 @@ def hand_ins(path: Path, maybe_own: bool = False) -> list[HandIn]:
         found.append(
             HandIn(_label(place, top), place, {}, (str(place),), why=f"{place.name} {why}.")
         )
-    within = (tuple(str(PurePosixPath(name).relative_to(top)) for name in x.used) for x in found)
-    return [one._replace(used=used) for one, used in zip(found, within, strict=True)]
+    return [_finished(hand_in, top, senders) for hand_in in found]
+
+
+def _finished(hand_in: HandIn, top: PurePosixPath, senders: dict[PurePosixPath, Sender]) -> HandIn:
+    used = [PurePosixPath(name) for name in hand_in.used]
+    sender = next((senders[folder] for folder in used[0].parents if folder in senders), None)
+    notes = list(hand_in.notes)
+    if sender and sender.late:
+        notes.append(f"{sender.site} has it as LATE.")
+    if sender and sender.earlier:
+        notes.append(f"It replaces {counted(sender.earlier, 'earlier upload')}.")
+    within = tuple(str(place.relative_to(top)) for place in used)
+    return hand_in._replace(used=within, sender=sender, notes=tuple(notes))
 
 
 def _top_folder(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath:
@@ -101,14 +129,14 @@ def _top_folder(places: list[PurePosixPath], sorter: "_Sorter") -> PurePosixPath
     top = PurePosixPath()
     while len(inner := {top / place.relative_to(top).parts[0] for place in places}) == 1:
         (folder,) = inner
-        if folder in places or _SITE.search(folder.name) or not sorter.holds_several(folder):
+        if folder in places or folder in sorter.senders or not sorter.holds_several(folder):
             break
         top = folder
     return top
 
 
 def _label(place: PurePosixPath, top: PurePosixPath) -> str:
-    return "/".join(_SITE.sub("", part) or part for part in place.relative_to(top).parts)
+    return str(place.relative_to(top))
 
 
 def _code_of(place: PurePosixPath, data: bytes) -> str | None:
@@ -119,13 +147,15 @@ def _code_of(place: PurePosixPath, data: bytes) -> str | None:
     if place.suffix.lower() == ".txt" and not is_code(place):
         return text if re.search(r"^def (my_)?bot\(", text, re.MULTILINE) else None
     if ".ipynb" in place.name.lower():
-        return "\n".join(code_cells(decoded(data)) or [])
+        return "\n".join(cell.source for cell in cells_of(decoded(data)) or [])
     return text if is_code(place) or _BOT.search(text) else None
 
 
 class _Sorter:
-    def __init__(self, files: Files, code: dict[PurePosixPath, str]) -> None:
-        self._files, self._code = files, code
+    def __init__(
+        self, files: Files, code: dict[PurePosixPath, str], senders: dict[PurePosixPath, Sender]
+    ) -> None:
+        self._files, self._code, self.senders = files, code, senders
         self._imports = {place: _imported(text) for place, text in code.items()}
         self._botlike = {place for place, text in code.items() if _BOT.search(text)}
         self._instead: dict[PurePosixPath, str] = {}
@@ -138,11 +168,14 @@ class _Sorter:
         mains = [place for place in mains if place.name[0] != "_"]
         deeper = [p for p in self._code if p.parent != top and p.is_relative_to(top)]
         folders = {top / place.relative_to(top).parts[0] for place in deeper}
-        theirs = sorted(f for f in folders if f.name[0] != "_" and f.name not in wanted)
+        theirs = sorted(
+            f for f in folders if f in self.senders or (f.name[0] != "_" and f.name not in wanted)
+        )
         taken = {*mains, *theirs}
         shared = [p for p in self._under(top) if taken.isdisjoint([p, *p.parents])]
-        for main in sorted(mains):
-            yield self._loose(main, shared)
+        found = [self._loose(main, shared) for main in sorted(mains)]
+        is_one_students = not self.senders.keys().isdisjoint([top, *top.parents])
+        yield from found if is_one_students else (_with_doubts(one, found) for one in found)
         for folder in theirs:
             name = _label(folder, top)
             if len(bots := self.bots_under(folder)) == 1:
@@ -196,9 +229,15 @@ class _Sorter:
         top = main.parent
         needed = self._needed(main, top)
         data = [place for place in shared if place.suffix.lower() not in _DOCUMENTS]
-        read = [p for p in data if any(p.name in self._code[file] for file in needed)]
+        words = "\n".join(self._code[file] for file in needed)
+        named = ((p, _COPY.sub("", p.relative_to(top).parts[0])) for p in data)
+        read = [
+            p
+            for p, name in named
+            if p.name in words or re.search(f"['\"/]{re.escape(name)}", words)
+        ]
         used = list(dict.fromkeys([main, *sorted(needed), *read]))
-        files = {place.relative_to(top): self._files[place] for place in [*used, *data]}
+        files = {place.relative_to(top): self._files[place] for place in used}
         return HandIn(stem_of(main), main.relative_to(top), files, tuple(map(str, used)))
 
     def _needed(self, main: PurePosixPath, folder: PurePosixPath) -> set[PurePosixPath]:
@@ -210,6 +249,18 @@ class _Sorter:
             wanted = {module for place in new for module in self._imports[place]}
             new = {p for p in beside if _module(p.relative_to(folder), 0) in wanted} - needed
         return needed
+
+
+def _with_doubts(hand_in: HandIn, loose: list[HandIn]) -> HandIn:
+    """Nothing says whose a loose file is. One whose name begins with _ is the teacher's."""
+    aids = [place for place in hand_in.files if place != hand_in.main and str(place)[0] != "_"]
+    for name in {_COPY.sub("", str(place)) for place in aids}:
+        if len(copies := [str(x) for x in aids if _COPY.sub("", str(x)) == name]) > 1:
+            why = f"needs {name}, and nothing says which of {listed(copies)} is its own"
+            return hand_in._replace(why=f"{hand_in.main} {why}. Give each student a folder.")
+    shared = [str(x) for x in aids if sum(x in other.files for other in loose) > 1]
+    note = "It uses {}, as another loose file does, so that may be someone else's."
+    return hand_in._replace(notes=tuple(map(note.format, shared)))
 
 
 def _module(place: PurePosixPath, part: int = -1) -> str:

@@ -21,7 +21,7 @@ from cardlab.tournaments.scratch import Scratch, remove
 
 Entry = str | bytes | HandIn  # one of the game's own bots, a pickled function, or files
 SETUP_SECONDS = 120.0  # the limit for cardlab's own work, such as starting Python
-_LONGEST_LINE = 100_000
+_LONGEST_LINE, _MOST_NOTES = 100_000, 30
 _SETTINGS = {
     "PYTHONHASHSEED": "0",  # so that a bot that loops over a set plays alike in every process
     "PYTHONUTF8": "1",
@@ -61,6 +61,9 @@ class BotProcess:
         self._player, self._paused, self._lost = self._child.pid, False, False
         self._stopwatch: limits.Stopwatch | None = None
         self._late, self._excess, self._unchecked = False, "", 0.0
+        self.notes: dict[str, None] = {}  # what it says of how it was loaded, in order
+        self.called: set[str] = set()  # our bots and the coach, during its last move
+        self._at = ""  # the cell that it is running
 
     @property
     def alive(self) -> bool:
@@ -76,7 +79,7 @@ class BotProcess:
         try:
             self._ask(..., "ready", seconds)
         except Forfeit as fault:
-            during = "" if self.alive else " while it was being loaded"
+            during = "" if self.alive else f" while it was being loaded{self._at}"
             self.close()
             raise type(fault)(f"{fault}{during}") from None
 
@@ -89,6 +92,7 @@ class BotProcess:
         self._views = cloudpickle.Pickler(self._child.stdin)
 
     def choose(self, view: View, rng: Random, seconds: float | None) -> str:
+        self.called = set()
         return str(self._ask((view, rng), "move", seconds, self._views))
 
     def end_game(self) -> None:
@@ -143,15 +147,23 @@ class BotProcess:
         if kind == wanted:
             return detail
         if kind == "fault":
-            raise Forfeit(str(detail).encode(errors="replace").decode())
+            raise Forfeit(_text(detail, 2000))
         raise self._why_lost(seconds)
 
     def _answer(self) -> tuple[Any, Any]:
         """Never a pickle, which could run the bot's code here."""
-        match json.loads(self._child.stdout.readline(_LONGEST_LINE)):
-            case [kind, detail]:
-                return kind, detail
-        return None, None
+        while True:
+            match json.loads(self._child.stdout.readline(_LONGEST_LINE)):
+                case ["at", cell]:
+                    self._at = f", in {_text(cell)}"
+                case ["note", note]:
+                    self.notes |= {_text(note): None} if len(self.notes) < _MOST_NOTES else {}
+                case ["called", name]:
+                    self.called |= {_text(name)} if len(self.called) < _MOST_NOTES else set()
+                case [kind, detail]:
+                    return kind, detail
+                case _:
+                    return None, None
 
     def _why_lost(self, seconds: float | None) -> Forfeit:
         self._lost = True
@@ -168,6 +180,10 @@ class BotProcess:
         if status in _KILLED:
             return Killed("was killed each time, by itself or by a machine that is short of memory")
         return Forfeit("ended its process")
+
+
+def _text(sent: object, most: int = 200) -> str:
+    return str(sent)[:most].encode(errors="replace").decode()
 
 
 def _unpacked(entry: Entry, scratch: Scratch, trust: bool) -> tuple[Any, Path | None]:

@@ -28,14 +28,14 @@ from cardlab.experiments.schedules import (
     sides,
 )
 from cardlab.play.match import check_game, default_bot
-from cardlab.tournaments import confinement
+from cardlab.tournaments import authorship, confinement
 from cardlab.tournaments.botfiles import is_code
 from cardlab.tournaments.handins import HandIn, hand_ins
 from cardlab.tournaments.processes import Entry
 from cardlab.tournaments.referee import Referee
 from cardlab.tournaments.standings import pay_forfeits, standings
 
-Given = Player | os.PathLike[str]
+Given = Player | os.PathLike[str] | HandIn
 MAX_MOVE_SECONDS = 3600
 CHECKED_GAMES = 10
 
@@ -47,6 +47,18 @@ class Entrant(NamedTuple):
     entry: Entry | None
     files: tuple[str, ...] = ()
     why: str = ""
+    hand_in: HandIn | None = None
+
+
+class Rules(NamedTuple):
+    """How one tournament is run."""
+
+    deals: Sequence[int]
+    move_seconds: float = 2
+    jobs: int = 1
+    check: bool = False
+    trust: bool = False
+    starters: Sequence[str] = ()
 
 
 def tournament(
@@ -62,6 +74,7 @@ def tournament(
     progress: bool | None = None,
     check: bool = False,
     trust: bool = False,
+    starter: os.PathLike[str] | str | None = None,
 ) -> Results:
     """Rank bots by mean payoff: a folder or zip of hand-ins, a list, or a dict from names to bots.
 
@@ -69,13 +82,14 @@ def tournament(
     raises, returns nonsense, exits or takes over `move_seconds` forfeits that game and no other.
     What cannot play has a row with no games, and an `error`. `check` only tries each bot briefly.
     Hand-ins are confined, unless you `trust` them, and play on deals from a secret `seed`.
+    `evidence` says which may not be their sender's own work, leaving out the code in `starter`.
     """
     limit: Any = move_seconds
     if not (isinstance(move_seconds, Real) and 0 < limit <= MAX_MOVE_SECONDS):
         raise CardlabError(
             f"move_seconds must be above 0 and {MAX_MOVE_SECONDS} at most, not {quote(limit)}."
         )
-    everyone = _everyone(check_game(game), bots, others, check)
+    everyone = entrants_of(check_game(game), bots, others, check)
     handed = [one.entry for one in everyone if isinstance(one.entry, HandIn)]
     trust = _is_trusted(handed, trust, check)
     if seed is None and handed and seeds is None and not check:
@@ -83,8 +97,9 @@ def tournament(
         print(f"The deals are secret. To play them again, give seed={seed}.", file=sys.stderr)
     seed = 0 if seed is None else seed
     deals = deal_seeds(CHECKED_GAMES if check else games, seed, seeds, len(sides(game)))
-    study = _study(game, everyone, deals, float(limit), jobs, check, trust)
-    results = run_study(study, jobs, progress)
+    starters = HandIn.of_file(Path(starter)).code() if starter else []
+    rules = Rules(deals, float(limit), jobs, check, trust, starters)
+    results = run_study(study(game, everyone, rules), jobs, progress)
     results.attrs["seed"] = seed
     return results
 
@@ -105,34 +120,41 @@ def _is_trusted(handed: list[HandIn], trust: bool, check: bool) -> bool:
     )
 
 
-def _study(
-    game: Game,
-    everyone: list[Entrant],
-    deals: Sequence[int],
-    limit: float,
-    jobs: int,
-    check: bool,
-    trust: bool,
-) -> Study:
+def study(game: Game, everyone: list[Entrant], rules: Rules) -> Study:
+    deals, check, workers = rules.deals, rules.check, workers_for(rules.jobs)
     *given, filler = everyone
     check_size(len(deals) * sum(one.entry is not None for one in given))
     entries = {one.name: one.entry for one in everyone if one.entry is not None}
-    with closing(Referee(_pickled("The game", game), entries, limit, trust)) as referee:
-        referee.load_bots(workers_for(jobs))
+    referee = Referee(_pickled("The game", game), entries, rules.move_seconds, rules.trust)
+    with closing(referee):
+        referee.load_bots(workers)
         if why := referee.load_errors.get(filler.name):
             raise CardlabError(f"{filler.name}, for empty seats, {why}")
         fit = [one.name for one in given if one.name in entries.keys() - referee.load_errors]
         groups = [[name] for name in fit] if check else [fit] * bool(fit)
         schedule = _drawn_schedule(game, groups, filler.name, deals)
         played = pay_forfeits(game, (yield Runner(schedule, referee=referee)))
+        handed = {one.name: one.entry for one in given if isinstance(one.entry, HandIn)}
+        evidence = {}
+        if handed and not (check or played.interrupted):
+            evidence = authorship.evidence(game, referee, handed, deals, rules.starters, workers)
     reasons = ((one, referee.load_errors.get(one.name, one.why)) for one in given)
     frame = standings(played, {one.name: _as_sentence(why, one) or None for one, why in reasons})
     if any(one.files for one in given):
         files = {one.name: ", ".join(one.files) or None for one in given}
         frame["files"] = frame["bot"].map(files)
+        notes = {one.name: _notes(one, referee) for one in given}
+        ids = {x.name: x.hand_in.sender.id for x in given if x.hand_in and x.hand_in.sender}
+        for column, values in (("id", ids), ("notes", notes), ("evidence", evidence)):
+            frame[column] = [values.get(name) or None for name in frame["bot"]]
     if check:
         frame["slowest_move"] = frame["bot"].map(referee.slowest)
     return as_summary(frame, played, "bot", ranked=0 if check else len(fit))
+
+
+def _notes(entrant: Entrant, referee: Referee) -> str:
+    sorting = entrant.hand_in.notes if entrant.hand_in else ()
+    return " ".join([*sorting, *referee.notes.get(entrant.name, ())])
 
 
 def _as_sentence(why: str, entrant: Entrant) -> str:
@@ -141,7 +163,7 @@ def _as_sentence(why: str, entrant: Entrant) -> str:
     return why if named or not why or entrant.entry is None else f"It {why}"
 
 
-def _everyone(game: Game, bots: Any, others: Player | None, check: bool) -> list[Entrant]:
+def entrants_of(game: Game, bots: Any, others: Player | None, check: bool) -> list[Entrant]:
     """The entrants and then the filler, with unique names. The game's own bots keep theirs."""
     given = list(_entrants(game, bots, check))
     if not given:
@@ -160,13 +182,14 @@ def _entrants(game: Game, bots: Any, check: bool = False) -> Iterator[Entrant]:
     if isinstance(bots, Mapping):
         for name, bot in bots.items():
             yield from (one._replace(name=str(name)) for one in _entrants(game, bot, check))
+    elif isinstance(bots, HandIn):
+        name = bots.name + " (handed in)" * (bots.name.strip().casefold() in game.bots)
+        yield Entrant(name, None if bots.why else bots, bots.used, bots.why, bots)
     elif _is_path(game, bots):
         path = Path(bots)
         is_file = not path.expanduser().is_dir() and path.suffix.lower() != ".zip"
         is_file = is_file and (is_code(path) or path.expanduser().is_file())
-        for found in [HandIn.of_file(path)] if is_file else hand_ins(path, check):
-            name = found.name + " (handed in)" * (found.name.strip().casefold() in game.bots)
-            yield Entrant(name, None if found.why else found, found.used, found.why)
+        yield from _entrants(game, [HandIn.of_file(path)] if is_file else hand_ins(path, check))
     elif isinstance(bots, Iterable) and not isinstance(bots, str):
         for bot in bots:
             yield from _entrants(game, bot, check)

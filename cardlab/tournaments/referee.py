@@ -48,10 +48,13 @@ class Referee:
         self, game: bytes, entries: Mapping[str, Entry], seconds: float, trust: bool
     ) -> None:
         self._game, self._entries, self._seconds, self._trust = game, entries, seconds, trust
-        self._scratch = Scratch()
+        self._scratch, self._counting = Scratch(), threading.Lock()
         self._proven = Counter[tuple[str, type[Forfeit]]]()
         self.load_errors: dict[str, str] = {}  # by the bot's name
         self.slowest = dict.fromkeys(entries, 0.0)
+        self.notes: dict[str, dict[str, None]] = {name: {} for name in entries}
+        self.moves = Counter[str]()
+        self.calls = {name: Counter[str]() for name in entries}  # the moves with each such call
         self._idle: dict[str, list[BotProcess]] = {name: [] for name in entries}
         self._started: list[BotProcess] = []
         self._no_warm_up: set[str] = set()
@@ -123,10 +126,28 @@ class Referee:
             winners = tuple(seat for seat in range(len(unknown)) if seat not in errors)
             outcome = Outcome(winners, FORFEIT, unknown, unknown)
         for seat in seats:
-            if seat.process and seat.process.alive:
-                seat.process.end_game()
-                self._put_back(seat.name, seat.process)
+            self._leave(seat)
         return outcome, [str(step.move) for step in state.steps], errors
+
+    def ask(self, name: str, turns: list[tuple[View, Random]]) -> list[str | None]:
+        """A bot's moves in positions of no game. It is asked no more after its third fault."""
+        moves: list[str | None] = []
+        seat = Seat(name, 0)
+        for view, rng in turns:
+            try:
+                moves.append(self._move(seat, view, rng) if moves.count(None) < _PROVEN else None)
+            except Forfeit:
+                moves.append(None)
+                self._leave(seat)
+            seat.turns.clear()
+        self._leave(seat)
+        return moves
+
+    def _leave(self, seat: Seat) -> None:
+        if seat.process and seat.process.alive:
+            seat.process.end_game()
+            self._put_back(seat.name, seat.process)
+        seat.process = None
 
     def _move(self, seat: Seat, view: View, rng: Random) -> str:
         """The bot's move. What may be the machine's fault must happen again to count."""
@@ -146,6 +167,10 @@ class Referee:
             else:
                 self.slowest[seat.name] = max(self.slowest[seat.name], perf_counter() - began)
                 seat.turns.append((view, rng))
+                self.notes[seat.name] |= process.notes
+                with self._counting:
+                    self.moves[seat.name] += 1
+                    self.calls[seat.name].update(process.called)
                 return move
 
     def _sit(self, seat: Seat, limit: float | None) -> BotProcess:

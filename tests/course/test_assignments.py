@@ -16,6 +16,14 @@ from cardlab.cli.main import app
 
 WEEKS = [f"week{number}" for number in range(1, 7)]
 
+WARNS = """
+import sys
+get_ipython().events.register("pre_run_cell", lambda cell: print("A warning", file=sys.stderr))"""
+
+
+def collect(download, week, course):
+    return CliRunner().invoke(app, ["collect", str(download), week, "--course", str(course)])
+
 
 def write(folder):
     return CliRunner().invoke(app, ["assignments", str(folder)])
@@ -61,6 +69,17 @@ def test_a_folder_that_cannot_be_made_is_named(tmp_path):
     assert "Could not make" in str(write(tmp_path / "taken").exception)
 
 
+def test_a_download_is_collected_by_id_and_what_is_left_out_is_said(course, tmp_path):
+    for name in ("A_1_/x.ipynb", "A_1_/data.csv", "A_2_/essay.pdf", "B_3_/a.ipynb", "B_3_/b.ipynb"):
+        path = tmp_path / "moodle" / name.replace("_/", "_assignsubmission_file/")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(name)
+    result = collect(tmp_path / "moodle", "week2", course)
+    assert result.exit_code == 1 and "1 of 3 students" in result.output
+    assert "A (2) is left out. There is no" in result.output and "a.ipynb and b" in result.output
+    assert {p.name for p in course.glob("submitted/1/week2/*")} == {"week2.ipynb", "data.csv"}
+
+
 @pytest.mark.slow
 def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_none(course, tmp_path):
     desk, student = tmp_path / "student", getuser()
@@ -81,7 +100,12 @@ def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_non
         released = "".join("".join(cell["source"]) for cell in cells(course / "release", week))
         assert "YOUR CODE HERE" in released
         assert not any(secret in released for secret in ("HIDDEN", "SOLUTION", "truth", "Marking:"))
-        shutil.copytree(course / "source" / week, course / "submitted/worked" / week)
+        worked = json.loads((course / "source" / week / f"{week}.ipynb").read_text("utf-8"))
+        first = next(cell for cell in worked["cells"] if "BEGIN SOLUTION" in str(cell["source"]))
+        first["source"] = "".join(first["source"]) + WARNS
+        (download := tmp_path / f"canvas {week}").mkdir()
+        (download / "an_n_LATE_7_88_My answers-1.ipynb").write_text(json.dumps(worked))
+        assert collect(download, week, course).exit_code == 0
         if week != "week1":
             shutil.copytree(course / "release" / week, course / "submitted" / student / week)
 
@@ -96,8 +120,6 @@ def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_non
     with (course / "grades.csv").open() as file:
         rows = list(csv.DictReader(file))
     found = {(row["student_id"], row["assignment"]): float(row["score"]) for row in rows}
-    assert found == {
-        (who, week): 16 * (who == "worked") for who in ("worked", student) for week in WEEKS
-    }
+    assert found == {(who, week): 16 * (who == "7") for who in ("7", student) for week in WEEKS}
     assert {float(row["max_score"]) for row in rows} == {20}
     assert len(list(course.glob("autograded/*/*/*.ipynb"))) == 12

@@ -23,7 +23,7 @@ for name, code in {tries!r}.items():
     try:
         exec(code)
         done.append(name)
-    except (OSError, KeyError, ValueError, MemoryError):
+    except (OSError, AssertionError, KeyError, ValueError, MemoryError):
         pass
 raise RuntimeError(" ".join(done) + ".")
 """
@@ -41,17 +41,18 @@ def test_a_hand_in_reaches_only_its_own_folder_unless_it_is_trusted(trust, tmp_p
         subprocess.Popen(["cat"], stdin=subprocess.PIPE) as other,
     ):
         datagrams.bind(("127.0.0.1", 0))
+        mine = repr(str(marks))
         refused = {
-            "read": f"open({str(marks)!r}).read()",
+            "read": f"open({mine}).read()",
             "list": f"os.listdir({str(tmp_path)!r})",
             "rivals": "os.listdir('..')",
-            "link": f"os.symlink({str(marks)!r}, 'l'); open('l').read()",
-            "write": f"open({str(marks)!r}, 'a').write('x')",
+            "link": f"os.symlink({mine}, 'l'); open('l').read()",
+            "write": f"open({mine}, 'a').write('x')",
             "make": f"open({str(tmp_path / 'new')!r}, 'w')",
-            "cut": f"os.truncate({str(marks)!r}, 1)",
-            "mode": f"os.chmod({str(marks)!r}, 0o600)",
-            "times": f"os.utime({str(marks)!r}, (0, 0))",
-            "remove": f"os.remove({str(marks)!r})",
+            "cut": f"os.truncate({mine}, 1)",
+            "mode": f"os.chmod({mine}, 0o700); assert os.stat({mine}).st_mode & 0o100",
+            "times": f"os.utime({mine}, (0, 0)); assert os.stat({mine}).st_mtime == 0",
+            "remove": f"os.remove({mine})",
             "tcp": f"socket.create_connection({server.getsockname()})",
             "udp": f"socket.socket(type=2).sendto(b'x', {datagrams.getsockname()})",
             "signal": f"os.kill({other.pid}, 0)",
@@ -64,6 +65,7 @@ def test_a_hand_in_reaches_only_its_own_folder_unless_it_is_trusted(trust, tmp_p
         }
         allowed = {
             "own": "open('own', 'w').write('x'); os.mkdir('d'); os.rename('own', 'd/own')",
+            "copy": "import shutil; shutil.copy2('d/own', 'copy')",
             "temp": "tempfile.TemporaryFile()",
             "import": "import sqlite3, asyncio; asyncio.run(asyncio.sleep(0))",
         }

@@ -141,11 +141,11 @@ def test_a_zip_keeps_within_its_limits_and_its_place(tmp_path, monkeypatch):
         ["T = {}\nfor n in range(3):\n    T[n] = 'add'", "def my_bot(view, rng): return T[2]"],
         ["T = []\ndef train(): T.append('add')", "train()", "def a(view, rng): return T[0]"],
         ["def fill(t): t[0] = 'add'\nT = {}\nfill(T)", "bot = lambda view, rng: T[0]"],
-        ["import math", "math.sqrt(-1)", "def bot(view, rng): return 'add' * math.floor(1)"],
+        ["%%writefile mine.py\n" + ADDS],
         ["class Mine:\n    def choose(self, view, rng): return 'add'"],
     ],
 )
-def test_a_notebook_runs_only_what_its_bot_needs(cells, tmp_path, monkeypatch):
+def test_a_notebook_plays_despite_what_cannot_matter(cells, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     assert BotFile(tmp_path / "a.ipynb", notebook(*cells).encode()).load()(None, None) == "add"
 
@@ -154,6 +154,7 @@ def test_a_notebook_runs_only_what_its_bot_needs(cells, tmp_path, monkeypatch):
     ("text", "said"),
     [
         (notebook("x = 1", "\ndef bot(view, rng)"), "line 2 of a.ipynb, code cell 2"),
+        (notebook(ADDS, "open('weights')"), "FileNotFoundError.*code cell 2"),
         (notebook("x = 1"), "has no bot"),
         (ADDS, "not a notebook"),
     ],
