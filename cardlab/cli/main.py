@@ -70,17 +70,40 @@ def backup(file: Annotated[Path, Argument(help="The copy to make.")], data: Data
     print(f"The store in {folder} is copied to {file}")
 
 
+def export(folder: Annotated[Path, Argument(help="Where the site is written.")]) -> None:
+    """Write the games, and the page for writing a bot, as plain files for any web host."""
+    from cardlab.server.export import export as write
+
+    own = write(folder := folder.expanduser().resolve())
+    print(f"The site is in {folder}. To try it, run `python -m http.server` there.")
+    if own:
+        print("Its visitors can read these files of yours:", *own, sep="\n  ")
+
+
+def runtime() -> None:
+    """Fetch the Python that runs in a browser, so that the site needs no internet."""
+    from cardlab.browser.runtime import fetch
+
+    print(f"Python for the browser is in {fetch()}")
+
+
 def lab(
     folder: Annotated[Path, Argument(help="Where your copies live.")] = Path("cardlab-lessons"),
     port: Annotated[int | None, Option(min=1, max=65535, help="By default, a free one.")] = None,
     browser: Browser = True,
 ) -> None:
     """Copy the lessons to a folder, never over your work, and open them in JupyterLab."""
-    from cardlab.server.jupyter.lab import copy_lessons, open_lab
+    from cardlab.course.copies import update_copies
+    from cardlab.server.jupyter.lab import open_lab
 
     folder = folder.expanduser().resolve()
-    copied = copy_lessons(folder)
-    print(f"Your lessons are in {folder} ({len(copied)} new).", flush=True)
+    new, replaced, offered = update_copies(folder)
+    updated = f", {len(replaced)} brought up to date" * bool(replaced)
+    print(f"Your lessons are in {folder} ({len(new)} new{updated}).", flush=True)
+    for file in offered:
+        print(
+            f"You have edited your copy, so our newer version is beside it: {file.name}", flush=True
+        )
     open_lab(folder, port, browser)
 
 
@@ -96,7 +119,8 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
 
 
 _PLAYING = batch.simulate, batch.tournament, design.report, design.sweep, design.cards
-COMMANDS = serve, backup, lab, replay, *_PLAYING, design.deck, assignments, collect
+_SITE = serve, backup, export, runtime, lab
+COMMANDS = *_SITE, replay, *_PLAYING, design.deck, assignments, collect
 for command in COMMANDS:
     app.command()(with_shared_options(command))
 

@@ -29,14 +29,18 @@ NAMES |= {"HELP": HELP, "challenge": challenge, "coding": coding, "cardlab": car
 
 @pytest.fixture
 def run(tmp_path, monkeypatch):
-    """`run(*cells)` writes a lesson and opens it in a new tab. Prose begins with #."""
+    """`run(*cells)` writes a lesson and opens it in a new tab. Prose begins with #.
+
+    Its code may use NAMES, and `about` is the metadata of its cells.
+    """
     messages = count()
 
-    def run(*cells, name="lesson"):
+    def run(*cells, name="lesson", **about):
         file, made = tmp_path / f"{name}.ipynb", []
         kinds = ["markdown" if cell[0] == "#" else "code" for cell in cells]
         stored = [
-            {"cell_type": k, "source": c, "metadata": {}} for k, c in zip(kinds, cells, strict=True)
+            {"cell_type": k, "source": c, "metadata": about}
+            for k, c in zip(kinds, cells, strict=True)
         ]
         file.write_text(json.dumps({"cells": stored}))
         page._page.cache_clear()
@@ -170,3 +174,40 @@ def test_starting_afresh_and_deleting_touch_only_what_they_name(run):
     users.delete("local")
     assert store.kinds("local") == []
     assert work.work_of("other") == {"a": theirs}
+
+
+def named(cell):
+    return cell.replace("**HELP", "id='odds', **HELP")
+
+
+def test_an_answer_stays_with_its_id_through_any_rewording(run, tmp_path):
+    press(run(ODDS)[0], "Check", "20")
+    work.keep("absent", "lesson", FirstWork(work.answers("local", "lesson")))
+    assert run(named(ODDS))[0].solved
+    assert run(named(ODDS).replace("What chance", "How likely"))[0].solved
+    assert outlines(tmp_path)[0].states(work.answers("absent", "lesson", FirstWork)) == ["right"]
+
+
+def test_a_teacher_sees_marks_for_a_reworded_question_before_anyone_has_run_it(run, tmp_path):
+    press(run(named(ODDS))[0], "Check", "20")
+    file = tmp_path / "lesson.ipynb"
+    file.write_text(file.read_text().replace("What chance", "How likely"))
+    (lesson,) = outlines(tmp_path)
+    assert lesson.questions == [("odds", "exercise", "How likely?", [], "%")]
+    assert lesson.is_finished(work.answers("local", "lesson"))
+
+
+def test_an_id_is_used_once(run):
+    assert "Two questions" in run(named(ODDS), named(SUIT))[1].form.error
+
+
+def test_a_renamed_lesson_keeps_its_work_and_a_duplicate_does_not_share_it(run, tmp_path):
+    press(run("# Dice", ODDS, name="01-dice", id="dice")[0], "Check", "20")
+    (tmp_path / "01-dice.ipynb").unlink()
+    assert run("# Dice", ODDS, name="07-dice", id="dice")[0].solved
+    assert run("# Dice", ODDS, name="07-dice.new", id="dice")[0].solved
+    assert not run("# Dice", ODDS, name="08-copy", id="dice")[0].solved
+    assert [(x.name, x.file) for x in outlines(tmp_path)] == [
+        ("dice", "07-dice.ipynb"),
+        ("08-copy", "08-copy.ipynb"),
+    ]
