@@ -109,7 +109,7 @@ def _state(bots: list[Any], folder: Path) -> bytes | None:
         for name, module in list(sys.modules.items())
         if Path(getattr(module, "__dict__", {}).get("__file__") or "/").parent
         in (folder, folder / name)
-        if name not in ("__main__", "cardlab")
+        if module.__name__ not in ("__main__", "cardlab")
     ]
     with suppress(Exception):
         return bytes(cloudpickle.dumps([bots, beside]))
