@@ -1,4 +1,4 @@
-"""The main paths in Firefox: a game, a friends' room, a lesson and a class.
+"""The main paths in Firefox: a game, a friends' room, a lesson, a class, code, and an export.
 
     uv run --with selenium python -m scripts.check_firefox FIREFOX GECKODRIVER PICTURES
 
@@ -12,12 +12,28 @@ from tempfile import TemporaryDirectory
 
 from selenium import webdriver
 from selenium.common import WebDriverException
+from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.wait import WebDriverWait
 
 import cardlab
 from cardlab.course.lessons import LESSONS
+from cardlab.server.export import export
+from tests.browser.test_code import plain_files
 from tests.browser.test_friends import A_CLICK
 from tests.servers import eventually, serve
+
+SHORT_GAMES = (
+    "merchant",
+    "deckbuilder&max_turns=12",
+    "speed-trader&players=2",
+    "strategic-trader&max_rounds=5",
+    "wealth-trader&minutes=1",
+    "partner-trader&max_rounds=5",
+)
+A_MOVE = f"""() => {{
+    const start = [...document.querySelectorAll(".cl-felt button")].find((x) => /^Start/.test(x.textContent));
+    return start ? void start.click() : ({A_CLICK})();
+}}"""  # noqa: E501
 
 
 class Person:
@@ -118,11 +134,49 @@ def a_class_and_its_lesson(server, teacher, student):
     assert "Student A" in teacher.downloaded("*.csv").read_text("utf-8")
 
 
+def code_in_the_browser(server, _, student):
+    def run(code, outcome):
+        editor = student.find('[aria-label="Your code"]')
+        editor.send_keys(Keys.CONTROL, "a")
+        editor.send_keys(code)
+        student.press("Run")
+        student.reads(outcome)
+
+    student.go(server.page("04-beat-our-bot.ipynb"))
+    student.find("body[data-state=ready]")
+    cost = "sum(prices[card.rank - 1] for card in trade)"
+    run(f"def my_bot(view, rng):\nreturn min(view.moves(), key=lambda trade: {cost})", "Right.")
+    student.browser.switch_to.frame(student.find(".cl-table-place iframe"))
+    student.find(".cl-felt")
+    student.browser.switch_to.default_content()
+    student.picture("exercise")
+    student.go(f"{server.url}/code")
+    run("def bot(view, rng):\nwhile True:\nprint(1)", "is not shown")
+    student.press("Stop")
+    student.reads("Stopped.")
+    run("def bot(view, rng):\nreturn view.moves()[0]", "Games won: ")
+    student.picture("code")
+    student.browser.refresh()
+    student.reads("view.moves()[0]")
+
+
+def an_export(_, player, other):
+    with TemporaryDirectory() as folder, plain_files(folder) as address:
+        export(Path(folder, "cards"))
+        for link in SHORT_GAMES:
+            player.go(f"{address}/cards/?seed=7&game={link}")
+            player.find(".cl-felt")
+            eventually(lambda: player.browser.execute_script(f"return ({A_MOVE})()"), 600)
+            player.picture(f"exported-{link.partition('&')[0]}")
+    player.browser.refresh()  # with the host gone
+    player.find("[data-ending]")
+
+
 if __name__ == "__main__":
     with ExitStack() as stack:
         server = stack.enter_context(serve())
         people = Person(stack, 1366, 768), Person(stack, 500, 800, dark=True)
-        for path in (a_game, a_room, a_class_and_its_lesson):
+        for path in (a_game, a_room, a_class_and_its_lesson, code_in_the_browser, an_export):
             try:
                 path(server, *people)
             except BaseException:

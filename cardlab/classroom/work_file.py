@@ -12,14 +12,22 @@ from msgspec.structs import replace
 from cardlab.classroom import classes
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.words import counted, listed
-from cardlab.course import work
+from cardlab.course import drafts, work
 from cardlab.course.lessons import titled_in
 from cardlab.course.outline import digest
 from cardlab.course.practice import TOPICS, filed_under
 from cardlab.course.work import DONE, MOST_TRIES, Answers
 from cardlab.play import record
 from cardlab.storage import records
-from cardlab.storage.records import Answer, FirstWork, ListedGame, SavedMatch, Work
+from cardlab.storage.records import (
+    Answer,
+    CodeVersion,
+    Draft,
+    FirstWork,
+    ListedGame,
+    SavedMatch,
+    Work,
+)
 from cardlab.storage.store import open_store
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.saved_games import SavedGames
@@ -91,17 +99,31 @@ def bring_in(user: str, data: bytes, folder: Path) -> str:
         for kind, given in ((Work, lessons), (FirstWork, first))
         for name in here & given.keys()
     ]
+    code = _code_in(whole.get("other", {}))
     with open_store().transaction():
         answers = len({each for part in brought for each in _add_answers(user, *part)})
     added, errors = _add_games(SavedGames(open_store(), user), games)
     news = f"Brought in {counted(answers, 'answer')} and {counted(added, 'game')}."
-    news = news if answers or added else "The file has nothing new to bring in."
+    if pieces := drafts.bring_in(open_store(), user, code):
+        news += f" Brought in {counted(pieces, 'piece')} of code."
+    news = news if answers or added or pieces else "The file has nothing new to bring in."
     if absent := sorted(first.keys() - here):
         names = listed([*map(quote, absent[:3]), *["more"] * bool(absent[3:])])
         news += f" Left out, as there is no such lesson here: {names}."
     if errors:
         news += f" Left out {counted(len(errors), 'game')}. {errors[0]}"
     return news
+
+
+def _code_in(other: Any) -> list[Draft | CodeVersion]:
+    """The versions come oldest first, so that they are kept in their order."""
+    try:
+        typed = msgspec.convert(other.get(Draft.KIND, []), list[Draft])
+        kept = msgspec.convert(other.get(CodeVersion.KIND, []), list[CodeVersion])
+        msgspec.json.encode([typed, kept])  # which refuses half a character
+    except (AttributeError, ValueError, msgspec.ValidationError):
+        raise CardlabError("The file's code cannot be read. Nothing was brought in.") from None
+    return [*typed[: drafts.MOST_DRAFTS], *reversed(kept[: drafts.MOST_VERSIONS])]
 
 
 def _read(lesson: str, given: Any) -> Answers:

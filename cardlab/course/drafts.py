@@ -1,6 +1,7 @@
 """The code that a user types on the site. It is kept as text, and is never run here."""
 
 import time
+from collections.abc import Sequence
 from hashlib import sha256
 
 from cardlab.core.errors import CardlabError
@@ -40,6 +41,22 @@ def keep(store: Store, user: str, place: str, text: str, note: str) -> None:
             raise CardlabError(f"You have {MOST_VERSIONS:,} versions, so no more are kept.")
         note = note or (old.note if old else "")
         store.put(key, CodeVersion(place, text, time.time(), note[:200]), user)
+
+
+def bring_in(store: Store, user: str, given: Sequence[Draft | CodeVersion]) -> int:
+    """Add code from a file. What is in an editor here stays there. Returns how much was new."""
+    added = 0
+    for one in given:
+        with store.transaction():
+            here, versions = load(store, user, one.place)
+            if isinstance(one, Draft) and here is None:
+                save(store, user, one.place, one.text, "", 0)
+            elif any(x.text == one.text for x in versions) or (isinstance(one, Draft) and here and here.text == one.text):
+                continue
+            else:
+                keep(store, user, one.place, one.text, getattr(one, "note", "From a file"))
+        added += 1
+    return added
 
 
 def _check(text: str) -> None:

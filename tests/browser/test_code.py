@@ -150,7 +150,7 @@ def test_an_exported_site_plays_under_any_path_and_then_offline(visit, tmp_path)
     while not (state := match.state).outcome:
         make_move(page, state, match.play_bot().steps[-1].move)
     expect(page.locator("[data-ending]")).to_be_visible()
-    page.get_by_label("Game", exact=True).select_option(label="High Card")
+    page.get_by_label("Game", exact=True).select_option(label="HighCard")
     expect(page.locator('[data-zone="row"] [data-card]')).to_have_count(3)
     assert page.problems == []
     page.get_by_role("link", name="Code", exact=True).click()

@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import pytest
 
 from cardlab.browser import package, runtime
+from cardlab.classroom import work_file
 from cardlab.core.errors import CardlabError
 from cardlab.course import drafts
 from cardlab.storage.store import open_store
@@ -88,3 +89,20 @@ def test_the_same_code_is_one_version_and_too_much_is_refused():
     assert [(x.text, x.note) for x in drafts.load(store, *at)[1]] == [("a", "Won half"), ("b", "")]
     with pytest.raises(CardlabError, match="100,000 characters"):
         drafts.save(store, *at, "x" * 100_001, "laptop", 0)
+
+
+def test_code_travels_in_a_file_of_work(tmp_path):
+    store = open_store()
+    for place in ("code/merchant", "code/hearts"):
+        drafts.save(store, "ada", place, "hers", "laptop", 0)
+    drafts.keep(store, "ada", "code/merchant", "hers", "Won half")
+    drafts.save(store, "new", "code/hearts", "typed here", "phone", 0)
+    file = work_file.copy_for("ada")
+    assert "3 pieces of code" in work_file.bring_in("new", file, tmp_path)
+    assert "nothing new" in work_file.bring_in("new", file, tmp_path)
+    for place, text, note in [
+        ("merchant", "hers", "Won half"),
+        ("hearts", "typed here", "From a file"),
+    ]:
+        draft, (version,) = drafts.load(store, "new", f"code/{place}")
+        assert (draft.text, version.text, version.note) == (text, "hers", note)
