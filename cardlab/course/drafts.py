@@ -49,10 +49,11 @@ def bring_in(store: Store, user: str, given: Sequence[Draft | CodeVersion]) -> i
     for one in given:
         with store.transaction():
             here, versions = load(store, user, one.place)
+            known = [*versions, here] if isinstance(one, Draft) else versions
+            if any(x and x.text == one.text for x in known):
+                continue
             if isinstance(one, Draft) and here is None:
                 save(store, user, one.place, one.text, "", 0)
-            elif any(x.text == one.text for x in versions) or (isinstance(one, Draft) and here and here.text == one.text):
-                continue
             else:
                 keep(store, user, one.place, one.text, getattr(one, "note", "From a file"))
         added += 1
