@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from cardlab.charts import report
     from cardlab.coach import explore, review
     from cardlab.experiments import compare, simulate, sweep
+    from cardlab.experiments.training import train
+    from cardlab.search.learned import load_bot
     from cardlab.search.solving import solve
     from cardlab.tournaments.ranking import tournament
     from cardlab.widgets.table.kinds import table
@@ -47,6 +49,7 @@ __all__ = [
     "WealthTrader",
     "compare",
     "explore",
+    "load_bot",
     "option",
     "report",
     "review",
@@ -55,17 +58,30 @@ __all__ = [
     "sweep",
     "table",
     "tournament",
+    "train",
 ]
 
 # These need pandas, plotly or ipywidgets, which are slow to load.
 __getattr__, *_ = lazy_loader.attach(
     __name__,
-    ["charts", "classics", "coach", "envs", "experiments", "search", "testing", "widgets"],
+    [
+        "charts",
+        "classics",
+        "coach",
+        "envs",
+        "examples",
+        "experiments",
+        "search",
+        "testing",
+        "widgets",
+    ],
     {
         "charts": ["report"],
         "coach": ["explore", "review"],
         "experiments": ["compare", "simulate", "sweep"],
         "tournaments.ranking": ["tournament"],
+        "experiments.training": ["train"],
+        "search.learned": ["load_bot"],
         "search.solving": ["solve"],
         "widgets.table.kinds": ["table"],
     },

@@ -14,10 +14,14 @@ from cardlab.classics import Blackjack, Hearts, KuhnPoker, LeducPoker
 from cardlab.classics.hearts import EarlierHearts
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Game
+from cardlab.examples import Beacons, GoFish, Klondike, MarketDay
 from cardlab.games import GAMES
 
 FILES_VARIABLE = "CARDLAB_GAMES"  # so that the server's kernels find the same games
-_OURS = GAMES | {kind.name: kind for kind in (KuhnPoker, LeducPoker, Hearts, Blackjack)}
+_ON_THE_KIT = MarketDay, KuhnPoker, LeducPoker, Hearts, Blackjack
+_OURS = GAMES | {kind.name: kind for kind in _ON_THE_KIT}
+# A game of the user's own may take one of these names, since they are there to be copied.
+_EXAMPLES = {kind.name: kind for kind in (Klondike, GoFish, Beacons)}
 EARLIER: dict[type[Game], type[Game]] = {Hearts: EarlierHearts}  # for what was stored under them
 
 
@@ -31,7 +35,7 @@ def for_a_new_deal(game: Game) -> Game:
 
 
 def catalogue() -> dict[str, type[Game]]:
-    """The six, the classics, those of installed packages, and those in the files of `--game`."""
+    """Ours, those of installed packages, and those in the files of `--game`."""
     games = _OURS | _installed()
     for path in filter(None, os.environ.get(FILES_VARIABLE, "").split(os.pathsep)):
         for kind in games_in(Path(path)):
@@ -40,7 +44,7 @@ def catalogue() -> dict[str, type[Game]]:
                     f"There is a game called {kind.name!r} already. Give {kind.__name__}, in "
                     f'{path}, another: name = "my-{kind.name}".'
                 )
-    return games
+    return games | {name: kind for name, kind in _EXAMPLES.items() if name not in games}
 
 
 def added_games() -> list[type[Game]]:

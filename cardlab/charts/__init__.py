@@ -2,6 +2,7 @@
 
 from cardlab.charts.coaching import chances, move_values
 from cardlab.charts.decks import cards
+from cardlab.charts.learning import learning
 from cardlab.charts.marks import bars
 from cardlab.charts.printing import write_sheets
 from cardlab.charts.reports import report

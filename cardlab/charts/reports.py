@@ -12,6 +12,7 @@ from plotly.offline import get_plotlyjs
 from cardlab.charts.marks import Row, number_format, ranked, size_note
 from cardlab.charts.recipes import recipe_of
 from cardlab.charts.simulations import endings, outcomes, who_wins
+from cardlab.charts.strength import strength
 from cardlab.charts.template import CONFIG, STYLE, Chart, show_html
 from cardlab.core.decks import SheetDeck, deck_among
 from cardlab.core.files import FilePath, write_whole
@@ -45,13 +46,16 @@ def report(
 
     `bots` play `games` games. The expert and random play `skill_games` each, and 0 leaves them
     out. By default that is a tenth as many, unless the game has a fast path for its expert.
+    Bots of each strength also play as many among themselves, to see if the first seat's lead holds.
     """
     study = report_study(game, bots, games, seed, skill_games)
     return cast(Report, run_study(study, jobs, progress))
 
 
-def report_study(game: Game, bots: Players, games: int, seed: int, skill: int | None) -> Study:
-    figures = yield from figures_study(game, bots, games, seed, skill)
+def report_study(
+    game: Game, bots: Players, games: int, seed: int, skill: int | None, ladder: bool = True
+) -> Study:
+    figures = yield from figures_study(game, bots, games, seed, skill, ladder)
     return Report.of(figures, origin_of(figures))
 
 
@@ -123,6 +127,7 @@ def _heading(figures: Report, deck: str = "") -> str:
     played = f"{counted(games, 'game')} played by {listed(bots)}."
     played += " The run was interrupted." * figures.interrupted
     lines = (
+        strength(figures),
         f"{played} {options}{'.' * bool(options)}",
         _deck(game, deck),
         game.notice,
@@ -152,7 +157,11 @@ def readable(figures: Any) -> pd.DataFrame:
     for row, (measure, found) in zip(figures.itertuples(), _rows(figures), strict=True):
         spec = number_format([found], row.unit == SHARE) if found.low < found.high < inf else ",.0f"
         spec = ".0%" if spec == ",.0f" and row.unit == SHARE else spec
-        in_points = LEAD in measure or (row.section == "skill" and _MINUS in measure)
+        in_points = (
+            measure == LEAD
+            or row.section == "strength"
+            or (row.section == "skill" and _MINUS in measure)
+        )
         if measure == LEAD and not tests_the_seats(origin_of(figures).matchups[0]):
             measure = "lead of Player 1's bot over the others"
         if in_points:  # a difference of rates, as the verdict gives it
@@ -223,7 +232,7 @@ def _seats(figures: Report, found: dict[str, Estimate]) -> Chart:
 
 
 def _skill(game: Game, figures: Report) -> Chart:
-    skill = figures.played[figures.played["study"] != "play"]
+    skill = figures[figures["section"] == "skill"].played
     name, gap = _rows(figures[figures["section"] == "skill"])[-1]
     rows, best = [], name.split(_MINUS)[0]
     for bot, games in skill.groupby("bot", sort=False):

@@ -1,6 +1,7 @@
 """The commands for a game's designer."""
 
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -29,6 +30,7 @@ def report(
 ) -> None:
     """Measure a game as its designer would: balance, length, endings, choices and skill."""
     from cardlab.charts.reports import Report, readable, report, verdict
+    from cardlab.charts.strength import strength
 
     outputs.check(out, read=batch.files)
     name = Path(inputs.pairs(batch.option).get("deck", "")).name
@@ -36,7 +38,7 @@ def report(
     saver = out, partial(Report.save, deck=name * (not name.endswith("-deck.csv")))
     with outputs.results_of(batch, report, games, None, saver, skill_games=skill_games) as page:
         terminal.heading(batch.rules, f"seed {batch.seed}")
-        terminal.paragraphs([verdict(page)])
+        terminal.paragraphs([verdict(page), strength(page)])
         terminal.table(readable(page), left=1)
 
 
@@ -85,6 +87,39 @@ def cards(batch: Batch, games: Games = 200, out: Out = None) -> None:
         terminal.table(table.iloc[:, :-2], left=1)
         terminal.table(table.iloc[:, [0, -2, -1]], left=1)  # the card, and the causes
         terminal.paragraphs([*NOTES, *refusals(results, "card")])
+
+
+def train(
+    game: Annotated[str, typer.Argument(metavar="GAME", help=inputs.GAME_HELP)],
+    seconds: Annotated[float, typer.Option(help="How long to take, its test included.")] = 60,
+    out: Annotated[
+        Path | None, typer.Option(help="A file for the bot.", show_default="GAME.npz")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Each seed gives its own deals.")] = 0,
+    option: inputs.Options = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    progress: inputs.Bar = None,
+) -> None:
+    """Learn a bot by playing the game, and save it. Any command takes the file as --bot."""
+    batch = Batch(game, option=option, encoding=encoding, sheet=sheet)
+    names = (Path(f"{batch.rules.name}{f'-{n}' * (n > 1)}.npz") for n in count(1))
+    out = out or next(name for name in names if not name.exists())
+    outputs.check(out, read=batch.files)
+    bot = cardlab.train(batch.rules, seconds, seed, progress=progress)
+    with outputs.writing([(out, bot.save)]):
+        terminal.heading(batch.rules, f"{counted(bot.about['games'], 'game')} of training")
+        curve = [
+            {
+                "games": f"{x['games']:,}",
+                bot.about["measure"]: f"{x['value']:.3f} ({x['low']:.3f} to {x['high']:.3f})",
+            }
+            for x in bot.about["curve"]
+        ]
+        if curve:
+            terminal.table(curve, left=0)
+        rivals = "In that curve its rivals play at random. " * (batch.rules.players > 1)
+        terminal.paragraphs([rivals + bot.verdict])
 
 
 def deck(

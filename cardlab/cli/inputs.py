@@ -3,13 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any
+from zipfile import BadZipFile, ZipFile
 
 import typer
 
+import cardlab
 from cardlab.catalogue import game_named
 from cardlab.core.decks import SheetDeck
 from cardlab.core.errors import CardlabError, quote
@@ -22,7 +25,7 @@ Bots = Annotated[
     list[str] | None,
     typer.Option(
         "--bot",
-        help="A bot's name, a .py file or a notebook. Repeat it to give each seat its own.",
+        help="A bot's name, or a file: code, or a trained bot. Repeat it for each seat.",
         show_default="simple",
     ),
 ]
@@ -37,8 +40,8 @@ Options = Annotated[
 Encoding = Annotated[str | None, typer.Option(help="That of a deck's CSV file, such as cp1250.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook that holds the deck.")]
 Games = Annotated[int, typer.Option(help="How many games a bot plays.")]
-_GAMES = f"{', '.join(GAMES)}, a classic or your own."
-_BAR = "By default, a terminal gets a progress bar."
+GAME_HELP = f"{', '.join(GAMES)}, a classic or your own."
+Bar = Annotated[bool | None, typer.Option(help="By default, a terminal gets a progress bar.")]
 _NUMBER = r"(-?\d{1,9}(?:\.\d{1,9})?)"
 _RANGE = re.compile(rf"{_NUMBER}\s*\.\.\s*{_NUMBER}(?:\s*:\s*{_NUMBER})?")
 
@@ -47,7 +50,7 @@ _RANGE = re.compile(rf"{_NUMBER}\s*\.\.\s*{_NUMBER}(?:\s*:\s*{_NUMBER})?")
 class Batch:
     """The options of every command that plays many games."""
 
-    game: Annotated[str, typer.Argument(metavar="GAME", help=_GAMES)]
+    game: Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
     bot: Bots = None
     seed: Annotated[int, typer.Option(help="Each seed gives its own batch of deals.")] = 0
     jobs: Annotated[
@@ -56,7 +59,7 @@ class Batch:
     option: Options = None
     encoding: Encoding = None
     sheet: Sheet = None
-    progress: Annotated[bool | None, typer.Option(help=_BAR)] = None
+    progress: Bar = None
 
     @property
     def files(self) -> list[str]:
@@ -140,7 +143,16 @@ def values(text: str) -> list[Any]:
     return [value(part.strip()) for part in text.split(",")]
 
 
-def bot_name(rules: Game, text: str) -> str:
-    """The name of one of the game's bots, typed in any case, or else the text unchanged."""
-    name = text.strip().lower()
-    return name if name in rules.bots else text
+def bot_name(rules: Game, text: str) -> Any:
+    """One of the game's bots, by its name in any case, or a trained bot's file. Else the text."""
+    if (name := text.strip().lower()) in rules.bots:
+        return name
+    if not is_code(path := Path(text.strip())) and _is_trained(path):
+        return cardlab.load_bot(path)
+    return text
+
+
+def _is_trained(path: Path) -> bool:
+    with suppress(OSError, ValueError, BadZipFile), ZipFile(path.expanduser()) as file:
+        return "about.npy" in file.namelist()
+    return path.suffix.lower() == ".npz"

@@ -120,7 +120,7 @@ def replay(file: Annotated[Path, Argument(help="A saved game.")]) -> None:
 
 _PLAYING = batch.simulate, batch.tournament, design.report, design.sweep, design.cards
 _SITE = serve, backup, export, runtime, lab
-COMMANDS = *_SITE, replay, *_PLAYING, design.deck, assignments, collect
+COMMANDS = *_SITE, replay, *_PLAYING, design.train, design.deck, assignments, collect
 for command in COMMANDS:
     app.command()(with_shared_options(command))
 

@@ -154,6 +154,7 @@ class Trials:
         self.deals += 1
 
     def _world(self) -> State:
+        self.moves += int(self.view.sample_cost())
         return self.view.sample(Stream(*self.key, "cards", start=self.deals << 32))
 
     def _play_out(self, state: State, move: Move) -> Generator[None, None, float]:

@@ -45,7 +45,9 @@ class Beacons(PileGame):
             yield from ((verb, card) for card in table.revealed[table.seat])
             yield from ((verb, "card", n + 1) for n in range(len(table.hand[table.seat])))
         for seat in table.seats if table.oil_left else ():
-            yield from (("reveal", card) for card in (table.hand[seat] if seat != table.seat else ()))
+            yield from (
+                ("reveal", card) for card in (table.hand[seat] if seat != table.seat else ())
+            )
 
     def play(self, table: Any, move: Any) -> None:
         hand = table.hand[table.seat]

@@ -26,9 +26,8 @@ class KitDeckBuilder(PileGame):
     credit = "Posted, without a title, for the 2013 Solitaire Print and Play Contest."
     max_turns: int = option(100, "Most turns", 1, 200)
     goal, deck = "low score", (*STARTERS, *MARKET, *Cards.parse("5H 5S"))
-    piles = {"market": "nobody", "draw_pile": "nobody"} | dict.fromkeys(
-        ["lineup", "hand", "aside", "discard"], "everyone"
-    )
+    piles = {"market": "nobody", "draw_pile": "nobody", "lineup": "everyone", "hand": "everyone"}
+    piles |= {"aside": "everyone", "discard": "everyone"}
     counters = {"turn": 0, "free_card": False}
     table_layout = ["market lineup", "draw_pile [discard] [aside]", "hand"]
 
@@ -67,9 +66,8 @@ class KitDeckBuilder(PileGame):
             table.free_card = exact and bool(table.lineup)
         if not (table.lineup or table.market):
             table.end([table.turn], winners=[0], reason="cleared")
-        elif not table.free_card and len(table.market) <= 4:
-            if all(card.rank == ACE for card in table.lineup + table.market):
-                table.end([self.max_turns + 1], winners=[], reason="stranded")
+        elif not table.free_card and _only_aces(table.lineup) and _only_aces(table.market):
+            table.end([self.max_turns + 1], winners=[], reason="stranded")
 
     def _new_turn(self, table: Any) -> None:
         table.turn += 1
@@ -81,6 +79,10 @@ class KitDeckBuilder(PileGame):
             table.draw_pile.take(table.discard)
             table.draw_pile.shuffle()
             table.hand.draw(table.draw_pile, short)
+
+
+def _only_aces(pile: Any) -> bool:
+    return len(pile) <= 4 and all(card.rank == ACE for card in pile)
 
 
 def _payments(hand: list[Card], card: Card) -> Iterator[tuple[Card, ...]]:

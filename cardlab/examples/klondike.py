@@ -48,7 +48,9 @@ class Klondike(PileGame):
             for card in loose:
                 if card.rank == rank and not (column and _is_red(card) == _is_red(column[-1])):
                     yield card, "to column", number
-        yield "turn a card" if table.stock else "turn the waste over" if table.passes_left else "stop"
+        yield (
+            "turn a card" if table.stock else "turn the waste over" if table.passes_left else "stop"
+        )
 
     def play(self, table: Any, move: Any) -> None:
         if move == "turn a card":

@@ -1,7 +1,6 @@
 """Market Day, our variant of the deck-builder for two to four, with cards from a sheet."""
 
 from collections.abc import Iterator
-from itertools import combinations
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -37,11 +36,11 @@ class MarketDay(PileGame):
     piles = {"market": "nobody", "lineup": "everyone", "box": "nobody"}
     piles |= {"hand": "everyone", "aside": "everyone"}
     seat_piles = {"deck": "nobody", "discard": "everyone"}
-    counters, seat_counters = {"rounds_left": 0, "free_under": 0}, {"points": 0}
-    table_layout = ["market lineup", "[aside] hand"]
+    counters, seat_counters = {"rounds_left": 0, "free_card_under": 0}, {"points": 0}
+    table_layout = ["market lineup", "box [aside] hand"]
 
     def start(self, table: Any) -> None:
-        starters = [card for card in self.deck if not card.cost]
+        starters = sorted(card for card in table.market if not card.cost)
         for seat in range(4):  # the sheet has a starting deck for each of four
             pile = table.deck[seat] if seat in table.seats else table.box
             pile.take(starters[seat::4])
@@ -52,8 +51,10 @@ class MarketDay(PileGame):
         self._new_turn(table, 0)
 
     def moves(self, table: Any) -> Iterator[Any]:
-        if table.free_under:
-            yield from (("take", card) for card in table.lineup if card.cost < table.free_under)
+        if table.free_card_under:
+            yield from (
+                ("take", card) for card in table.lineup if card.cost < table.free_card_under
+            )
             yield "decline"
             return
         hand = sorted(table.hand, key=lambda coin: -coin.pays)
@@ -65,7 +66,7 @@ class MarketDay(PileGame):
 
     def play(self, table: Any, move: Any) -> None:
         seat = table.next_seat = table.seat
-        table.free_under = 0
+        table.free_card_under = 0
         if move == "end turn":
             table.discard[seat].take(table.aside)
             table.discard[seat].take(table.hand)
@@ -85,7 +86,7 @@ class MarketDay(PileGame):
             table.points[seat] += card.points
             exact = sum(coin.pays for coin in paid) == card.cost
             if exact and any(other.cost < card.cost for other in table.lineup):
-                table.free_under = card.cost
+                table.free_card_under = card.cost
 
     def _new_turn(self, table: Any, seat: int) -> None:
         table.lineup.draw(table.market, 5 - len(table.lineup))
@@ -99,7 +100,7 @@ class MarketDay(PileGame):
             table.hand.draw(deck, short)
 
     def prompt(self, table: Any) -> str:
-        if table.free_under:
+        if table.free_card_under:
             return "You paid exactly. Pick a cheaper lineup card to take free, or decline."
         return "Pick a lineup card and the cards that pay for it, or end your turn."
 

@@ -21,9 +21,8 @@ class KitMerchant(PileGame):
 
     name, title, credit = "kit-merchant", "Merchant on the kit", "Designed by Gregg Jewell."
     shop_size: int = option(10, "Cards in the shop", 3, 20)
-    piles = {"items": "nobody", "line": "nobody"} | dict.fromkeys(
-        ["customer", "item", "shop", "traded", "served"], "everyone"
-    )
+    piles = {"items": "nobody", "line": "nobody", "customer": "everyone", "item": "everyone"}
+    piles |= {"shop": "everyone", "traded": "everyone", "served": "everyone"}
     table_layout = ["line customer item items [traded] [served]", "shop"]
 
     def start(self, table: Any) -> None:

@@ -13,7 +13,7 @@ from cardlab.core.game import Game
 from cardlab.games import StrategicTrader
 from cardlab.kit.game import expert, simple
 
-EDITION = 1
+EDITION = 2  # from which a report also plays bots of each strength
 
 
 def as_played(game: Game, bots: Iterable[str], edition: int) -> Game:

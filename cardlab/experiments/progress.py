@@ -13,7 +13,8 @@ DELAY = 1.0
 class Progress:
     """`wanted` is True for a bar from the start, False for none, and None for one if it helps."""
 
-    def __init__(self, total: int, wanted: bool | None) -> None:
+    def __init__(self, total: int, wanted: bool | None, unit: str = "games") -> None:
+        self._unit = unit
         self._total, self._began = total, monotonic()
         self._wait = 0 if wanted else DELAY
         watched = _in_notebook() or bool(sys.stderr and sys.stderr.isatty())
@@ -27,7 +28,7 @@ class Progress:
         self._wait = elapsed + 0.1
         from tqdm import tqdm
 
-        layout = "{n:,} of {total:,} games, {remaining} left"
+        layout = f"{{n:,}} of {{total:,}} {self._unit}, {{remaining}} left"
         if _in_notebook():
             text = tqdm.format_meter(done, self._total, elapsed, bar_format=layout)
             bar = '<progress value="{{ done }}" max="{{ total }}"></progress> {{ text }}'

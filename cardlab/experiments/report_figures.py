@@ -1,6 +1,6 @@
 """The figures of a designer's report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
@@ -14,8 +14,9 @@ from cardlab.core.state import State
 from cardlab.experiments.comparison import comparison_study, head_to_head
 from cardlab.experiments.results import Results, as_summary, origin_of
 from cardlab.experiments.running import Study, dealt
-from cardlab.experiments.schedules import MAX_GAMES, Players, seated, sides
+from cardlab.experiments.schedules import MAX_GAMES, Matchup, Players, seated, sides
 from cardlab.experiments.summaries import estimate, leads, mean_score_name, observed, scored_on_wins
+from cardlab.experiments.sweeps import tests_the_seats
 from cardlab.play.match import check_game, default_bot
 from cardlab.stats.estimate import Estimate
 from cardlab.stats.samples import (
@@ -28,20 +29,22 @@ from cardlab.stats.samples import (
 
 Line = tuple[str, str, Estimate, str, Any]  # section, measure, estimate, unit, a game that shows it
 LEAD = "first seat's lead over the others"
+CHANGE, ALL = "change in that lead, from", "all "
 SHARE, NUMBER = "share", "number"
 
 
 def figures_study(
-    game: Game, bots: Players, games: int, seed: int, skill_games: int | None
+    game: Game, bots: Players, games: int, seed: int, skill_games: int | None, ladder: bool = True
 ) -> Study:
     """A row per figure. `study` names the set of games it is from, and `seed` an example deal."""
-    runner = dealt([seated(check_game(game), bots)], games, seed, watch=_watch)
+    runner = dealt([matchup := seated(check_game(game), bots)], games, seed, watch=_watch)
     if skill_games not in (0, None):
         check_whole("skill_games", skill_games, 1, MAX_GAMES)
     played: Any = yield runner
     played = played.drop(columns="table").assign(study="play")
     rows = [(*line, "play") for line in (*_winning(game, played), *_course_of_play(game, played))]
     best = "expert" if "expert" in game.bots else default_bot(game)
+    best = "master" if getattr(game, "trained_bot", None) else best  # which is also far quicker
     asked = {"games": len(played) // game.players, "seed": int(seed), "skill_games": 0}
     if skill_games != 0 and best != "random" and not played.interrupted:
         fast = game.players == 1 and game.batch(game.bot(best), [0]) is not None
@@ -55,10 +58,49 @@ def figures_study(
             asked["skill_games"] = int(gap["games"].iloc[0])
             skill = gap.played.rename(columns={"contender": "study"})
             played = pd.concat([played, skill], ignore_index=True)
+            if ladder and tests_the_seats(matchup):
+                try:
+                    lines, played = yield from _ladder(matchup, best, played, each, seed)
+                    rows += lines
+                except KeyboardInterrupt:
+                    played = Results.of(played, replace(origin_of(played), interrupted=True))
     names = ["section", "measure", "value", "low", "high", "games", "unit", "seed", "study"]
     flat = [(section, measure, *found, *rest) for section, measure, found, *rest in rows]
     frame = pd.DataFrame(flat, columns=names).astype({"seed": "Int64"})
     return as_summary(frame, played, "study", **asked)
+
+
+def _ladder(
+    usual: Matchup, best: str, played: Any, games: int, seed: int
+) -> Generator[Any, Any, Any]:
+    """The first seat's lead among bots of each strength, all on the first of the same deals."""
+    game, own = usual.game, usual.names[0]
+    rungs = list(dict.fromkeys(["random", default_bot(game), best, own]))
+    others = [seated(game, bot) for bot in rungs if bot != own]
+    more = (yield dealt(others, games, seed)).drop(columns="table")
+    more["study"] = ALL + more["bot"]
+    every = pd.concat([played, more], ignore_index=True)
+    by_deal = {}
+    for bot in rungs:
+        rows = every[every["study"] == ("play" if bot == own else ALL + bot)]
+        by_deal[bot] = pd.Series(leads(game, rows), rows["seed"][rows["seat"] == 0])
+    lines = [
+        (
+            "strength",
+            f"{LEAD} among {bot} bots",
+            rate_difference(found),
+            SHARE,
+            None,
+            "play" if bot == own else ALL + bot,
+        )
+        for bot, found in by_deal.items()
+    ]
+    weaker, stronger = rungs[-2:]
+    change = rate_difference((by_deal[stronger] - by_deal[weaker]).dropna() / 2).times(2)
+    lines.append(
+        ("strength", f"{CHANGE} {weaker} to {stronger}", change, SHARE, None, lines[-1][-1])
+    )
+    return lines, every
 
 
 def _watch(line: Sequence[State]) -> dict[str, Any]:

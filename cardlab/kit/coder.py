@@ -19,6 +19,7 @@ from cardlab.search.network import Array
 
 _CARDS, _WORDS = 8, 4  # of a move, at most
 _MOST_LABELS, _MOST_MOVES = 16, 100_000
+_PERIOD = 32  # totals of two or three cards are counted below this
 _TOTALS = np.arange(2, 32, dtype=np.float32)
 
 
@@ -40,14 +41,19 @@ class PileCoder(Coder):
             for name, value in _counters(view).items():
                 values.setdefault(name, set()).add(str(value))
         places = [_places(view.game, view.seat or 0) for view in views]
-        known = [{x for x, at in own.items() if view._known[at]} for view, own in zip(views, places, strict=True)]
+        known = [
+            {x for x, at in own.items() if view._known[at]}
+            for view, own in zip(views, places, strict=True)
+        ]
         hidden = ((view, at) for view in views for at in view.game._outline.hidden[view.seat])
         words = (part for view in views for move in view.moves() for part in parts(move))
         return {
             "groups": [x if not n or len(x) <= _MOST_LABELS else [] for n, x in enumerate(groups)],
             "piles": sorted(set[str]().union(*known)),
             "sizes": sorted(set[str]().union(*places)),
-            "counters": {x: sorted(seen) * (len(seen) <= _MOST_LABELS) for x, seen in values.items()},
+            "counters": {
+                x: sorted(seen) * (len(seen) <= _MOST_LABELS) for x, seen in values.items()
+            },
             "words": sorted({word for word in words if isinstance(word, str)}),
             "recalls": any(view._known[at] for view, at in hidden),
         }
@@ -78,19 +84,27 @@ class PileCoder(Coder):
         suited = [same[-1] * test for test in (above > 0, above < 0, above == -1)]
         self._relations = np.stack([*same, *suited], 2)  # by one card, another, and relation
         self._same = np.stack([*same, above > 0, above == 1], 2) * self._in_deck[None, :, None]
+        turns = np.arange(_PERIOD // 2 + 1) * (2j * np.pi / _PERIOD)
+        worths = np.clip(self._numbers[:, -1:].round(), 0, _PERIOD // 3)
+        waves = np.hstack([np.exp(-power * worths * turns) for power in (1, 2, 3)])
+        self._waves = waves.astype(np.complex64).view(np.float32)
+        self._unwave = np.fft.irfft(np.eye(2 * len(turns)).view(complex)).astype(np.float32)
         seats = [_places(game, seat) for seat in range(game.players)]
         self._piles, self._sizes = (
-            [[own.get(name) for name in words[part]] for own in seats] for part in ("piles", "sizes")
+            [[own.get(name) for name in words[part]] for own in seats]
+            for part in ("piles", "sizes")
         )
         self._word_numbers = {word: at for at, word in enumerate(words["words"])}
         self._spelled: dict[Move, bytes] = {}
 
-    def rows(self, views: Sequence[PileView], moves: Sequence[Sequence[Move]]) -> tuple[Array, Array]:
+    def rows(
+        self, views: Sequence[PileView], moves: Sequence[Sequence[Move]]
+    ) -> tuple[Array, Array]:
         held, ends = self._held(views)
         owners = np.arange(len(views)).repeat(list(map(len, moves)))
         seen = [
             self._summed(held),
-            held[..., None, :] .reshape(-1, held.shape[-1]) @ self._kinds,
+            held[..., None, :].reshape(-1, held.shape[-1]) @ self._kinds,
             held[:, :-1] @ self._numbers[:, -1:] >= _TOTALS,
             self._traits[ends],
             np.array([self._plain(view) for view in views], np.float32),
@@ -123,6 +137,18 @@ class PileCoder(Coder):
         sums = held.reshape(-1, held.shape[-1]) @ self._traits
         return np.hstack([sums, np.minimum(sums[:, : self._groups.shape[1]], 1)])
 
+    def _totals(self, sets: Array) -> Array:
+        """In about how many ways two cards of each set make each small total, and three do.
+
+        Counting them is multiplying polynomials, which is done at the roots of unity.
+        """
+        first, second, third = np.split((sets @ self._waves).view(np.complex64), 3, axis=1)
+        pairs = (first * first - second) / 2
+        triples = (pairs * first - first * second + third) / 3
+        ways = np.hstack([part.view(np.float32) @ self._unwave for part in (pairs, triples)])
+        found: Array = np.sqrt(np.clip(ways.round(), 0, 9))
+        return found
+
     def _plain(self, view: PileView) -> list[float]:
         piles, counters = view._piles, _counters(view)
         row: list[float] = [view.moves_made, view.seat or 0, view.game.players]
@@ -143,7 +169,11 @@ class PileCoder(Coder):
         known = self._spelled
         spelled = b"".join([known.get(move) or self._spell(move) for own in moves for move in own])
         numbers = np.frombuffer(spelled, np.int16).reshape(len(owners), -1).astype(np.intp)
-        cards, words, each = numbers[:, :_CARDS], numbers[:, _CARDS:], np.arange(len(owners))[:, None]
+        cards, words, each = (
+            numbers[:, :_CARDS],
+            numbers[:, _CARDS:],
+            np.arange(len(owners))[:, None],
+        )
         said = np.zeros((len(owners), len(self._word_numbers) + 1), np.float32)
         named = np.zeros((len(owners), self._none + 1), np.float32)
         said[each, words] = named[each, cards] = 1
@@ -151,11 +181,15 @@ class PileCoder(Coder):
         kept = np.maximum(held[owners, held.argmax(1)[owners, last]] - named, 0)
         kept *= (last < self._none)[:, None]
         # For every card of every view, which is quicker than for every move.
-        flat = held.reshape(-1, held.shape[-1]) @ self._relations.transpose(1, 0, 2).reshape(held.shape[-1], -1)
+        flat = held.reshape(-1, held.shape[-1]) @ self._relations.transpose(1, 0, 2).reshape(
+            held.shape[-1], -1
+        )
         beside = flat.reshape(*held.shape, -1)[owners, :, first].reshape(len(owners), -1)
         at_ends = self._same[first[:, None], ends[owners]].reshape(len(owners), -1)
         of_cards = named @ self._kinds, named @ self._traits, self._traits[first]
-        return np.hstack([said, *of_cards, self._summed(kept), beside, beside == 0, at_ends])
+        return np.hstack(
+            [said, *of_cards, self._summed(kept), self._totals(kept), beside, beside == 0, at_ends]
+        )
 
     def _spell(self, move: Move) -> bytes:
         """A move's first card, its last, its others, and then its words."""

@@ -2,19 +2,17 @@
 
 import inspect
 import os
-import sys
 from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from types import FrameType
 from typing import Any, ClassVar, NoReturn
 
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CannotSample, CardlabError, unknown
+from cardlab.core.files import FilePath
 from cardlab.core.game import Bot, Game, Measure, random_bot
 from cardlab.core.hooks import Aids
-from cardlab.core.options import Option
 from cardlab.core.state import Move, Outcome, View
 from cardlab.kit.effort import strongest_affordable
 from cardlab.kit.encoding import PileEncoding
@@ -37,6 +35,7 @@ GOALS = {
     "high score": Measure("expected score"),
     "low score": Measure("expected score", higher_is_better=False),
 }
+_MASTERS_SPEED = 1_500  # moves a second
 _SAMPLING = 60_000  # moves' worth of time that a bot gives to samples, at most
 _METHODS = dict.fromkeys(("start", "moves", "prompt", "status_line", "scoreboard"), "table")
 _METHODS["play"] = "table, move"
@@ -86,13 +85,20 @@ class PileGame(PileRules):
     """
 
     deck_file: ClassVar[Path | None] = None  # where `deck` was read from
+    trained_bot: ClassVar[Any] = None  # a bot from `train`, or its file: the game's "master"
     later_play = "random"  # for a given budget, and where no other bot is quick enough
     playout_speed = 15_000
     aids = Aids(scene_of, affordable=_affordable, seconds=2.0, features=features)
 
     def __init_subclass__(cls) -> None:
         if is_a_sheet(source := vars(cls).get("deck")):
-            cls.deck = _as_option(cls, source, sys._getframe(1))
+            if isinstance(source, str | os.PathLike):
+                source = cls.deck_file = _beside(cls, source)
+            cls.deck = deck_option(OwnDeck.read(source), f"{cls.__name__.lower()}-deck.csv")
+        if isinstance(file := vars(cls).get("trained_bot"), str | os.PathLike):
+            cls.trained_bot = _beside(cls, file)
+        if file and "later_play" not in vars(cls):
+            cls.later_play, cls.playout_speed = "master", _MASTERS_SPEED
         super().__init_subclass__()
         if cls.goal not in list(GOALS):
             raise unknown("goal", cls.goal, GOALS)
@@ -122,7 +128,8 @@ class PileGame(PileRules):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot, "simple": simple, "expert": expert}
+        usual = {"random": random_bot, "simple": simple, "expert": expert}
+        return usual | ({"master": _master(self.trained_bot)} if self.trained_bot else {})
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -153,14 +160,24 @@ class PileGame(PileRules):
         )
 
 
-def _as_option(kind: type[PileGame], source: Any, frame: FrameType | None) -> Option:
-    """A sheet as the option `deck`. A relative path begins beside the game's own file, if any."""
-    if isinstance(source, str | os.PathLike):
-        while frame and frame.f_globals.get("__name__") != kind.__module__:
-            frame = frame.f_back
-        beside = Path(frame.f_globals.get("__file__", "") if frame else "").parent / source
-        source = kind.deck_file = beside if beside.is_file() else Path(source)
-    return deck_option(OwnDeck.read(source), f"{kind.__name__.lower()}-deck.csv")
+def _beside(kind: type[PileGame], path: FilePath) -> Path:
+    """A relative path begins beside the file that is defining this game, if it is there."""
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__name__") != kind.__module__:
+        frame = frame.f_back
+    beside = Path(frame.f_globals.get("__file__", "") if frame else "").parent / path
+    return (beside if beside.is_file() else Path(path)).absolute()
+
+
+@lru_cache(maxsize=32)
+def _master(trained: Any) -> Bot:
+    def master(view: View, rng: Random) -> Move:
+        """A network that was trained by playing this game."""
+        from cardlab.search.learned import loaded_once  # and NumPy, which a list of bots can spare
+
+        return (trained if callable(trained) else loaded_once(trained))(view, rng)
+
+    return master
 
 
 def _paragraphs(text: str) -> tuple[str, ...]:

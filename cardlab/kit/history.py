@@ -83,7 +83,8 @@ def placed(outline: Outline, turns: Log[Turn], secrets: Log[Secret], seat: int |
     links, news, memory = turns, list[Turn](), None
     told, own = secrets, list[Secret]()
     while links and not (
-        (memory := _memories.get((id(links), seat))) and (memory.secrets is told or not (told or memory.secrets))
+        (memory := _memories.get((id(links), seat)))
+        and (memory.secrets is told or not (told or memory.secrets))
     ):
         news[:0], links, memory = links._latest, links._before or Log(), None
         while told and told._latest[0].turn >= len(links):

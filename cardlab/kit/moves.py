@@ -57,7 +57,7 @@ def _are_plain(moves: tuple[Any, ...]) -> bool:
     """Whether these words and tuples can only be written differently. It spares spelling each."""
     tuples = [move for move in moves if type(move) is tuple]
     try:
-        every = {*chain(*tuples), *[move for move in moves if type(move) is str]}
+        every: set[Any] = {*chain(*tuples), *[move for move in moves if type(move) is str]}
     except TypeError:  # a part that is a list
         return False
     cards = {part for part in every if type(part) in _CARDS}

@@ -35,8 +35,10 @@ class EncodingCoder(Coder):
 
     def __init__(self, game: Game, words: Any) -> None:
         super().__init__(game, words)
-        self._encoding: Any = game.encoding()
-        self._numbers = {name: number for number, name in enumerate(self._encoding.actions)}
+        encoding = game.encoding()
+        assert encoding
+        self._encoding = encoding
+        self._numbers = {name: number for number, name in enumerate(encoding.actions)}
 
     def rows(self, views: Sequence[View], moves: Sequence[Sequence[Move]]) -> tuple[Array, Array]:
         encoding = self._encoding

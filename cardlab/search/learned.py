@@ -45,7 +45,7 @@ class LearnedBot:
     def judge(
         self, views: Sequence[View], moves: Sequence[Sequence[Move]]
     ) -> tuple[Array, Array, Array]:
-        """The value of every move of these views of one game, and the two kinds of row behind it."""
+        """The value of every move of these views of one game, and the rows behind those."""
         of_views, of_moves = map(self._scaled, ("view", "move"), self._rows(views, moves))
         of_views[:, 0] = 1  # the network's constant
         owners = np.arange(len(views)).repeat(list(map(len, moves)))

@@ -1,11 +1,14 @@
 """Playing an imagined game to its end."""
 
+from collections.abc import Iterator
+from itertools import takewhile
 from random import Random
+from time import monotonic
 from typing import Any
 
 from cardlab.core.errors import CardlabError, is_whole, quote
 from cardlab.core.game import Bot, Game, random_bot
-from cardlab.core.state import Move, Outcome, State, View
+from cardlab.core.state import MAX_SECONDS, Move, Outcome, State, View
 
 LONGEST_GAME = 20_000
 MAX_PLAYOUTS = 10_000_000
@@ -58,3 +61,14 @@ def check_count(name: str, count: Any) -> int:
         f"{name} counts games to play out: a whole number from 1 to {MAX_PLAYOUTS:,}, "
         f"not {quote(count)}."
     )
+
+
+def allowance(playouts: int, seconds: float | None) -> Iterator[int]:
+    """Count so many playouts or, given `seconds`, as many as fit in that time, and one at least."""
+    if seconds is None:
+        yield from range(playouts)
+        return
+    if not (isinstance(seconds, int | float) and 0 < seconds <= MAX_SECONDS):
+        raise CardlabError(f"seconds is a time for one move, above 0, not {quote(seconds)}.")
+    until = monotonic() + seconds
+    yield from takewhile(lambda done: not done or monotonic() < until, range(MAX_PLAYOUTS))

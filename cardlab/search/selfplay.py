@@ -18,8 +18,8 @@ from cardlab.stats.playouts import better
 
 FIRST_DEAL = 2**44  # training deals lie above this, and so apart from those of any simulation
 HIDDEN, SECOND = 128, 32
-TRACE = 0.6  # the λ of Q(λ)
-SETTINGS = Settings(rounds=0, remembered=lambda _: 30, replays=3, rate=1.5e-3, decay=1e-5)
+TRACE = 0.4  # the λ of Q(λ)
+SETTINGS = Settings(rounds=0, remembered=lambda _: 30, replays=6, rate=1.5e-3, decay=3e-4)
 _SURVEY, _SURVEYED_GAMES = 1_500, 20  # decisions of random play, and whole games, at least
 _ROUND = 1_500  # decisions that are played between two spells of learning
 
@@ -44,7 +44,8 @@ class SelfPlay:
             raise CardlabError(f"{games[0].title} offers no choice, so there is nothing to learn.")
         self._length = len(views) / len(worths)  # a seat's decisions in one game
         is_chance = games[0].measure.is_chance
-        self._mean, self._spread = (0, 1) if is_chance else (np.mean(worths), np.std(worths) or 1)
+        self._mean = 0.0 if is_chance else float(np.mean(worths))
+        self._spread = 1.0 if is_chance else float(np.std(worths)) or 1.0
         self.bot = _untrained(games, views[:: -(-len(views) // (2 * _SURVEY))], is_chance)
         self._trainer = Trainer(self.bot.network, SETTINGS)
         self._memory: list[Any] = []
@@ -106,7 +107,9 @@ class SelfPlay:
         best = np.maximum.reduceat(values, starts)
         tops = np.flatnonzero(values >= best.repeat(sizes))
         greedy = tops[tops.searchsorted(starts)] - starts
-        picks = np.where(self._rng.random(len(views)) < exploring, self._rng.integers(sizes), greedy)
+        picks = np.where(
+            self._rng.random(len(views)) < exploring, self._rng.integers(sizes), greedy
+        )
         rows = np.hstack([of_views, of_moves[starts + picks]])
         seats = [view.seat for view in views]
         found = map(Choice, seats, rows, best.tolist(), (picks != greedy).tolist())  # type: ignore[arg-type]
@@ -114,12 +117,14 @@ class SelfPlay:
 
     def _targets(self, game: Game, made: list[Choice], outcome: Outcome) -> list[float]:
         """λ-returns. What follows an explored move says nothing of the best one, so it is cut."""
-        later = [(_worth(game, outcome, s) - self._mean) / self._spread for s in range(game.players)]
+        later = [
+            (_worth(game, outcome, s) - self._mean) / self._spread for s in range(game.players)
+        ]
         targets = []
         for seat, _, best, explored in reversed(made):
             targets.append(later[seat])
             later[seat] = best if explored else TRACE * later[seat] + (1 - TRACE) * best
-        return targets[::-1]  # type: ignore[return-value]
+        return targets[::-1]
 
     def _next_deal(self) -> int:
         return FIRST_DEAL + self._deals.getrandbits(44)

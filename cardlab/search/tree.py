@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from cardlab.core.game import Bot
 from cardlab.core.state import Move, Outcome, State, View
-from cardlab.search.playouts import check_count, choices, playout
+from cardlab.search.playouts import allowance, check_count, choices, playout
 
 PHASES = "select", "expand", "play out", "back up"
 
@@ -39,12 +39,14 @@ def ismcts(
     playouts: int = 1000,
     later_play: str | Bot = "random",
     exploration: float = 0.7,
+    *,
+    seconds: float | None = None,
 ) -> Move:
-    """The move that the tree search visited most often."""
+    """The move that the tree search visited most often. `seconds` takes the place of `playouts`."""
     moves = choices(view)
     if len(moves) == 1:
         return moves[0]
-    root = grow_tree(view, rng, playouts, later_play, exploration)[view]
+    root = grow_tree(view, rng, playouts, later_play, exploration, seconds=seconds)[view]
     return max(moves, key=lambda move: (root[move].visits, root[move].mean))
 
 
@@ -54,11 +56,14 @@ def grow_tree(
     playouts: int = 1000,
     later_play: str | Bot = "random",
     exploration: float = 0.7,
+    *,
+    seconds: float | None = None,
 ) -> dict[View, Node]:
     """The tally of every move, for `view` and each later view that the search reached."""
     search = Search(view, rng, later_play, exploration)
-    for _ in islice(search.stages(), len(PHASES) * check_count("playouts", playouts)):
-        pass
+    stages = search.stages()
+    for _ in allowance(check_count("playouts", playouts), seconds):
+        list(islice(stages, len(PHASES)))
     return search.tree
 
 

@@ -81,7 +81,14 @@ def test_a_files_game_has_a_room_with_a_thinking_bot(file):
 def test_the_dashboard_and_the_play_page_offer_it(file):
     add_file(file)
     assert ["tricks", "Tricks"] in cardlab.widgets.play_page().about["games"]
-    assert list(catalogue())[6:] == ["kuhn-poker", "leduc-poker", "hearts", "blackjack", "tricks"]
+    assert list(catalogue())[6:12] == [
+        "market-day",
+        "kuhn-poker",
+        "leduc-poker",
+        "hearts",
+        "blackjack",
+        "tricks",
+    ]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from cardlab.core.game import Game
 from cardlab.core.slices import in_slices
 from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Stop, Work
-from cardlab.experiments.editions import check_resumable
+from cardlab.experiments.editions import EDITION, check_resumable
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
@@ -98,7 +98,7 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
             self._show(None, "", _NO_RUN)
         elif key != self._key:
             kept, games = saved.load_run(key)
-            run = _run_of(Experiment.from_link(kept.link, self.setup.kinds), games)
+            run = _run_of(Experiment.from_link(kept.link, self.setup.kinds), games, kept.edition)
             self._show(run, key, kept)
             self._stored = key
             self._launch(run, play=False)
@@ -251,10 +251,10 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self.listing.watched, self.listing.error = {}, why
 
 
-def _run_of(experiment: Experiment, kept: Sequence[str] = ()) -> "Run":
+def _run_of(experiment: Experiment, kept: Sequence[str] = (), edition: int = EDITION) -> "Run":
     from cardlab.widgets.dashboards.run import Run  # pandas, which the page opens without
 
-    return Run(experiment, kept)
+    return Run(experiment, kept, edition)
 
 
 def _replay(run: "Run", row: dict[str, Any], edition: int) -> Iterator[TableWidget | None]:

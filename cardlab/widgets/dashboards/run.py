@@ -11,11 +11,12 @@ import numpy as np
 from cardlab import charts
 from cardlab.charts.decks import NOTES, card_table, causes_in
 from cardlab.charts.reports import readable, report_page, report_study, verdict
+from cardlab.charts.strength import strength
 from cardlab.charts.template import Chart
 from cardlab.core.decks import deck_among
 from cardlab.core.errors import CardlabError
 from cardlab.experiments.cards import card_study
-from cardlab.experiments.editions import as_played
+from cardlab.experiments.editions import EDITION, as_played
 from cardlab.experiments.playing import KINDS, Block, states
 from cardlab.experiments.replays import ends_as, not_replayed
 from cardlab.experiments.results import Results, csv_bytes, origin_of
@@ -40,10 +41,13 @@ _UNLIKE_BOTS = (
 
 
 class Run:
-    def __init__(self, experiment: Experiment, kept: Sequence[str] = ()) -> None:
+    def __init__(
+        self, experiment: Experiment, kept: Sequence[str] = (), edition: int = EDITION
+    ) -> None:
+        self._edition = edition
         self.experiment, self.game = experiment, experiment.game
         self.scenarios = dict(zip(LETTERS, experiment.played, strict=False))
-        self._study = _study(experiment)
+        self._study = _study(experiment, edition)
         self._runners = [next(self._study)]
         self._results: Results | None = None
         for text in kept:
@@ -79,7 +83,7 @@ class Run:
         """What the study finds from the whole deals so far. There must be one at least."""
         if self._results is not None:
             return self._results
-        study = _study(self.experiment)
+        study = _study(self.experiment, self._edition)
         try:
             fresh = next(study)
             for runner in self._runners:
@@ -108,7 +112,7 @@ class Run:
         elif method == "cards":
             table, notes = card_table(found), [*NOTES, *refusals(found, "card")]
         else:
-            table, said = readable(found), verdict(found)
+            table, said, notes = readable(found), verdict(found), [strength(found)]
         return {
             "verdict": said,
             "columns": [name[:1].upper() + name[1:] for name in table.columns],
@@ -177,7 +181,7 @@ def _unpacked(text: str) -> Block:
     return {name: np.array(column, KINDS.get(name)) for name, column in columns.items()}
 
 
-def _study(experiment: Experiment) -> Study:
+def _study(experiment: Experiment, edition: int) -> Study:
     game, bots = experiment.game, experiment.scenarios[0].bots
     games, batch = experiment.games, experiment.batch
     match experiment.method:
@@ -187,7 +191,7 @@ def _study(experiment: Experiment) -> Study:
         case "cards":
             return card_study(game, bots, games, batch)
         case "report":
-            return report_study(game, bots, games, batch, None)
+            return report_study(game, bots, games, batch, None, ladder=edition >= 2)
     return _play(experiment)
 
 
