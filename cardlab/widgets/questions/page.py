@@ -132,6 +132,7 @@ class KeptVariants(Kept):
         super().__init__("exercise", text, None, [], "", name)
         self._topic, self._variant = topic, self.question
         self.answers: work.Answers = {}
+        self.is_done = False  # a lesson's own question, by any variant
         # In JupyterLab everybody is the user "local".
         is_local = current_user() == "local"
         self.person = f"{platform.node()} {data_folder()}" if is_local else current_user()
@@ -148,6 +149,7 @@ class KeptVariants(Kept):
     def _load(self) -> None:
         if self._file:
             kept = work.answers(current_user(), self._lesson).items()
+            self.is_done = any(x == self._name and y.state in work.DONE for x, y in kept)
             self.answers = {x: y for x, y in kept if self._topic or x.startswith(f"{self._name}/")}
 
     def begin(self, drawn: Drawn) -> None:

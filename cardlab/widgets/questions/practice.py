@@ -75,6 +75,7 @@ class _Drill(NumberExercise):
         notes += ["Give three significant figures."] * self._needs_figures()
         notes += ["You may type your working."] * (not self.plain)
         notes += [f"You have solved {counted(right, 'question')} here."] * bool(right)
+        notes += ["It already counts as done."] * (self._kept.is_done and not self.solved)
         self._tally.show(f"<small>{' '.join(notes)}</small>")
 
     def _needs_figures(self) -> bool:
