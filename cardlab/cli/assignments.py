@@ -17,7 +17,7 @@ from cardlab.tournaments.sites import gather
 
 
 def assignments(folder: Annotated[Path, Argument(help="Where the course goes.")]) -> None:
-    """Write six problem sets as a course for nbgrader, never over your own edits."""
+    """Write the problem sets as a course for nbgrader, never over your own edits."""
     folder, sets = folder.expanduser().resolve(), Path(str(files("cardlab.course") / "sets"))
     wanted = {folder / "nbgrader_config.py": sets / "nbgrader_config.py"}
     for source in sorted(sets.glob("*.ipynb")):

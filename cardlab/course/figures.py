@@ -24,8 +24,12 @@ def distribution(
     figure = go.Figure()
     figure.add_bar(x=values, y=[each.value for each in shares], error_y=whiskers, name="Simulated")
     marker = {"symbol": "diamond", "size": 9, "color": RED}
-    figure.add_scatter(x=values, y=[exact[x] for x in values], mode="markers", marker=marker, name=name)
-    figure.update_layout(yaxis_tickformat=".0%", xaxis_tickvals=values if len(values) < 13 else None)
+    figure.add_scatter(
+        x=values, y=[exact[x] for x in values], mode="markers", marker=marker, name=name
+    )
+    figure.update_layout(
+        yaxis_tickformat=".0%", xaxis_tickvals=values if len(values) < 13 else None
+    )
     note = f"{counts.total():,} simulated results, with 95% intervals."
     return styled(figure, title, x, "Chance", note, height=320)
 

@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import partial
 from getpass import getuser
 from pathlib import Path
 
@@ -14,7 +15,8 @@ from typer.testing import CliRunner
 
 from cardlab.cli.main import app
 
-WEEKS = [f"week{number}" for number in range(1, 7)]
+WEEKS = [f"week{number}" for number in range(1, 14)]
+THROUGH_NBGRADER = WEEKS[:6]  # each takes two kernels. The others' cells are run here
 
 WARNS = """
 import sys
@@ -52,13 +54,33 @@ def test_most_marks_are_automatic_and_none_comes_from_visible_tests_alone(course
             assert "assert" in "".join(cell["source"]).partition("### BEGIN HIDDEN TESTS")[2]
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("week", WEEKS[len(THROUGH_NBGRADER) :])
+def test_the_worked_answers_pass_and_repeating_the_visible_case_does_not(course, week):
+    names = {}
+    for cell in cells(course / "source", week):
+        if cell["cell_type"] == "code":
+            exec(source := "".join(cell["source"]), names)
+            if "HIDDEN" in source:
+                name, answers = cell["id"].removesuffix("-test"), []
+                parrot = partial(first_answer, names[name], answers)
+                with pytest.raises((AssertionError, ValueError, KeyError)):
+                    exec(source, names | {name: parrot})
+
+
+def first_answer(solution, answers, *given):
+    if not answers:
+        answers.append(solution(*given))
+    return answers[0]
+
+
 def test_a_teachers_edits_are_never_written_over(course):
     source = course / "source"
     (source / "week1/week1.ipynb").write_text("edited")
     (course / "nbgrader_config.py").write_text("# mine")
     (source / "week2/week2.ipynb").rename(source / "week2/samples.ipynb")
     shutil.rmtree(source / "week3")
-    assert "1 new files, 6 left" in write(course).output
+    assert "1 new files, 13 left" in write(course).output
     assert (source / "week1/week1.ipynb").read_text() == "edited"
     assert (course / "nbgrader_config.py").read_text() == "# mine"
     assert [path.name for path in (source / "week2").iterdir()] == ["samples.ipynb"]
@@ -100,6 +122,7 @@ def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_non
         released = "".join("".join(cell["source"]) for cell in cells(course / "release", week))
         assert "YOUR CODE HERE" in released
         assert not any(secret in released for secret in ("HIDDEN", "SOLUTION", "truth", "Marking:"))
+    for week in THROUGH_NBGRADER:
         worked = json.loads((course / "source" / week / f"{week}.ipynb").read_text("utf-8"))
         first = next(cell for cell in worked["cells"] if "BEGIN SOLUTION" in str(cell["source"]))
         first["source"] = "".join(first["source"]) + WARNS
@@ -115,11 +138,13 @@ def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_non
         nbgrader(step, "week1", f"--Exchange.root={course / 'exchange'}", cwd=desk)
     nbgrader("collect", "week1")
 
-    nbgrader("autograde", "week*")
+    nbgrader("autograde", "week[1-6]")
     nbgrader("export")
     with (course / "grades.csv").open() as file:
-        rows = list(csv.DictReader(file))
+        rows = [row for row in csv.DictReader(file) if row["assignment"] in THROUGH_NBGRADER]
     found = {(row["student_id"], row["assignment"]): float(row["score"]) for row in rows}
-    assert found == {(who, week): 16 * (who == "7") for who in ("7", student) for week in WEEKS}
+    assert found == {
+        (who, week): 16 * (who == "7") for who in ("7", student) for week in THROUGH_NBGRADER
+    }
     assert {float(row["max_score"]) for row in rows} == {20}
     assert len(list(course.glob("autograded/*/*/*.ipynb"))) == 12

@@ -95,7 +95,8 @@ def is_folded(cell):
 @pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_a_lesson_shows_its_ideas_and_folds_its_plumbing_and_its_answers(lesson):
     code = cells(NOTEBOOKS / lesson.file, "code")
-    assert median(len(cell.source.splitlines()) for cell in code if not is_folded(cell)) <= 3
+    shown = [len(cell.source.splitlines()) for cell in code if not is_folded(cell)]
+    assert median(shown) <= (4 if "-lab-" in lesson.name else 3)  # a starter has its check too
     for cell in code:
         if is_folded(cell):
             assert cell.source.startswith("# "), "A folded cell's first line shows."
