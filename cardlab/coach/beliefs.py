@@ -16,7 +16,7 @@ Counts = dict[int, Counter[str]]
 
 
 def beliefs(view: View, before: View | None) -> Iterator[dict[str, Any] | None]:
-    """Yield None while working, then the chances, with clear changes since the view `before`."""
+    """Yield None while working, then the chances, marking those settled since `before`."""
     faces: dict[str, Face] = {}
     now = yield from _count(view, faces)
     then = (yield from _count(before, {})) if before else now
@@ -27,7 +27,8 @@ def beliefs(view: View, before: View | None) -> Iterator[dict[str, Any] | None]:
         new, old = now[seat][label] / DEALS, then[seat][label] / DEALS
         noise = z * ((new * (1 - new) + old * (1 - old)) / DEALS) ** 0.5
         _, low, high = wilson(new, DEALS)[:3]
-        was = old if abs(new - old) > noise else None
+        # Among smaller changes, luck would mark one card and not another that is just like it.
+        was = old if new in (0, 1) and abs(new - old) > noise else None
         return {"chance": new, "low": low, "high": high, "was": was}
 
     cards = sorted(faces.values(), key=_order)

@@ -81,6 +81,7 @@ def test_beliefs_show_a_void_and_mark_it_as_the_change():
     }
     assert {x["chance"] for label, x in cells.items() if "♦" in label} == {0}
     assert cells["7♦"]["was"] > 0
+    assert {x["chance"] for y in found["rivals"] for x in y["cells"] if x["was"] is not None} == {0}
     assert sum(x["chance"] for x in cells.values()) == pytest.approx(1)
 
 

@@ -135,7 +135,8 @@ class KeptVariants(Kept):
         self.is_done = False  # a lesson's own question, by any variant
         # In JupyterLab everybody is the user "local".
         is_local = current_user() == "local"
-        self.person = f"{platform.node()} {data_folder()}" if is_local else current_user()
+        person = f"{platform.node()} {data_folder()}" if is_local else current_user()
+        self.person = f"{person} {topic}"
 
     @property
     def _lesson(self) -> str:

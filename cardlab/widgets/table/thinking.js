@@ -161,9 +161,7 @@ function beliefsBox(t) {
       h(
         ".told",
         { role: "status" },
-        changed
-          ? "Gold marks what the last move changed."
-          : "The last move changed nothing clearly.",
+        changed ? "Gold marks what the last move gave away." : "The last move gave no card away.",
       ),
     h(
       ".crown",
