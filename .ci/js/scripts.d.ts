@@ -72,3 +72,7 @@ declare function sendSizes(part: Json): void;
 declare function covered(t: Json): boolean;
 declare function working(progress: number): object;
 declare function amount(t: Json, value: number): string;
+
+// dashboards/part.js
+declare function bringUp(element: Element): void;
+declare function mountPart(traits: string[], draw: Listener, drawn: Listener): object;

@@ -20,8 +20,8 @@ OWN_GAMES = "own-games"  # a folder for each file, and `list.json`, which names 
 _PACKAGE = Path(__file__).parents[1]
 # The rest needs what a browser lacks, or holds the course's answers.
 _PARTS = (
-    "browser", "tables", "storage", "tournaments", "experiments", "coach", "play", "classics",
-    "games", "kit", "search", "render", "stats", "core",
+    "browser", "tables", "storage", "tournaments", "experiments", "coach", "play", "examples",
+    "classics", "games", "kit", "search", "render", "stats", "core",
 )  # fmt: skip
 _LEFT_OUT = {"__pycache__", "static", "pins"}
 _MOVES_TRIED = 200

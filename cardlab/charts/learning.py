@@ -18,7 +18,9 @@ def learning(bot: Any) -> Chart:
     figure, curve = go.Figure(), bot.about["curve"]
     found = [Estimate(*(point[name] for name in Estimate._fields)) for point in curve]
     add_band(figure, [point["games"] for point in curve], found, "trained", mode="lines+markers")
-    figure.update_layout(showlegend=False, yaxis_tickformat="~%" * bot.about["is_chance"])
+    figure.update_layout(
+        showlegend=False, yaxis_tickformat="~%" * (bot.about["measure"] == "chance to win")
+    )
     title, _, figures = bot.verdict.partition(". ")
     note = f"{figures} The curve is of {found[0].n if found else 0:,} deals, with 95% intervals. "
     note += "Any rivals in it play at random."

@@ -40,6 +40,7 @@ MAX_GAMES = 10_000
 _OTHER: list[type[records.Record]] = [
     *(records.CarriedResults, records.BriefReview, records.Invitation, records.Mark),
     *(records.DashboardUpload, records.DashboardRun, records.DashboardGames),
+    *(records.Playtest, records.PlaytestGame),
     *(records.HandedBot, records.Draft, records.CodeVersion),
 ]
 

@@ -32,7 +32,7 @@ class MarketDay(PileGame):
     players: int = option(2, "Players", 2, 4)
     head_start: float = option(0.0, "Points for going last", 0, 10)
     deck = Path("market_day.csv")
-    later_play, playout_speed = "simple", 6_000
+    later_play, playout_speed = "simple", 4_000
     piles = {"market": "nobody", "lineup": "everyone", "box": "nobody"}
     piles |= {"hand": "everyone", "aside": "everyone"}
     seat_piles = {"deck": "nobody", "discard": "everyone"}

@@ -17,9 +17,10 @@ from cardlab.experiments.running import Study, dealt, run_study
 from cardlab.experiments.schedules import Matchup, Players, seated
 from cardlab.experiments.summaries import as_columns, leads
 from cardlab.experiments.sweeps import deck_option, tests_the_seats
+from cardlab.kit import PileGame
 from cardlab.kit.fates import fates
 from cardlab.kit.state import PileState
-from cardlab.play.match import check_game
+from cardlab.play.match import Match, check_game
 from cardlab.stats.estimate import Estimate
 from cardlab.stats.samples import FEWEST, rate_difference, share_interval, wary_mean
 
@@ -52,6 +53,7 @@ def card_study(game: Game, bots: Players, games: int, seed: int) -> Study:
     for code in deck.alike:
         try:
             less = game.but(**{option: deck.edited({code: {"count": 0}})})
+            _try_out(less)
         except CardlabError as error:
             refused[code] = str(error)
         else:
@@ -77,6 +79,15 @@ def card_study(game: Game, bots: Players, games: int, seed: int) -> Study:
         for code, cards in deck.alike.items()
     )
     return as_summary(frame, played, "game")
+
+
+def _try_out(game: Game) -> None:
+    """A designer's rules may need a card without saying so, which a few random games show."""
+    for deal in range(3 if isinstance(game, PileGame) else 0):
+        try:
+            Match(game, deal).play_out("random")
+        except Exception as error:
+            raise CardlabError(f"The rules fail without it, on deal {deal}. {error}") from error
 
 
 def watch_cards(whole: Game, line: Sequence[Any]) -> dict[str, str]:

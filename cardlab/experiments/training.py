@@ -132,7 +132,7 @@ def _tested(games: Sequence[Game], bot: Bot, timer: _Timer, seed: int) -> tuple[
     means = [f"{fmean(results):{spec}}" for results in (ours, theirs)]
     return gap.low > 0, (
         f"It is {finding} than {name}. Over {counted(len(ours), 'new deal')} its {measure.name} is "
-        f"{means[0]} against {means[1]}, which puts it ahead by {gap.times(scale):+.3g}"
+        f"{means[0]} against {means[1]}, a lead of {gap.times(scale):+.3g}"
         f"{' points' * measure.is_chance}."
     )
 

@@ -21,6 +21,7 @@ HIDDEN, SECOND = 128, 32
 TRACE = 0.4  # the λ of Q(λ)
 SETTINGS = Settings(rounds=0, remembered=lambda _: 30, replays=6, rate=1.5e-3, decay=3e-4)
 _SURVEY, _SURVEYED_GAMES = 1_500, 20  # decisions of random play, and whole games, at least
+_FEW_SCORES = 4
 _ROUND = 1_500  # decisions that are played between two spells of learning
 
 
@@ -39,11 +40,17 @@ class SelfPlay:
     def __init__(self, games: Sequence[Game], seed: int) -> None:
         self.games, self.played, self._rounds = games, 0, 0
         self._deals, self._rng = Stream(seed, "train"), np.random.default_rng(seed)
-        views, worths = self._surveyed()
+        views, ends = self._surveyed()
         if not views:
             raise CardlabError(f"{games[0].title} offers no choice, so there is nothing to learn.")
+        # Who won says far less than by how much, so a game that goes to the top score gives that.
+        self._by_margin = games[0].measure.is_chance and all(_goes_by_score(*end) for end in ends)
+        self._by_margin &= len({score for _, end in ends for score in end.scores}) > _FEW_SCORES
+        worths = [
+            self._worth(game, end, seat) for game, end in ends for seat in range(game.players)
+        ]
         self._length = len(views) / len(worths)  # a seat's decisions in one game
-        is_chance = games[0].measure.is_chance
+        is_chance = games[0].measure.is_chance and not self._by_margin
         self._mean = 0.0 if is_chance else float(np.mean(worths))
         self._spread = 1.0 if is_chance else float(np.std(worths)) or 1.0
         self.bot = _untrained(games, views[:: -(-len(views) // (2 * _SURVEY))], is_chance)
@@ -56,8 +63,10 @@ class SelfPlay:
         count = max(8, min(400, int(_ROUND / self._length / game.players)))
         states = [game.deal(self._next_deal()) for _ in range(count)]
         made: list[list[Choice]] = [[] for _ in states]
-        # A seat explores about once in a game at first, and less as it learns.
-        yield from self.play(states, min(0.4, 1 / self._length) * (1 - 0.7 * progress), made)
+        # A seat explores once in a game or more at first, and less as it learns.
+        yield from self.play(
+            states, min(0.4, max(0.12, 1 / self._length)) * (1 - 0.7 * progress), made
+        )
         self.played, self._rounds = self.played + count, self._rounds + 1
         if any(made):
             rows = np.array([choice.row for own in made for choice in own])
@@ -118,7 +127,7 @@ class SelfPlay:
     def _targets(self, game: Game, made: list[Choice], outcome: Outcome) -> list[float]:
         """λ-returns. What follows an explored move says nothing of the best one, so it is cut."""
         later = [
-            (_worth(game, outcome, s) - self._mean) / self._spread for s in range(game.players)
+            (self._worth(game, outcome, s) - self._mean) / self._spread for s in range(game.players)
         ]
         targets = []
         for seat, _, best, explored in reversed(made):
@@ -129,9 +138,9 @@ class SelfPlay:
     def _next_deal(self) -> int:
         return FIRST_DEAL + self._deals.getrandbits(44)
 
-    def _surveyed(self) -> tuple[list[View], list[float]]:
-        """The choices that came up in some random games, and what each seat made of each game."""
-        views, worths, moves = list[View](), list[float](), 0
+    def _surveyed(self) -> tuple[list[View], list[tuple[Game, Outcome]]]:
+        """The choices that came up in some random games, and how each ended."""
+        views, ends, moves = list[View](), list[tuple[Game, Outcome]](), 0
         for number in range(10 * _SURVEY):
             if len(views) >= _SURVEY and (number >= _SURVEYED_GAMES or moves > 4 * _SURVEY):
                 break
@@ -145,12 +154,20 @@ class SelfPlay:
                 state, moves = state.resolve(self._deals.choice(own), None), moves + 1
             if not state.outcome:
                 raise endless(game)
-            worths += [_worth(game, state.outcome, seat) for seat in range(game.players)]
-        return views, worths
+            ends.append((game, state.outcome))
+        return views, ends
+
+    def _worth(self, game: Game, outcome: Outcome, seat: int) -> float:
+        if not self._by_margin:
+            return better(game.measure) * float(game.worth(outcome, seat))
+        others = [score for at, score in enumerate(outcome.scores) if at != seat]
+        return outcome.scores[seat] - (max(others) + sum(others) / len(others)) / 2
 
 
-def _worth(game: Game, outcome: Outcome, seat: int) -> float:
-    return better(game.measure) * float(game.worth(outcome, seat))
+def _goes_by_score(game: Game, end: Outcome) -> bool:
+    """Whether each seat plays for itself, and just those with the top score won."""
+    top = tuple(seat for seat, score in enumerate(end.scores) if score == max(end.scores))
+    return game.players > 1 and len(game.team(0)) == 1 and end.winners == top
 
 
 def _untrained(games: Sequence[Game], views: list[View], is_chance: bool) -> LearnedBot:

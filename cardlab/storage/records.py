@@ -55,6 +55,7 @@ class ListedGame(Record, frozen=True):
     place: str = ""  # which table of which lesson it is at
     seat: int | None = None  # its owner's, in a game with friends
     parent: str = field(default="", name="from")  # the game that it was set aside from
+    playtest: str = ""
 
 
 class SavedMatch(Record, frozen=True, omit_defaults=True):
@@ -76,6 +77,7 @@ class SavedMatch(Record, frozen=True, omit_defaults=True):
     seen: bool = False
     position: dict[str, Any] | None = None
     check: dict[str, Any] | None = None
+    playtest: str = ""  # the key of the Playtest that it belongs to
 
 
 class Result(Part, frozen=True):
@@ -141,6 +143,7 @@ class SavedRoom(Record, frozen=True):
     chosen: dict[str, tuple[int, int]] = {}
     helped: tuple[str, ...] = ()
     ended: bool = False
+    playtest: str = ""
 
 
 class Invitation(Record, frozen=True):
@@ -366,6 +369,29 @@ class DashboardGames(Record, frozen=True):
 
     KIND, VERSION = "dashboard games", 2
     blocks: list[str]
+
+
+class Playtest(Record, frozen=True):
+    """A version of a game that a link opens. Key: a digest of it and its user. Owner: the user."""
+
+    KIND = "playtest"
+    name: str
+    game: str
+    options: dict[str, Any]
+    bot: str
+    began: float
+
+
+class PlaytestGame(Record, frozen=True):
+    """A finished game, as its designer sees it. Key: playtest/game/user. Owner: that player."""
+
+    KIND = "playtest game"
+    key: str
+    seats: list[int]  # that player's
+    winners: list[int]
+    at: float
+    game: SavedMatch
+    comment: str = ""
 
 
 def _kinds(base: type[Record]) -> list[type[Record]]:

@@ -61,7 +61,7 @@ def about(live: LiveMatch) -> dict[str, Any]:
         "names": live.seating.given_names,
         "grade": live.grade,
         "seed": "" if seed is None else str(seed),
-        "link": settings.link(game, seed),
+        "link": settings.link(game, seed) + f"&playtest={live.playtest}" * bool(live.playtest),
     }
 
 

@@ -44,6 +44,7 @@ class LiveMatch:
         self.grade = grade  # the kind of winnable deal that this is known to be
         self.key = key or secrets.token_hex(8)
         self.helped = False  # whether anyone has asked the coach, or taken a move back
+        self.playtest = ""  # the key of the playtest whose designer will see it
         self.own_seat: int | None = None  # in a user's copy of a game with friends
         self.seen = False  # whether a page has shown the timed flip that is on the table
         self.keep: Callable[[LiveMatch], object] = lambda live: None
@@ -75,6 +76,7 @@ class LiveMatch:
             grade=self.grade,
             helped=self.helped,
             seen=self.seen,
+            playtest=self.playtest,
         )
 
     @classmethod
@@ -98,6 +100,7 @@ class LiveMatch:
             match, Seating.saved(match.game, saved.seats, saved.names, old), saved.grade, key
         )
         live.watch, live.helped, live.seen = Stopwatch(saved.spent), saved.helped, saved.seen
+        live.playtest = saved.playtest
         return live
 
     def attach(self, watcher: Watcher) -> None:

@@ -193,6 +193,12 @@ class Answer(Positional, frozen=True):
 class Invite(Message, frozen=True): ...
 
 
+class Comment(Message, frozen=True):
+    """For the designer, on a finished game of a playtest."""
+
+    text: str
+
+
 # A room of friends
 
 

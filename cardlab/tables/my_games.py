@@ -4,6 +4,7 @@ from collections.abc import Callable, Generator
 from functools import cached_property, partial
 from hashlib import blake2b
 from typing import Any
+from urllib.parse import parse_qsl
 
 import msgspec
 
@@ -15,13 +16,13 @@ from cardlab.core.work import at_once
 from cardlab.play import record
 from cardlab.play.match import Match
 from cardlab.storage.records import Invitation, ListedGame
-from cardlab.tables import dealing, settings
+from cardlab.tables import dealing, kept_decks, playtests, settings
 from cardlab.tables.client import Client, Panel
 from cardlab.tables.dealing import playable_seed
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.messages import Carry, Deal, Resume
 from cardlab.tables.saved_games import CLEARED, MANY_GAMES, SavedGames
-from cardlab.tables.seating import Seating
+from cardlab.tables.seating import PERSON, Seating
 
 _PAGE = 30  # games listed at a time
 
@@ -55,6 +56,8 @@ class MyGames(Panel):
     def begin(self, live: LiveMatch, *, in_place: bool = False) -> None:
         """Move to a match that has only now been made."""
         old, listed = self.client.live, not self._is_compact
+        if live.match.game == old.match.game and not live.match.line[-1].steps:
+            live.playtest = old.playtest
         if self.is_saving and live.match.state.start:
             same = type(old.match.game) is type(live.match.game)
             with self.saved.store.transaction():
@@ -81,6 +84,11 @@ class MyGames(Panel):
             self._grades[game.name] = grade
             self.begin(live)
 
+        for option, value in (asked.options or {}).items():
+            if isinstance(value, str) and value.startswith(kept_decks.KEPT) and self.is_saving:
+                file = kept_decks.file_of(self.saved.store, self.saved.user, game, option, value)
+                options = {**(asked.options or {}), option: "upload"}
+                asked = msgspec.structs.replace(asked, options=options, upload=file)
         dealing.deal(self.client, asked, grade, begin)
 
     def start_over(self) -> None:
@@ -120,6 +128,9 @@ class MyGames(Panel):
     def _enter(self, live: LiveMatch) -> None:
         self._count_games()
         self.client.facts["newGrade"] = self.grade(live)
+        if self.is_saving:
+            store, user = self.saved.store, self.saved.user
+            self.client.facts["decks"] = kept_decks.offered(store, user, live.match.game)
         self.client.enter(live)
 
     def _count_games(self) -> None:
@@ -136,18 +147,31 @@ class MyGames(Panel):
         games, self.is_saving = [one for one in self.saved.games() if one.listed], True
         try:
             game, seed = settings.from_link(query)
+            playtest = dict(parse_qsl(query.removeprefix("?"))).get("playtest", "")
+            found = [one for one in games if one.key == key]
+            if playtest and not found:
+                return self._visit_playtest(playtest, seed, games)
         except CardlabError:
             self.visit("")
             raise
-        found = [one for one in games if one.key == key]
-        games = [one for one in games if not one.place and one.seat is None]
+        games = [one for one in games if not (one.place or one.playtest) and one.seat is None]
         if seed is not None:
             link = settings.link(game, seed)
             found += [one for one in games if one.link == link]
         elif game == type(game)():
             found += [one for one in games if one.name == game.name and not one.end]
         arriving = self._arriving(found, game, seed)
-        self.client.after_slices(arriving, partial(self._take_up, then=then))
+        return self.client.after_slices(arriving, partial(self._take_up, then=then))
+
+    def _visit_playtest(self, key: str, seed: int | None, games: list[ListedGame]) -> None:
+        game, bot = playtests.version(self.saved.store, key)
+        own = (one for one in games if one.playtest == key and one.seat is None)
+        if found := [x for x in own if (not x.end if seed is None else x.seed == str(seed))]:
+            return self.client.after_slices(self._opening_game(found[0].key), self._take_up)
+        seating = Seating.of(game, [PERSON, *[bot] * (game.players - 1)])
+        live = LiveMatch(Match(game, playable_seed(game) if seed is None else seed), seating)
+        live.playtest = key
+        return self._take_up(self.saved.add_once_played(live))
 
     def _arriving(
         self, found: list[ListedGame], game: Game, seed: int | None

@@ -94,6 +94,7 @@ AT_A_TABLE: dict[type[m.Message], list[Rule[Mode]]] = {
     m.NextPuzzle: [Rule(OWNER, ALWAYS, MY_GAMES | COACH)],
     m.StopPractising: [Rule(OWNER, ALWAYS, MY_GAMES | COACH)],
     m.Answer: [Rule(OWNER, Mode.PRACTISING, MY_GAMES | COACH)],
+    m.Comment: [Rule(OWNER | PLAYER, AFTERWARDS)],
     m.Invite: [Rule(OWNER, ALWAYS, Feature.FRIENDS)],
 }
 

@@ -22,7 +22,7 @@ from cardlab.storage.records import (
     SavedMatch,
 )
 from cardlab.storage.store import Store
-from cardlab.tables import marks, settings
+from cardlab.tables import marks, playtests, settings
 from cardlab.tables.frame import deal_number, ending
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.seating import Seating
@@ -160,6 +160,7 @@ class SavedGames:
                     live.helped, saved = again.helped, replace(saved, helped=again.helped)
                     listed = replace(again, key=live.key, parent=listed.parent)
             self._put(listed, saved)
+            playtests.note_game(self.store, self.user, listed, live)
             marks.note_game(self.store, self.user, listed, live)
         return listed
 
@@ -226,4 +227,5 @@ def _listing(live: LiveMatch, saved: SavedMatch) -> ListedGame:
         end=msgspec.convert(ending(live, seats), Ending) if live.over else None,
         line=blake2b(repr(saved.moves).encode(), digest_size=8).hexdigest(),
         played=time.time(),
+        playtest=live.playtest,
     )

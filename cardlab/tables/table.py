@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 
 from cardlab.core.game import Game
-from cardlab.tables import dealing, permissions
+from cardlab.tables import dealing, permissions, playtests
 from cardlab.tables import messages as m
 from cardlab.tables.client import Client, RoomSeat
 from cardlab.tables.coach_panel import CoachPanel
@@ -35,7 +35,7 @@ class Table:
         *,
         saved_games: Callable[[], SavedGames],
         seat: RoomSeat | None = None,
-        invite: Callable[[Game, str, str], str] = lambda game, grade, bot: "",
+        invite: Callable[[Game, str, str, str], str] = lambda game, grade, bot, playtest: "",
         compact: bool = False,
         explorer: bool = False,
         panel: str = "",
@@ -49,6 +49,9 @@ class Table:
         if Feature.MY_GAMES in features:
             self.games.offer_every_game()
         client.panels += [self.games] * (seat is None)
+        client.panels.append(
+            playtests.PlaytestPanel(client, lambda: (self.games.saved.store, self.games.saved.user))
+        )
         client.panels += [self.coach, self.practice, self.thinking] * (Feature.COACH in features)
 
     @property
@@ -160,6 +163,9 @@ class Table:
                 practice.answer(message.move)
             case m.Invite():
                 game, bot = client.live.match.game, client.live.seating.usual_bot
-                client.transport.show(invited=self._invite(game, games.grade(client.live), bot))
+                code = self._invite(game, games.grade(client.live), bot, client.live.playtest)
+                client.transport.show(invited=code)
+            case m.Comment():
+                playtests.comment(games.saved.store, games.saved.user, client.live, message.text)
             case _:
                 raise NotImplementedError(f"{type(message).__name__} is allowed, but does nothing")

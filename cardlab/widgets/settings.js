@@ -1,14 +1,14 @@
 // Controls for a game's options, from settings.py. `draft` collects what the person sets:
 // { options: {name: value}, file: {name, bytes} }.
 
-function optionFields(controls, draft, { changed, saveFile, mostBytes }) {
+function optionFields(controls, draft, { changed, saveFile, mostBytes, kept }) {
   return controls.map((control) => {
     const value = control.name in draft.options ? draft.options[control.name] : control.value;
     const set = (next) => {
       draft.options[control.name] = next;
       changed();
     };
-    if (control.kind === "file") return fileField(control, value, draft, set, saveFile, mostBytes);
+    if (control.kind === "file") return fileField(control, value, draft, set, saveFile, mostBytes, kept?.[control.name] ?? []);
     const input = control.kind === "choice" ? choiceInput(control, value, set) : numberInput(control, value, set);
     const blank = control.none && control.kind !== "choice" && h("span.soft", {}, ` (empty: ${control.none})`);
     return h("label.field", { key: control.name }, h("span", {}, control.label, blank), input);
@@ -55,17 +55,19 @@ function filePicker(label, accept, take) {
   ];
 }
 
-function fileField(control, value, draft, set, saveFile, mostBytes) {
-  const custom = value === "upload" || (control.custom && value !== "default");
+function fileField(control, value, draft, set, saveFile, mostBytes, kept) {
+  const chosen = kept.find(([key]) => key === value);
+  const custom = chosen || value === "upload" || (control.custom && value !== "default");
   const take = async (file) => {
     draft.file = { name: file.name, bytes: await readUpTo(file, mostBytes) };
     set("upload");
   };
-  const now = value === "upload" ? draft.file.name : custom ? "your own" : "the one that comes with cardlab";
+  const now = chosen ? chosen[1] : value === "upload" ? draft.file.name : custom ? "your own" : "the one that comes with cardlab";
   return h(".field.wide", { key: control.name },
     h("span", {}, `${control.label}: `, h("b", {}, now)),
     h(".line", {},
       !value && button("Download it", () => saveFile(control.name)),
       filePicker("Upload your own", ".csv,.tsv,.txt,.xlsx,.xls,.ods", take),
+      kept.length > 0 && select([["", "One that you kept…"], ...kept], chosen?.[0] ?? "", (key) => key && set(key), { "aria-label": "Your decks" }),
       custom && button("Use ours", () => set("default"))));
 }

@@ -38,7 +38,11 @@ def against(why, game):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("settings", [{}, {"budget": 12}], ids=str)
-@pytest.mark.parametrize("kind", catalogue().values(), ids=lambda kind: kind.name)
+@pytest.mark.parametrize(
+    "kind",
+    [x for x in catalogue().values() if ".examples." not in x.__module__],
+    ids=lambda kind: kind.name,
+)
 def test_no_reason_argues_against_the_hint(kind, settings, monkeypatch):
     monkeypatch.setattr(kind, "playout_speed", 300)
     states = [

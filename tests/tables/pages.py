@@ -12,6 +12,7 @@ from cardlab.tables.table import Table
 FIELDS = {"card": "x", "move": "end", "at": 0, "claims": {}, "on": True, "key": "x", "place": "x"}
 FIELDS |= {"name": "Friend 1", "options": {}, "bot": "random", "grade": "", "what": "hint"}
 FIELDS |= {"panel": "tree", "link": "?game=strategic-trader", "upload": "e30=", "seat": 0}
+FIELDS |= {"text": "x"}
 TYPES = [kind.__struct_config__.tag for kind in KINDS]
 
 

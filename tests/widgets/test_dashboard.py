@@ -564,3 +564,81 @@ def test_a_sweep_past_an_option_s_bounds_is_refused_by_its_label():
     send(board.setup, "address", query="?game=strategic-trader&ask=sweep&over=target&span=1,4,1")
     send(board.setup, "run")
     assert board.setup.error.startswith("“Sets to win” must be")
+
+
+def test_editing_the_card_that_is_swept_leaves_the_axis_alone():
+    board = dashboard(StrategicTrader())
+    send(board.setup, "method", name="sweep")
+    send(board.setup, "over", name="5.count")
+    for column, cell in (("value", 9), ("count", 0)):
+        send(board.setup, "edit", side=0, card="5", column=column, cell=cell)
+        assert board.setup.shown["study"]["over"] == "5.count"
+    run(board, 1, span=[1, 3, 2])
+    decks = [one.game.deck for one in board._run._runners[0].schedule.matchups]
+    assert [len(deck.alike["9"]) for deck in decks] == [1, 3]
+
+
+def test_a_deck_and_its_edits_come_back_with_their_game():
+    board = dashboard(StrategicTrader(players=3))
+    upload(board, Deck.stand_in().without("veto").to_csv())
+    send(board.setup, "edit", side=0, card="raid", column="count", cell=6)
+    before = board.setup.experiment.game
+    for name in ("merchant", "market-day", "strategic-trader"):
+        send(board.setup, "game", name=name)
+        assert len(
+            board.setup.shown["settings"][0]["files"][:1]
+            and board.setup.shown["settings"][0]["files"][0]["choices"]
+        ) == {"merchant": 0, "market-day": 1}.get(name, 2)
+    assert board.setup.experiment.game == before
+
+
+def test_a_sweeps_headline_agrees_with_compare():
+    small, large = Merchant(customers=11), Merchant(customers=12)
+    swept = cardlab.sweep(small, "random", 600, customers=[11, 12])
+    assert swept.win_low[0] < swept.win_high[1]  # which alone would show no change
+    assert cardlab.compare(small, large, bot="random", games=600).settled[0]
+    assert cardlab.charts.sweep(swept).layout.title.text.startswith("Win rate: from")
+
+
+def test_with_unlike_bots_nothing_is_called_the_first_seats_lead():
+    board = dashboard(cardlab.classics.KuhnPoker())
+    send(board.setup, "bot", side=0, bot="random", seat=1)
+    send(board.setup, "method", name="report")
+    run(board, 12)
+    assert "first seat's lead" not in str(board.report.shown["study"])
+    assert "lead" not in cardlab.sweep(StrategicTrader(), ["simple", "random"], 1, players=[2])
+
+
+def test_a_report_names_its_deck_and_lists_the_edits():
+    board = dashboard(cardlab.examples.Beacons())
+    upload(board, board.setup.experiment.game.deck.but("Bay Spark", count=4).to_csv())
+    send(board.setup, "edit", side=0, card="Bay-Fire", column="text", cell="<i>hot")
+    assert (
+        Experiment.from_link(board.setup.experiment.link(), board.setup.kinds)
+        == board.setup.experiment
+    )
+    scenario = board.setup.experiment.scenarios[0]
+    text = report_page(
+        cardlab.report(scenario.game, games=2, skill_games=0), scenario.file_named("deck")
+    ).decode()
+    assert "mine.csv" in text and "Bay Spark: count 3 → 4" in text and "&lt;i&gt;hot" in text
+
+
+def test_the_editor_says_how_many_certificates_are_in_play():
+    game = StrategicTrader(players=2)
+    (file,) = dashboard(game).setup.shown["settings"][0]["files"]
+    assert file["left_out"] == f"{len(game.pack)} are in play with 2 players"
+    assert all(x["note"].endswith("2 in play") for x in file["cards"] if "certificate" in x["name"])
+
+
+def test_a_deck_keeps_its_name_and_a_deleted_run_stays_deleted():
+    board = dashboard(StrategicTrader())
+    for name in ("first.csv", "copy (2).csv"):
+        data = Deck.stand_in().without("veto").to_csv()
+        send(board.setup, "upload", data, side=0, option="deck", name=name)
+    assert board.setup.shown["settings"][0]["files"][0]["choices"][1][1].startswith("first.csv")
+    run(board, 2)
+    other = dashboard(StrategicTrader())
+    send(other.setup, "delete", key=board.setup.shown["run"])
+    board._save(board._run, "Stopped.", announce=True)  # as a tab that is still playing does
+    assert board.setup.runs == []

@@ -156,7 +156,8 @@ class _Fault:
         hidden = [at for at in evidence.hidden if piles[at]]
         near = {*self.looked, *chain(*[flow[:2] for flow in turn.flows])}
         likely = [at for at in hidden if at in near or places[at].shows(turn.seat)]
-        drawn = [card for step in self.steps[evidence.starts[self.turn] :] for card in step.cards]
+        moved = chain(*[step.cards for step in self.steps[evidence.starts[self.turn] :]])
+        drawn = [card for card in moved if isinstance(card, Card)]  # a sealed choice has words
         everywhere = mixed(dict.fromkeys(chain(drawn, *[piles[at] for at in hidden])), rng)
         careful = rng.random() < 0.85
         if not hidden or (lot := rng.random()) < 0.04:

@@ -59,13 +59,15 @@ class Codes:
         self._open: dict[str, Room] = {}
         self._paid_up_at = 0.0
 
-    def create(self, host: str, game: Game, grade: str = "", bot: str = "") -> str:
+    def create(
+        self, host: str, game: Game, grade: str = "", bot: str = "", playtest: str = ""
+    ) -> str:
         """A host who asks again before anyone else has come gets the same code."""
         hosted, bot = self._store.all(SavedRoom, host), bot or default_bot(game)
         for code, saved in hosted.items():
             if not saved.matches and users_of(saved) == {host}:
                 with suppress(CardlabError):  # as when its game is no longer loaded
-                    self._within(code, partial(self._set_up, code, game, grade, bot))
+                    self._within(code, partial(self._set_up, code, game, grade, bot, playtest))
                     return code
         if len(hosted) >= MAX_HOSTED or self._store.count(SavedRoom) >= MAX_ROOMS:
             raise CardlabError(
@@ -74,11 +76,11 @@ class Codes:
             )
         code = drawn_code(LENGTH)
         with self._store.transaction():
-            invite(self._store, RoomRecord(code, host, game, bot, grade))
+            invite(self._store, RoomRecord(code, host, game, bot, grade, playtest=playtest))
         return code
 
-    def _set_up(self, code: str, game: Game, grade: str, bot: str) -> None:
-        self.room(code).change(game=game, bot=bot, grade=grade, chosen={})
+    def _set_up(self, code: str, game: Game, grade: str, bot: str, playtest: str) -> None:
+        self.room(code).change(game=game, bot=bot, grade=grade, chosen={}, playtest=playtest)
 
     def find(self, typed: str, user: str) -> str | None:
         """The code that someone typed, if a room has it.

@@ -162,6 +162,7 @@ class Connection:
     def _sit_down(self, live: LiveMatch, number: int | None, features: Feature) -> None:
         if live.over:  # a copy, to go back and forth in without moving anyone else's table
             live = LiveMatch(live.match.branch(), live.seating, live.grade, live.key)
+            live.playtest = self.record.playtest
         seat = RoomSeat(number, lambda: self.record.phase, partial(self.room.note_help, self.user))
         saved_games = partial(SavedGames, self.room.store, self.user)
         self.table = Table(live, self.transport, features, saved_games=saved_games, seat=seat)

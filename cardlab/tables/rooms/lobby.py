@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from cardlab.tables import playtests
 from cardlab.tables.frame import choices, ending
 from cardlab.tables.permissions import Phase
 from cardlab.tables.rooms.room import Room
@@ -14,6 +15,7 @@ def lobby(room: Room, user: str) -> dict[str, Any]:
         **{x: getattr(record, x) for x in ("code", "bot", "grade", "coach", "racing", "ended")},
         "phase": str(phase.name).lower(),
         "host": {"name": record.guests.get(record.host, ""), "here": room.is_here(record.host)},
+        "playtest": playtests.notice(room.store, record.playtest),
         "hosting": user == record.host,
         "canTakeOver": room.may_take_over(user),
         "newPartners": phase is Phase.OVER and record.for_a_rematch() is None,

@@ -32,6 +32,7 @@ class RoomRecord:
     coach: bool = False
     paused: bool = False
     ended: bool = False  # whether the host ended the last game early
+    playtest: str = ""  # the key of the playtest that its games belong to
     guests: dict[str, str] = field(default_factory=dict)  # names, in the order of joining
     # A seat is kept as a team and a place in it, so that partners stay so when seats are added.
     chosen: dict[str, tuple[int, int]] = field(default_factory=dict)
@@ -174,7 +175,8 @@ class RoomRecord:
         game.bot(bot)
         if grade not in ("", *game.grades):
             raise CardlabError("This game has no such kind of deal.")
-        return replace(self.with_seats(), game=game, bot=bot, grade=grade).with_seats()
+        same = replace(self.with_seats(), playtest=self.playtest * (game == self.sized))
+        return replace(same, game=game, bot=bot, grade=grade).with_seats()
 
     def hosted_by(self, user: str) -> Self:
         return replace(self, host=user, maker=self.owner * (user != self.owner))

@@ -110,6 +110,8 @@ class Room:
         """Deal to the guests of a record that is between games."""
         record = replace(record.with_seats(), players=tuple(record.guests), ended=False)
         matches = [LiveMatch(Match(record.sized, seed), x, record.grade) for x in record.seatings()]
+        for live in matches:
+            live.playtest = record.playtest
         self.change(record, matches=tuple(matches))
 
     def end_game(self) -> None:
@@ -241,7 +243,7 @@ def hand_out(store: Store, record: RoomRecord) -> None:
         assert live and seat is not None
         seating = dealt[record.matches.index(live)]
         own = LiveMatch(live.match.branch(), seating, live.grade, live.key)
-        own.helped = live.helped or user in record.helped
+        own.helped, own.playtest = live.helped or user in record.helped, live.playtest
         end = _result(record, user, own, seat) if own.over else None
         SavedGames(store, user).copy(own, seat=seat, end=end)
 

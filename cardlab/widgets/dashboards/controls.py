@@ -31,6 +31,7 @@ _LISTED = "title", "about", "began", "games", "finished"  # of each earlier run
 _TO_A_DRAFT: dict[str, Handler] = {
     "options": Draft.set_options,
     "upload": Draft.upload,
+    "keep": Draft.keep,
     "choose": Draft.choose,
     "unlist": Draft.unlist,
     "edit": Draft.edit,
@@ -60,6 +61,7 @@ class Controls(Widget):
             "over": self._choose_axis,
             "sizes": self._note_sizes,
             "compare": self._compare,
+            "playtest": self._playtest,
             "run": self._run,
             "stop": board.stop,
             "open": self._open,
@@ -182,6 +184,10 @@ class Controls(Widget):
             self._board.start(self.experiment)
         except CardlabError as error:  # such as a sweep past an option's bounds
             raise CardlabError(with_labels(str(error), self.experiment.game)) from error
+
+    def _playtest(self, side: int) -> None:
+        self._draft(side).sound_game()
+        self._board.play(self._draft(side).scenario)
 
     def _open(self, key: str) -> None:
         self.take_up(Experiment.from_link(saved.load_run(key)[0].link, self.kinds))

@@ -95,7 +95,15 @@ function cardEditor({ cards, columns, left_out }, tell) {
       `Print on ${paper}`,
       once(() => tell("print", { paper })),
     );
-  const headings = ["Card", ...columns.map(headed)].map((name) => h("th", { scope: "col" }, name));
+  /** @param {Json} event */
+  const keep = (event) => {
+    event.preventDefault();
+    tell("keep", { name: event.target.closest(".cl-line").querySelector("input").value });
+  };
+  /** @param {Json} event */
+  const onkeydown = (event) => event.key === "Enter" && keep(event);
+  const name = h("input.input.deck-name", { maxlength: 60, onkeydown });
+  const headings = ["Card", ...columns.map(headed)].map((x) => h("th", { scope: "col" }, x));
   const rows = cards.map((card) => cardRow(card, columns, tell));
   return h(
     "details.cards",
@@ -114,6 +122,7 @@ function cardEditor({ cards, columns, left_out }, tell) {
       print("Letter"),
       edited > 0 && button("Undo my edits", () => tell("undo_edits")),
     ),
+    h(".line", {}, labelled("Name for this deck", name), button("Keep it", keep)),
     h(".rows", {}, h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, rows))),
   );
 }
@@ -127,7 +136,11 @@ function cardRow(card, columns, tell) {
     /** @param {Json} event */
     const onchange = ({ target }) => {
       if (numeric) target.value ||= value; // an emptied number goes back to what it held
-      tell("edit", { card: card.code, column, cell: numeric ? Number(target.value) : target.value });
+      tell("edit", {
+        card: card.code,
+        column,
+        cell: numeric ? Number(target.value) : target.value,
+      });
     };
     const field = h("input.input", {
       type: numeric ? "number" : "text",

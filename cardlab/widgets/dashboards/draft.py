@@ -2,7 +2,6 @@
 
 import inspect
 import re
-from contextlib import suppress
 from typing import Any
 
 import cardlab
@@ -11,12 +10,11 @@ from cardlab.core.errors import CardlabError, check_known
 from cardlab.core.game import Game, is_ours
 from cardlab.kit.own_rows import MAX_CELL
 from cardlab.tables import settings
+from cardlab.tables.kept_decks import fits
 from cardlab.widgets.base import File
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.saved import Upload
 from cardlab.widgets.dashboards.scenario import Scenario, unedited_deck
-
-_fitting: dict[tuple[type[Game], str], bool] = {}
 
 
 class Draft:
@@ -52,6 +50,17 @@ class Draft:
         else:
             self._use(option, read := read.as_first_named())
             read.save()
+
+    def keep(self, option: str, name: str) -> None:
+        """Keep the deck as it is now, with its edits, under a name."""
+        game = self.sound_game()
+        spec = game.options[check_known("option", option, game.options)]
+        if not (spec.upload and name.strip()):
+            raise CardlabError("Give the deck a name to keep it by.")
+        kept = Upload.of(name.strip(), option, spec.to_data(game.settings[option]))
+        kept.save()
+        self.uploads, self.edits = self.uploads | {option: kept}, {}
+        self._make()
 
     def choose(self, option: str, key: str) -> None:
         check_known("option", option, self.kind.options)
@@ -92,13 +101,13 @@ class Draft:
         self.scenario = now.but(bots=[bot]) if seat is None else now.with_bot(bot, seat)
 
     def option_file(self, option: str) -> File:
-        return settings.option_file(self._sound_game(), option)
+        return settings.option_file(self.sound_game(), option)
 
     def sheets(self, paper: str) -> File:
-        deck: Any = self._sound_game().settings.get(unedited_deck(self.kind, {})[0])
+        deck: Any = self.sound_game().settings.get(unedited_deck(self.kind, {})[0])
         return f"deck-{paper.lower()}.html", cardlab.charts.printing.sheets(deck, paper)
 
-    def _sound_game(self) -> Game:
+    def sound_game(self) -> Game:
         if self.refusal:
             raise CardlabError("Mend the setting that is marked above first.")
         return self.scenario.game
@@ -126,7 +135,9 @@ class Draft:
 
     def _file(self, option: str, kept: list[Upload]) -> dict[str, Any]:
         now, (name, deck) = self.uploads.get(option), unedited_deck(self.kind, self.uploads)
-        fitting = [one for one in kept if one.option == option and _fits(self.kind, one)]
+        fitting = [
+            one for one in kept if one.option == option and fits(self.kind, option, one.data)
+        ]
         offered = {one.key: one.label for one in [*fitting, now] if one}
         deck = deck if name == option else None
         usual = "comes with cardlab" if is_ours(self.kind) else "comes with the game"
@@ -164,16 +175,6 @@ class Draft:
         if self.refusal or not (deck and pack and len(pack) < len(deck)):
             return ""
         return f"{len(pack)} are in play with {game.players} players"
-
-
-def _fits(kind: type[Game], upload: Upload) -> bool:
-    """Whether an upload is a file for this game, and not for another with a like option."""
-    if (kind, upload.key) not in _fitting:
-        _fitting[kind, upload.key] = False
-        with suppress(CardlabError):
-            kind.options[upload.option].from_data(upload.data)
-            _fitting[kind, upload.key] = True
-    return _fitting[kind, upload.key]
 
 
 def with_labels(refusal: str, game: Game) -> str:

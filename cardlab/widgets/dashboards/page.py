@@ -9,7 +9,7 @@ import traitlets
 from ipywidgets import Box
 from msgspec.structs import replace
 
-from cardlab.catalogue import first_game
+from cardlab.catalogue import catalogue, first_game
 from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.game import Game
 from cardlab.core.slices import in_slices
@@ -20,13 +20,17 @@ from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
 from cardlab.storage.store import StoreError
+from cardlab.tables.dealing import playable_seed
+from cardlab.tables.seating import PERSON
 from cardlab.widgets.base import SCRIPTS, File, Sent, Widget, static
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.experiment import METHODS, Experiment
 from cardlab.widgets.dashboards.listing import Listing
-from cardlab.widgets.dashboards.scenario import LETTERS
+from cardlab.widgets.dashboards.playtests import Playtests
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
 from cardlab.widgets.forms.prose import Shown
+from cardlab.widgets.kernel import on_the_web
 from cardlab.widgets.snapshot import WithSnapshot
 from cardlab.widgets.table.widget import TableWidget
 
@@ -77,7 +81,9 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         }
         self.charts, self.listing, self.replay = Box(), Listing(self._watch, self._download), Box()
         self.setup = Controls(game, self, addressed)
-        super().__init__([self.setup, self.report, self.charts, self.listing, self.replay])
+        self.playtests = Playtests()
+        parts = self.setup, self.report, self.charts, self.listing, self.replay, self.playtests
+        super().__init__(parts)
         self.add_class("cl-dashboard")
         self.charts.add_class("cl-dashboard-charts")
 
@@ -88,6 +94,16 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         title = experiment.game.title + asked
         self._show(run, *saved.new_run(experiment.link(), title, about, experiment.games))
         self._launch(run, play=True)
+
+    def play(self, scenario: Scenario) -> None:
+        """On the site, a playtest with a link. In a notebook, a table under the dashboard."""
+        game = scenario.game
+        if on_the_web() and catalogue().get(game.name) is type(game):
+            return self.playtests.begin(scenario)
+        self._watch(None)
+        seats = [PERSON, *scenario.bots[1:]]
+        self.replay.children = (TableWidget(Match(game, playable_seed(game)), seats),)
+        return None
 
     def stop(self) -> None:
         self._stopping = True
@@ -213,6 +229,8 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
                 self.setup.list_runs()
             self._save_error = ""
         except StoreError as error:
+            if announce:
+                attempt(self.setup.list_runs, lambda _: None)
             self._save_error = f"This run is not being kept, so download what you need. {error}"
 
     def _publish(self, run: "Run", **changes: Any) -> None:

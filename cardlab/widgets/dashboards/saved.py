@@ -53,7 +53,7 @@ class Upload(NamedTuple):
     def save(self) -> None:
         store, user = open_store(), current_user()
         if self.key not in store.all(DashboardUpload, user):
-            _check_quota(len(uploads()), "uploads")
+            check_quota(len(uploads()), "uploads")
         store.put(self.key, DashboardUpload(self.name, self.option, self.data), user)
 
     def save_if_new(self) -> None:
@@ -79,7 +79,7 @@ def runs() -> dict[str, DashboardRun]:
 
 def new_run(link: str, title: str, about: str, games: int) -> tuple[str, DashboardRun]:
     with suppress(StoreError):  # the write that follows will say so
-        _check_quota(open_store().count(DashboardRun, current_user()), "runs")
+        check_quota(open_store().count(DashboardRun, current_user()), "runs")
     run = DashboardRun(link, title, about, games, time.time(), _owner_id(), edition=EDITION)
     return secrets.token_hex(8), run
 
@@ -121,6 +121,6 @@ def _owner_id() -> str:
     return digest(1, current_user()).hex()
 
 
-def _check_quota(count: int, noun: str) -> None:
+def check_quota(count: int, noun: str) -> None:
     if count >= MAX_SAVED:
         raise CardlabError(f"You have {MAX_SAVED} {noun}, which is the most. Remove one first.")

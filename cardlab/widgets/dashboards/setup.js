@@ -72,7 +72,8 @@ function settingBox(part, side) {
     h(".fields", {}, fields),
     trouble(refusal),
     files.map((file) => fileBox(part, side, file)),
-    botFields(part, side));
+    botFields(part, side),
+    h(".line.try", {}, button("Play this version", once(() => send(part, "playtest", { side })))));
 }
 
 function botFields(part, side) {

@@ -21,7 +21,7 @@ function spreadPile(t) {
 }
 
 function linkPage(t) {
-  const own = t.about.options.some((option) => option.kind === "file" && option.custom);
+  const own = !t.frame.playtest && t.about.options.some((option) => option.kind === "file" && option.custom);
   return ["A link to this deal", [
     h("input.input", { readonly: true, autofocus: true, value: t.url, "aria-label": "Link", onfocus: (event) => event.target.select() }),
     h(".soft", {}, own ? "A link cannot carry your own deck. Download the game to share that." : "Whoever opens it gets the same cards."),
@@ -57,7 +57,7 @@ function setupForm(t) {
   };
   return [`Set up ${about.title}`, h("form.setup", { onsubmit: submit },
     h(".fields", {},
-      optionFields(about.options, draft, { changed, saveFile: (option) => t.send("save", { option }), mostBytes: about.limits.file }),
+      optionFields(about.options, draft, { changed, saveFile: (option) => t.send("save", { option }), mostBytes: about.limits.file, kept: about.decks }),
       about.grades.length > 0 && h("label.field", {}, "Kind of deal", select(grades, draft.grade, setter(draft, "grade")))),
     draft.grade && h(".soft", {}, "Winnable deals are found with hindsight, by a solver that sees every card."),
     h(".seatings", {}, seats.map(seatRow)),

@@ -8,6 +8,7 @@ function page(t) {
   const whole = about.games || lobby;
   const notices = [
     about.games && gamePicker(t),
+    playtestBox(t),
     (t.offline || t.stalled) && h(".trouble.offline", { role: "alert" }, t.model.get("local") ? "Python is still thinking. The table goes on when it has done."
       : "No answer from the server, so the table is waiting. It goes on by itself when the connection is back.",
       t.site && button("Reload", () => location.reload())),

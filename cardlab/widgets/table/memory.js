@@ -38,10 +38,12 @@ async function arrive(t) {
   if (!t.about.games) t.ask("attend", { on: false }); // its answer has the time, to stamp the first click by
   if (t.about.games) {
     t.waiting = true;
+    const wantsRoom = location.hash === "#room";
     const trouble = await carry(t);
     await (t.site ? visit(t, location.search, history.state) : visit(t, wish() ?? t.about.link.replace(/&seed=\d+/, "")));
     addEventListener("cardlab-wish", () => !t.gone && recall(tabStore, "wish") && visit(t, wish()));
     if (trouble) t.set({ trouble });
+    if (wantsRoom && t.about.friends && !t.trouble) invite(t);
   } else if (t.site && t.about.opening) {
     // A lesson's table is known by how it opens, and by its place among tables that open alike.
     const { opening } = t.about;

@@ -34,7 +34,7 @@ from cardlab.widgets.snapshot import WithSnapshot, picture
 SHARED_VARIABLE = "CARDLAB_SHARED"  # a folder that lasts as long as the server
 _PARTS = (
     "felt", "motion", "controls", "time", "keys", "coach", "memory", "dialogs", "shelf", "lobby",
-    "room", "practice", "thinking", "fit", "main",
+    "room", "practice", "thinking", "playtest", "fit", "main",
 )  # fmt: skip
 SCRIPT = static(*SCRIPTS, "settings.js", *(f"table/{part}.js" for part in _PARTS))
 STYLE = static(
