@@ -26,7 +26,9 @@ class Person:
     def get(self, path, form=None):
         opener = build_opener(HTTPCookieProcessor(self.jar), ProxyHandler({}))
         try:
-            reply = opener.open(self.server.url + path, form and urlencode(form).encode())
+            reply = opener.open(
+                self.server.url + path, form and urlencode(form, doseq=True).encode()
+            )
         except HTTPError as refusal:
             reply = refusal
         with reply:

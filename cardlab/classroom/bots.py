@@ -29,7 +29,9 @@ def hand_in(store: Store, user: str, game: str, source: str) -> str:
     names = listed([taught.name for taught in joined])
     if not any(added):
         return f"{names} has this {games[game].title} bot already."
-    return f"Your {games[game].title} bot is handed in to {names}. The latest one plays."
+    return (
+        f"Your {games[game].title} bot is handed in to {names}. Your latest that is on time plays."
+    )
 
 
 def handed_in(store: Store, taught: Class, user: str, game: str) -> list[HandedBot]:

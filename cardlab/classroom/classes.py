@@ -11,7 +11,18 @@ from msgspec.structs import replace
 
 from cardlab.catalogue import catalogue
 from cardlab.core.errors import CardlabError
-from cardlab.storage.records import Class, Membership
+from cardlab.storage.records import (
+    Adjustment,
+    Assignment,
+    BotPage,
+    Class,
+    ClassList,
+    Membership,
+    Record,
+    Scores,
+    SiteDownload,
+    TournamentRun,
+)
 from cardlab.storage.store import open_store
 from cardlab.tables.marks import start_marking
 from cardlab.tables.rooms.codes import as_code, drawn_code
@@ -19,10 +30,11 @@ from cardlab.tables.rooms.codes import as_code, drawn_code
 MOST_CLASSES, MOST_FOR_A_TEACHER, MOST_STUDENTS, MOST_DEALS = 200, 20, 300, 20
 LONGEST_NAME = 60
 CODE_LENGTH = 6
+ABOUT_ASSIGNMENTS = Assignment, Adjustment, Scores, BotPage, TournamentRun, SiteDownload
 
 
 class Student(NamedTuple):
-    user: str  # their id, which no page may show
+    user: str  # their id, which no page may show. Empty for one who has not come
     number: int  # in order of joining, and never given again
     name: str
     label: str  # the name, with the number if another student has that name too
@@ -31,7 +43,7 @@ class Student(NamedTuple):
 
 def make(name: str, maker: str) -> Class:
     """A second press of the button gives the same class."""
-    store, name = open_store(), _tidy(name, "the class's name")
+    store, name = open_store(), tidy(name, "the class's name")
     with store.transaction():
         own = store.all(Class, maker).values()
         for each in own:
@@ -72,14 +84,34 @@ def taught_by(user: str) -> list[Class]:
 
 
 def students(taught: Class) -> list[Student]:
-    kept = open_store().under(Membership, taught.code)
-    names = Counter(one.name.casefold() for one in kept.values())
-    found = [
-        Student(key.partition("/")[2], one.number, one.name, label, one.joined)
-        for key, one in kept.items()
-        for label in [f"{one.name} #{one.number}" if names[one.name.casefold()] > 1 else one.name]
-    ]
-    return sorted(found, key=lambda student: (student.name.casefold(), student.number))
+    """Those who have joined."""
+    return [student for student in everyone(taught) if student.user]
+
+
+def everyone(taught: Class) -> list[Student]:
+    """Those who have joined, and those on the class list who have not."""
+    found = {x.number: Student("", x.number, x.name, "", 0) for x in class_list(taught).students}
+    for key, one in open_store().under(Membership, taught.code).items():
+        found[one.number] = Student(key.partition("/")[2], one.number, one.name, "", one.joined)
+    names = Counter(one.name.casefold() for one in found.values())
+    labelled = (
+        x._replace(label=f"{x.name} #{x.number}" if names[x.name.casefold()] > 1 else x.name)
+        for x in found.values()
+    )
+    return sorted(labelled, key=lambda student: (student.name.casefold(), student.number))
+
+
+def class_list(taught: Class) -> ClassList:
+    return open_store().get(ClassList, taught.code) or ClassList()
+
+
+def new_numbers(taught: Class, count: int) -> range:
+    last = _change(taught, joined=lambda now: now + count).joined
+    return range(last - count + 1, last + 1)
+
+
+def new_assignment_number(taught: Class) -> int:
+    return _change(taught, assigned=lambda now: now + 1).assigned
 
 
 def unreadable_students(taught: Class) -> int:
@@ -92,7 +124,7 @@ def membership(taught: Class, user: str) -> Membership | None:
 
 def join(taught: Class, user: str, name: str) -> None:
     """To join again is to correct one's name."""
-    store, name = open_store(), _tidy(name, "your name")
+    store, name = open_store(), tidy(name, "your name")
     with store.transaction():
         if not (member := membership(taught, user)):
             taught = _change(taught, joined=lambda now: now + 1)
@@ -101,6 +133,8 @@ def join(taught: Class, user: str, name: str) -> None:
             if len(students(taught)) >= MOST_STUDENTS:
                 raise CardlabError(f"This class is full: it takes {MOST_STUDENTS} students.")
             member = Membership(name, taught.joined, time.time())
+        elif any(row.number == member.number for row in class_list(taught).students):
+            raise CardlabError("Your name is from your teacher’s list. Ask them to change it.")
         store.put(f"{taught.code}/{user}", replace(member, name=name), user)
 
 
@@ -112,10 +146,17 @@ def remove(taught: Class, user: str) -> None:
 def delete(taught: Class) -> None:
     store = open_store()
     with store.transaction():
-        members = store.under(Membership, taught.code)
-        for key in (*members, *members.unreadable):
-            store.delete(Membership, key)
+        delete_under(taught.code, Membership, *ABOUT_ASSIGNMENTS)
+        store.delete(ClassList, taught.code)
         store.delete(Class, taught.code)
+
+
+def delete_under(prefix: str, *kinds: type[Record]) -> None:
+    store = open_store()
+    for kind in kinds:
+        found = store.under(kind, prefix)
+        for key in (prefix, *found, *found.unreadable):
+            store.delete(kind, key)
 
 
 def set_open(taught: Class, is_open: bool) -> Class:
@@ -170,12 +211,12 @@ def _secret() -> str:
     return secrets.token_hex(16)
 
 
-def _tidy(name: str, what: str) -> str:
+def tidy(name: str, what: str, longest: int = LONGEST_NAME) -> str:
     """Without control characters, or those that turn the text around them backwards."""
     words = " ".join(unicodedata.normalize("NFC", name).split())
     name = "".join(c for c in words if c.isprintable() or c in "\u200c\u200d").strip()
     if not name.strip("\u200c\u200d "):
         raise CardlabError(f"Type {what} first.")
-    if len(name) > LONGEST_NAME:
-        raise CardlabError(f"A name has {LONGEST_NAME} characters at most.")
+    if len(name) > longest:
+        raise CardlabError(f"A name has {longest} characters at most.")
     return name

@@ -6,6 +6,8 @@ from io import BytesIO
 
 from cardlab.classroom.classes import Student
 from cardlab.classroom.deals import SetDeal
+from cardlab.classroom.lists import shown_id
+from cardlab.classroom.marks import Marks
 from cardlab.classroom.register import Register
 from cardlab.core.words import listed
 from cardlab.storage.records import Mark
@@ -44,6 +46,27 @@ def _rows(register: Register, deals: list[SetDeal]) -> Iterator[Row]:
         for deal in deals:
             row += _figures(deal.marks.get(student), deal.game.players > 1)
         yield row
+
+
+def of_assignments(marks: Marks) -> list[Row]:
+    """Each assignment's points so far, whether or not it is due, and all that qualifies them."""
+    ids = {row.number: shown_id(row) for row in marks.list.students}
+    headings = (
+        f"{x.title}: {part}" for x in marks.assignments for part in (f"of {x.points:g}", "note")
+    )
+    rows: list[Row] = [["Name", "Number", "Id", *headings]]
+    for student in marks.students:
+        rows.append([student.name, student.number, ids.get(student.number)])
+        for work, points, _, is_due, decided in (marks.of(x)[student] for x in marks.assignments):
+            overruled = [f"Overruled: {decided.note}"] * (decided.points is not None)
+            notes = [
+                f"{work.state}.",
+                *["Not due yet."] * (not is_due),
+                work.waiting,
+                *work.cautions,
+            ]
+            rows[-1] += points, " ".join(filter(None, [*notes, *overruled]))
+    return rows
 
 
 def unreadable(register: Register, deals: list[SetDeal]) -> set[Student]:

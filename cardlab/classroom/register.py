@@ -54,8 +54,11 @@ class Register:
         self.unreadable = {student for student, found in kept.items() if found.unreadable}
         self.scores = {x: [self._score(x, one) for one in self.lessons] for x in self.students}
 
+    def work_of(self, student: Student) -> work.Lessons:
+        return self._work.get(student, {})
+
     def answers_of(self, student: Student, lesson: Outline) -> Answers:
-        return self._work[student].get(lesson.name, {})
+        return self.work_of(student).get(lesson.name, {})
 
     def _score(self, student: Student, lesson: Outline) -> Score:
         answers = self.answers_of(student, lesson)

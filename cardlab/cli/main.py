@@ -53,14 +53,19 @@ def serve(
     ] = None,
     data: Data = None,
     base_url: Annotated[str, Option(help="The site's path behind a proxy, as /cards/.")] = "/",
+    embed_in: Annotated[
+        list[str] | None, Option(help="A course site that may show lessons in its own pages.")
+    ] = None,
 ) -> None:
     """Open the games and the course as a web site."""
     from cardlab.server import main as server
-    from cardlab.server.hosting import Hosting, choose_token, read_base_url
+    from cardlab.server.hosting import Hosting, choose_token, read_base_url, read_site
 
     token = choose_token(host, token, open_to_anyone)
     places = folder or NOTEBOOKS, data, read_base_url(base_url)
-    server.serve(Hosting(host, port, token, visitors, spare, *places), browser=browser)
+    sites = tuple(map(read_site, embed_in or ()))
+    hosting = Hosting(host, port, token, visitors, spare, *places, embed_in=sites)
+    server.serve(hosting, browser=browser)
 
 
 def backup(file: Annotated[Path, Argument(help="The copy to make.")], data: Data = None) -> None:

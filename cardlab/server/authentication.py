@@ -11,6 +11,7 @@ from tornado.web import HTTPError, RequestHandler
 from cardlab.core.errors import CardlabError
 from cardlab.render import html
 from cardlab.server.devices import Devices, new_token
+from cardlab.server.hosting import is_loopback
 from cardlab.server.jupyter.base import BaseHandler
 
 COOKIE = "cardlab-visitor"
@@ -58,6 +59,16 @@ class SiteHandler(BaseHandler):
         # Back must not show the next person at this computer what the last one saw.
         self.set_header("Cache-Control", "no-store")
         self.set_header("Referrer-Policy", "same-origin")
+        is_teachers = self.request.path.startswith(f"{self.base_url}teach/")
+        if (sites := self.settings.get("embed_in")) and not is_teachers:
+            self.set_header("Content-Security-Policy", f"frame-ancestors 'self' {' '.join(sites)}")
+
+    def set_cookie(self, name: str, value: str | bytes, *place: Any, **how: Any) -> None:
+        """Another site's frame is sent only such cookies, which need HTTPS or this very machine."""
+        is_secure = self.request.protocol == "https" or is_loopback(self.request.host_name)
+        if self.settings.get("embed_in") and is_secure:
+            how |= {"samesite": "None", "secure": True}
+        super().set_cookie(name, value, *place, **how)
 
     async def prepare(self, **_: Any) -> None:
         is_let_in = await self.has_the_token()

@@ -1,45 +1,16 @@
 """A class's pages: where students join, the teacher's own, and those for the projector."""
 
-import asyncio
-import hmac
 
 from cardlab.catalogue import catalogue
-from cardlab.classroom import classes, deals, gradebook, guesses, keys
-from cardlab.classroom.classes import Student
+from cardlab.classroom import assignments, classes, deals, gradebook, guesses, keys, lists
+from cardlab.classroom.marks import Marks
 from cardlab.classroom.register import Register
 from cardlab.core.chance import read_seed
 from cardlab.core.errors import CardlabError
-from cardlab.server.my_work import TEACHES, CarryOn, KeyLink, MyFile, MyWork
-from cardlab.server.page_handler import PageHandler
-from cardlab.storage.records import Answer, Class
-
-_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_NO_CLASS = "No class has that code. It may be mistyped, or the class may have been deleted."
-
-
-class ClassPage(PageHandler):
-    def teaches(self, taught: Class) -> bool:
-        """Whoever made a class teaches it on any device. A private link admits one browser."""
-        cookie = self.get_cookie(TEACHES + taught.code, "").encode(errors="replace")
-        is_admitted = hmac.compare_digest(cookie, self._proof(taught).encode())
-        return is_admitted or self.user in taught.teachers
-
-    def admit(self, taught: Class) -> None:
-        """It needs no write, so it works with a full disk."""
-        self.keep_cookie(TEACHES + taught.code, self._proof(taught))
-
-    def _proof(self, taught: Class) -> str:
-        return hmac.new(taught.secret.encode(), self.user.encode(), "sha256").hexdigest()[:32]
-
-    def found(self, code: str) -> Class:
-        if not (found := classes.with_code(code)):
-            self.refuse(404, "There is no such class", _NO_CLASS)
-        return found
-
-    def projected(self, code: str) -> Class:
-        if not self.teaches(found := self.found(code)):
-            self.refuse(403, "This page is the teacher’s", "Open the class’s private link first.")
-        return found
+from cardlab.server.class_handlers import NO_CLASS, WORKBOOK, ClassPage, TeachersPage
+from cardlab.server.my_work import CarryOn, KeyLink, MyFile, MyWork
+from cardlab.storage.records import Answer
+from cardlab.tables.rooms.codes import as_code
 
 
 class Entrance(ClassPage):
@@ -48,8 +19,10 @@ class Entrance(ClassPage):
         self.show("classes", "Classes", joined=classes.joined_by(self.user), taught=taught)
 
     def do_find(self) -> str:
+        if len(as_code(self.typed("code"))) == lists.CODE_LENGTH:
+            return f"class/{lists.join(self.user, self.typed('code')).code}"
         if not (found := classes.with_code(self.typed("code"))):
-            raise CardlabError(_NO_CLASS)
+            raise CardlabError(NO_CLASS)
         return f"class/{found.code}"
 
     def do_make(self) -> str:
@@ -59,8 +32,20 @@ class Entrance(ClassPage):
 class Membership(ClassPage):
     def view(self, *parts: str) -> None:
         found = self.found(parts[0])
-        member, set_deals = classes.membership(found, self.user), deals.set_for(found)
-        self.show("join", found.name, taught=found, name=member and member.name, deals=set_deals)
+        student, rows = self.student_here(found), classes.class_list(found).students
+        self.show(
+            "join",
+            found.name,
+            taught=found,
+            student=student,
+            deals=deals.set_for(found),
+            marks=student and Marks(found, Register(found, self.folder, [student]), student),
+            has_list=bool(rows),
+            is_listed=student and any(row.number == student.number for row in rows),
+        )
+
+    def do_use_code(self, code: str) -> str:
+        return f"class/{lists.join(self.user, self.typed('code')).code}"
 
     def do_join(self, code: str) -> None:
         classes.join(self.found(code), self.user, self.typed("name"))
@@ -90,40 +75,11 @@ class GuessScreen(ClassPage):
         self.refuse(404, "There is no such prediction", "The lesson may have been edited.")
 
 
-class TeachersPage(ClassPage):
-    """Its address has the class's code. The private link has the class's secret in that place."""
-
-    async def exchange_secret(self) -> str:
-        name, *number = self.path_args
-        if len(name) <= classes.CODE_LENGTH:
-            return ""
-        if not (taught := await asyncio.to_thread(classes.with_secret, name)):
-            return "teach/gone"
-        self.admit(taught)
-        return "/student/".join([f"teach/{taught.code}", *number])
-
-    def taught(self, name: str) -> Class:
-        if found := classes.with_secret(name):
-            self.admit(found)
-        elif not ((found := classes.with_code(name)) and self.teaches(found)):
-            text = (
-                "Open the class’s private link in this browser. If that leads here, the class has "
-                "been deleted, or given a new link."
-            )
-            self.refuse(404, "This link opens no class", text)
-        return found
-
-    def marked(self, taught: Class, students: list[Student]) -> list[deals.SetDeal]:
-        found = deals.marked(taught, students)
-        self.settings["marker"].take_on(found)
-        return found
-
-
 class Teacher(TeachersPage):
     def view(self, *parts: str) -> None:
         taught = self.taught(parts[0])
         register = Register(taught, self.folder)
-        set_deals = self.marked(taught, register.students)
+        set_deals, marks = self.marked(taught, register.students), Marks(taught, register)
         self.show(
             "teacher",
             taught.name,
@@ -131,12 +87,22 @@ class Teacher(TeachersPage):
             taught=taught,
             register=register,
             deals=set_deals,
+            marks=marks,
+            rows={row.number: row for row in marks.list.students},
+            shown_id=lists.shown_id,
             unreadable=sorted(gradebook.unreadable(register, set_deals)),
             missing=classes.unreadable_students(taught),
             games=catalogue(),
             invitation=self.invitation(f"class/{taught.code}"),
             private=self.invitation(f"teach/{taught.secret}")["link"],
         )
+
+    def do_add_students(self, name: str) -> str:
+        taught, file, names = self.taught(name), self.sent("file"), self.typed("names")
+        if bool(file) == bool(names):
+            raise CardlabError("Choose a file that is not empty, or paste names, but not both.")
+        lists.add(taught, file or names.encode(errors="replace"), is_whole=bool(file))
+        return f"teach/{taught.code}#list"
 
     def do_set_deal(self, name: str) -> str:
         taught = self.taught(name)
@@ -148,6 +114,11 @@ class Teacher(TeachersPage):
 
     def do_withdraw(self, name: str) -> str:
         game, _, seed = self.typed("deal").rpartition(" ")
+        for task in assignments.set_for(self.taught(name)):
+            if (task.kind, task.game, str(task.seed)) == ("deal", game, seed):
+                raise CardlabError(
+                    f"That deal is the assignment “{task.title}”. Delete that first."
+                )
         return f"teach/{classes.withdraw_deal(self.taught(name), game, read_seed(seed)).code}#deals"
 
     def do_doors(self, name: str) -> str:
@@ -158,26 +129,28 @@ class Teacher(TeachersPage):
         return f"teach/{taught.code}"
 
     def do_delete(self, name: str) -> str:
-        classes.delete(self.taught(name))
+        classes.delete(taught := self.taught(name))
+        self.settings["tournaments"].stop(taught.code)
         return "class"
 
 
 class OneStudent(TeachersPage):
-    def _student(self, taught: Class, number: str) -> Student:
-        found = next((x for x in classes.students(taught) if x.number == int(number)), None)
-        if found is None:
-            self.refuse(404, "There is no such student", "They have left, or been removed.")
-        return found
-
     def view(self, *parts: str) -> None:
         taught = self.taught(parts[0])
-        student = self._student(taught, parts[1])
+        student = self.student(taught, parts[1])
+        register = Register(taught, self.folder, [student] * bool(student.user))
+        rows = {row.number: row for row in classes.class_list(taught).students}
         self.show(
             "student",
             student.label,
             taught=taught,
             student=student,
-            register=Register(taught, self.folder, [student]),
+            register=register,
+            marks=(marks := Marks(taught, register, student)),
+            row=next((x for x in marks.list.students if x.number == student.number), None),
+            free=[
+                (x, lists.shown_id(rows[x.number])) for x in classes.everyone(taught) if not x.user
+            ],
             code=keys.waiting_code(taught, student.user),
             unanswered=Answer(""),
             hours=keys.CODE_HOURS,
@@ -185,12 +158,18 @@ class OneStudent(TeachersPage):
 
     def do_let_in(self, name: str, number: str) -> str:
         taught = self.taught(name)
-        keys.give_code(taught, self._student(taught, number).user)
+        if not (user := self.student(taught, number).user):
+            raise CardlabError("This student has not joined. Give them their personal code.")
+        keys.give_code(taught, user)
         return f"teach/{taught.code}/student/{number}#place"
+
+    def do_match(self, name: str, number: str) -> str:
+        lists.match(taught := self.taught(name), int(number), self.typed_whole("row", "The row"))
+        return f"teach/{taught.code}#list"
 
     def do_remove(self, name: str, number: str) -> str:
         taught = self.taught(name)
-        classes.remove(taught, self._student(taught, number).user)
+        lists.remove(taught, self.student(taught, number))
         return f"teach/{taught.code}"
 
 
@@ -207,7 +186,7 @@ class Gradebook(TeachersPage):
         if parts[1] == "csv":
             self.give(name, "text/csv; charset=utf-8", gradebook.as_csv(rows))
         else:
-            self.give(name, _WORKBOOK, gradebook.as_workbook(rows))
+            self.give(name, WORKBOOK, gradebook.as_workbook(rows))
 
 
 ROUTES = [

@@ -6,7 +6,7 @@ import secrets
 import socket
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, urlsplit
 
 from cardlab.core.errors import CardlabError
 from cardlab.course.lessons import NOTEBOOKS
@@ -23,6 +23,7 @@ class Hosting:
     data: Path | None = None
     base_url: str = "/"
     grace: float = 90
+    embed_in: tuple[str, ...] = ()  # the sites whose pages may show ours in a frame
 
     def address(self, port: int) -> str:
         name = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host
@@ -55,3 +56,13 @@ def read_base_url(typed: str) -> str:
             "It may hold letters, digits and - _ . ~ between its slashes."
         )
     return "/".join(["", *parts, ""])
+
+
+def read_site(typed: str) -> str:
+    """The scheme, host and port of a site, from any address on it."""
+    site = urlsplit(typed.strip() if "://" in typed else f"https://{typed.strip()}")
+    if site.scheme not in ("http", "https") or not re.fullmatch(
+        r"[a-z\d.-]+(:\d+)?", site.netloc.lower()
+    ):
+        raise CardlabError("--embed-in names one site, such as https://canvas.school.example.")
+    return f"{site.scheme}://{site.netloc.lower()}"

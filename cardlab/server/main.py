@@ -22,19 +22,26 @@ from tornado.netutil import bind_sockets
 
 from cardlab.classroom import classes
 from cardlab.core.errors import CardlabError
-from cardlab.server import class_pages, code_pages, tables
+from cardlab.server import class_pages, code_pages, tables, term_pages
 from cardlab.server.devices import Devices
 from cardlab.server.hosting import Hosting
 from cardlab.server.jupyter.application import application
 from cardlab.server.marking import Marker
 from cardlab.server.open_pages import MAX_PAGES, PageSocket
 from cardlab.server.tables import MAX_SOCKETS, Rooms
+from cardlab.server.tournaments import Tournaments
 from cardlab.storage import file
 from cardlab.storage.file import StoreError
 from cardlab.storage.store import FOLDER_VARIABLE, SERVED_VARIABLE, data_folder, open_store
 
 MAX_THREADS = 400
-ROUTES = [(r"/socket/page", PageSocket), *tables.ROUTES, *class_pages.ROUTES, *code_pages.ROUTES]
+ROUTES = [
+    (r"/socket/page", PageSocket),
+    *tables.ROUTES,
+    *class_pages.ROUTES,
+    *term_pages.ROUTES,
+    *code_pages.ROUTES,
+]
 
 
 def warn_of_old_widgets() -> None:
@@ -117,6 +124,8 @@ async def _serve(
     sys.setswitchinterval(0.001)  # so that a busy thread soon lets the loop pass a click on
     rooms = Rooms(open_store())
     rooms.workers.warm()
+    tournaments = Tournaments(hosting.folder)
+    tournaments.resume()
     app = application(
         hosting,
         private,
@@ -124,6 +133,8 @@ async def _serve(
         rooms=rooms,
         devices=Devices(rooms.store),
         marker=Marker(rooms.lanes["marks"]),
+        tournaments=tournaments,
+        embed_in=hosting.embed_in,
         pages=set(),
         supply=(supply := code_pages.Supply()),
         loop=asyncio.get_running_loop(),
@@ -150,6 +161,7 @@ async def _serve(
             await chores
     finally:
         server.stop()
+        tournaments.close()
         await rooms.close()
         await kernels.shutdown_all(now=True)
 

@@ -243,8 +243,9 @@ class Class(Record, frozen=True):
     made: float
     teachers: list[str] = field(default_factory=list, name="screens")  # who needs no link
     is_open: bool = True
-    joined: int = 0  # how many ever have
+    joined: int = 0  # how many ever have, or have been listed
     deals: list[tuple[str, int]] = []
+    assigned: int = 0  # how many assignments have ever been set
 
 
 class Membership(Record, frozen=True):
@@ -292,6 +293,7 @@ class Mark(Record, frozen=True):
     result: DealResult | None = None
     game: SavedMatch | None = None  # until the coach has judged it
     judgement: Judgement | None = None
+    at: float = 0  # when it ended, if that was kept
 
 
 class HandedBot(Record, frozen=True):
@@ -301,6 +303,103 @@ class HandedBot(Record, frozen=True):
     game: str
     source: str
     at: float
+
+
+class ListedStudent(Part, frozen=True):
+    """A row of a class list. Whoever joins as it has its number."""
+
+    name: str
+    ids: dict[str, str]  # by their kind: see classroom/list_files.py
+    section: str = ""
+    number: int = 0
+    code: str = ""  # their personal join code
+    aliases: list[str] = []  # their ids in Moodle's earlier worksheets
+    is_current: bool = True  # it was in the latest file
+
+
+class ClassList(Record, frozen=True):
+    """Key: its class. No owner."""
+
+    KIND = "class list"
+    students: list[ListedStudent] = []
+    maximum: float = 100  # of the latest Moodle worksheet
+
+
+class Assignment(Record, frozen=True):
+    """Key: class/its number. No owner."""
+
+    KIND = "assignment"
+    title: str
+    kind: Literal["lessons", "practice", "deal", "bot", "file"]
+    points: float
+    due: float
+    late_credit: float = 0  # the share of its points that late work earns
+    number: int = 0
+    lessons: dict[str, list[str]] = {}  # each one's questions when it was set
+    topic: str = ""
+    count: int = 0
+    game: str = ""
+    seed: int = 0
+    target: str = ""  # our bot that earns full marks
+    senders: dict[str, int] = {}  # whose each unknown hand-in is, by the teacher. 0 is nobody's
+
+
+class Adjustment(Record, frozen=True):
+    """What a teacher has decided for one student. Key: class/assignment/student's number."""
+
+    KIND = "adjustment"
+    due: float | None = None
+    points: float | None = None
+    note: str = ""
+
+
+class Scored(Part, frozen=True):
+    """A bot's result, or a line of a file of marks."""
+
+    name: str
+    share: float | None  # of the points. None if it cannot be told
+    user: str = ""  # of a bot that was handed in on the site,
+    at: float = 0  # and when
+    site: str = ""
+    id: str = ""
+    late: bool = False  # by the course site's word
+    rank: int = 0
+    figures: dict[str, str] = {}
+    told: str = ""  # its error and its notes
+    evidence: str = ""
+
+
+class Scores(Record, frozen=True):
+    """An assignment's last finished tournament, or its file of marks. Key: as the assignment."""
+
+    KIND = "scores"
+    at: float
+    scored: list[Scored]
+    baselines: list[Scored] = []
+    seed: int | None = None
+
+
+class BotPage(Record, frozen=True):
+    """A bot's own page, in zlib and base64. Key: class/assignment/its place among the Scores."""
+
+    KIND = "bot page"
+    page: str
+
+
+class TournamentRun(Record, frozen=True):
+    """A tournament that has not finished. Key: as its assignment."""
+
+    KIND = "tournament run"
+    seed: int
+    games: int
+    ended: str = ""  # why it will not finish
+
+
+class SiteDownload(Record, frozen=True):
+    """A course site's zip of hand-ins, in base64. Key: as its assignment."""
+
+    KIND = "site download"
+    data: str
 
 
 # Signing in

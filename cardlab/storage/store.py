@@ -72,6 +72,11 @@ class Store:
             )
         return found.get(key)
 
+    def has(self, kind: type[Record], key: str) -> bool:
+        return bool(
+            self._read("SELECT 1 FROM documents WHERE kind = ? AND key = ?", kind.KIND, key)
+        )
+
     def all(self, kind: type[R], owner: str | None = None) -> Found[R]:
         return self._select(kind, "1") if owner is None else self._select(kind, "owner = ?", owner)
 
@@ -167,7 +172,7 @@ class Store:
         found.unreadable = []
         for key, body in self._read(query, kind.KIND, *values):
             try:
-                found[key] = msgspec.convert(json.loads(body), kind)
+                found[key] = _decoded(body, kind)
             except _UNREADABLE as error:
                 found.unreadable.append(key)
                 _report(kind.KIND, str(error))
@@ -184,6 +189,13 @@ class Store:
     def _is_writing(self) -> bool:
         db = getattr(self._thread, "db", None)
         return bool(db and db.in_transaction)
+
+
+def _decoded(body: str, kind: type[R]) -> R:
+    try:
+        return msgspec.json.decode(body, type=kind)
+    except msgspec.DecodeError:  # Python's slower reader also takes NaN, and half a character
+        return msgspec.convert(json.loads(body), kind)
 
 
 @cache

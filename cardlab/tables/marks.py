@@ -38,7 +38,9 @@ def note_game(store: Store, user: str, listed: ListedGame, live: LiveMatch) -> N
         seat, rivals = listed.people[0], sorted(set(live.seating.kinds) - {PERSON})
         score = plain_score(live.match.line[-1], seat)
         result = DealResult(seat, listed.end.won, score, rivals, listed.end.unbeaten)
-        mark = replace(mark, result=result, game=live.saved(), brought=listed.brought)
+        mark = replace(
+            mark, result=result, game=live.saved(), brought=listed.brought, at=listed.played
+        )
     if mark != before:
         store.put(f"{deal}/{user}", mark, user)
 

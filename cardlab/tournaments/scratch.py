@@ -21,8 +21,11 @@ class Scratch:
             with suppress(Timeout, OSError):
                 _remove(left, _locked(left))
         self.path = temporary / f"{_PREFIX}{secrets.token_hex(8)}"
-        self.close = weakref.finalize(self, _remove, self.path, _locked(self.path))
+        self._finalize = weakref.finalize(self, _remove, self.path, _locked(self.path))
         self.path.mkdir(mode=0o700)
+
+    def close(self) -> None:
+        self._finalize()
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.path))

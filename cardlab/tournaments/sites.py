@@ -28,6 +28,7 @@ class Sender(NamedTuple):
     name: str
     late: bool = False  # by the site's own word
     earlier: int = 0  # attempts or files that later ones replace
+    whole_id: str = ""  # Blackboard's begins with the assignment's title, which may be mistaken
 
 
 class _Sent(NamedTuple):
@@ -57,7 +58,9 @@ def gather(download: Download) -> dict[PurePosixPath, Sender]:
         folder = sent[0].folder / (name := name_of(key))
         while folder in senders or any(place.is_relative_to(folder) for place in places):
             folder = folder.with_name(f"{folder.name} ({site})")
-        senders[folder] = Sender(site, name if site == "Blackboard" else key, name, late, earlier)
+        senders[folder] = Sender(
+            site, name if site == "Blackboard" else key, name, late, earlier, key
+        )
         _move(download, sent, latest, folder)
     return senders
 

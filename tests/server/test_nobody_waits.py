@@ -91,8 +91,14 @@ def test_no_route_or_message_touches_the_store_a_lesson_or_a_workbook_on_the_loo
         *("/me", "/me/work.json", f"/me/{student.key()}", "/class", door, f"{door}/screen"),
         *(f"{door}/screen/lesson/x", private, f"{private}/student/1", f"{private}/gradebook.xlsx"),
     ]
-    for path in pages:
+    terms = {"title": "B", "points": "1", "due": "2026-01-01T09:00", "target": "simple"}
+    assert teacher.send(f"{private}/assign", "assign", kind="bot", game="merchant", **terms) == 200
+    pages += [
+        f"{private}/{x}" for x in ("marks", "codes", "assignment/1", "assignment/1/student/1")
+    ]
+    for path in (*pages, f"{door}/assignment/1/standings"):
         assert teacher.get(path) in (200, 404)
+    assert student.get(f"{door}/assignment/1") == 200
     assert teacher.send("/me/work.json", "bring") == 403  # its token goes in a header
     forms = [
         (path, name.removeprefix("do_"))

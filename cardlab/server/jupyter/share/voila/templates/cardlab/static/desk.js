@@ -5,6 +5,15 @@ const parts = [...document.querySelectorAll("[data-live]")];
 const shown = new Map(parts.map((part) => [part, part.innerHTML]));
 const stamp = document.getElementById("stop")?.dataset.stamp;
 const times = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
+const dueTimes = new Intl.DateTimeFormat("en-GB", {
+  weekday: "short",
+  day: "numeric",
+  month: "short",
+  year: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  timeZoneName: "short",
+});
 /** @type {Map<string, boolean>} The folds that the reader has opened or shut. */
 const folds = new Map();
 let isPressed = false; // a click would be lost if its link were replaced under it
@@ -12,7 +21,22 @@ let isPressed = false; // a click would be lost if its link were replaced under 
 /** Times come in UTC, and are shown in the reader's own zone. @param {Element} part */
 function localise(part) {
   for (const time of part.querySelectorAll("time"))
-    time.textContent = times.format(new Date(time.dateTime));
+    time.textContent = (time.matches(".desk-due") ? dueTimes : times).format(
+      new Date(time.dateTime),
+    );
+}
+
+/** A time is typed in the reader's own zone, whose name goes with it. */
+function offerLocalTimes() {
+  const { timeZone } = times.resolvedOptions();
+  for (const note of document.querySelectorAll(".desk-zone")) note.textContent = `in ${timeZone}`;
+  for (const input of document.querySelectorAll("input")) {
+    if (input.name === "zone") input.value = timeZone;
+    if (input.dataset.seconds && !input.value) {
+      const then = new Date(1000 * Number(input.dataset.seconds));
+      input.valueAsNumber = then.getTime() - 60_000 * then.getTimezoneOffset();
+    }
+  }
 }
 
 /** @param {Element} part @param {string} html */
@@ -76,6 +100,14 @@ for (const type of ["pointerdown", "pointerup", "pointercancel"]) {
     isPressed = type === "pointerdown";
   });
 }
+// The server would hang up on a file that is far too large, and say nothing.
+addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement && target.files)) return;
+  const most = Number(target.form?.dataset.largest);
+  const isLarge = (target.files[0]?.size ?? 0) > most;
+  target.setCustomValidity(isLarge ? `This file is over ${most / 1e6} MB.` : "");
+});
+offerLocalTimes();
 localise(document.body);
 if (parts.length) setTimeout(keepUp, PAUSE);
 
