@@ -76,6 +76,7 @@ def loads(server, private: str, other: Device) -> dict:
         "Opening a game of 999 moves": open_a_long_game,
         f"The teacher's page of {STUDENTS} students": lambda: fetch(""),
         "Their gradebook": lambda: fetch("/gradebook.xlsx"),
+        "Their marks": lambda: fetch("/marks"),
         "A 48 MB work file of empty lists": bring_in_lists,
     }
 

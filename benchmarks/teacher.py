@@ -1,4 +1,4 @@
-"""A class of 300 with every lesson done, opened in Chromium: python -m benchmarks.teacher"""
+"""A class of 300 with a full term done, opened in Chromium: python -m benchmarks.teacher"""
 
 import os
 import secrets
@@ -8,14 +8,25 @@ import time
 from pathlib import Path
 from random import Random
 
+import psutil
 from playwright.sync_api import sync_playwright
 
 import cardlab
-from cardlab.classroom import classes, deals
-from cardlab.course import work
-from cardlab.course.lessons import NOTEBOOKS, cells_of
-from cardlab.course.outline import digest, note_questions, outlines
-from cardlab.storage.records import Answer, Class, FirstWork, Question, Try, Work
+from cardlab.classroom import assignments, bots, classes, deals, lists
+from cardlab.course import practice, work
+from cardlab.course.lessons import NOTEBOOKS
+from cardlab.course.outline import Outline, outlines
+from cardlab.storage.records import (
+    Answer,
+    Assignment,
+    Class,
+    FirstWork,
+    Question,
+    Scored,
+    Scores,
+    Try,
+    Work,
+)
 from cardlab.storage.store import open_store
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.saved_games import SavedGames
@@ -23,18 +34,7 @@ from cardlab.tables.seating import Seating
 from tests.browser.conftest import launch
 from tests.servers import serve
 
-STUDENTS, RUNS, SEED = 300, 7, 7
-
-
-def outline_the_lessons() -> None:
-    """As kernels would, but with each cell's first words standing in for its question."""
-    for path in NOTEBOOKS.glob("*.ipynb"):
-        for cell in cells_of(path):
-            for kind in ("Prediction", "Choice", "Estimation", "Challenge"):
-                if cell.is_code and f"{kind}(" in cell.source:
-                    text = " ".join(cell.source.partition(f"{kind}(")[2].split())[:140]
-                    question = Question(digest(cell.source), kind.lower(), text, [], "games")
-                    note_questions(path.stem, cell.source, [question])
+STUDENTS, RUNS, SEED, PRACTICE = 300, 7, 7, 10
 
 
 def study(learner: str, lessons: list, rng: Random) -> None:
@@ -63,21 +63,48 @@ def play(learner: str, rng: Random) -> None:
     room.keep(room)
 
 
+def set_a_term(taught: Class, lessons: list[Outline]) -> None:
+    """An assignment for each lesson and each topic, a deal, and two bots that have played."""
+    kinds = [
+        {"kind": "lessons", "lessons": assignments.questions_of([x.name], NOTEBOOKS)}
+        for x in lessons
+    ]
+    kinds += [{"kind": "practice", "topic": topic, "count": PRACTICE} for topic in practice.TOPICS]
+    kinds += [{"kind": "deal", "game": "merchant", "seed": SEED}]
+    kinds += [{"kind": "bot", "game": "merchant", "target": "simple"}] * 2
+    for number, kind in enumerate(kinds):
+        task = assignments.add(
+            taught, Assignment(f"Task {number}", points=10, due=time.time(), **kind)
+        )
+        if task.kind == "bot":
+            users = [student.user for student in classes.students(taught)]
+            latest = {x: bots.handed_in(open_store(), taught, x, "merchant")[-1].at for x in users}
+            scored = [Scored(user, 0.5, user, at, rank=1) for user, at in latest.items()]
+            open_store().put(assignments.key_of(taught, task), Scores(time.time(), scored))
+
+
 def fill() -> Class:
-    outline_the_lessons()
     taught, lessons, rng = classes.make("A large class", "teacher"), outlines(NOTEBOOKS), Random(0)
     classes.set_deal(taught, "merchant", SEED + 1)  # which nobody has played
     taught = classes.set_deal(taught, "merchant", SEED)
     with open_store().transaction():
-        for number in range(STUDENTS):
-            classes.join(taught, learner := secrets.token_hex(16), f"Student {number}")
-            study(learner, lessons, rng)
+        lists.add(taught, "\n".join(f"Student {n}" for n in range(STUDENTS)).encode())
+        asked = [
+            Question(f"any/{n}", "exercise", "Some words. " * 12, [], "") for n in range(PRACTICE)
+        ]
+        topics = [Outline(practice.filed_under(topic), "", asked, "") for topic in practice.TOPICS]
+        for row in classes.class_list(taught).students:
+            lists.join(learner := secrets.token_hex(16), row.code)
+            study(learner, lessons + topics, rng)
+            for version in range(3):
+                bots.hand_in(open_store(), learner, "merchant", f"# Version {version}\n" * 100)
             play(learner, rng)
         # The coach's figures do not change how long the page takes, so one game's serve for all.
         deal = deals.marked(taught, classes.students(taught))[0]
         *_, judged = deals.judge(next(iter(deal.marks.values())).game, 0)
         for student in deal.marks:
             deals.add_to_mark(deal.key(student), judged)
+        set_a_term(taught, lessons)
     assert len(deal.marks) == STUDENTS
     return taught
 
@@ -89,16 +116,17 @@ def told(times: list[float]) -> str:
 def main(data: str) -> None:
     os.environ["CARDLAB_DATA"] = data
     taught, finished = fill(), STUDENTS * len(outlines(NOTEBOOKS))
-    opened, sent, books = [], [], []
+    opened, sent, books, used = [], [], [], []
     with serve(f"--data={data}") as server, sync_playwright() as playwright:
-        browser = launch(playwright)
+        browser, process = launch(playwright), psutil.Process(server.process.pid)
         address = f"{server.url}/teach/{taught.secret}"
         for _ in range(RUNS):
             page = browser.new_page(viewport={"width": 1366, "height": 657})
-            began = time.perf_counter()
+            began, before = time.perf_counter(), sum(process.cpu_times()[:2])
             reply = page.goto(address)
             page.evaluate("new Promise((done) => requestAnimationFrame(() => setTimeout(done)))")
             opened.append(time.perf_counter() - began)
+            used.append(sum(process.cpu_times()[:2]) - before)
             sent.append(reply.request.timing["responseStart"] / 1000)
             assert page.locator(".desk-done").count() == finished
             began = time.perf_counter()
@@ -108,6 +136,7 @@ def main(data: str) -> None:
     size = sum(path.stat().st_size for path in Path(data).iterdir()) / 1e6
     print(f"{STUDENTS} students: the page is drawn in {told(opened)}, in a new browser profile.")
     print(f"The server's part is {told(sent)}, and the gradebook takes {told(books)}.")
+    print(f"The page takes {told(used)} of the server's CPU time.")
     print(f"The store takes {size:.1f} MB.")
 
 

@@ -64,6 +64,8 @@ class Marks:
         self.list = classes.class_list(taught)
         self._senders, self._now = lists.Senders(everyone, self.list.students), time.time()
         self._numbers = {student.number for student in everyone}
+        listed = {row.number for row in self.list.students}
+        self._has_strangers = bool(listed and self._numbers - listed)
         self._decided = store.under(Adjustment, taught.code)
         self._scores = store.under(Scores, taught.code)
         self._asked = {x.name: [each.id for each in x.questions] for x in register.lessons}
@@ -152,6 +154,8 @@ class Marks:
                 or f"{key}/{student.number}" in self._decided.unreadable
             ):
                 work = Work(waiting=_UNREADABLE)
+            if self._has_strangers and not student.user and work == Work():
+                work = Work(waiting="They may be one of those who joined by name.")
             share = work.on_time + assignment.late_credit * work.late
             points = None if work.waiting else round(assignment.points * share, 2)
             points = points if decided.points is None else min(decided.points, assignment.points)

@@ -1,6 +1,5 @@
 """A class's pages: where students join, the teacher's own, and those for the projector."""
 
-
 from cardlab.catalogue import catalogue
 from cardlab.classroom import assignments, classes, deals, gradebook, guesses, keys, lists
 from cardlab.classroom.marks import Marks
@@ -9,7 +8,8 @@ from cardlab.core.chance import read_seed
 from cardlab.core.errors import CardlabError
 from cardlab.server.class_handlers import NO_CLASS, WORKBOOK, ClassPage, TeachersPage
 from cardlab.server.my_work import CarryOn, KeyLink, MyFile, MyWork
-from cardlab.storage.records import Answer
+from cardlab.storage.records import Answer, Draft
+from cardlab.storage.store import open_store
 from cardlab.tables.rooms.codes import as_code
 
 
@@ -153,6 +153,7 @@ class OneStudent(TeachersPage):
             ],
             code=keys.waiting_code(taught, student.user),
             unanswered=Answer(""),
+            drafts={x.place: x for x in open_store().all(Draft, student.user).values()},
             hours=keys.CODE_HOURS,
         )
 
