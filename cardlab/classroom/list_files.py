@@ -86,7 +86,7 @@ def _ids(sheet: Sheet, row: list[str], salt: str) -> dict[str, str]:
     ids = {kind: sheet.cell(row, *headings) for kind, headings in _IDS.items()}
     is_canvas = sheet.column("section") is not None and sheet.column("student", *_LAST) is not None
     plain = "canvas" if is_canvas else "school"
-    ids[plain] = ids[plain] or sheet.cell(row, "id")
+    ids[plain] = ids[plain] or sheet.cell(row, "id").removesuffix(".0")
     if participant := re.fullmatch(r"participant\s*(\d+)", ids["moodle"], re.IGNORECASE):
         ids["moodle"] = participant[1]
     else:

@@ -16,7 +16,7 @@ _END = "\x1a"  # put after the last line, where only a quote left open can swall
 
 class Sheet(NamedTuple):
     header: list[str]  # empty if no row has a known heading
-    rows: list[tuple[int, list[str]]]  # those below it that are not blank, with their numbers
+    rows: list[tuple[int, list[str]]]  # those below it that hold a letter or a digit, with their numbers
 
     def column(self, *headings: str) -> int | None:
         """The place of the first of these headings that it has."""
@@ -55,7 +55,7 @@ def read(data: bytes, headings: Collection[str]) -> Sheet:
     for number, row in rows:
         if row != [_END] and _END in "".join(row):
             raise CardlabError(f"Row {number} has a quotation mark that is never closed.")
-    rows = [(number, row) for number, row in rows if "".join(row).strip(f" \t\xa0{_END}")]
+    rows = [(number, row) for number, row in rows if any(map(str.isalnum, "".join(row)))]
     return Sheet(table[-at] if known else [], rows)
 
 
@@ -69,7 +69,7 @@ def _cells(text: str, separator: str) -> list[list[str]]:
 
 def number(text: str, what: str) -> float:
     """With a point or a comma. 1,000 could mean either, so it is refused."""
-    if not re.fullmatch(r"-?(\d{1,9}(\.\d*|,\d{1,2}|,\d{4,})?|\.\d+)(e-\d+)?", text.strip()):
+    if not re.fullmatch(r"-?(\d{1,9}(\.\d*|,\d{1,2}|,\d{4,})?|\.\d+)([eE][-+]\d\d)?", text.strip()):
         raise CardlabError(f"{what} must be a number, such as 7.5, not {quote(text)}.")
     return float(text.replace(",", "."))
 

@@ -42,7 +42,7 @@ def rows(taught):
     "data",
     [
         *(CANVAS.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
-        ("My class\n\n" + CANVAS.replace("\n", "\r\n") + ",,,\n").encode(),
+        ("My class\n\n" + CANVAS.replace("\n", "\r\n") + ",,,\n```").encode(),
         *(CANVAS.replace(",", mark).replace(f"{mark} ", ", ").encode() for mark in ";\t"),
     ],
     ids=range(6),
