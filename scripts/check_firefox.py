@@ -23,7 +23,7 @@ from tests.browser.test_friends import A_CLICK
 from tests.servers import eventually, serve
 
 SHORT_GAMES = (
-    "merchant",
+    "merchant&customers=4",
     "deckbuilder&max_turns=12",
     "speed-trader&players=2",
     "strategic-trader&max_rounds=5",
@@ -31,9 +31,13 @@ SHORT_GAMES = (
     "partner-trader&max_rounds=5",
 )
 A_MOVE = f"""() => {{
-    const start = [...document.querySelectorAll(".cl-felt button")].find((x) => /^Start/.test(x.textContent));
-    return start ? void start.click() : ({A_CLICK})();
-}}"""  # noqa: E501
+    const all = (selector) => [...document.querySelectorAll(`.cl-felt ${{selector}}`)];
+    const start = all("button").find((x) => /^Start/.test(x.textContent));
+    const picked = all(".cl-picked");
+    const isStuck = picked.length >= 3 && !all(".cl-total.cl-good").length;
+    const button = start ?? (isStuck && picked[Math.floor(Math.random() * picked.length)]);
+    return button ? void button.click() : ({A_CLICK})();
+}}"""
 
 
 class Person:

@@ -8,6 +8,7 @@ export class Bench {
   /** @type {Set<number>} the requests that Stop would end */
   #open = new Set();
   #lastTable = 0;
+  #presses = 0;
   /** @type {(line: number) => void} */
   #pointAt = () => {};
   #stop = makeButton("Stop", () => this.stop());
@@ -103,16 +104,22 @@ export class Bench {
     await Promise.all([...this.#open].map(python.stop));
   }
 
-  /** End whatever is running, and clear what it has shown. */
+  /** End whatever is running, and clear what it has shown. False if a later press has overtaken this. */
   async clear() {
+    const press = ++this.#presses;
     await this.stop();
+    if (press !== this.#presses) return false;
     this.#printed.replaceChildren();
     this.#printed.hidden = true;
     this.say("");
+    return true;
   }
 
-  closeTable() {
-    return python.stop(this.#lastTable);
+  /** As `clear`, for the table alone. */
+  async closeTable() {
+    const press = ++this.#presses;
+    await python.stop(this.#lastTable);
+    return press === this.#presses;
   }
 
   /**
@@ -136,6 +143,7 @@ export class Bench {
       }
       listener?.(news);
     });
+    if (name === "replay") this.#lastTable = id;
     this.#open.add(id);
     this.#stop.disabled = false;
   }

@@ -32,8 +32,10 @@ const bench = new Bench(draft, simulate);
 part("bench").append(bench.element);
 part("table-place").append(bench.tablePlace);
 
+let played = ""; // the code that was last seen to play
+
 async function simulate() {
-  await bench.clear();
+  if (!(await bench.clear())) return;
   const [form, code] = [new FormData(part("race")), draft.text];
   const deals = String(form.get("deals"));
   const fields = {
@@ -51,10 +53,11 @@ async function simulate() {
   bench.say("Playing…");
   bench.ask("simulate", fields, ({ report, done, stopped, mistake }) => {
     if (report) {
-      latest = report;
+      [latest, played] = [report, code];
       part("results").replaceChildren(...resultTables(report));
       showLosses(report.losses);
     }
+    if (mistake) played = "";
     if (!done || mistake) return;
     if (stopped)
       return bench.say(`Stopped${latest ? `, after ${counted(latest.games)} games` : ""}.`);
@@ -76,8 +79,7 @@ function showLosses(losses) {
     makeButton(
       `Deal ${deal}${seat ? `, seat ${seat + 1}` : ""}${lost ? "" : " (won)"}`,
       async () => {
-        await bench.closeTable();
-        bench.ask("replay", { saved, seat });
+        if (await bench.closeTable()) bench.ask("replay", { saved, seat });
       },
     );
   const which = losses.every(({ lost }) => lost) ? "a game that it lost" : "one of its worst games";
@@ -88,7 +90,7 @@ function showLosses(losses) {
 
 /** @param {boolean} against */
 async function seat(against) {
-  await bench.clear();
+  if (!(await bench.clear())) return;
   draft.keep(draft.text);
   bench.ask("seat", { game, code: draft.text, against });
 }
@@ -124,7 +126,9 @@ async function handIn() {
   const { text } = draft;
   part("handed").textContent = "Handing in…";
   const { news, trouble } = await draft.ask("hand_in", { text });
-  part("handed").textContent = trouble ? `It was not handed in. ${trouble}` : news;
+  const doubt =
+    text === played ? "" : " It has not played here as it is now, so check it with Run.";
+  part("handed").textContent = trouble ? `It was not handed in. ${trouble}` : news + doubt;
   draft.keep(text);
 }
 

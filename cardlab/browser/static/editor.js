@@ -71,7 +71,7 @@ export async function makeEditor(draft, run) {
     Undo: commands.undo,
     Redo: commands.redo,
   }).map(([label, command]) => {
-    const key = makeButton(label, () => command(editor), "cl-key");
+    const key = makeButton(label, () => command(editor), "cl-edit-key");
     key.onpointerdown = (/** @type {Event} */ event) => event.preventDefault(); // the keyboard stays up
     return key;
   });

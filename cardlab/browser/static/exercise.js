@@ -21,7 +21,7 @@ export function showExercise(model, root, send) {
 
   async function run() {
     const before = await Promise.all(cells.map(asTyped));
-    await bench.clear();
+    if (!(await bench.clear())) return;
     const code = draft.text;
     waitsFor = 0;
     draft.keep(code);

@@ -100,6 +100,8 @@ async function launch() {
   });
 }
 
+addEventListener("cardlab-stopped", () => kill({ mistake: ["This page has stopped."] }));
+
 export function start() {
   started ??= launch();
   started.catch((error) => kill({ mistake: [error.message] }));
