@@ -24,7 +24,7 @@ from tests.servers import eventually, serve
 
 SHORT_GAMES = (
     "merchant&customers=4",
-    "deckbuilder&max_turns=12",
+    "deckbuilder&max_turns=5",
     "speed-trader&players=2",
     "strategic-trader&max_rounds=5",
     "wealth-trader&minutes=1",
@@ -32,10 +32,12 @@ SHORT_GAMES = (
 )
 A_MOVE = f"""() => {{
     const all = (selector) => [...document.querySelectorAll(`.cl-felt ${{selector}}`)];
+    if (document.querySelector("[data-ending]")) return true;
     const start = all("button").find((x) => /^Start/.test(x.textContent));
     const picked = all(".cl-picked");
     const isStuck = picked.length >= 3 && !all(".cl-total.cl-good").length;
-    const button = start ?? (isStuck && picked[Math.floor(Math.random() * picked.length)]);
+    const others = Math.random() < 0.3 ? all(".cl-actions button:enabled") : isStuck ? picked : [];
+    const button = start ?? others[Math.floor(Math.random() * others.length)];
     return button ? void button.click() : ({A_CLICK})();
 }}"""
 
