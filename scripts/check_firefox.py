@@ -23,17 +23,23 @@ from tests.browser.test_friends import A_CLICK
 from tests.servers import eventually, serve
 
 SHORT_GAMES = (
-    "merchant",
-    "deckbuilder&max_turns=12",
+    "merchant&customers=4",
+    "deckbuilder&max_turns=5",
     "speed-trader&players=2",
     "strategic-trader&max_rounds=5",
     "wealth-trader&minutes=1",
     "partner-trader&max_rounds=5",
 )
 A_MOVE = f"""() => {{
-    const start = [...document.querySelectorAll(".cl-felt button")].find((x) => /^Start/.test(x.textContent));
-    return start ? void start.click() : ({A_CLICK})();
-}}"""  # noqa: E501
+    const all = (selector) => [...document.querySelectorAll(`.cl-felt ${{selector}}`)];
+    if (document.querySelector("[data-ending]")) return true;
+    const start = all("button").find((x) => /^Start/.test(x.textContent));
+    const picked = all(".cl-picked");
+    const isStuck = picked.length >= 3 && !all(".cl-total.cl-good").length;
+    const others = Math.random() < 0.3 ? all(".cl-actions button:enabled") : isStuck ? picked : [];
+    const button = start ?? others[Math.floor(Math.random() * others.length)];
+    return button ? void button.click() : ({A_CLICK})();
+}}"""
 
 
 class Person:
