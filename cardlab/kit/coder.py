@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 
 from cardlab.core.cards import Card
+from cardlab.core.chance import Stream
 from cardlab.core.state import Move
 from cardlab.kit.cards import first_copy
+from cardlab.kit.effort import looks_ahead
 from cardlab.kit.moves import parts
 from cardlab.kit.own_cards import OwnCard
 from cardlab.kit.own_rows import is_number
@@ -19,6 +21,7 @@ from cardlab.search.network import Array
 
 _CARDS, _WORDS = 8, 4  # of a move, at most
 _MOST_LABELS, _MOST_MOVES = 16, 100_000
+_COMPARED = 6  # of a card's numbers, with the sums of the move's other cards
 _PERIOD = 32  # totals of two or three cards are counted below this
 _TOTALS = np.arange(2, 32, dtype=np.float32)
 
@@ -55,6 +58,7 @@ class PileCoder(Coder):
                 x: sorted(seen) * (len(seen) <= _MOST_LABELS) for x, seen in values.items()
             },
             "words": sorted({word for word in words if isinstance(word, str)}),
+            "advised": _has_a_rule_of_thumb(views),
             "recalls": any(view._known[at] for view, at in hidden),
         }
 
@@ -96,6 +100,7 @@ class PileCoder(Coder):
         )
         self._word_numbers = {word: at for at, word in enumerate(words["words"])}
         self._spelled: dict[Move, bytes] = {}
+        self._advice = game.bots.get("simple") if words["advised"] else None
 
     def rows(
         self, views: Sequence[PileView], moves: Sequence[Sequence[Move]]
@@ -110,7 +115,17 @@ class PileCoder(Coder):
             np.array([self._plain(view) for view in views], np.float32),
         ]
         of_views = np.hstack([part.reshape(len(views), -1) for part in seen])
-        return of_views, self._of_moves(moves, owners, held, ends)
+        advised = np.array([self._advised(*pair) for pair in zip(views, moves, strict=True)])
+        flags = np.zeros((len(owners), 1), np.float32)
+        flags[(owners.searchsorted(np.arange(len(views))) + advised)[advised >= 0]] = 1
+        return of_views, np.hstack([self._of_moves(moves, owners, held, ends), flags])
+
+    def _advised(self, view: PileView, moves: Sequence[Move]) -> int:
+        """The place of the move that the author's own rule of thumb makes, or else -1."""
+        if not self._advice:
+            return -1
+        move = view.check(self._advice(view, Stream("advice", start=view.moves_made << 32)))
+        return moves.index(move) if move in moves else -1
 
     def _held(self, views: Sequence[PileView]) -> tuple[Array, Array]:
         """Flags for the cards of each pile and for those unseen, and each pile's end cards."""
@@ -186,7 +201,11 @@ class PileCoder(Coder):
         )
         beside = flat.reshape(*held.shape, -1)[owners, :, first].reshape(len(owners), -1)
         at_ends = self._same[first[:, None], ends[owners]].reshape(len(owners), -1)
-        of_cards = named @ self._kinds, named @ self._traits, self._traits[first]
+        own = self._numbers[first, :_COMPARED]
+        others = named @ self._numbers[:, :_COMPARED] - own
+        spare = (others[:, :, None] - own[:, None, :]).reshape(len(owners), -1)  # as in a payment
+        exact = (spare == 0) * (first != last)[:, None]
+        of_cards = named @ self._kinds, named @ self._traits, self._traits[first], exact
         return np.hstack(
             [said, *of_cards, self._summed(kept), self._totals(kept), beside, beside == 0, at_ends]
         )
@@ -199,6 +218,11 @@ class PileCoder(Coder):
         cards = [*cards[:1], *cards[-1:], *cards[1:-1], *[self._none] * _CARDS][:_CARDS]
         found = np.array(cards + [*words[-_WORDS:], *[unknown] * _WORDS][:_WORDS], np.int16)
         return self._spelled.setdefault(move, found.tobytes())
+
+
+def _has_a_rule_of_thumb(views: Sequence[PileView]) -> bool:
+    simple = views[0].game.bots.get("simple")
+    return simple is not None and not any(looks_ahead(simple, view) for view in views[:20])
 
 
 def _described(card: Card, game: PileRules) -> tuple[list[str], list[float]]:

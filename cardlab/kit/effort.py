@@ -6,6 +6,7 @@ from contextvars import ContextVar
 
 from cardlab.core.chance import Stream
 from cardlab.core.game import Bot, Game
+from cardlab.core.state import View
 from cardlab.search.playouts import playout
 
 AFFORDABLE = 300  # moves for one imagined game, counting those that the bot imagines in its turn
@@ -36,6 +37,18 @@ def strongest_affordable(
             plain = sum(_cost(game, game.bot("random"), deal) for deal in range(3))
             return name, bot, max(1.0, sum(costs) / max(1, plain))
     return None
+
+
+def looks_ahead(bot: Bot, view: View) -> bool:
+    """Whether a bot imagines any move when it is asked for one."""
+    token = _left.set([0])
+    try:
+        bot(view, Stream("effort"))
+    except _TooCostly:
+        return True
+    finally:
+        _left.reset(token)
+    return False
 
 
 def _cost(game: Game, bot: Bot, deal: int) -> int:

@@ -6,7 +6,7 @@ from itertools import chain
 from cardlab.core.cards import Card
 from cardlab.kit.history import as_seen
 from cardlab.kit.moves import parts
-from cardlab.kit.rules import Outline
+from cardlab.kit.rules import Outline, Place
 from cardlab.kit.state import PileState
 
 
@@ -19,9 +19,8 @@ def fates(end: PileState) -> Iterator[tuple[Card, str, int]]:
     for turn in as_seen(end.turns, chain(*end.secrets)):
         named = parts(turn.move) if turn.seat is not None else ()
         for number, (source, target, cards, _) in enumerate(turn.flows):
-            giver, taker = (
-                places[at].owner or 0 if at in hands else None for at in (source, target)
-            )
+            giver = _holder(places[source], turn.seat) if source in hands else None
+            taker = _holder(places[target], turn.to_move) if target in hands else None
             for card in cards if giver != taker else ():
                 if giver is not None:
                     used = giver == turn.seat and (card in named or (number, len(cards)) == (0, 1))
@@ -29,7 +28,12 @@ def fates(end: PileState) -> Iterator[tuple[Card, str, int]]:
                 if taker is not None:
                     yield card, "drawn", taker
     for at in hands:
-        yield from ((card, "dead", places[at].owner or 0) for card in end.piles[at])
+        yield from ((card, "dead", _holder(places[at], 0)) for card in end.piles[at])
+
+
+def _holder(place: Place, mover: int | None) -> int:
+    """A shared hand is that of whoever is to play from it."""
+    return (mover or 0) if place.owner is None else place.owner
 
 
 def _hands(outline: Outline) -> list[int]:

@@ -31,9 +31,10 @@ def wording(
     if source.owner is None and target.owner is not None and not under:
         if mover is None:
             return target.owner, "The dealer dealt {0} to {who:object}.", ()
-        return target.owner, f"{{who}} took {{0}} from the {source.words}.", ()
+        return target.owner, f"{{who}} took {{0}} from {_shared(source)}.", ()
     if target.owner is None and source.owner is not None:
-        return source.owner, f"{{who}} played {{0}} to {beneath}the {target.words}.", ()
+        verb = "drew" if source.seen_by == "nobody" and target.name == "hand" else "played"
+        return source.owner, f"{{who}} {verb} {{0}} to {beneath}{_shared(target)}.", ()
     (start, giver), (end, taker) = _the(source, 1), _the(target, 2)
     return mover, f"{{0}} went from {start} to {beneath}{end}.", (giver, taker)
 
@@ -74,5 +75,10 @@ def ending(game: Game, outcome: Outcome) -> Event:
 def _the(place: Place, detail: int) -> tuple[str, Seat | None]:
     """The words for a pile in an event's template, and the seat that fills them in."""
     if place.owner is None:
-        return f"the {place.words}", None
+        return _shared(place), None
     return f"{{{detail}:own}} {place.words}", Seat(place.owner)
+
+
+def _shared(place: Place) -> str:
+    """'the stock', or 'column 3'."""
+    return "the " * (not place.words.split()[-1].isdecimal()) + place.words

@@ -120,7 +120,7 @@ def _players(view: PileView) -> dict[str, int]:
     if view.game.players == 1:
         return players
     for source, target, cards, _ in flows_of(view._turns):
-        if places[target].owner is None:
+        if places[target].owner is None and places[target].name != "hand":
             owner = places[source].owner
             for card in cards:
                 players.pop(card.face.id, None)

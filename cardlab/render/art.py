@@ -109,14 +109,14 @@ def _own(design: Design, colour: str, whole: bool) -> str:
     ink, count = _ink_on(colour), len(design.numbers)
     across = 2 if count == 4 else 3
     rows = [design.numbers[at : at + across] for at in range(0, count, across)]
-    height = min(40.0, (58 if design.text else 90) / max(1, len(rows)))
-    top = 40 if design.text else 86 - height * len(rows) / 2
+    height = min(40.0, (58 if design.text else 82) / max(1, len(rows)))
+    top = 40 if design.text else 81 - height * len(rows) / 2
     drawn = ""
     for down, row in enumerate(rows):
         for at, (label, number) in enumerate(row):
             width, y = 88 / len(row), top + height * down
             x = 6 + width * (at + 0.5)
-            drawn += _word(number, x, y + 0.66 * height, 0.68 * height, width, BLACK)
+            drawn += _word(number, x, y + 0.6 * height, 0.64 * height, width, BLACK)
             drawn += _word(label, x, y + 0.93 * height, min(10, 0.3 * height), width, "#4a5060")
     below = top + height * len(rows)
     lines = int((124 - below) / 10.5)

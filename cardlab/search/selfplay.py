@@ -1,6 +1,7 @@
 """Teaches a `LearnedBot` any game, by Q(λ): it plays itself, and learns what each move led to."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,7 +20,9 @@ from cardlab.stats.playouts import better
 FIRST_DEAL = 2**44  # training deals lie above this, and so apart from those of any simulation
 HIDDEN, SECOND = 128, 32
 TRACE = 0.4  # the λ of Q(λ)
-SETTINGS = Settings(rounds=0, remembered=lambda _: 30, replays=6, rate=1.5e-3, decay=3e-4)
+SETTINGS = Settings(
+    rounds=0, remembered=lambda done: min(120, 30 + done // 4), replays=6, rate=1.5e-3, decay=3e-4
+)
 _SURVEY, _SURVEYED_GAMES = 1_500, 20  # decisions of random play, and whole games, at least
 _FEW_SCORES = 4
 _ROUND = 1_500  # decisions that are played between two spells of learning
@@ -72,8 +75,11 @@ class SelfPlay:
             rows = np.array([choice.row for own in made for choice in own])
             ends = zip(made, states, strict=True)
             targets = [x for own, end in ends for x in self._targets(game, own, end.outcome)]
-            batch = rows, np.array(targets, np.float32)
-            self._memory = [*self._memory[-SETTINGS.remembered(0) :], lambda network: batch]
+            batch = partial(_examples, rows.astype(np.float16), np.array(targets, np.float32))
+            self._memory = [*self._memory[-SETTINGS.remembered(self._rounds) :], batch]
+            # The more games it has seen, the less it needs holding back from their luck.
+            decay = SETTINGS.decay * min(1, 25 / self._rounds) ** 0.7
+            self._trainer.settings = SETTINGS._replace(decay=decay)
             self._trainer.fit(self._memory, progress, progress)
 
     def play(
@@ -164,6 +170,10 @@ class SelfPlay:
         return outcome.scores[seat] - (max(others) + sum(others) / len(others)) / 2
 
 
+def _examples(rows: Array, targets: Array, network: Network) -> tuple[Array, Array]:
+    return rows.astype(np.float32), targets
+
+
 def _goes_by_score(game: Game, end: Outcome) -> bool:
     """Whether each seat plays for itself, and just those with the top score won."""
     top = tuple(seat for seat, score in enumerate(end.scores) if score == max(end.scores))
@@ -175,7 +185,7 @@ def _untrained(games: Sequence[Game], views: list[View], is_chance: bool) -> Lea
     words, parts = kind.survey(views), []
     for game in games:
         if own := [view for view in views if view.game == game]:
-            parts.append(kind(game, words).rows(own, [choices(view)[:30] for view in own]))
+            parts.append(kind(game, words).rows(own, [choices(view)[:40] for view in own]))
     of_views, of_moves = (np.vstack(rows) for rows in zip(*parts, strict=True))
     scales = _scales("view", of_views) | _scales("move", of_moves)
     width = len(scales["view columns"]) + len(scales["move columns"])
