@@ -109,7 +109,10 @@ def test_a_reports_table_gives_a_lead_in_points_as_its_verdict_does():
     table = readable(page).set_index("Figure")
     value, interval = table.loc["first seat's lead over the others"].iloc[:2]
     assert f"is {value.removesuffix(' points')} ({interval}) points" in verdict(page)
-    assert table.Value["expert minus random"] == f"{100 * page.value.iloc[-1]:+.1f} points"
+    assert (
+        table.Value["expert minus random"]
+        == f"{100 * page.value[page.section == 'skill'].iloc[-1]:+.1f} points"
+    )
 
 
 @pytest.mark.slow
