@@ -7,7 +7,7 @@ from cardlab.classroom import sheets
 from cardlab.classroom.classes import MOST_STUDENTS, tidy
 from cardlab.classroom.sheets import Sheet
 from cardlab.core.errors import CardlabError, quote
-from cardlab.storage.records import ListedStudent
+from cardlab.storage.records import ClassList, ListedStudent
 
 _WHOLE = "student", "fullname", "name", "studentname", "names", "students"
 _FIRST = "firstname", "givenname", "forename", "first"
@@ -27,8 +27,8 @@ _LONGEST = 100
 _ADVICE = "Give one name on each line, or a table with headings, such as Name and ID."
 
 
-def read(data: bytes, salt: str) -> tuple[list[ListedStudent], float | None]:
-    """The students, and the maximum mark if it is a Moodle worksheet."""
+def read(data: bytes, salt: str) -> ClassList:
+    """The students. The maximum mark is 0 unless it is a Moodle worksheet."""
     sheet = sheets.read(data, HEADINGS)
     found: list[ListedStudent] = []
     seen: dict[tuple[str, str], ListedStudent] = {}
@@ -48,7 +48,9 @@ def read(data: bytes, salt: str) -> tuple[list[ListedStudent], float | None]:
             raise CardlabError(f"Row {number}: {error} Nobody was added.") from None
     if not found:
         raise CardlabError(f"There are no students in it. {_ADVICE}")
-    return found, maximum_of(sheet)
+    titled = (re.fullmatch(r"(.+) \(\d+\)", heading) for heading in sheet.header)
+    columns = {each[1]: each[0] for each in titled if each and "canvas" in found[0].ids}
+    return ClassList(found, maximum_of(sheet) or 0, columns)
 
 
 def maximum_of(sheet: Sheet) -> float | None:

@@ -29,8 +29,8 @@ _LASTING = "canvas", "school", "login", "email"  # Moodle has a new id for each 
 
 def add(taught: Class, data: bytes, is_whole: bool = True) -> None:
     """Add students, and bring those who are listed up to date. Nobody is taken off."""
-    given, maximum = list_files.read(data, taught.code)
-    store = open_store()
+    read = list_files.read(data, taught.code)
+    store, given = open_store(), read.students
     with store.transaction():
         kept = class_list(taught)
         rows = {
@@ -43,7 +43,8 @@ def add(taught: Class, data: bytes, is_whole: bool = True) -> None:
             rows[row.number] = row
         if len(rows) > MOST_STUDENTS:
             raise CardlabError(f"That makes {len(rows)} students. A class takes {MOST_STUDENTS}.")
-        store.put(taught.code, ClassList(list(rows.values()), maximum or kept.maximum))
+        about = read.maximum or kept.maximum, read.columns or kept.columns
+        store.put(taught.code, ClassList(list(rows.values()), *about))
         for key, member in store.under(Membership, taught.code).items():
             if member.number in rows and member.name != rows[member.number].name:
                 name = rows[member.number].name

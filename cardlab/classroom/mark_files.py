@@ -32,10 +32,11 @@ def _listed(marks: Marks) -> list[tuple[Student, ListedStudent]]:
 
 
 def for_canvas(marks: Marks) -> bytes:
-    """Canvas matches a column by its title, and makes one that it does not have."""
+    """Canvas matches a column by its id or else its title, and makes one that it does not have."""
     tasks = marks.assignments
+    titles = [marks.list.columns.get(task.title, task.title) for task in tasks]
     lines = [
-        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *(x.title for x in tasks)],
+        ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles],
         ["    Points Possible", "", "", "", "", *(_text(x.points) for x in tasks)],
     ]
     for student, row in _listed(marks):

@@ -324,6 +324,7 @@ class ClassList(Record, frozen=True):
     KIND = "class list"
     students: list[ListedStudent] = []
     maximum: float = 100  # of the latest Moodle worksheet
+    columns: dict[str, str] = {}  # the heading that Canvas has for each of its assignments
 
 
 class Assignment(Record, frozen=True):

@@ -1,5 +1,6 @@
 """Gathering the evidence about whose work each hand-in is."""
 
+import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -34,11 +35,16 @@ def evidence(
     """What a teacher should look at, for each hand-in that has anything."""
     found = {name: list(_calls(referee, name)) for name in handed}
     views = list(islice(_positions(game, deals), POSITIONS))
-    able = [name for name in handed if referee.moves[name]] if len(views) >= 30 else []
-    with ThreadPoolExecutor(workers) as pool:
-        moves = dict(
-            zip(able, pool.map(lambda x: referee.ask(x, _turns(views)), able), strict=True)
-        )
+    able = [name for name in handed if referee.moves[name]] if len(views) >= likeness.LEAST_POSITIONS else []
+    pool = ThreadPoolExecutor(workers)
+    try:
+        asked = list(pool.map(lambda name: referee.ask(name, _turns(views)), able))
+    except KeyboardInterrupt:  # which must not lose the games that have been played
+        print("Interrupted, so the bots’ moves were not compared.", file=sys.stderr)
+        able, asked = [], []
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    moves = dict(zip(able, asked, strict=True))
     ours = {x: _moves(bot, views) for x, bot in game.bots.items() if able and x != "random"}
     obvious = [_moves(rule, views) for rule in _OBVIOUS]
     code = {name: hand_in.code() for name, hand_in in handed.items()}

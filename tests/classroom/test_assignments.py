@@ -174,6 +174,12 @@ def test_nbgraders_marks_join_by_id_and_fill_in_only_the_grades_of_a_worksheet(t
         mark_files.filled_in(term.taught, term.marks, task, other.replace(b"three@", b"four@"))
 
 
+def test_a_column_that_canvas_has_keeps_its_id_and_no_other_is_touched(term):
+    for title in ("Quiz", "New"):
+        term.set(title, kind="file")
+    assert lines(mark_files.for_canvas(term.marks))[0][4:] == ["Section", "Quiz (12)", "New"]
+
+
 @pytest.mark.parametrize("title", ["Final Score", "Essay (12)", "=1+1", "ID", "task"])
 def test_a_title_that_canvas_would_misread_is_refused(term, title):
     term.set(kind="file")

@@ -31,7 +31,7 @@ def taught():
 
 
 def read(data):
-    return [(x.name, x.ids) for x in list_files.read(data, "")[0]]
+    return [(x.name, x.ids) for x in list_files.read(data, "").students]
 
 
 def rows(taught):
