@@ -3,7 +3,7 @@
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from cardlab.classroom import assignments, bots, classes, lists
 from cardlab.classroom.classes import Student
 from cardlab.classroom.register import Register
 from cardlab.course import practice
-from cardlab.course.work import DONE, PREDICTED, RIGHT
+from cardlab.course.work import PREDICTED, RIGHT, SHOWN
 from cardlab.storage.records import (
     Adjustment,
     Answer,
@@ -69,11 +69,17 @@ class Marks:
         self._decided = store.under(Adjustment, taught.code)
         self._scores = store.under(Scores, taught.code)
         self._asked = {x.name: [each.id for each in x.questions] for x in register.lessons}
+        self._counted = {
+            each.number: {x: self._questions(x, names) for x, names in each.lessons.items()}
+            for each in self.assignments
+        }
         self.unreadable = len(store.under(Assignment, taught.code).unreadable)
-        with store.connected():
-            self._earned = {each.number: dict(self._column(each)) for each in self.assignments}
+        self._earned: dict[int, dict[Student, Earned]] = {}
 
     def of(self, assignment: Assignment) -> dict[Student, Earned]:
+        if assignment.number not in self._earned:
+            with open_store().connected():
+                self._earned[assignment.number] = dict(self._column(assignment))
         return self._earned[assignment.number]
 
     def counts(self, assignment: Assignment) -> Counter[str]:
@@ -119,9 +125,10 @@ class Marks:
             tried = sorted(work.get(filed, {}).items(), key=lambda each: each[1].at)
             return [(filed, name, answer) for name, answer in tried]
         return [
-            (lesson, name, work.get(lesson, {}).get(name, _UNANSWERED))
-            for lesson, names in assignment.lessons.items()
-            for name in self._questions(lesson, names)
+            (lesson, name, given.get(name, _UNANSWERED))
+            for lesson, names in self._counted[assignment.number].items()
+            for given in [work.get(lesson, {})]
+            for name in names
         ]
 
     def _questions(self, lesson: str, when_set: list[str]) -> list[str]:
@@ -143,7 +150,7 @@ class Marks:
                 work = _of_a_deal(played.get(own := f"{deal}/{student.user}"), due)
                 work = Work(waiting=_UNREADABLE) if own in played.unreadable else work
             elif assignment.kind in ("lessons", "practice"):
-                answers = [answer for *_, answer in self.answers(assignment, student)]
+                answers = [answer for _, _, answer in self.answers(assignment, student)]
                 work = _of_answers(answers, assignment.count or len(answers), due, assignment.kind)
                 work = Work(waiting=_UNREADABLE) if student in self._register.unreadable else work
             else:
@@ -202,27 +209,26 @@ def to_play(handed: list[HandedBot], due: float) -> HandedBot | None:
     return next(reversed([bot for bot in handed if bot.at <= due] or handed), None)
 
 
-@lru_cache(2**16)
-def seconds_of(at: str) -> float:
-    return datetime.fromisoformat(at).timestamp() if at else 0
+@lru_cache(1024)
+def _as_written(seconds: float) -> str:
+    """A time as an answer has it, in which form a later one sorts later."""
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")
 
 
 def _of_answers(answers: list[Answer], wanted: int, due: float, kind: str) -> Work:
     """Practice comes in the order in which it was done, and the first so many right count."""
-    good = [answer for answer in answers if answer.state in (RIGHT, PREDICTED)][:wanted]
-    done = good if kind == "practice" else [answer for answer in answers if answer.state in DONE]
-    late = sum(seconds_of(answer.at) > due for answer in good)
-    begun = "Begun" if any(answer.state for answer in answers) else "Not begun"
-    cautions = (
-        *[IN_A_BROWSER] * any(map(is_from_a_browser, good)),
-        *[FROM_A_FILE] * any(answer.brought for answer in good),
-    )
-    state = "Late" if late else "Done" if len(done) >= wanted else begun
-    return Work((len(good) - late) / wanted, late / wanted, state, cautions)
-
-
-def is_from_a_browser(answer: Answer) -> bool:
-    return bool(answer.tries) and answer.tries[-1].checked == "browser"
+    good, done, late, last = 0, 0, 0, _as_written(due)
+    is_begun = is_brought = is_from_a_browser = False
+    for answer in answers:
+        is_begun = is_begun or bool(answer.state)
+        done += answer.state == SHOWN and kind != "practice"
+        if answer.state in (RIGHT, PREDICTED) and good < wanted:
+            good, late = good + 1, late + (answer.at > last)
+            is_brought |= answer.brought
+            is_from_a_browser |= bool(answer.tries and answer.tries[-1].checked)
+    state = "Done" if good + done >= wanted else "Begun" if is_begun else "Not begun"
+    cautions = (IN_A_BROWSER,) * is_from_a_browser + (FROM_A_FILE,) * is_brought
+    return Work((good - late) / wanted, late / wanted, "Late" if late else state, cautions)
 
 
 def _of_a_deal(mark: Mark | None, due: float) -> Work:

@@ -1,6 +1,6 @@
 """How a class stands: what its teacher's page and its gradebook are both made from."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -51,6 +51,10 @@ class Register:
         with open_store().connected():
             kept = {each: open_store().all(FirstWork, each.user) for each in self.students}
         self._work = {student: work.by_lesson(found) for student, found in kept.items()}
+        self._by_lesson = defaultdict[str, list[tuple[Student, Answers]]](list)
+        for student, lessons in self._work.items():
+            for name, answers in lessons.items():
+                self._by_lesson[name].append((student, answers))
         self.unreadable = {student for student, found in kept.items() if found.unreadable}
         self.scores = {x: [self._score(x, one) for one in self.lessons] for x in self.students}
 
@@ -99,16 +103,16 @@ class Register:
     def latest_lesson(self) -> Outline | None:
         """The one that somebody worked on last."""
         times = [
-            (answer.at, place)
+            (max(answer.at for answer in answers.values()), place)
             for place, lesson in enumerate(self.lessons)
-            for student in self.students
-            for answer in self.answers_of(student, lesson).values()
+            for _, answers in self._by_lesson.get(lesson.name, ())
+            if answers
         ]
         return self.lessons[max(times)[1]] if times else None
 
     def answers(self, lesson: Outline, question: Question) -> Iterator[tuple[Student, Answer]]:
-        for student in self.students:
-            if answer := self.answers_of(student, lesson).get(question.id):
+        for student, answers in self._by_lesson.get(lesson.name, ()):
+            if answer := answers.get(question.id):
                 yield student, answer
 
     def tallies(self, lesson: Outline) -> Iterator[Tally]:
@@ -131,4 +135,4 @@ class Register:
 
 def _wrong_answers(answer: Answer) -> list[str]:
     """Each once, however often it was given."""
-    return list(dict.fromkeys(each.read for each in answer.tries if each.right is False))
+    return list({each.read: None for each in answer.tries if each.right is False})

@@ -16,7 +16,9 @@ _END = "\x1a"  # put after the last line, where only a quote left open can swall
 
 class Sheet(NamedTuple):
     header: list[str]  # empty if no row has a known heading
-    rows: list[tuple[int, list[str]]]  # those below it that hold a letter or a digit, with their numbers
+    rows: list[
+        tuple[int, list[str]]
+    ]  # those below it that hold a letter or a digit, with their numbers
 
     def column(self, *headings: str) -> int | None:
         """The place of the first of these headings that it has."""

@@ -8,25 +8,27 @@ from typing import Any, NoReturn
 from markupsafe import Markup
 from tornado.web import Finish, HTTPError
 
-from cardlab.classroom.marks import seconds_of
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
 from cardlab.render import html
 from cardlab.server.authentication import SiteHandler, browser_of, invitation
 
 
+def _seconds(time: float | str) -> float:
+    return datetime.fromisoformat(time).timestamp() if isinstance(time, str) else time
+
+
 def _when(time: float | str, kind: str = "") -> Markup:
     """A time in UTC, which the page's script shows in the reader's own zone."""
     text = '<time class="{1}" datetime="{0:%Y-%m-%dT%H:%M:%SZ}">{0:%d %b %Y, %H:%M} UTC</time>'
-    seconds = seconds_of(time) if isinstance(time, str) else time
-    return Markup(text).format(datetime.fromtimestamp(seconds, UTC), kind)
+    return Markup(text).format(datetime.fromtimestamp(_seconds(time), UTC), kind)
 
 
 html.add_filters(
     counted=counted,
     plain=lambda markdown: re.sub(r"\*\*|`", "", markdown),
     when=_when,
-    seconds=seconds_of,
+    seconds=_seconds,
     points=lambda points: "–" if points is None else f"{points:g}",
 )
 

@@ -170,7 +170,7 @@ class CellQuestions(Record, frozen=True):
     questions: list[Question]
 
 
-class Try(Part, frozen=True, omit_defaults=True):
+class Try(Part, frozen=True, omit_defaults=True, gc=False):
     typed: str
     read: str
     verdict: str = ""
@@ -182,7 +182,7 @@ class Try(Part, frozen=True, omit_defaults=True):
 Line = list[tuple[str, Number | None]]  # moves, each with its time
 
 
-class Answer(Part, frozen=True, omit_defaults=True):
+class Answer(Part, frozen=True, omit_defaults=True, gc=False):
     """What a user has done at one question."""
 
     question: str

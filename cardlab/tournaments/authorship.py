@@ -35,7 +35,11 @@ def evidence(
     """What a teacher should look at, for each hand-in that has anything."""
     found = {name: list(_calls(referee, name)) for name in handed}
     views = list(islice(_positions(game, deals), POSITIONS))
-    able = [name for name in handed if referee.moves[name]] if len(views) >= likeness.LEAST_POSITIONS else []
+    able = (
+        [name for name in handed if referee.moves[name]]
+        if len(views) >= likeness.LEAST_POSITIONS
+        else []
+    )
     pool = ThreadPoolExecutor(workers)
     try:
         asked = list(pool.map(lambda name: referee.ask(name, _turns(views)), able))

@@ -30,7 +30,7 @@ def in_a_handout() -> bool:
         # On Windows, a virtual environment's launcher stands between the two.
         parents = psutil.Process().parents()[: 2 if psutil.WINDOWS else 1]
         words = [word for parent in parents for word in parent.cmdline()]
-    except psutil.Error:
+    except (psutil.Error, OSError):  # a confined hand-in cannot see other processes
         return False
     return any(Path(word).stem in ("nbconvert", "jupyter-nbconvert") for word in words)
 

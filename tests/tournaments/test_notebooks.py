@@ -25,6 +25,7 @@ class Agent:
 agent = Agent()
 def first(view, rng): return view.moves()[0]
 def bot(view, rng): return log"""
+LESSONS_IMPORT = "import cardlab.widgets.exercises"
 STEPS = [
     "loss = agent.fit({n})",
     "%time agent.fit({n})",
@@ -94,9 +95,11 @@ def test_an_error_that_its_author_had_too_ends_only_its_cell(tmp_path):
 
 @pytest.mark.slow
 def test_a_notebook_plays_confined_and_a_slow_one_is_told_which_cell(tmp_path, monkeypatch):
-    monkeypatch.setattr(referee, "LOAD_SECONDS", 4)
+    monkeypatch.setattr(referee, "LOAD_SECONDS", 5)
     slow = notebook(ADDS, "import time; time.sleep(60)")
-    folder = folder_of(tmp_path, {"a.ipynb": notebook("!pip list", ADDS), "b.ipynb": slow})
+    folder = folder_of(
+        tmp_path, {"a.ipynb": notebook("!pip list", LESSONS_IMPORT, ADDS), "b.ipynb": slow}
+    )
     rows = tournament(Rolls(), folder, games=2, jobs=2).set_index("bot")
     assert rows.games["a"] == 2 and rows.notes["a"] == "Left out of code cell 1: !pip."
     assert "while it was being loaded, in code cell 2" in rows.error["b"]
