@@ -5,7 +5,7 @@ import re
 from http.cookiejar import CookieJar
 from urllib.error import HTTPError
 from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
+from urllib.request import HTTPCookieProcessor, ProxyHandler, Request, build_opener
 
 TOKEN = "for-the-tests"
 
@@ -23,12 +23,17 @@ class Person:
             other.jar.set_cookie(copy.copy(cookie))
         return other
 
-    def get(self, path, form=None):
+    def get(self, path, form=None, file=None):
+        request = Request(self.server.url + path, form and urlencode(form, doseq=True).encode())
+        if file is not None:
+            parts = [(f'"{name}"', text) for name, text in form.items()]
+            parts.append(('"file"; filename="file"', file))
+            part = "--edge\r\nContent-Disposition: form-data; name={}\r\n\r\n{}\r\n"
+            request.data = ("".join(part.format(*each) for each in parts) + "--edge--\r\n").encode()
+            request.add_header("Content-Type", "multipart/form-data; boundary=edge")
         opener = build_opener(HTTPCookieProcessor(self.jar), ProxyHandler({}))
         try:
-            reply = opener.open(
-                self.server.url + path, form and urlencode(form, doseq=True).encode()
-            )
+            reply = opener.open(request)
         except HTTPError as refusal:
             reply = refusal
         with reply:
@@ -40,8 +45,8 @@ class Person:
         self.get("/me")
         return dict(re.findall(r'name="(_xsrf|stamp)" value="(.*?)"', self.text))
 
-    def send(self, path, do, **fields):
-        return self.get(path, {**self.hidden_fields(), "do": do, **fields})
+    def send(self, path, do, file=None, **fields):
+        return self.get(path, {**self.hidden_fields(), "do": do, **fields}, file)
 
     def key(self):
         self.get("/me")

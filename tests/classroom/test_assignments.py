@@ -41,6 +41,7 @@ class Term:
         return Marks(self.taught, Register(self.taught, self.folder))
 
     def earned(self, task, number=1):
+        task = assignments.numbered(self.taught, task.number)
         return next(got for who, got in self.marks.of(task).items() if who.number == number)
 
     def column(self):

@@ -131,6 +131,7 @@ def test_only_those_very_cards_are_marked(taught, row):
 
 
 def test_a_game_that_is_opened_from_a_file_and_finished_says_so(row, visit, monkeypatch):  # noqa: F811
+    monkeypatch.setattr("cardlab.tables.practice.entry_for", lambda *_: iter(()))  # a slow review
     match = Match(Merchant(), 7)
     match.play_out("expert")
     match.undo()

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from tests.classroom.test_lists import MOODLE
 from tests.person import TOKEN, Person
 from tests.servers import serve
 
@@ -178,3 +179,30 @@ def test_a_deal_that_cannot_be_set_says_why(school, fields, why):
     teacher, _, private, _ = school
     assert teacher.send(private, "set_deal", **fields) == 400
     assert why in teacher.text
+
+
+def test_marks_come_and_go_as_files_and_only_for_the_teacher(school):
+    teacher, student, private, door = school
+    home, sheet = door.replace("class", "teach"), MOODLE.format(2)
+    assert teacher.get(home, {"do": "add_students"}, sheet) == 403  # it has no token
+    assert student.send(home, "add_students", sheet) == 404
+    assert teacher.get(f"{home}/marks-moodle.csv") == 404 and "worksheet" in teacher.text
+    assert teacher.send(home, "add_students", sheet + " " * 20_000) == 200
+    terms = {"points": "10", "due": "2020-01-01T09:00", "zone": "Asia/Tokyo", "kind": "file"}
+    assert teacher.send(f"{private}/assign", "assign", title="<b>Set", **terms) == 200
+    assert "2020-01-01T00:00:00Z" in teacher.text and "<b>Set" not in teacher.text
+    task = f"{home}/assignment/1"
+    assert teacher.send(task, "bring_marks", "a,b") == 400 and "nbgrader export" in teacher.text
+    teacher.send(task, "bring_marks", "student_id,score,max_score\n22,5,20\n<i>x,20,20")
+    assert "whose these are: &lt;i&gt;x" in teacher.text
+    teacher.send(task, "name_sender", sender="<i>x", student="2")
+    assert teacher.send(f"{home}/marks", "fill_in", sheet, assignment="1") == 200
+    assert [line.split(",")[4] for line in teacher.text.splitlines()[1:]] == ["20.00", "5.00", ""]
+    own = ("assign", "codes", "marks", "marks.xlsx", "marks-canvas.csv", "student/2")
+    for path in (task, f"{task}/student/2", f"{task}?download=bots", *(f"{home}/{x}" for x in own)):
+        assert (teacher.get(path), student.get(path)) == (200, 404)
+    for path in (door, f"{door}/assignment/1"):
+        assert student.get(path) == 200 and "Kim" not in student.text
+    assert student.get(f"{door}/assignment/1/standings/names") == 403
+    teacher.send(task, "delete")
+    assert (teacher.get(task), student.get(f"{door}/assignment/1")) == (404, 404)
