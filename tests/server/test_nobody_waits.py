@@ -99,6 +99,7 @@ def test_no_route_or_message_touches_the_store_a_lesson_or_a_workbook_on_the_loo
     for path in (*pages, f"{door}/assignment/1/standings"):
         assert teacher.get(path) in (200, 404)
     assert student.get(f"{door}/assignment/1") == 200
+    assert [student.get(x) for x in ("/code", "/browser/none.js", "/code/work")] == [200, 404, 405]
     assert teacher.send("/me/work.json", "bring") == 403  # its token goes in a header
     forms = [
         (path, name.removeprefix("do_"))
