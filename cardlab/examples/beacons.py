@@ -29,7 +29,8 @@ class Beacons(PileGame):
     players: int = option(2, "Players", 2, 4)
     oil: int = option(3, "Oil at the start", 0, 12)
     deck = Path("beacons.csv")
-    cooperative, goal, later_play = True, "high score", "simple"
+    cooperative, goal = True, "high score"
+    later_play, playout_speed = "simple", 5_000
     piles = {"stock": "nobody", "beacon": ("everyone", 3), "ashes": "everyone"}
     seat_piles = {"hand": "others", "revealed": "everyone"}
     counters = {"oil_left": 0, "storms": 0}

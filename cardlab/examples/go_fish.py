@@ -23,7 +23,7 @@ class GoFish(PileGame):
 
     name, title, credit = "go-fish", "Go Fish", "A traditional game."
     players: int = option(2, "Players", 2, 4)
-    later_play = "simple"
+    later_play, playout_speed = "simple", 8_000
     piles = {"pond": "nobody"}
     seat_piles = {"hand": "owner", "laid_down": "everyone"}
     seat_counters = {"books": 0}

@@ -22,6 +22,7 @@ from cardlab.search.network import Array
 _CARDS, _WORDS = 8, 4  # of a move, at most
 _MOST_LABELS, _MOST_MOVES = 16, 100_000
 _COMPARED = 6  # of a card's numbers, with the sums of the move's other cards
+_SUITS = "colour", "color", "suit"
 _PERIOD = 32  # totals of two or three cards are counted below this
 _TOTALS = np.arange(2, 32, dtype=np.float32)
 
@@ -37,7 +38,8 @@ class PileCoder(Coder):
     @staticmethod
     def survey(views: Sequence[PileView]) -> Any:
         games = list(dict.fromkeys(view.game for view in views))
-        cards = [_described(card, game) for game in games for card in game._outline.deck]
+        columns = _columns(games[0])
+        cards = [_described(card, game, columns) for game in games for card in game._outline.deck]
         groups = [sorted(set(labels)) for labels in zip(*(x for x, _ in cards), strict=True)]
         values: dict[str, set[str]] = {}
         for view in views:
@@ -51,6 +53,7 @@ class PileCoder(Coder):
         hidden = ((view, at) for view in views for at in view.game._outline.hidden[view.seat])
         words = (part for view in views for move in view.moves() for part in parts(move))
         return {
+            "columns": columns,
             "groups": [x if not n or len(x) <= _MOST_LABELS else [] for n, x in enumerate(groups)],
             "piles": sorted(set[str]().union(*known)),
             "sizes": sorted(set[str]().union(*places)),
@@ -66,7 +69,7 @@ class PileCoder(Coder):
         super().__init__(game, words)
         deck = game._outline.deck
         self._none = none = deck[-1].index + 1  # stands for no card
-        described = [_described(card, game) for card in deck]
+        described = [_described(card, game, words["columns"]) for card in deck]
         indexes = [card.index for card in deck]
 
         def by_index(rows: Any) -> Array:
@@ -100,7 +103,8 @@ class PileCoder(Coder):
         )
         self._word_numbers = {word: at for at, word in enumerate(words["words"])}
         self._spelled: dict[Move, bytes] = {}
-        self._advice = game.bots.get("simple") if words["advised"] else None
+        self.advises = words["advised"]
+        self._advice = game.bots.get("simple") if self.advises else None
 
     def rows(
         self, views: Sequence[PileView], moves: Sequence[Sequence[Move]]
@@ -225,17 +229,22 @@ def _has_a_rule_of_thumb(views: Sequence[PileView]) -> bool:
     return simple is not None and not any(looks_ahead(simple, view) for view in views[:20])
 
 
-def _described(card: Card, game: PileRules) -> tuple[list[str], list[float]]:
-    """The labels of a card's groups, from itself to the likeliest suit, and its numbers."""
+def _columns(game: PileRules) -> list[list[str]]:
+    """An own deck's columns of text, with the likeliest suit last, and its columns of numbers."""
+    if not (deck := game._outline.own):
+        return [[], []]
+    numeric = [x for x in deck.attributes if any(is_number(row[x]) for row in deck.cells.values())]
+    texts = sorted({*deck.attributes} - {*numeric}, key=lambda x: (x in _SUITS, x))
+    return [texts, numeric]
+
+
+def _described(card: Card, game: PileRules, columns: Any) -> tuple[list[str], list[float]]:
+    """The labels of a card's groups, beginning with itself, and its numbers."""
     if not isinstance(card, OwnCard):
         height = 14 if game.aces_high and card.rank == 1 else card.rank
         return [str(first_copy(card)), str(card.rank), card.suit], [height, min(card.rank, 10)]
-    cells = {column: getattr(card, column) for column in card._deck.attributes}
-    rows = card._deck.cells.values()
-    numeric = [x for x in cells if any(is_number(row[x]) for row in rows)]
-    texts = sorted(cells.keys() - numeric, key=lambda x: (x in ("colour", "color", "suit"), x))
-    numbers = [cells[x] if is_number(cells[x]) else 0 for x in numeric]
-    return [card.code, *(str(cells[x]) for x in texts)], numbers
+    texts, numbers = ([getattr(card, column, "") for column in each] for each in columns)
+    return [card.code, *map(str, texts)], [float(x) if is_number(x) else 0 for x in numbers]
 
 
 def _places(game: PileRules, seat: int) -> dict[str, int]:

@@ -95,8 +95,8 @@ class PileGame(PileRules):
             if isinstance(source, str | os.PathLike):
                 source = cls.deck_file = _beside(cls, source)
             cls.deck = deck_option(OwnDeck.read(source), f"{cls.__name__.lower()}-deck.csv")
-        if isinstance(file := vars(cls).get("trained_bot"), str | os.PathLike):
-            cls.trained_bot = _beside(cls, file)
+        file = vars(cls).get("trained_bot")  # a parent's was trained on other rules
+        cls.trained_bot = _beside(cls, file) if isinstance(file, str | os.PathLike) else file
         if file and "later_play" not in vars(cls):
             cls.later_play, cls.playout_speed = "master", _MASTERS_SPEED
         super().__init_subclass__()

@@ -179,7 +179,10 @@ _decks = WeakValueDictionary[str, OwnDeck]()
 
 
 def _deck(rows: Rows) -> OwnDeck:
-    return _decks.setdefault(repr(rows), OwnDeck(rows))
+    if (deck := _decks.get(key := repr(rows))) is None:
+        deck = OwnDeck(rows)
+        deck.cards  # noqa: B018  # made before another thread can find the deck
+    return _decks.setdefault(key, deck)
 
 
 def _word(name: str) -> str:

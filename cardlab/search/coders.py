@@ -17,6 +17,8 @@ _BUCKETS = 256
 class Coder(ABC):
     """`words` are plain data, saved with a bot, that fix what each column means."""
 
+    advises = False  # whether a move's last column is 1 where a rule of thumb would make it
+
     def __init__(self, game: Game, words: Any) -> None:
         self.game, self.words = game, words
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import numpy as np
@@ -20,6 +20,13 @@ from cardlab.search.network import Array, Network, Weights
 from cardlab.search.playouts import choices
 
 FORMAT, MAX_FILE = 1, 50_000_000
+
+
+class Judged(NamedTuple):
+    merits: Array  # each move's value, and a little more for the one that a rule of thumb advises
+    values: Array
+    of_views: Array
+    of_moves: Array
 
 
 class LearnedBot:
@@ -40,21 +47,21 @@ class LearnedBot:
         moves = choices(view)
         if len(moves) == 1:
             return moves[0]
-        return moves[int(self.judge([view], [moves])[0].argmax())]
+        return moves[int(self.judge([view], [moves]).merits.argmax())]
 
-    def judge(
-        self, views: Sequence[View], moves: Sequence[Sequence[Move]]
-    ) -> tuple[Array, Array, Array]:
-        """The value of every move of these views of one game, and the rows behind those."""
-        of_views, of_moves = map(self._scaled, ("view", "move"), self._rows(views, moves))
+    def judge(self, views: Sequence[View], moves: Sequence[Sequence[Move]]) -> Judged:
+        """The moves of these views, which are all of one game."""
+        rows = self._rows(views, moves)
+        of_views, of_moves = map(self._scaled, ("view", "move"), rows)
         of_views[:, 0] = 1  # the network's constant
         owners = np.arange(len(views)).repeat(list(map(len, moves)))
-        return self.network.of_pairs(of_views, of_moves, owners), of_views, of_moves
+        values = self.network.of_pairs(of_views, of_moves, owners)
+        return Judged(values + self.about["caution"] * rows[1][:, -1], values, of_views, of_moves)
 
     def _rows(self, views: Sequence[View], moves: Sequence[Sequence[Move]]) -> tuple[Array, Array]:
         game = views[0].game
         if game not in self._coders:
-            if game.name != self.about["game"]:
+            if self.about["game"] not in [getattr(x, "name", "") for x in type(game).__mro__]:
                 raise CardlabError(f"This bot learned {self.about['title']}, not {game.title}.")
             self._coders = {**dict(list(self._coders.items())[-30:])}
             self._coders[game] = coder_for(game)(game, self.about["words"])

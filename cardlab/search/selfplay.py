@@ -19,6 +19,7 @@ from cardlab.stats.playouts import better
 
 FIRST_DEAL = 2**44  # training deals lie above this, and so apart from those of any simulation
 HIDDEN, SECOND = 128, 32
+CAUTION = 0.08  # in standard deviations of a result
 TRACE = 0.4  # the λ of Q(λ)
 SETTINGS = Settings(
     rounds=0, remembered=lambda done: min(120, 30 + done // 4), replays=6, rate=1.5e-3, decay=3e-4
@@ -116,12 +117,12 @@ class SelfPlay:
     ) -> tuple[list[Any], list[Choice]]:
         if not views:
             return [], []
-        values, of_views, of_moves = self.bot.judge(views, moves)
+        merits, values, of_views, of_moves = self.bot.judge(views, moves)
         sizes = np.array(list(map(len, moves)))
         starts = sizes.cumsum() - sizes
-        best = np.maximum.reduceat(values, starts)
-        tops = np.flatnonzero(values >= best.repeat(sizes))
+        tops = np.flatnonzero(merits >= np.maximum.reduceat(merits, starts).repeat(sizes))
         greedy = tops[tops.searchsorted(starts)] - starts
+        best = values[starts + greedy]
         picks = np.where(
             self._rng.random(len(views)) < exploring, self._rng.integers(sizes), greedy
         )
@@ -190,6 +191,8 @@ def _untrained(games: Sequence[Game], views: list[View], is_chance: bool) -> Lea
     scales = _scales("view", of_views) | _scales("move", of_moves)
     width = len(scales["view columns"]) + len(scales["move columns"])
     about = {"game": games[0].name, "title": games[0].title, "words": words, "is_chance": is_chance}
+    # A value that is only a hair above that of the advised move is more likely noise than news.
+    about["caution"] = CAUTION * kind(games[0], words).advises / (2 if is_chance else 1)
     about["widths"] = [of_views.shape[1], of_moves.shape[1]]
     return LearnedBot(Network.untrained(width, HIDDEN, is_chance, SECOND), scales, about)
 

@@ -71,7 +71,7 @@ def test_it_says_when_it_is_no_better_than_simple(capsys):
 
 def test_a_saved_bot_plays_in_a_command_at_a_table_and_for_the_coach(bot, tmp_path):
     class Mastered(Higher):
-        name, trained_bot = Higher.name, bot.save(tmp_path / "sage.npz")
+        trained_bot = bot.save(tmp_path / "sage.npz")
 
     view, again = Higher().position(row="6S").view(0), cardlab.load_bot(tmp_path / "sage.npz")
     assert (again(view, Random(0)), again.verdict) == ("lower", bot.verdict)
@@ -79,6 +79,7 @@ def test_a_saved_bot_plays_in_a_command_at_a_table_and_for_the_coach(bot, tmp_pa
     assert (
         Mastered().bot(Mastered.later_play)(Mastered().position(row="6S").view(0), None) == "lower"
     )
+    assert "master" not in type("Changed", (Mastered,), {})().bots
     assert cardlab.table(Higher(), seats=[again]).match.play_bot(again)
     with pytest.raises(cardlab.CardlabError, match="learned Higher, not Merchant"):
         again(cardlab.Merchant().deal(7).view(0), Random(0))
