@@ -86,7 +86,7 @@ def _learn(play: SelfPlay, timer: _Timer, seed: int) -> list[dict[str, Any]]:
         for point in range(1, POINTS + 1):
             while (share := timer.share) < until * point / POINTS:
                 timer.finishes(play.round(share / until), until)
-            size = size or max(4, min(2_000, int(play.played * _A_POINT * POINTS)))
+            size = size or max(10, min(2_000, int(play.played * _A_POINT * POINTS)))
             if (play.played > (curve[-1]["games"] if curve else 0)) and (
                 found := _strength(play, deal_seeds(size, seed), timer)
             ):

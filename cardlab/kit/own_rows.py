@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from keyword import iskeyword
 from typing import Any, NamedTuple
+from unicodedata import normalize
 
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.headings import NAME_AND_COUNT, Columns
@@ -91,23 +92,28 @@ def _typed(column: list[tuple[str, str]], grid: Grid) -> list[Any]:
     texts = [cell for _, cell in column]
     if any(texts) and all(cell.casefold() in _TRUTHS for cell in texts):
         return [_TRUTHS[cell.casefold()] for cell in texts]
-    cells = [_value(cell, where, grid.comma_groups) for where, cell in column]
+    cells = [_value(cell, where, grid) for where, cell in column]
     numeric = 2 * sum(map(is_number, cells)) > sum(map(bool, texts))
     return [0 if numeric and cell == "" else cell for cell in cells]
 
 
-def _value(cell: str, where: str, comma_groups: bool) -> Any:
+def _value(cell: str, where: str, grid: Grid) -> Any:
     if len(cell) > MAX_CELL:
         raise CardlabError(f"{where}: a cell has {MAX_CELL} characters at most.")
-    text = re.sub(r"^([-+]?)[$£€] ?| ?[$£€]$", r"\1", cell.replace("−", "-"))
-    if comma_groups and re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
+    text = re.sub(r"^([-+]?)[$£€] ?| ?[$£€]$", r"\1", normalize("NFKC", cell).replace("−", "-"))
+    if re.fullmatch(r"\([\d.,]+\)|[\d.,]+-", text):
+        raise CardlabError(f"{where}: if {quote(cell)} is below zero, write a minus sign first.")
+    doubtful = r",\d{3}|\.\d{3}" if grid.separator == ";" else r",\d{3}|\.\d\d0"
+    if re.fullmatch(r"[-+]?[1-9]\d{0,2}( \d{3})+([.,]\d+)?", text):
+        text = text.replace(" ", "")
+    elif grid.comma_groups and re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?", text):
         text = text.replace(",", "")
-    elif re.fullmatch(r"[-+]?[1-9]\d{0,2}(,\d{3}|\.000)", text):
+    elif re.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({doubtful})", text):
         raise CardlabError(
             f"{where}: in {quote(cell)} the mark could part thousands or decimals. Write the "
             "number without it."
         )
-    if not re.fullmatch(r"[-+]?([0-9]{1,15}([.,][0-9]*)?|\.[0-9]+)([eE]-[0-9]{1,2})?", text):
+    if not re.fullmatch(r"[-+]?([0-9]{1,15}([.,][0-9]*)?|\.[0-9]+)([eE][-+][0-9]{1,2})?", text):
         return cell
     number = round(float(text.replace(",", ".")), 12)
     return int(number) if number.is_integer() else number

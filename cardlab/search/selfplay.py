@@ -1,7 +1,6 @@
 """Teaches a `LearnedBot` any game, by Q(λ): it plays itself, and learns what each move led to."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,8 +18,8 @@ from cardlab.stats.playouts import better
 
 FIRST_DEAL = 2**44  # training deals lie above this, and so apart from those of any simulation
 HIDDEN, SECOND = 128, 32
-CAUTION = 0.08  # in standard deviations of a result
-TRACE = 0.4  # the λ of Q(λ)
+CAUTION = 0.04  # in standard deviations of a result
+TRACE, _HOPS = 0.4, 7  # the λ of Q(λ), which is raised so that a result gets back in so many hops
 SETTINGS = Settings(
     rounds=0, remembered=lambda done: min(120, 30 + done // 4), replays=6, rate=1.5e-3, decay=3e-4
 )
@@ -59,12 +58,12 @@ class SelfPlay:
         self._spread = 1.0 if is_chance else float(np.std(worths)) or 1.0
         self.bot = _untrained(games, views[:: -(-len(views) // (2 * _SURVEY))], is_chance)
         self._trainer = Trainer(self.bot.network, SETTINGS)
-        self._memory: list[Any] = []
+        self._memory: list[tuple[Array, Array]] = []
 
     def round(self, progress: float) -> Iterator[None]:
         """Play a batch of games and learn from it. `progress` is the share of training done."""
         game = self.games[self._rounds % len(self.games)]
-        count = max(8, min(400, int(_ROUND / self._length / game.players)))
+        count = max(24, min(400, int(_ROUND / self._length / game.players)))
         states = [game.deal(self._next_deal()) for _ in range(count)]
         made: list[list[Choice]] = [[] for _ in states]
         # A seat explores once in a game or more at first, and less as it learns.
@@ -76,12 +75,22 @@ class SelfPlay:
             rows = np.array([choice.row for own in made for choice in own])
             ends = zip(made, states, strict=True)
             targets = [x for own, end in ends for x in self._targets(game, own, end.outcome)]
-            batch = partial(_examples, rows.astype(np.float16), np.array(targets, np.float32))
+            batch = rows.astype(np.float16), np.array(targets, np.float32)
             self._memory = [*self._memory[-SETTINGS.remembered(self._rounds) :], batch]
             # The more games it has seen, the less it needs holding back from their luck.
             decay = SETTINGS.decay * min(1, 25 / self._rounds) ** 0.7
             self._trainer.settings = SETTINGS._replace(decay=decay)
-            self._trainer.fit(self._memory, progress, progress)
+            self._trainer.fit([self._examples], progress, progress)
+
+    def _examples(self, network: Network) -> tuple[Array, Array]:
+        """A round's worth, from all that are remembered: one game's rows share its luck."""
+        each = -(-len(self._memory[-1][1]) // len(self._memory))
+        picks = [self._rng.integers(len(targets), size=each) for _, targets in self._memory]
+        rows, targets = (
+            np.concatenate([batch[part][at] for batch, at in zip(self._memory, picks, strict=True)])
+            for part in (0, 1)
+        )
+        return rows.astype(np.float32), targets
 
     def play(
         self,
@@ -136,10 +145,10 @@ class SelfPlay:
         later = [
             (self._worth(game, outcome, s) - self._mean) / self._spread for s in range(game.players)
         ]
-        targets = []
+        targets, trace = [], max(TRACE, 1 - _HOPS / self._length)
         for seat, _, best, explored in reversed(made):
             targets.append(later[seat])
-            later[seat] = best if explored else TRACE * later[seat] + (1 - TRACE) * best
+            later[seat] = best if explored else trace * later[seat] + (1 - trace) * best
         return targets[::-1]
 
     def _next_deal(self) -> int:
@@ -169,10 +178,6 @@ class SelfPlay:
             return better(game.measure) * float(game.worth(outcome, seat))
         others = [score for at, score in enumerate(outcome.scores) if at != seat]
         return outcome.scores[seat] - (max(others) + sum(others) / len(others)) / 2
-
-
-def _examples(rows: Array, targets: Array, network: Network) -> tuple[Array, Array]:
-    return rows.astype(np.float32), targets
 
 
 def _goes_by_score(game: Game, end: Outcome) -> bool:

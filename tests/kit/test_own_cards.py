@@ -70,8 +70,9 @@ def test_each_column_is_an_attribute_of_the_type_that_it_looks():
         pd.read_csv(io.StringIO(SHEET)).iloc[::-1, ::-1].to_csv(sep=";", decimal=",").encode(),
         f"My cards\n\n{SHEET}\nTotal,13\n".replace("count", " Qty ").encode("utf-16"),
         Mining().deck.to_csv(),
+        SHEET.replace("1.5", "1.5E+00").replace(",-1,", ",−$1,").encode(),
     ],
-    ids=["frame", "reordered", "titled", "saved"],
+    ids=["frame", "reordered", "titled", "saved", "formatted"],
 )
 def test_the_same_cards_are_the_same_deck_however_they_were_saved(source):
     assert Mining(deck=source).deal(1) == Mining().deal(1)
@@ -85,6 +86,8 @@ def test_the_same_cards_are_the_same_deck_however_they_were_saved(source):
         ("10,-1", "10,#N/A", "Row 3, column gold: its formula gives the error #N/A"),
         ("10,-1", "10,l", "Thief, column gold: 'l' is not a number"),
         ("10,-1", "10,2.000", "thousands or decimals"),
+        ("10,-1", "10,1.200", "thousands or decimals"),
+        ("10,-1", "10,(1)", "minus sign"),
         ("Thief,10", "Total,10", "could be a card or a total"),
         (",Gold,", ",Silver,", "no column called gold"),
         (",rare,", ",gold,", "more than one column called gold"),
