@@ -30,4 +30,6 @@ def test_a_student_types_working_reloads_and_asks_for_another(visit, scratch_sit
     page.get_by_role("button", name="Another like this").dblclick()
     expect(words).not_to_have_text(asked)
     expect(field).to_have_value("")
+    page.get_by_label("Topic").select_option(label="Markov chains")
+    expect(page.get_by_text("After a win, a player")).to_be_visible()
     assert page.problems == []

@@ -44,7 +44,10 @@ function start({ model, root: form, send }) {
       const button = buttons.children[index] ?? buttons.appendChild(make("button", ""));
       button.textContent = label;
       button.type = QUIET.includes(label) ? "button" : "submit";
-      button.onclick = (event) => void once(() => send("press", { button: label, value: input.value }))(event);
+      button.onclick = (event) => {
+        clearTimeout(typing); // a late reading would wipe out the reply
+        once(() => send("press", { button: label, value: input.value }))(event);
+      };
     });
   }
 
@@ -81,7 +84,7 @@ function start({ model, root: form, send }) {
     }
   }
 
-  return { changed: show };
+  return { changed: show, stop: () => clearTimeout(typing) };
 }
 
 export default mount("form", "cl-form", ["choices", "buttons", "verdict", "mood", "chosen", "locked", "predicted", "progress", "unit", "reading", "asked"], start);
