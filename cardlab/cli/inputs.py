@@ -3,24 +3,29 @@
 import json
 import re
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Annotated, Any
+from zipfile import BadZipFile, ZipFile
 
 import typer
 
+import cardlab
 from cardlab.catalogue import game_named
+from cardlab.core.decks import SheetDeck
 from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Game
-from cardlab.games import GAMES, Deck
+from cardlab.core.words import listed
+from cardlab.games import GAMES
 from cardlab.tournaments.botfiles import BotFile, is_code, stem_of
 
 Bots = Annotated[
     list[str] | None,
     typer.Option(
         "--bot",
-        help="A bot's name, a .py file or a notebook. Repeat it to give each seat its own.",
+        help="A bot's name, or a file: code, or a trained bot. Repeat it for each seat.",
         show_default="simple",
     ),
 ]
@@ -29,14 +34,14 @@ Options = Annotated[
     typer.Option(
         "--option",
         metavar="NAME=VALUE",
-        help="A game option, or a card's count or value, as in raid.count=6. Repeat it for more.",
+        help="A game option, or one cell of a card, as in raid.count=6. Repeat it for more.",
     ),
 ]
 Encoding = Annotated[str | None, typer.Option(help="That of a deck's CSV file, such as cp1250.")]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook that holds the deck.")]
 Games = Annotated[int, typer.Option(help="How many games a bot plays.")]
-_GAMES = f"{', '.join(GAMES)}, a classic or your own."
-_BAR = "By default, a terminal gets a progress bar."
+GAME_HELP = f"{', '.join(GAMES)}, a classic or your own."
+Bar = Annotated[bool | None, typer.Option(help="By default, a terminal gets a progress bar.")]
 _NUMBER = r"(-?\d{1,9}(?:\.\d{1,9})?)"
 _RANGE = re.compile(rf"{_NUMBER}\s*\.\.\s*{_NUMBER}(?:\s*:\s*{_NUMBER})?")
 
@@ -45,7 +50,7 @@ _RANGE = re.compile(rf"{_NUMBER}\s*\.\.\s*{_NUMBER}(?:\s*:\s*{_NUMBER})?")
 class Batch:
     """The options of every command that plays many games."""
 
-    game: Annotated[str, typer.Argument(metavar="GAME", help=_GAMES)]
+    game: Annotated[str, typer.Argument(metavar="GAME", help=GAME_HELP)]
     bot: Bots = None
     seed: Annotated[int, typer.Option(help="Each seed gives its own batch of deals.")] = 0
     jobs: Annotated[
@@ -54,7 +59,7 @@ class Batch:
     option: Options = None
     encoding: Encoding = None
     sheet: Sheet = None
-    progress: Annotated[bool | None, typer.Option(help=_BAR)] = None
+    progress: Bar = None
 
     @property
     def files(self) -> list[str]:
@@ -66,9 +71,9 @@ class Batch:
         kind, given = game_named(self.game), pairs(self.option)
         edits = {key: given.pop(key) for key in list(given) if "." in key}
         settings = {key: value(text) for key, text in given.items()}
-        if "deck" in kind.options:
+        if upload := "deck" in kind.options and kind.options["deck"].upload:
             source = given["deck"] if settings.get("deck") is not None else None
-            settings["deck"] = edited(Deck.read(source, self.encoding, self.sheet), edits)
+            settings["deck"] = edited(upload.read(source, self.encoding, self.sheet), edits)
         elif edits or self.encoding or self.sheet:
             raise CardlabError(f"{kind.title} has no deck to read from a file or to edit.")
         return kind(**settings)
@@ -100,19 +105,24 @@ def pairs(options: Iterable[str] | None) -> dict[str, str]:
     return found
 
 
-def edited(deck: Deck, edits: dict[str, str]) -> Deck:
-    changes: dict[str, Any] = {}
+def edited(deck: SheetDeck, edits: dict[str, str]) -> SheetDeck:
+    changes: dict[str, dict[str, Any]] = {}
     for key, text in edits.items():
-        card, part = card_and_part(key)
-        count, worth = changes.get(code := deck.code_of(card), (None, None))
-        changes[code] = (value(text), worth) if part == "count" else (count, value(text))
+        card, column = card_and_part(key, deck)
+        cell = value(text)
+        changes.setdefault(deck.code_of(card), {})[column] = (
+            text if isinstance(cell, list) else cell
+        )
     return deck.edited(changes) if changes else deck
 
 
-def card_and_part(key: str) -> tuple[str, str]:
+def card_and_part(key: str, deck: SheetDeck) -> tuple[str, str]:
     card, _, part = key.rpartition(".")
-    if not card or part not in ("count", "value"):
-        raise CardlabError(f"Name a card's count or value, as in raid.count, not {quote(key)}.")
+    if not card or part not in deck.columns:
+        example = f"{'raid' if 'raid' in deck.kinds else deck.kinds[0]}.count"
+        raise CardlabError(
+            f"Name a card's {listed(deck.columns, 'or')}, as in {example}, not {quote(key)}."
+        )
     return card, part
 
 
@@ -133,7 +143,16 @@ def values(text: str) -> list[Any]:
     return [value(part.strip()) for part in text.split(",")]
 
 
-def bot_name(rules: Game, text: str) -> str:
-    """The name of one of the game's bots, typed in any case, or else the text unchanged."""
-    name = text.strip().lower()
-    return name if name in rules.bots else text
+def bot_name(rules: Game, text: str) -> Any:
+    """One of the game's bots, by its name in any case, or a trained bot's file. Else the text."""
+    if (name := text.strip().lower()) in rules.bots:
+        return name
+    if not is_code(path := Path(text.strip())) and _is_trained(path):
+        return cardlab.load_bot(path)
+    return text
+
+
+def _is_trained(path: Path) -> bool:
+    with suppress(OSError, ValueError, BadZipFile), ZipFile(path.expanduser()) as file:
+        return "about.npy" in file.namelist()
+    return path.suffix.lower() == ".npz"

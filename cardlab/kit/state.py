@@ -12,6 +12,7 @@ from cardlab.core.chance import drawn_seed
 from cardlab.core.errors import CardlabError
 from cardlab.core.events import Event, Log
 from cardlab.core.state import Move, Outcome, State, View, built
+from cardlab.core.words import renamed
 from cardlab.kit.dealer import Dealer
 from cardlab.kit.effort import count_moves
 from cardlab.kit.history import Secret, Turn, as_seen, placed
@@ -58,18 +59,24 @@ class PileView(View):
         world = _sampler(self).sample(seed)
         public = self.game, self.to_move, self.outcome, self.events, self.moves_made
         secrets = tuple(map(Log, world.secrets(self.game.players)))
-        state = PileState(*public, world.piles, self._counts, self._turns, secrets, seed, 0)
+        counts = world.frames[-1].counts or self._counts
+        state = PileState(*public, world.piles, counts, self._turns, secrets, seed, 0)
         return with_moves(state)
 
     def sample_cost(self) -> float:
         return _sampler(self).cost
+
+    @property
+    def sealed(self) -> bool:
+        return bool(self.game._outline.sealed)
 
     def picks(self, move: Move) -> tuple[str, ...]:
         in_sight = set(chain(*self._piles))
         return tuple(dict.fromkeys(str(part) for part in parts(move) if part in in_sight))
 
     def describe(self, move: Move, names: Sequence[str] | None = None) -> str:
-        return " ".join(part.pretty if isinstance(part, Card) else part for part in parts(move))
+        words = " ".join(part.pretty if isinstance(part, Card) else part for part in parts(move))
+        return renamed(words, names) if names else words
 
     @property
     def _observed(self) -> list[Turn]:
@@ -83,15 +90,16 @@ class PileView(View):
     def _known(self) -> Piles:
         """Each pile that is in sight, or the cards that were seen to go into one that is not."""
         outline, known = self.game._outline, list(self._piles)
-        masks = placed(outline, self._observed)
+        masks = placed(outline, self._turns, self._secrets, self.seat)
         for at in outline.hidden[self.seat]:
-            known[at] = tuple(x for x in outline.deck if masks[at] >> x.index & 1)
+            mask = masks[at]
+            known[at] = (*[x for x in outline.deck if mask >> x.index & 1],) if mask else ()
         return tuple(known)
 
     @cached_property
     def _common_memory(self) -> int:
         """As bits, the cards that an onlooker can place."""
-        return sum(placed(self.game._outline, self._turns))
+        return sum(placed(self.game._outline, self._turns, Log(), None))
 
     def _table(self) -> Tabletop:
         return _table_of(_Same(self))
@@ -162,7 +170,7 @@ class PileState(State):
         seat, moves_made = self.to_move, self.moves_made
         dealer.seed, dealer.shuffles = self.seed, self.shuffles
         turn = dealer.play(self.piles, self.counts, seat, moves_made, move)
-        _, _, _, events, counts, to_move, outcome = turn
+        _, _, _, events, _, to_move, outcome = turn
         if moves_made >= LONGEST_GAME and not outcome:
             raise CardlabError(
                 f"A game of {self.game.title} has gone past {LONGEST_GAME:,} moves. Give it a "
@@ -178,7 +186,7 @@ class PileState(State):
             "events": self.events.then(events),
             "moves_made": dealer.number,
             "piles": (*dealer.piles,),
-            "counts": counts,
+            "counts": dealer.counts,
             "turns": self.turns.then((turn,)),
             "secrets": secrets,
             "seed": self.seed,
@@ -221,8 +229,9 @@ def _movers_view(state: dict[str, Any], dealer: Dealer) -> PileView:
 
 
 def _view(state: dict[str, Any], seat: int | None, moves: tuple[Move, ...]) -> PileView:
-    game, piles = state["game"], [*state["piles"]]
-    for at in game._outline.hidden[seat]:
+    game, piles, counts = state["game"], [*state["piles"]], state["counts"]
+    outline = game._outline
+    for at in outline.hidden[seat]:
         piles[at] = _BLANK * len(piles[at])
     fields = {
         "game": game,
@@ -232,7 +241,7 @@ def _view(state: dict[str, Any], seat: int | None, moves: tuple[Move, ...]) -> P
         "events": state["events"],
         "moves_made": state["moves_made"],
         "_piles": (*piles,),
-        "_counts": state["counts"],
+        "_counts": outline.seen(counts, seat) if outline.secret else counts,
         "_turns": state["turns"],
         "_secrets": Log() if seat is None else state["secrets"][seat],
         "_moves": moves,

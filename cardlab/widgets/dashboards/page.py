@@ -9,24 +9,28 @@ import traitlets
 from ipywidgets import Box
 from msgspec.structs import replace
 
-from cardlab.catalogue import first_game
+from cardlab.catalogue import catalogue, first_game
 from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.game import Game
 from cardlab.core.slices import in_slices
 from cardlab.core.words import counted, seat_names
 from cardlab.core.work import SLICE, Stop, Work
-from cardlab.experiments.editions import check_resumable
+from cardlab.experiments.editions import EDITION, check_resumable
 from cardlab.play.match import Match, check_game
 from cardlab.play.record import MAX_MOVES
 from cardlab.storage.records import DashboardRun
 from cardlab.storage.store import StoreError
+from cardlab.tables.dealing import playable_seed
+from cardlab.tables.seating import PERSON
 from cardlab.widgets.base import SCRIPTS, File, Sent, Widget, static
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.controls import MAX_SECONDS, Controls
 from cardlab.widgets.dashboards.experiment import METHODS, Experiment
 from cardlab.widgets.dashboards.listing import Listing
-from cardlab.widgets.dashboards.scenario import LETTERS
+from cardlab.widgets.dashboards.playtests import Playtests
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario
 from cardlab.widgets.forms.prose import Shown
+from cardlab.widgets.kernel import on_the_web
 from cardlab.widgets.snapshot import WithSnapshot
 from cardlab.widgets.table.widget import TableWidget
 
@@ -66,6 +70,7 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self._run: Run | None = None
         self._key, self._record = "", _NO_RUN
         self._stopping, self._save_error = False, ""
+        self._stored = ""  # the key of the run, once it has been in the store
         self._cancel: Stop = lambda: None
         self._stop_replay: Stop = lambda: None
         self.report = Readout()
@@ -76,7 +81,9 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         }
         self.charts, self.listing, self.replay = Box(), Listing(self._watch, self._download), Box()
         self.setup = Controls(game, self, addressed)
-        super().__init__([self.setup, self.report, self.charts, self.listing, self.replay])
+        self.playtests = Playtests()
+        parts = self.setup, self.report, self.charts, self.listing, self.replay, self.playtests
+        super().__init__(parts)
         self.add_class("cl-dashboard")
         self.charts.add_class("cl-dashboard-charts")
 
@@ -88,6 +95,16 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self._show(run, *saved.new_run(experiment.link(), title, about, experiment.games))
         self._launch(run, play=True)
 
+    def play(self, scenario: Scenario) -> None:
+        """On the site, a playtest with a link. In a notebook, a table under the dashboard."""
+        game = scenario.game
+        if on_the_web() and catalogue().get(game.name) is type(game):
+            return self.playtests.begin(scenario)
+        self._watch(None)
+        seats = [PERSON, *scenario.bots[1:]]
+        self.replay.children = (TableWidget(Match(game, playable_seed(game)), seats),)
+        return None
+
     def stop(self) -> None:
         self._stopping = True
 
@@ -97,8 +114,9 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
             self._show(None, "", _NO_RUN)
         elif key != self._key:
             kept, games = saved.load_run(key)
-            run = _run_of(Experiment.from_link(kept.link, self.setup.kinds), games)
+            run = _run_of(Experiment.from_link(kept.link, self.setup.kinds), games, kept.edition)
             self._show(run, key, kept)
+            self._stored = key
             self._launch(run, play=False)
 
     def mark(self, link: str) -> tuple[str, bool]:
@@ -203,13 +221,16 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         progress: dict[str, Any] = {"finished": run.finished, "played": run.played}
         self._record = replace(self._record, status=status, **progress)
         try:
-            saved.save_run(self._key, self._record, run.packed())
+            saved.save_run(self._key, self._record, run.packed(), self._key != self._stored)
+            self._stored = self._key
             if announce:
                 for upload in (one for s in run.scenarios.values() for one in s.uploads.values()):
                     upload.save_if_new()
                 self.setup.list_runs()
             self._save_error = ""
         except StoreError as error:
+            if announce:
+                attempt(self.setup.list_runs, lambda _: None)
             self._save_error = f"This run is not being kept, so download what you need. {error}"
 
     def _publish(self, run: "Run", **changes: Any) -> None:
@@ -248,10 +269,10 @@ class Dashboard(WithSnapshot, Box):  # type: ignore[misc]
         self.listing.watched, self.listing.error = {}, why
 
 
-def _run_of(experiment: Experiment, kept: Sequence[str] = ()) -> "Run":
+def _run_of(experiment: Experiment, kept: Sequence[str] = (), edition: int = EDITION) -> "Run":
     from cardlab.widgets.dashboards.run import Run  # pandas, which the page opens without
 
-    return Run(experiment, kept)
+    return Run(experiment, kept, edition)
 
 
 def _replay(run: "Run", row: dict[str, Any], edition: int) -> Iterator[TableWidget | None]:

@@ -9,36 +9,45 @@ from typing import Any
 import numpy as np
 
 from cardlab import charts
-from cardlab.charts.decks import CAUSES, NOTES, card_table
+from cardlab.charts.decks import NOTES, card_table, causes_in
 from cardlab.charts.reports import readable, report_page, report_study, verdict
+from cardlab.charts.strength import strength
 from cardlab.charts.template import Chart
+from cardlab.core.decks import deck_among
 from cardlab.core.errors import CardlabError
 from cardlab.experiments.cards import card_study
-from cardlab.experiments.editions import as_played
+from cardlab.experiments.editions import EDITION, as_played
 from cardlab.experiments.playing import KINDS, Block, states
 from cardlab.experiments.replays import ends_as, not_replayed
 from cardlab.experiments.results import Results, csv_bytes, origin_of
 from cardlab.experiments.running import Study, dealt, send_rows
 from cardlab.experiments.schedules import seated
 from cardlab.experiments.summaries import observed, score_name
-from cardlab.experiments.sweeps import stepped, sweep_study
+from cardlab.experiments.sweeps import SweptCard, stepped, sweep_study
 from cardlab.experiments.wording import refusals, sweep_table
 from cardlab.widgets.dashboards import findings
 from cardlab.widgets.dashboards.experiment import Experiment
-from cardlab.widgets.dashboards.scenario import LETTERS
+from cardlab.widgets.dashboards.scenario import LETTERS, unedited_deck
 
 MAX_VALUES = 25  # of a sweep
 _OF_THE_FIRST_SEAT = (
     "The win rate and the score are the first seat's. "
     "Its lead is its win rate less the others', in points."
 )
+_UNLIKE_BOTS = (
+    "The win rate and the score are Player 1's. The seats have different bots, so nothing here "
+    "says whether going first helps."
+)
 
 
 class Run:
-    def __init__(self, experiment: Experiment, kept: Sequence[str] = ()) -> None:
+    def __init__(
+        self, experiment: Experiment, kept: Sequence[str] = (), edition: int = EDITION
+    ) -> None:
+        self._edition = edition
         self.experiment, self.game = experiment, experiment.game
         self.scenarios = dict(zip(LETTERS, experiment.played, strict=False))
-        self._study = _study(experiment)
+        self._study = _study(experiment, edition)
         self._runners = [next(self._study)]
         self._results: Results | None = None
         for text in kept:
@@ -74,7 +83,7 @@ class Run:
         """What the study finds from the whole deals so far. There must be one at least."""
         if self._results is not None:
             return self._results
-        study = _study(self.experiment)
+        study = _study(self.experiment, self._edition)
         try:
             fresh = next(study)
             for runner in self._runners:
@@ -99,10 +108,11 @@ class Run:
         if method == "sweep":
             table, notes = sweep_table(self.game, found), refusals(found, "game")
             notes += [_OF_THE_FIRST_SEAT] * ("lead" in found.columns)
+            notes += [_UNLIKE_BOTS] * (len(set(self.scenarios["A"].bots)) > 1)
         elif method == "cards":
             table, notes = card_table(found), [*NOTES, *refusals(found, "card")]
         else:
-            table, said = readable(found), verdict(found)
+            table, said, notes = readable(found), verdict(found), [strength(found)]
         return {
             "verdict": said,
             "columns": [name[:1].upper() + name[1:] for name in table.columns],
@@ -118,15 +128,17 @@ class Run:
         elif method == "report":
             yield from found.charts()
         elif method == "sweep":
-            names = ("lead", "decisions") if self.game.players > 1 else ("win_rate", "score")
-            yield from (charts.sweep(found, x) for x in names if x != "lead" or x in found)
-        elif found["lead_change"].notna().any():
-            yield from (charts.cards(found, name) for name in CAUSES)
+            yield charts.sweep(found, "lead" if "lead" in found else "win_rate")
+            yield charts.sweep(found, "decisions" if self.game.players > 1 else "score")
+        elif found["win_change"].notna().any():
+            yield from (charts.cards(found, name) for name in causes_in(found))
 
     def file(self) -> tuple[str, bytes]:
         method, found = self.experiment.method, self.results()
         if method == "report":
-            return f"{self.game.name}-report.html", report_page(found)
+            scenario, (option, _) = self.scenarios["A"], deck_among(self.game.settings)
+            deck = scenario.file_named(option) if scenario.uploads or scenario.edits else ""
+            return f"{self.game.name}-report.html", report_page(found, deck)
         return f"{self.game.name}-{'games' if method == 'play' else method}.csv", csv_bytes(found)
 
     def listed(self) -> tuple[dict[str, str], Any]:
@@ -169,7 +181,7 @@ def _unpacked(text: str) -> Block:
     return {name: np.array(column, KINDS.get(name)) for name, column in columns.items()}
 
 
-def _study(experiment: Experiment) -> Study:
+def _study(experiment: Experiment, edition: int) -> Study:
     game, bots = experiment.game, experiment.scenarios[0].bots
     games, batch = experiment.games, experiment.batch
     match experiment.method:
@@ -179,7 +191,7 @@ def _study(experiment: Experiment) -> Study:
         case "cards":
             return card_study(game, bots, games, batch)
         case "report":
-            return report_study(game, bots, games, batch, None)
+            return report_study(game, bots, games, batch, None, ladder=edition >= 2)
     return _play(experiment)
 
 
@@ -190,7 +202,14 @@ def _grid(experiment: Experiment) -> dict[str, Any]:
     if experiment.over == "players" and len(set(experiment.scenarios[0].bots)) > 1:
         raise CardlabError("To vary the number of players, give every seat the same bot.")
     card, _, name = experiment.over.rpartition(".")
-    return {name: values} | ({"card": card} if card else {})
+    if not card:
+        return {name: values}
+    first = experiment.scenarios[0]
+    deck, edits = unedited_deck(type(first.game), first.uploads)[1], first.edits
+    if not (deck and card in deck.cells):  # an edit made this code
+        deck, edits = deck_among(first.game.settings)[1], {}
+    assert deck
+    return {name: values, "card": SweptCard(card, card, deck, edits)}
 
 
 def _play(experiment: Experiment) -> Study:
