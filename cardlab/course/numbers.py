@@ -14,7 +14,7 @@ _NAME = re.compile(
     r"\s*(?!(sqrt|factorial)\b)[^\W\d][^\W\d_ ]*( [a-z]+)* ?([(\[][^()]*[)\]])? ?[=≈]"
 )
 _RESTATED = re.compile(r"(.*(?:%|\S ))\(([^()]*)\)")
-_HUNDRED_TIMES = re.compile(r"(?<![/\d.,])(?<!/ )100(?![\d.,])")
+_HUNDRED_TIMES = re.compile(r"(?<![/\d.,])(?<!/ )(?<!/\()100(?![\d.,])")
 _UNFOLDED = re.compile(r"[^¼-¾⅐-⅞⁰¹²³⁴-⁹⁻]+|[⁰¹²³⁴-⁹]+(?=[CcPp][₀-₉])")
 
 

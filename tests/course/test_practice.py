@@ -59,7 +59,9 @@ def test_a_question_agrees_with_an_independent_count_and_its_slips_are_wrong(top
 
 
 @pytest.mark.parametrize("topic", practice.TOPICS)
-def test_the_answer_as_shown_and_the_working_as_shown_are_both_right(topic):
+def test_the_answer_as_shown_and_the_working_as_shown_are_both_right(topic, monkeypatch):
+    monkeypatch.setenv("HTTP_X_CARDLAB_VISITOR", "a")
+    monkeypatch.setattr("secrets.token_hex", lambda size: "seed")
     drill = Practice(topic)
     for _ in practice.questions(topic):
         variant = drill.drawn.variant
