@@ -14,6 +14,7 @@ from cardlab.storage.records import Assignment, BotPage, Class, ListedStudent, S
 from cardlab.storage.store import open_store
 
 _MODIFIED = "Last modified (grade)"  # Moodle refuses a worksheet without this column
+_CANVAS_IDS = "canvas", "school", "login"
 _NBGRADER, _STANDINGS = {"studentid", "score", "maxscore"}, {"bot", "payoff", "rank"}
 _NO_WORKSHEET = (
     "Moodle knows students by the numbers in an assignment’s grading worksheet, in English. "
@@ -39,10 +40,13 @@ def for_canvas(marks: Marks) -> bytes:
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *titles],
         ["    Points Possible", "", "", "", "", *(_text(x.points) for x in tasks)],
     ]
+    known = {x.number: [x.ids.get(kind, "") for kind in _CANVAS_IDS] for x in marks.list.students}
+    has_ids = any(map(any, known.values()))
     for student, row in _listed(marks):
-        ids = [row.ids.get(kind, "") for kind in ("canvas", "school", "login")]
-        # With no id Canvas takes the first student of that name, so two of one must not match.
-        name = (row.name if any(ids) else student.label).replace("Points Possible", "?")
+        ids = known.get(row.number, [""] * len(_CANVAS_IDS))
+        # With no id Canvas takes the first student of that name, who may be someone else.
+        name = row.name if any(ids) else lists.file_name(student) if has_ids else student.label
+        name = name.replace("Points Possible", "?")
         own = (_text(marks.of(task)[student].final) for task in tasks)
         lines.append([*map(defused, (name, *ids, row.section)), *own])
     return sheets.as_csv(lines)

@@ -175,6 +175,11 @@ def test_nbgraders_marks_join_by_id_and_fill_in_only_the_grades_of_a_worksheet(t
         mark_files.filled_in(term.taught, term.marks, task, other.replace(b"three@", b"four@"))
 
 
+def test_canvas_cannot_take_a_row_with_no_id_for_a_namesake(term):
+    lists.add(term.taught, b"Kim Lee", is_whole=False)
+    assert lines(mark_files.for_canvas(term.marks))[-1][:2] == ["Kim Lee #4", ""]
+
+
 def test_a_column_that_canvas_has_keeps_its_id_and_no_other_is_touched(term):
     for title in ("Quiz", "New"):
         term.set(title, kind="file")

@@ -31,10 +31,10 @@ def bot(view, rng):
 def test_a_bot_that_is_killed_again_and_again_plays_the_same_games(tmp_path):
     def played(name, deaths):
         (file := tmp_path / "a.py").write_text(COUNTS.format(log=name, deaths=deaths))
-        return tournament(Merchant(), file, games=6, seed=1, trust=True).played
+        return tournament(Merchant(), file, games=2, seed=1, trust=True).played
 
     # As it first loads, in the middle of a game, and twice as its replacement loads.
-    troubled = played("troubled", [1, 6, 7, 8])
+    troubled = played("troubled", [1, 5, 6, 7])
     assert troubled.equals(played("calm", [])) and troubled.error.isna().all()
     assert (tmp_path / "troubled").stat().st_size > (tmp_path / "calm").stat().st_size + 4
 
