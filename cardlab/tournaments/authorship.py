@@ -49,7 +49,7 @@ def evidence(
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
     moves = dict(zip(able, asked, strict=True))
-    ours = {x: _moves(bot, views) for x, bot in game.bots.items() if able and x != "random"}
+    ours = {x: _while_matched(bot, views, asked) for x, bot in game.bots.items() if x != "random"}
     obvious = [_moves(rule, views) for rule in _OBVIOUS]
     code = {name: hand_in.code() for name, hand_in in handed.items()}
     for name, sentences in likeness.evidence(code, moves, ours, obvious, starters).items():
@@ -84,3 +84,15 @@ def _turns(views: list[View]) -> list[tuple[View, Random]]:
 
 def _moves(bot: Bot, views: list[View]) -> list[str]:
     return [str(view.check(bot(view, rng))) for view, rng in _turns(views)]
+
+
+def _while_matched(bot: Bot, views: list[View], theirs: Sequence[likeness.Moves]) -> likeness.Moves:
+    """One of our bots' moves. Some take seconds, so it stops once no hand-in can be like it."""
+    moves: list[str | None] = []
+    misses = [0] * len(theirs)
+    for at, (view, rng) in enumerate(_turns(views)):
+        if min(misses, default=len(views)) > (1 - likeness.SAME_MOVES) * len(views):
+            break
+        moves.append(str(view.check(bot(view, rng))))
+        misses = [n + (own[at] != moves[-1]) for n, own in zip(misses, theirs, strict=True)]
+    return moves + [None] * (len(views) - len(moves))

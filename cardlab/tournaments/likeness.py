@@ -10,7 +10,7 @@ Passages = set[tuple[str, ...]]
 _PASSAGE = 8  # nodes of a syntax tree
 _LEAST_CODE, _SAME_CODE = 10, 0.8  # passages of one's own, and the share of them in common
 _SHORT = 100  # passages. A common idea can be written in only so many short ways
-LEAST_POSITIONS, _SAME_MOVES, _LEAST_TELLING = 30, 0.95, 10
+LEAST_POSITIONS, SAME_MOVES, _LEAST_TELLING = 30, 0.95, 10
 # The manual's own examples, which anyone may start from.
 STARTERS = (
     "def bot(view, rng): return rng.choice(view.moves())",
@@ -74,7 +74,7 @@ def _same_moves(one: Moves, other: Moves, obvious: Sequence[Moves]) -> str:
     pairs = list(enumerate(zip(one, other, strict=True)))
     asked = sum(a is not None and b is not None for _, (a, b) in pairs)
     same = [at for at, (a, b) in pairs if a == b is not None]
-    if asked < LEAST_POSITIONS or len(same) < _SAME_MOVES * asked:
+    if asked < LEAST_POSITIONS or len(same) < SAME_MOVES * asked:
         return ""
     if any(sum(one[at] != rule[at] for at in same) < _LEAST_TELLING for rule in obvious):
         return ""
