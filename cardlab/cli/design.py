@@ -1,6 +1,7 @@
 """The commands for a game's designer."""
 
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +9,7 @@ import typer
 
 import cardlab
 from cardlab import experiments
+from cardlab.catalogue import added_games, game_named
 from cardlab.cli import inputs, outputs, terminal
 from cardlab.cli.inputs import Batch, Encoding, Games, Sheet
 from cardlab.core.errors import CardlabError, check_known
@@ -28,12 +30,15 @@ def report(
 ) -> None:
     """Measure a game as its designer would: balance, length, endings, choices and skill."""
     from cardlab.charts.reports import Report, readable, report, verdict
+    from cardlab.charts.strength import strength
 
     outputs.check(out, read=batch.files)
-    saver = out, Report.save
+    name = Path(inputs.pairs(batch.option).get("deck", "")).name
+    # A page hands out its deck under a name of ours, which says nothing of it.
+    saver = out, partial(Report.save, deck=name * (not name.endswith("-deck.csv")))
     with outputs.results_of(batch, report, games, None, saver, skill_games=skill_games) as page:
         terminal.heading(batch.rules, f"seed {batch.seed}")
-        terminal.paragraphs([verdict(page)])
+        terminal.paragraphs([verdict(page), strength(page)])
         terminal.table(readable(page), left=1)
 
 
@@ -50,13 +55,14 @@ def sweep(
     games: Games = 1000,
     out: Out = None,
 ) -> None:
-    """Play the same deals over a range of an option, or of a card's count or value."""
+    """Play the same deals over a range of an option, or of one cell of a card."""
+    from cardlab.experiments.sweeps import deck_option
     from cardlab.experiments.wording import refusals, sweep_table
 
     rules, grid = batch.rules, dict[str, Any]()
     for name, text in inputs.pairs(over).items():
         if "." in name:
-            card, name = inputs.card_and_part(name)
+            card, name = inputs.card_and_part(name, rules.settings[deck_option(rules)])
             if grid.setdefault("card", card) != card:
                 raise CardlabError("A sweep varies one card. Sweep the other afterwards.")
         else:
@@ -83,9 +89,42 @@ def cards(batch: Batch, games: Games = 200, out: Out = None) -> None:
         terminal.paragraphs([*NOTES, *refusals(results, "card")])
 
 
+def train(
+    game: Annotated[str, typer.Argument(metavar="GAME", help=inputs.GAME_HELP)],
+    seconds: Annotated[float, typer.Option(help="How long to take, its test included.")] = 60,
+    out: Annotated[
+        Path | None, typer.Option(help="A file for the bot.", show_default="GAME.npz")
+    ] = None,
+    seed: Annotated[int, typer.Option(help="Each seed gives its own deals.")] = 0,
+    option: inputs.Options = None,
+    encoding: Encoding = None,
+    sheet: Sheet = None,
+    progress: inputs.Bar = None,
+) -> None:
+    """Learn a bot by playing the game, and save it. Any command takes the file as --bot."""
+    batch = Batch(game, option=option, encoding=encoding, sheet=sheet)
+    names = (Path(f"{batch.rules.name}{f'-{n}' * (n > 1)}.npz") for n in count(1))
+    out = out or next(name for name in names if not name.exists())
+    outputs.check(out, read=batch.files)
+    bot = cardlab.train(batch.rules, seconds, seed, progress=progress)
+    with outputs.writing([(out, bot.save)]):
+        terminal.heading(batch.rules, f"{counted(bot.about['games'], 'game')} of training")
+        curve = [
+            {
+                "games": f"{x['games']:,}",
+                bot.about["measure"]: f"{x['value']:.3f} ({x['low']:.3f} to {x['high']:.3f})",
+            }
+            for x in bot.about["curve"]
+        ]
+        if curve:
+            terminal.table(curve, left=0)
+        rivals = "In that curve its rivals play at random. " * (batch.rules.players > 1)
+        terminal.paragraphs([rivals + bot.verdict])
+
+
 def deck(
     file: Annotated[
-        Path | None, typer.Argument(help="A CSV file or a workbook.", show_default="the stand-in")
+        Path | None, typer.Argument(help="A CSV file or a workbook.", show_default="the game's")
     ] = None,
     edit: Annotated[
         list[str] | None,
@@ -100,13 +139,24 @@ def deck(
     paper: Annotated[str, typer.Option(help="A4 or Letter.")] = "A4",
     encoding: Encoding = None,
     sheet: Sheet = None,
+    of: Annotated[
+        str, typer.Option(help="The game that the deck is for.", show_default="Trader, or --game's")
+    ] = "",
 ) -> None:
-    """List a Trader deck as cardlab reads it. Edit it, save it or print it."""
+    """List a deck as cardlab reads it. Edit it, save it or print it."""
     outputs.check(out, sheets, read=[file])
-    found = inputs.edited(Deck.read(file, encoding, sheet), inputs.pairs(edit))
+    own = [kind for kind in added_games() if "deck" in kind.options]
+    kind = game_named(of) if of else own[0] if len(own) == 1 else StrategicTrader
+    if not (upload := "deck" in kind.options and kind.options["deck"].upload):
+        raise CardlabError(f"{kind.title} has no deck to read from a file or to edit.")
+    found = inputs.edited(upload.read(file, encoding, sheet), inputs.pairs(edit))
     if sheets:
         cardlab.charts.write_sheets(found, sheets, paper)
     with outputs.writing([(out, lambda to: write_whole(to, found.to_csv())), (sheets, str)]):
+        if not isinstance(found, Deck):
+            terminal.line(f"{counted(len(found), 'card')}.")
+            terminal.table([{"card": code, **cells} for code, cells in found.cells.items()], left=1)
+            return
         terminal.line(f"{counted(len(found), 'card')}. {StrategicTrader().notice * found.is_ours}")
         rows = [
             {

@@ -1,23 +1,28 @@
 """The class that a new game extends: its author's rules, with bots, a scene and an encoding."""
 
 import inspect
+import os
 from collections.abc import Callable
 from functools import lru_cache
+from pathlib import Path
 from random import Random
-from typing import Any, NoReturn
+from typing import Any, ClassVar, NoReturn
 
 from cardlab.core.encoding import Encoding
 from cardlab.core.errors import CannotSample, CardlabError, unknown
+from cardlab.core.files import FilePath
 from cardlab.core.game import Bot, Game, Measure, random_bot
 from cardlab.core.hooks import Aids
 from cardlab.core.state import Move, Outcome, View
 from cardlab.kit.effort import strongest_affordable
 from cardlab.kit.encoding import PileEncoding
 from cardlab.kit.features import features
+from cardlab.kit.layout import lines_of
 from cardlab.kit.models import models
+from cardlab.kit.own_cards import OwnDeck, deck_option
 from cardlab.kit.pile import Misuse
 from cardlab.kit.positions import position
-from cardlab.kit.rules import PileRules, outline_of
+from cardlab.kit.rules import PileRules, is_a_sheet, outline_of
 from cardlab.kit.scene import scene_of
 from cardlab.kit.state import PileState, PileView, opening
 from cardlab.kit.tabletop import Tabletop
@@ -30,8 +35,9 @@ GOALS = {
     "high score": Measure("expected score"),
     "low score": Measure("expected score", higher_is_better=False),
 }
+_MASTERS_SPEED = 1_500  # moves a second
 _SAMPLING = 60_000  # moves' worth of time that a bot gives to samples, at most
-_METHODS = dict.fromkeys(("start", "moves", "prompt", "scoreboard"), "table")
+_METHODS = dict.fromkeys(("start", "moves", "prompt", "status_line", "scoreboard"), "table")
 _METHODS["play"] = "table, move"
 _RESERVED = {*dir(PileView), *PileView.__annotations__, *dir(Tabletop), "seats", "next_seat"}
 
@@ -71,18 +77,28 @@ def _affordable(game: Game) -> tuple[str, Bot, float] | None:
 
 
 class PileGame(PileRules):
-    """A game of playing cards in named piles. Declare the piles, and write three methods.
+    """A game of cards in named piles. Declare the piles, and write three methods.
 
     `piles` and `seat_piles` say who may see each: "everyone", "nobody" or, for a seat's pile,
-    "owner". The shuffled `deck` begins in the first of `piles`. `counters` and `seat_counters`
-    are public, and give their first values. Your class's docstring is its rules panel.
+    "owner" or "others". The shuffled `deck` begins in the first of `piles`. `counters` and
+    `seat_counters` give their first values. Your class's docstring is its rules panel.
     """
 
+    deck_file: ClassVar[Path | None] = None  # where `deck` was read from
+    trained_bot: ClassVar[Any] = None  # a bot from `train`, or its file: the game's "master"
     later_play = "random"  # for a given budget, and where no other bot is quick enough
     playout_speed = 15_000
     aids = Aids(scene_of, affordable=_affordable, seconds=2.0, features=features)
 
     def __init_subclass__(cls) -> None:
+        if is_a_sheet(source := vars(cls).get("deck")):
+            if isinstance(source, str | os.PathLike):
+                source = cls.deck_file = _beside(cls, source)
+            cls.deck = deck_option(OwnDeck.read(source), f"{cls.__name__.lower()}-deck.csv")
+        if isinstance(file := vars(cls).get("trained_bot"), str | os.PathLike):
+            cls.trained_bot = _beside(cls, file)
+        if file and "later_play" not in vars(cls):
+            cls.later_play, cls.playout_speed = "master", _MASTERS_SPEED
         super().__init_subclass__()
         if cls.goal not in list(GOALS):
             raise unknown("goal", cls.goal, GOALS)
@@ -94,6 +110,7 @@ class PileGame(PileRules):
         super().__init__(**options)
         _check_methods(type(self))
         vars(self)["_outline"] = outline_of(self, _RESERVED)
+        lines_of(self)  # which checks the layout
 
     def encoding(self) -> Encoding:
         return PileEncoding(self)
@@ -101,12 +118,18 @@ class PileGame(PileRules):
     def _models(self) -> list[Model]:
         return models(self)
 
+    def _coder(self) -> type:
+        from cardlab.kit.coder import PileCoder
+
+        return PileCoder
+
     def setup(self, seed: int) -> PileState:
         return opening(self, seed)
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {"random": random_bot, "simple": simple, "expert": expert}
+        usual = {"random": random_bot, "simple": simple, "expert": expert}
+        return usual | ({"master": _master(self.trained_bot)} if self.trained_bot else {})
 
     @property
     def rules(self) -> tuple[str, ...]:
@@ -121,6 +144,9 @@ class PileGame(PileRules):
         """
         return position(self, seed, parts)
 
+    def team(self, seat: int) -> tuple[int, ...]:
+        return tuple(range(self.players)) if self.cooperative else (seat,)
+
     def worth(self, outcome: Outcome, seat: int) -> float:
         """An outcome's value for this seat. A win shared with rivals counts as a part of a win."""
         if not self.measure.is_chance:
@@ -132,6 +158,26 @@ class PileGame(PileRules):
             f"A game never changes. Declare {name} in counters and set table.{name}, or, for an "
             f"option, use game.but({name}=...)."
         )
+
+
+def _beside(kind: type[PileGame], path: FilePath) -> Path:
+    """A relative path begins beside the file that is defining this game, if it is there."""
+    frame = inspect.currentframe()
+    while frame and frame.f_globals.get("__name__") != kind.__module__:
+        frame = frame.f_back
+    beside = Path(frame.f_globals.get("__file__", "") if frame else "").parent / path
+    return (beside if beside.is_file() else Path(path)).absolute()
+
+
+@lru_cache(maxsize=32)
+def _master(trained: Any) -> Bot:
+    def master(view: View, rng: Random) -> Move:
+        """A network that was trained by playing this game."""
+        from cardlab.search.learned import loaded_once  # and NumPy, which a list of bots can spare
+
+        return (trained if callable(trained) else loaded_once(trained))(view, rng)
+
+    return master
 
 
 def _paragraphs(text: str) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ from cardlab.widgets.base import SCRIPTS, Handler, Sent, Widget, static
 from cardlab.widgets.dashboards import saved
 from cardlab.widgets.dashboards.draft import Draft, with_labels
 from cardlab.widgets.dashboards.experiment import BATCH_FIELD, GAMES_FIELD, METHODS, Experiment
-from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions
+from cardlab.widgets.dashboards.scenario import LETTERS, Scenario, questions, unedited_deck
 
 if TYPE_CHECKING:
     from cardlab.widgets.dashboards.page import Dashboard
@@ -31,6 +31,7 @@ _LISTED = "title", "about", "began", "games", "finished"  # of each earlier run
 _TO_A_DRAFT: dict[str, Handler] = {
     "options": Draft.set_options,
     "upload": Draft.upload,
+    "keep": Draft.keep,
     "choose": Draft.choose,
     "unlist": Draft.unlist,
     "edit": Draft.edit,
@@ -60,6 +61,7 @@ class Controls(Widget):
             "over": self._choose_axis,
             "sizes": self._note_sizes,
             "compare": self._compare,
+            "playtest": self._playtest,
             "run": self._run,
             "stop": board.stop,
             "open": self._open,
@@ -69,6 +71,8 @@ class Controls(Widget):
         self.kinds: Mapping[str, type[Game]] = {**catalogue(), game.name: type(game)}
         self._board, self._addressed = board, addressed
         self._edition = self._opened = 0
+        self._left: dict[str, Sequence[Scenario]] = {}  # by game
+        self._decks: dict[object, Scenario] = {}  # by the deck that comes with a game
         self.take_up(Experiment((Scenario.of(game),)).but())
         self.show()
         self.attempt(self.list_runs)
@@ -141,13 +145,15 @@ class Controls(Widget):
         self._board.open_run(dict(parse_qsl(query.removeprefix("?"))).get("run", ""))
 
     def _choose_game(self, name: str) -> None:
-        """A deck and its edits go along to another game that can play them."""
-        kind, old = self.kinds[check_known("game", name, self.kinds)], self.experiment.scenarios[0]
-        scenario = Scenario.of(kind())
-        if old.uploads.keys() <= kind.options.keys():
+        """A game comes back as it was left, with the deck last used in any game that shares it."""
+        kind, old = self.kinds[check_known("game", name, self.kinds)], self.experiment.scenarios
+        self._left[old[0].game.name] = old
+        self._decks[unedited_deck(type(old[0].game), {})[1]] = old[0]
+        first, *second = self._left.get(name) or [Scenario.of(kind())]
+        if (usual := unedited_deck(kind, {})[1]) and (last := self._decks.get(usual)):
             with suppress(CardlabError):
-                scenario = Scenario.made(kind, {}, (), old.uploads, old.edits)
-        self._replace([scenario], over="")
+                first = Scenario.made(kind, first.options, first.bots, last.uploads, last.edits)
+        self._replace([first, *second], over="")
 
     def _choose_method(self, name: str) -> None:
         check_known("thing to ask", name, self.experiment.methods)
@@ -178,6 +184,10 @@ class Controls(Widget):
             self._board.start(self.experiment)
         except CardlabError as error:  # such as a sweep past an option's bounds
             raise CardlabError(with_labels(str(error), self.experiment.game)) from error
+
+    def _playtest(self, side: int) -> None:
+        self._draft(side).sound_game()
+        self._board.play(self._draft(side).scenario)
 
     def _open(self, key: str) -> None:
         self.take_up(Experiment.from_link(saved.load_run(key)[0].link, self.kinds))
