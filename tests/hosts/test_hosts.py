@@ -38,7 +38,7 @@ def test_the_manuals_line_for_colab_names_all_that_the_library_lacks_there():
     manual = (HERE.parents[1] / "docs" / "hosting.md").read_text("utf-8")
     named = re.search(r"%pip install --no-deps \S+ (.*)", manual)[1].split()
     lacking = {need.name for need in NEEDS} - set(shipped_by("colab"))
-    assert lacking == {*named, "jupyterlab", "voila", "xlsxwriter"}
+    assert lacking == {*named, "jupyterlab", "pip", "tzdata", "voila", "xlsxwriter"}
 
 
 def test_colab_is_told_how_to_draw_a_table_and_is_given_no_second_picture(monkeypatch):
