@@ -53,12 +53,14 @@ def _without_widgets() -> Iterator[None]:
 
     stand_in = ModuleType("cardlab.widgets")
     vars(stand_in)["__getattr__"] = tool
+    real = {name: sys.modules[name] for name in _WIDGETS if name in sys.modules}
     sys.modules.update(dict.fromkeys(_WIDGETS, stand_in))
     try:
         yield
     finally:
         for name in _WIDGETS:
             del sys.modules[name]
+        sys.modules.update(real)
 
 
 def attempt(cells: Sequence[Cell], code: str, check: str) -> Checked | Mistake:

@@ -165,6 +165,7 @@ def test_an_answer_that_was_shown_is_not_right_after_starting_afresh(run, row): 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from(["right", "wrong", "hint", "shown", "afresh", "file"]), max_size=7))
+@pytest.mark.slow
 def test_the_gradebook_agrees_with_a_log_of_what_was_done(run, taught, row, tmp_path, log):  # noqa: F811
     users.delete("local")
     classes.join(taught, "local", "Student A")

@@ -125,6 +125,7 @@ def places(thing, path=()):
 @given(
     st.randoms(use_true_random=True), st.sampled_from([..., None, "a", -1, 1e99, True, [], [1], {}])
 )
+@pytest.mark.slow
 def test_no_edit_of_a_file_breaks_the_teachers_page(file, tmp_path, rng, value):
     whole = json.loads(file)
     del whole["games"][:-1]

@@ -85,6 +85,7 @@ def test_a_move_that_leads_by_a_few_large_gains_is_explained_by_its_average():
     assert coin.why.startswith("did worse than “ticket” by")
 
 
+@pytest.mark.slow
 def test_a_fact_that_favours_the_worse_move_is_left_out():
     state = cardlab.Merchant().deal(7)
     view, reasons = state.view(0), cardlab.coach.reasons.Reasons(state.view(0))

@@ -62,6 +62,7 @@ def test_neither_hidden_cards_nor_slices_change_the_valuation(kind):
     assert repr(sliced.values()) == repr(options(state))
 
 
+@pytest.mark.slow
 def test_the_top_merchant_option_is_charged_nothing():
     state = cardlab.Merchant().deal(2).play("3C 3D 9C")
     decision = judged(state, options(state)[0].move)

@@ -21,6 +21,7 @@ def hands(view, seat, count):
     return Counter(frozenset(map(str, world.view(seat).hand[seat])) for world in worlds)
 
 
+@pytest.mark.slow
 def test_every_deal_that_fits_the_play_is_as_likely_as_the_next():
     class Small(Tricks):
         deck = "AS 2S 3S 4S AH 2H 3H AD 2D"

@@ -120,6 +120,7 @@ def test_a_move_that_cannot_be_kept_is_never_shown(visit, full_disk):
     assert visit(DEAL)["frame"]["at"] == 1
 
 
+@pytest.mark.slow
 def test_what_the_released_page_kept_in_a_browser_is_carried_over_once(visit):
     record = {"format": "cardlab game", "version": 1, "game": "strategic-trader", "seed": 2}
     record |= {"options": {"players": 2}, "moves": ["end"]}

@@ -35,6 +35,7 @@ def test_a_hint_is_for_one_move():
     assert (table.frame["asking"], table.advice) == ("", {})
 
 
+@pytest.mark.slow
 def test_the_hint_is_the_top_option_in_every_answer():
     answers = list(filter(None, advice.explore(Merchant().deal(7).view(0), ["You"])))
     assert {answer["hint"] == answer["moves"][0]["move"] for answer in answers} == {True}

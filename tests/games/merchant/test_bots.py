@@ -108,6 +108,7 @@ def test_both_bots_beat_random_play_at_other_options(options):
         assert is_clearly_ahead((batched(bot, range(400), **options)["score"] - by_chance).tolist())
 
 
+@pytest.mark.slow
 def test_training_pairs_each_trade_with_what_came_of_it_in_the_same_deal():
     """The shipped weights have settled, so each trade's value is close to its own target."""
     expert = SuitNetwork(network.learned("expert", np.float32))
