@@ -1,7 +1,8 @@
 """How a class stands: what its teacher's page and its gradebook are both made from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from cardlab.course import work
 from cardlab.course.outline import Outline, outlines
 from cardlab.course.work import DONE, RIGHT, SHOWN, STUCK, Answers
 from cardlab.storage.records import Answer, Class, FirstWork, Question
-from cardlab.storage.store import open_store
+from cardlab.storage.store import Found, Store, open_store
 
 COMMONEST = 3
 
@@ -42,14 +43,23 @@ class Tally(NamedTuple):
     wrong: list[tuple[str, int]]  # the commonest wrong answers, and how many students gave each
 
 
+@lru_cache(2 * classes.MOST_STUDENTS)
+def _first_work(store: Store, user: str, written: Hashable) -> Found[FirstWork]:
+    """A teacher's page asks every few seconds, and most students have written nothing since."""
+    return store.all(FirstWork, user)
+
+
 class Register:
     """It holds each student's first answers, which starting afresh does not change."""
 
     def __init__(self, taught: Class, folder: Path, students: list[Student] | None = None) -> None:
         self.lessons = outlines(folder)
         self.students = classes.students(taught) if students is None else students
-        with open_store().connected():
-            kept = {each: open_store().all(FirstWork, each.user) for each in self.students}
+        with (store := open_store()).connected():
+            kept = {
+                each: _first_work(store, each.user, store.written(FirstWork, each.user))
+                for each in self.students
+            }
         self._work = {student: work.by_lesson(found) for student, found in kept.items()}
         self._by_lesson = defaultdict[str, list[tuple[Student, Answers]]](list)
         for student, lessons in self._work.items():

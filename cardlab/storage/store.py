@@ -97,6 +97,11 @@ class Store:
         query = f"SELECT count(*) FROM documents WHERE kind = ? {where}"
         return int(self._read(query, kind.KIND, *values)[0][0])
 
+    def written(self, kind: type[Record], owner: str) -> frozenset[tuple[str, float]]:
+        """The key of each of an owner's records of a kind, and when it was written."""
+        query = "SELECT key, written FROM documents WHERE kind = ? AND owner = ?"
+        return frozenset(self._read(query, kind.KIND, owner))
+
     def kinds(self, owner: str) -> list[type[Record]]:
         """The kinds of which this owner has any record."""
         query = "SELECT 1 FROM documents WHERE kind = ? AND owner = ? LIMIT 1"
