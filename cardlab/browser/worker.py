@@ -155,8 +155,15 @@ class Worker:
         posted.send()
 
     def _seat(self, request: Request, game: Game, bot: Bot, against: bool) -> None:
-        match = Match(game, playable_seed(game))
-        self._open(request, lambda posted: tables.with_a_bot(posted, match, bot, against))
+        def your_bot(view: Any, rng: Any) -> Any:
+            try:
+                return bot(view, rng)
+            except (Exception, SystemExit) as error:
+                self._tell(request, mistake=(found := mistake(error)))
+                raise CardlabError(found.words) from None
+
+        match, your_bot.__name__ = Match(game, playable_seed(game)), "bot"
+        self._open(request, lambda posted: tables.with_a_bot(posted, match, your_bot, against))
 
     def _check(self, request: Check) -> None:
         found = exercises.attempt(request.cells, request.code, request.check)

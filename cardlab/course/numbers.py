@@ -49,7 +49,10 @@ def read_number(
     except OverflowError:
         raise CardlabError("That number is too large.") from None
     except (ValueError, ArithmeticError):
-        raise CardlabError(f"{quote(text)} is not a number.") from None
+        advice = " In working, put +, -, * or / between the parts." * (
+            len(re.findall(r"[\d.]+", text)) > 2
+        )
+        raise CardlabError(f"{quote(text)} is not a number.{advice}") from None
     if plain and not meaning.is_plain:
         raise CardlabError("This one asks for a plain number. Work it out, and type the result.")
     readings = list(dict.fromkeys(float(f"{reading:.15g}") for reading in meaning.readings))

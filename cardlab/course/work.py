@@ -67,7 +67,8 @@ def begin(user: str, lesson: str, question: Question) -> None:
             for name, answer in answers(user, lesson).items()
             if answer.state or name.rpartition("/")[0] != family
         }
-        keep(user, lesson, Work(kept | {question.id: Answer(question.text)}))
+        kept[question.id] = kept.pop(question.id, Answer(question.text))
+        keep(user, lesson, Work(kept))
 
 
 def refile(lesson: str, old: str, new: str) -> None:

@@ -107,7 +107,10 @@ class Pile(Sequence[Card]):
         return Cards(found) if type(found) is tuple else found
 
     def __getattr__(self, name: str) -> NoReturn:
-        raise Misuse(f"A pile has no {name!r}. It has top, take, draw and shuffle.")
+        raise Misuse(
+            f"A pile has no {name!r}. It has top, take, draw and shuffle, and a loop over it gives "
+            "its cards. Of piles that each seat has, a bot's own is as in view.hand[view.seat]."
+        )
 
     def __setitem__(self, where: object, card: object) -> NoReturn:
         raise Misuse("A pile changes only by its take, draw and shuffle methods.")

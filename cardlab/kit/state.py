@@ -109,6 +109,9 @@ class PileView(View):
             raise AttributeError(name)
         return getattr(self._table(), name)
 
+    def __dir__(self) -> list[str]:
+        return [*{*super().__dir__(), *vars(self._table())}]
+
 
 class _Same:
     """A key that stands for one view, and is quicker to compare than the view."""

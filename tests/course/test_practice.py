@@ -144,3 +144,22 @@ def test_the_page_opens_on_the_topic_of_its_link_or_else_the_last(run, monkeypat
     assert run("PracticePage()")[0].topic.value == "markov"
     with pytest.raises(CardlabError, match="binomial"):
         Practice("binomal")
+
+
+def test_an_unsolved_question_keeps_its_numbers_when_it_comes_round_again(run):
+    (drill,) = run(TOPIC)
+    rounds = [[], []]
+    for asked in rounds:
+        for _ in practice.questions("counting"):
+            asked.append(drill.question)
+            press(drill, "Next question")
+    assert rounds[0] == rounds[1]
+
+
+def test_a_right_answer_that_is_rounded_too_far_is_no_try(run, monkeypatch):
+    variant = Variant("What chance?", 37.25, "A hint.", "Why.", "%")
+    monkeypatch.setitem(NAMES, "adding", lambda rng: variant)
+    (drill,) = run(OWN)
+    press(drill, "Check", "37%")
+    assert "three significant" in drill.form.error and work.work_of("local") == {}
+    assert press(drill, "Check", "100% * 61.03%^2").startswith("Right")

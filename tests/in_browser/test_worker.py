@@ -113,9 +113,17 @@ def test_every_game_shows_a_view_and_seats_a_bot(name):
     page = Page()
     seen = page.ask("look", game=name, deal="7", at=1)
     assert seen["picture"].startswith("<svg") and "view.seat" in dict(seen["fields"])
+    assert name != "hearts" or "view.hand" in dict(seen["fields"])
     assert "mistake" not in page.ask("seat", game=name, code=FIRST, against=False)
     page.click("step")
     assert page.parts["error"] == "" and page.parts["frame"]["zones"]
+
+
+def test_an_error_at_the_table_names_its_line_too():
+    (page := Page()).ask("seat", game="merchant", code=FIRST.replace("0", "999"), against=False)
+    page.click("step")
+    assert [news["mistake"][1] for news in page.heard if "mistake" in news] == [2]
+    assert "Line 2: IndexError" in page.parts["error"]
 
 
 def test_an_exported_sites_games_come_back_from_its_rows_and_reach_other_tabs():

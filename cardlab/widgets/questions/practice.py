@@ -6,11 +6,12 @@ from typing import SupportsFloat
 
 from ipywidgets import Dropdown, VBox
 
+from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
 from cardlab.course import practice, variants
 from cardlab.course.outline import words_of
 from cardlab.course.variants import Drawn, Maker
-from cardlab.course.work import RIGHT, work_of
+from cardlab.course.work import DONE, RIGHT, work_of
 from cardlab.storage.store import current_user
 from cardlab.widgets import kernel
 from cardlab.widgets.forms.prose import Shown
@@ -55,6 +56,14 @@ class _Drill(NumberExercise):
     def _margin(self, target: SupportsFloat) -> float:
         return self.drawn.variant.margin(target)
 
+    def _number(self, button: str, typed: str) -> float | None:
+        """A right answer that is rounded too far is no try."""
+        number = super()._number(button, typed)
+        is_rounded = self._needs_figures() and number == float(f"{self.answer:.2g}")
+        if number is not None and is_rounded and not self._is_near(number, self.answer):
+            raise CardlabError("That is close. Give it to three significant figures.")
+        return number
+
     def _press(self, button: str, value: str) -> None:
         if button not in (_ANOTHER, _NEXT):
             super()._press(button, value)
@@ -63,6 +72,11 @@ class _Drill(NumberExercise):
         name = names[(names.index(self.drawn.name) + (button == _NEXT)) % len(names)]
         had = [answer.question for answer in self._kept.answers.values()]
         drawn = variants.another(self._makers, name, [*had, words_of(self.drawn.variant.question)])
+        if button == _NEXT:  # a question that is left unsolved keeps its numbers
+            self._kept.begin(self.drawn)
+            last = variants.current({name: self._makers[name]}, self._kept.answers, "")
+            if last.key in self._kept.answers and self._kept.answers[last.key].state not in DONE:
+                drawn = last
         self._kept.begin(drawn)
         self._set(drawn)
         self._show()
