@@ -144,7 +144,7 @@ def code_in_the_browser(server, _, student):
     def run(code, outcome):
         editor = student.find('[aria-label="Your code"]')
         editor.send_keys(Keys.CONTROL, "a")
-        editor.send_keys(code)
+        editor.send_keys(code.replace("\n", Keys.ENTER))  # the editor indents it
         student.press("Run")
         student.reads(outcome)
 
