@@ -45,9 +45,10 @@ class LaterPlay:
         # Another bot's speed is unknown, so it gets the cautious default.
         usual = self.bot in (game.bots.get(game.later_play), random_bot)
         self.speed: float = (game if usual else Game).playout_speed
+        self.cost = 1.0  # of one of its moves, in moves that no bot has to think about
         if self.is_usual(budget) and (found := game.aids.affordable(game)):
-            self.name, self.bot, cost = found
-            self.speed = game.playout_speed / cost
+            self.name, self.bot, self.cost = found
+            self.speed = game.playout_speed  # in plain moves, so `cost` counts against it
 
     def is_usual(self, budget: int | None) -> bool:
         """Whether the caller left it to the coach how moves are valued."""
@@ -88,7 +89,8 @@ class Trials:
         self.later, self.budget, self.key = later, budget, key
         self.results: dict[Move, list[float]] = {}
         self.live: list[Move] = []  # those still being tried
-        self.deals = self.playouts = self.moves = 0
+        self.deals = self.playouts = 0
+        self.moves = 0.0
 
     @property
     def spent(self) -> float:
@@ -162,7 +164,7 @@ class Trials:
         luck = [Stream(*self.key, seat, start=self.deals << 32) for seat in range(game.players)]
         state = state if move is None else state.play(move)
         for made in range(LONGEST_GAME):
-            self.moves += 1
+            self.moves += self.later.cost if made else 1
             yield
             if state.outcome:
                 self.playouts += 1

@@ -13,7 +13,7 @@ from cardlab.core.hooks import Certain
 from cardlab.core.state import Exact, Move, View
 from cardlab.search.playouts import choices
 from cardlab.stats.estimate import LEVEL, Estimate, level_among
-from cardlab.stats.playouts import behind, better, learned_gap, learned_value
+from cardlab.stats.playouts import behind, better, learned_gap, learned_value, trailing
 
 CLEAR_LOSER = 0.99  # the confidence at which a move stops being tried
 SAME = 1e-9  # equal sums can differ in their last digits
@@ -140,7 +140,8 @@ class PlayedOut(Valuation):
         if move == (best := trials.ranked()[0]):
             return Estimate.exactly(0.0)
         # The best of many is partly the luckiest, so its leads must clear a higher bar.
-        found = trials.lead(best, move, level_among((len(trials.results) - 1) * decisions))
+        level = level_among((len(trials.results) - 1) * decisions)
+        found = trailing(trials.results[move], trials.results[best], self.measure, level)
         return found._replace(value=max(0.0, found.value), high=max(0.0, found.high))
 
     def evidence(self, move: Move, versus: Move | None) -> str:

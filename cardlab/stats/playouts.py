@@ -90,6 +90,20 @@ def _with_model_error(results: Sequence[float], error: float, level: float) -> E
     return Estimate(centre, centre - reach, centre + reach, n)
 
 
+def trailing(
+    results: Sequence[float], best: Sequence[float], measure: Measure, level: float
+) -> Estimate:
+    """How far a move is behind the best, which was tried in the same deals and maybe more.
+
+    It shares in the best move's luck only as far as their results went together.
+    """
+    found = lead(best, results, measure, level)
+    if len(results) >= len(best):
+        return found
+    gap = better(measure) * (fmean(best) - fmean(_control_variate(results, best)[0]))
+    return found._replace(value=gap, low=min(found.low, gap), high=max(found.high, gap))
+
+
 def behind(best: Estimate, gap: Estimate, measure: Measure) -> Estimate:
     """The value of a move that is `gap` behind `best`, with the uncertainty of both."""
     value = best.value - better(measure) * gap.value

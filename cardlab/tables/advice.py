@@ -100,6 +100,8 @@ def verdict(view: View, move: Move, names: Sequence[str]) -> Iterator[Answer | N
     yield {
         "move": view.describe(move, names),
         "right": made.verdict != "slip",
+        "best": made.verdict in ("best", "forced"),
+        "exact": made.exact,
         "cost": None if until_lost(view.game, [made])[1] else made.cost,
         "better": view.describe(made.better, names) if made.verdict == "slip" else "",
         "why": renamed((view.why(move) if made.verdict == "close" else made.why) or "", names),

@@ -6,7 +6,7 @@ import random
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import product
 from types import FunctionType, ModuleType
 from typing import Any
@@ -15,12 +15,13 @@ from xml.etree import ElementTree
 import cloudpickle
 
 from cardlab.core.chance import Stream
-from cardlab.core.errors import CardlabError, IllegalMove
+from cardlab.core.errors import CannotSample, CardlabError, IllegalMove
 from cardlab.core.game import Game
 from cardlab.core.state import State
+from cardlab.kit.moves import spelling
 from cardlab.kit.state import PileState
 from cardlab.play.match import Match
-from cardlab.testing.rejection import disagreement, real_deals
+from cardlab.testing.rejection import disagreement, rare_deals, real_deals
 from cardlab.testing.walks import moments, random_walk, variants
 
 Promise = Callable[[Game, int], None]
@@ -152,8 +153,10 @@ def _copy(state: State) -> Any:
 @promise(1)
 def nonsense_is_refused_with_a_reason(game: Game, deal: int) -> None:
     for state, nonsense in product(open_moments(game, *range(deal, deal + 9))[:1], NONSENSE):
-        with raises(IllegalMove, match=r"\w+ \w+ \w+"):
-            state.play(nonsense)
+        words = " ".join(nonsense) if isinstance(nonsense, list) else str(nonsense)
+        if spelling(words) not in {spelling(str(move)) for move in state.moves()}:
+            with raises(IllegalMove, match=r"\w+ \w+ \w+"):
+                state.play(nonsense)
 
 
 @promise(1)
@@ -227,6 +230,17 @@ def samples_agree_with_real_deals_that_look_the_same(game: Game, deal: int) -> N
             view, real = states[at].view(seat), found[at][: 5 * ENOUGH]
             if told := disagreement(real, [view.sample(Stream(n)) for n in range(3 * ENOUGH)]):
                 raise Explained(f"After {at} moves, for seat {seat}: {told}")
+
+
+@promise(1_000)
+def samples_agree_with_real_deals_where_few_look_the_same(game: Game, deal: int) -> None:
+    """A sampler may stick where few deals fit. It may refuse there, but must not mislead."""
+    for seat in {0, game.players - 1} if isinstance(game.deal(deal), PileState) else ():
+        for real in rare_deals(game, seat, range(deal, deal + 2 * DEALS)):
+            view = real[0].view(seat)
+            with suppress(CannotSample):
+                if told := disagreement(real, [view.sample(Stream(n)) for n in range(2 * ENOUGH)]):
+                    raise Explained(f"In deal {real[0].seed}, for seat {seat}: {told}")
 
 
 @promise(1, 2)

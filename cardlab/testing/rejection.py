@@ -1,18 +1,21 @@
 """Rejection sampling over real deals: the slow, plainly right way to sample a view."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from math import comb
 from random import Random
 from typing import Any
 
 from cardlab.core.chance import Stream
+from cardlab.core.game import Game
 from cardlab.kit.cards import traits
 from cardlab.kit.history import Masked
 from cardlab.kit.moves import parts
 from cardlab.kit.state import PileState
 
 FALSE_ALARMS = 1e-4  # the chance that one comparison faults a fair sampler
+_RARE, _GROUPS = (10, 30), 2  # the sizes of a group of rare deals, and how many groups to test
+_PILOT, _OWN_MOVES = 100, 2
 
 
 def real_deals(states: Sequence[Any], seat: int | None, seeds: Iterable[int]) -> list[list[Any]]:
@@ -28,6 +31,25 @@ def real_deals(states: Sequence[Any], seat: int | None, seeds: Iterable[int]) ->
                 break
             found[at].append(other)
     return found
+
+
+def rare_deals(game: Game, seat: int, seeds: Iterable[int]) -> list[list[Any]]:
+    """The smallest groups of deals that look the same to a seat, of those that are enough to test.
+
+    Each deal is played on for as long as it is that seat's turn, up to its first few moves.
+    """
+    groups = defaultdict[Hashable, list[Any]](list)
+    for number, seed in enumerate(seeds):
+        state = game.deal(seed)
+        for _ in range(_OWN_MOVES):
+            if state.to_move != seat or (after := state.play(state.moves()[0])).outcome:
+                break
+            state = after
+        groups[state.view(seat)].append(state)
+        if number == _PILOT and max(map(len, groups.values())) < 3:
+            return []
+    rare = (x for x in groups.values() if _RARE[0] <= len(x) <= _RARE[1])
+    return sorted(rare, key=len)[:_GROUPS]
 
 
 def _after_same_move(other: Any, state: Any, seat: int | None, rng: Random) -> Any:
@@ -80,6 +102,8 @@ def _facts(state: Any) -> Iterator[tuple[Hashable, ...]]:
             yield pile, "at", at, "is", card
             for number, trait in enumerate(traits(card)):
                 yield pile, "at", at, "has", f"{trait} (trait {number})"
+        for number, held in enumerate(zip(*map(traits, cards), strict=True)):
+            yield pile, "is made of", *sorted(map(str, held)), f"(trait {number})"
     for at in state.game._outline.secret:
         name, each = state.game._outline.counters[at]
         yield name, "is", state.counts[at]

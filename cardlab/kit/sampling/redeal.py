@@ -6,19 +6,22 @@ from random import Random
 
 from cardlab.core.cards import Card
 from cardlab.kit.sampling.replay import Match, Replayer, World, mixed, pick, renamed
+from cardlab.kit.sampling.search import cannot_sample
 
 _IN_A_TREE = 0.5  # of a walk's length, where every sample follows several walks
 _LEG = 50  # swaps between replays. A replay that does not fit undoes them
-TRIES = 300  # whole redeals, which take about as long as a walk by swaps
+_PILOTS = 3  # whole redeals that must fit before they are relied on
+_PATIENCE = 100  # times the pilots' tries, after which a sample is given up
 
 
 class Redeal:
-    """Tries whole redeals, and the first that fits is exactly fair. Failing that, it swaps.
+    """Takes the first whole redeal that fits, which is exactly fair, if about one in `tries` does.
 
+    Otherwise it swaps cards, which may not reach every deal that fits.
     Either way a redeal is first held to the few turns that most often tell against one.
     """
 
-    def __init__(self, replayer: Replayer, world: World, shuffle: int) -> None:
+    def __init__(self, replayer: Replayer, world: World, shuffle: int, tries: int) -> None:
         evidence = replayer.evidence
         self._shuffle, self._start = shuffle, world
         self._seen = {*chain(*evidence.seen[shuffle:])}
@@ -26,10 +29,14 @@ class Redeal:
         self._telling: list[int] | None = None
         self._swaps = 0
         self.is_idle = len(self._unseen(world)) < 2
-        self.is_whole = self.is_idle or bool(self._whole(replayer, world, Random(0), TRIES // 2))
+        self._tries, rng = tries, Random(0)
+        pilots = (self._whole(replayer, world, rng, tries * n) for n in range(1, _PILOTS + 1))
+        self.is_whole = self.is_idle or all(pilots)
 
     def __call__(self, replayer: Replayer, world: World, rng: Random) -> World:
-        if found := self._whole(replayer, world, rng, TRIES * self.is_whole):
+        if self.is_whole:
+            if not (found := self._whole(replayer, world, rng, _PATIENCE * _PILOTS * self._tries)):
+                raise cannot_sample()
             return accepted(world, found, rng)
         if self._telling is None:
             self._tune(replayer)
@@ -109,7 +116,7 @@ class Redeal:
         apart = len(paths) - max(map(paths.count, paths))  # cards outside the largest group
         share = sum(kept) / max(1, len(kept))
         needed = (apart + 2) * log(apart + 8) / max(share, 0.1) if share else 2 * apart + 8
-        self._swaps, self._telling = int(needed * (1 if self.is_whole else _IN_A_TREE)) + 2, turns
+        self._swaps, self._telling = int(needed * _IN_A_TREE) + 2, turns
 
     def _allowed(
         self, replayer: Replayer, world: World, names: dict[Card, Card], turns: list[int]

@@ -1,7 +1,8 @@
 """Draws one of the deals that look the same to a seat, each as likely as the shuffles make it.
 
 Where enough random deals fit, it takes the first that does: rejection sampling, which is exact.
-Elsewhere it runs a Markov chain over the deals that fit. Every sample is replayed by the rules.
+Elsewhere it runs a Markov chain over the deals that fit, if there is evidence that the chain mixes.
+Failing that it rejects for longer, and then gives up. Every sample is replayed by the rules.
 """
 
 from collections.abc import Iterator
@@ -10,19 +11,23 @@ from functools import cached_property
 from random import Random
 
 from cardlab.core.cards import Card
+from cardlab.core.errors import CannotSample
 from cardlab.kit.history import Turn
 from cardlab.kit.rules import PileRules
+from cardlab.kit.sampling.mixing import agreeing, frozen
 from cardlab.kit.sampling.rechoose import rechosen
 from cardlab.kit.sampling.redeal import Redeal
-from cardlab.kit.sampling.replay import SHUFFLE, Evidence, Match, Replayer, World
+from cardlab.kit.sampling.replay import SHUFFLE, Evidence, Match, Replayer, World, pick
 from cardlab.kit.sampling.reroute import Reroute
-from cardlab.kit.sampling.search import first_world
+from cardlab.kit.sampling.search import cannot_sample, first_world
 
 # Turns of the rules that rejection may take for a sample, beyond a replay. A small deck gets more,
 # since a chain more often finds no way round a rule there.
 SMALL_DECK, SMALL_BUDGET, BUDGET = 16, 500, 40
 _PILOTS = 3
-_BRANCHES, _DEPTH = 4, 3
+_BRANCHES = 3
+_TRIES = 100, 3_000  # whole redeals for one that fits: at first, and once swaps have failed to mix
+_STARTS = 4, 12  # independent ones: at first, and where a walk left some pile much as it was
 
 
 class Sampler:
@@ -87,10 +92,22 @@ class Sampler:
                     chance *= min(1.0, len(step.among) / (len(since) + 1))
         return pins, chance
 
-    @cached_property
+    @property
     def _chain(self) -> "_Chain":
+        if not self._trusted:
+            raise cannot_sample()
+        return self._trusted
+
+    @cached_property
+    def _trusted(self) -> "_Chain | None":
         with self._replayer(Random(0)) as replayer:
-            return _Chain(replayer, self._world, self._varies)
+            for tries in _TRIES:
+                chain = _Chain(replayer, self._world, self._varies, tries)
+                if (chain.is_whole or tries == _TRIES[0]) and chain.settle(replayer):
+                    return chain
+                if chain.is_whole:
+                    break
+        return None
 
     @contextmanager
     def _replayer(self, rng: Random) -> Iterator[Replayer]:
@@ -103,40 +120,58 @@ class Sampler:
 class _Chain:
     """A Markov chain whose step reroutes the cards that were seen, and redeals the rest.
 
-    If one step does not forget where it began, samples branch from a tree of earlier steps. That
-    puts each far from the first world and from the others, for the price of about one step.
+    If one step does not forget where it began, samples branch from walks that began at independent
+    worlds. It gives none unless those walks agree: see `settle`.
     """
 
-    def __init__(self, replayer: Replayer, world: World, varies: tuple[bool, ...]) -> None:
+    def __init__(
+        self, replayer: Replayer, world: World, varies: tuple[bool, ...], tries: int
+    ) -> None:
         deck, rng = len(replayer.outline.deck), Random(0)
         shuffles = [at for at, step in enumerate(world.steps) if step.kind == SHUFFLE]
         # Nothing from before the whole deck was last shuffled can bear on the cards now.
         first = max(at for at in shuffles if len(world.steps[at].cards) == deck)
-        redeals = (Redeal(replayer, world, at) for at in shuffles if at >= first)
+        redeals = (Redeal(replayer, world, at, tries) for at in shuffles if at >= first)
         self._redeals = [redeal for redeal in redeals if not redeal.is_idle]
         self._reroute = reroute = Reroute(replayer, world, varies, first)
-        self._tree = {(): world}  # type: dict[tuple[int, ...], World]
-        whole = all(redeal.is_whole for redeal in self._redeals)
-        self._depth = 0 if whole and not replayer.outline.secretive else _DEPTH
+        self._roots, self._branches = [world], dict[tuple[int, int], World]()
+        self.is_whole = all(redeal.is_whole for redeal in self._redeals)
+        self._forgets = self.is_whole and len(self._redeals) < 2 and not replayer.outline.secretive
         for _ in range(4 if reroute.swaps else 0):
             world = self._redealt(replayer, world, rng)
             found = reroute.tried(replayer, world, rng, reroute.swaps)
             if found is None or found.ways != world.ways:
                 reroute.slow_down(replayer, world, rng)
-                self._depth = _DEPTH
+                self._forgets = False
                 break
             world = found
 
+    def settle(self, replayer: Replayer) -> bool:
+        """Walk from independent starts, and say whether the chain can be trusted."""
+        if self._forgets:
+            return True
+        evidence, rng = replayer.evidence, Random(0)
+
+        def walked(starts: list[World]) -> list[list[World]]:
+            replayer.rng = rng
+            return agreeing(evidence, starts, lambda world: self.step(replayer, world, rng))
+
+        walks = walked(_starts(replayer, _STARTS[0]))
+        met = [world for walk in walks for world in walk]
+        if walks and not self.is_whole and (kept := frozen(evidence, met)):
+            starts = _starts(replayer, _STARTS[1])
+            if not starts or frozen(evidence, met + starts) != kept:
+                walks = walked(starts)
+        self._roots = [world for walk in walks for world in walk[len(walk) // 2 :]]
+        return bool(walks)
+
     def sample(self, replayer: Replayer, rng: Random) -> World:
-        path: tuple[int, ...] = ()
-        for _ in range(self._depth):
-            world, path = self._tree[path], (*path, int(rng.random() * _BRANCHES))
-            if path not in self._tree:
-                own = Random(str(path))
-                for _ in range(2 if len(path) == 1 else 1):
-                    world = self.step(replayer, world, own)
-                self._tree[path] = world
-        return self.step(replayer, self._tree[path], rng)
+        if self._forgets:
+            return self.step(replayer, self._roots[0], rng)
+        path = pick(range(len(self._roots)), rng), pick(range(_BRANCHES), rng)
+        if path not in self._branches:
+            self._branches[path] = self.step(replayer, self._roots[path[0]], Random(str(path)))
+        return self.step(replayer, self._branches[path], rng)
 
     def step(self, replayer: Replayer, world: World, rng: Random) -> World:
         if replayer.outline.secretive:
@@ -147,3 +182,15 @@ class _Chain:
         for redeal in self._redeals:
             world = redeal(replayer, world, rng)
         return world
+
+
+def _starts(replayer: Replayer, count: int) -> list[World]:
+    """Independent worlds that fit, or none if the search for too many of them fails."""
+    starts = list[World]()
+    for start in range(count):
+        try:
+            starts.append(first_world(replayer, start)[0])
+        except CannotSample:
+            if start - len(starts) >= count // 4:
+                return []
+    return starts

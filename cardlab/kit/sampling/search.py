@@ -36,7 +36,7 @@ from cardlab.kit.sampling.routes import varying
 
 PATIENCE = 40_000  # turns of the rules, to mend one turn: a few seconds
 _TEMPERATURE = 0.4  # a change with one fault more is kept about one time in twelve
-_GUESSES, _REMEMBERED = 40, 512
+_GUESSES, _REMEMBERED = 40, 2_048
 Swap = tuple[Card, Card, int]  # two cards, and the step from which they change places
 
 
@@ -49,10 +49,13 @@ class Found(NamedTuple):
 _found: dict[int, Found] = {}  # for recent games, after each turn, since views come in order
 
 
-def first_world(replayer: Replayer) -> tuple[World, tuple[bool, ...]]:
-    """A world that fits, and which steps vary. It is the same whatever was asked before."""
+def first_world(replayer: Replayer, start: int = 0) -> tuple[World, tuple[bool, ...]]:
+    """A world that fits, and which steps vary. It is the same whatever was asked before.
+
+    Each `start` gives a world that is independent of the others. Only 0 says which steps vary.
+    """
     evidence = replayer.evidence
-    turns, keys = evidence.turns, [hash((type(evidence.game), evidence.game, evidence.seat))]
+    turns, keys = evidence.turns, [hash((type(evidence.game), evidence.game, evidence.seat, start))]
     for turn in turns:
         keys.append(hash((keys[-1], turn)))
     known = (x for n in range(len(turns), 0, -1) if (x := _found.get(keys[n])))
@@ -61,8 +64,8 @@ def first_world(replayer: Replayer) -> tuple[World, tuple[bool, ...]]:
     for number in range(len(done), len(turns)):
         if world is None:
             break
-        replayer.rng = Random(number)
-        if world := _extended(replayer, world):
+        replayer.rng = Random(number + (start << 32))
+        if (world := _extended(replayer, world)) and not start:
             varies += varying(replayer, world)
         if len(_found) > _REMEMBERED:
             _found.clear()
@@ -75,7 +78,7 @@ def first_world(replayer: Replayer) -> tuple[World, tuple[bool, ...]]:
 def cannot_sample() -> CannotSample:
     return CannotSample(
         "No figure can be given for this position. So few deals fit what has been seen that "
-        "none was found in time."
+        "they could not be drawn fairly in time."
     )
 
 

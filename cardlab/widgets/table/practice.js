@@ -22,12 +22,14 @@ function practiceNote(t) {
 
 /** @param {Json} t */
 function puzzleWords(t) {
-  const { played, checking, move, right, cost, better, why, helped } = t.frame.puzzle;
+  const { played, checking, move, right, best, exact, cost, better, why, helped } = t.frame.puzzle;
   const bold = (/** @type {string} */ words) => h("b", {}, words);
   if (checking) return "Checking…";
   if (right) {
     const again = helped ? " As you had help, it will come again in another round." : "";
-    const told = `${quoted(move)} cannot be told from the best. ${sentence(why)}${again}`;
+    const counted = best ? "is a best move" : "is very nearly the best";
+    const estimated = best ? "comes out on top" : "cannot be told from the best";
+    const told = `${quoted(move)} ${exact ? counted : estimated}. ${sentence(why)}${again}`;
     return [bold(helped ? "Right, with help. " : "Right. "), told];
   }
   if (!move) return [bold("Practise. "), `Here you chose ${quoted(played)}. Find a better move.`];
