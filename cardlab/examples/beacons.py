@@ -5,7 +5,7 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from cardlab.core.game import Bot
+from cardlab.core.game import Bot, random_bot
 from cardlab.core.options import option
 from cardlab.kit import PileGame
 
@@ -71,7 +71,7 @@ class Beacons(PileGame):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {**super().bots, "simple": keeper}
+        return {"random": random_bot, "simple": keeper}
 
 
 def _beacon(table: Any, card: Any) -> Any:

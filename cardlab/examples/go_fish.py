@@ -4,7 +4,7 @@ from collections import Counter
 from random import Random
 from typing import Any
 
-from cardlab.core.game import Bot
+from cardlab.core.game import Bot, random_bot
 from cardlab.core.options import option
 from cardlab.kit import PileGame
 
@@ -68,7 +68,7 @@ class GoFish(PileGame):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {**super().bots, "simple": angler}
+        return {"random": random_bot, "simple": angler}
 
 
 def angler(view: Any, rng: Random) -> Any:

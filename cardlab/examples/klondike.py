@@ -5,7 +5,7 @@ from random import Random
 from typing import Any
 
 from cardlab.core.cards import KING, SUITS, Card
-from cardlab.core.game import Bot
+from cardlab.core.game import Bot, random_bot
 from cardlab.kit import PileGame
 
 
@@ -73,7 +73,7 @@ class Klondike(PileGame):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {**super().bots, "simple": uncover}
+        return {"random": random_bot, "simple": uncover}
 
 
 def uncover(view: Any, rng: Random) -> Any:

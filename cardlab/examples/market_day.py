@@ -5,11 +5,12 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from cardlab.core.game import Bot
+from cardlab.core.game import Bot, random_bot
 from cardlab.core.options import option
 from cardlab.kit import PileGame
 
 ROUNDS = {2: 12, 3: 9, 4: 7}
+HEAD_STARTS = {2: [0, 1], 3: [0, 0, 1], 4: [0, 0, 1, 3]}
 
 
 class MarketDay(PileGame):
@@ -30,7 +31,7 @@ class MarketDay(PileGame):
     name, title = "market-day", "Market Day"
     credit = "Our variant of the deck-builder from the 2013 Solitaire Print and Play Contest."
     players: int = option(2, "Players", 2, 4)
-    head_start: float = option(0.0, "Points for going last", 0, 10)
+    head_start: str = option("yes", "Head start for later seats", choices=["yes", "no"])
     deck = Path("market_day.csv")
     later_play, playout_speed = "simple", 4_000
     piles = {"market": "nobody", "lineup": "everyone", "box": "nobody"}
@@ -47,7 +48,8 @@ class MarketDay(PileGame):
             pile.shuffle()
         table.market.shuffle()
         table.rounds_left = ROUNDS[self.players]
-        table.points = [round(self.head_start * s / (self.players - 1)) for s in table.seats]
+        if self.head_start == "yes":
+            table.points = HEAD_STARTS[self.players]
         self._new_turn(table, 0)
 
     def moves(self, table: Any) -> Iterator[Any]:
@@ -106,7 +108,7 @@ class MarketDay(PileGame):
 
     @property
     def bots(self) -> dict[str, Bot]:
-        return {**super().bots, "simple": spender}
+        return {"random": random_bot, "simple": spender, "expert": planner}
 
 
 def _payments(coins: list[Any], card: Any, paid: tuple[Any, ...], owed: int) -> Iterator[Any]:
@@ -130,5 +132,20 @@ def spender(view: Any, rng: Random) -> Any:
             return 0 if isinstance(move, str) else 100
         spare = sum(coin.pays for coin in move[3:]) - move[1].cost
         return float(move[1].cost + 4 * (spare == 0) - max(0, spare) / 10)
+
+    return max(view.moves(), key=merit)
+
+
+def planner(view: Any, rng: Random) -> Any:
+    """Value a card by its points, and by what it will pay in the rounds that are left."""
+    later = 0.06 * max(0, view.rounds_left - 2)
+    worths = {x: 1 + x.points + later * (x.pays + 2.5 * (x.draws - 1)) for x in view.lineup}
+
+    def merit(move: Any) -> float:
+        if isinstance(move, str) or move[0] == "draw with":
+            return 0 if isinstance(move, str) else 100
+        card, spent = move[1], sum(coin.pays for coin in move[3:])
+        free = [worths[x] for x in worths if x.cost < card.cost == spent]
+        return float((worths[card] + max([0, *free])) / max(1, spent) ** 0.2)
 
     return max(view.moves(), key=merit)

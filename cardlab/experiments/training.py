@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from numbers import Real
 from statistics import fmean
@@ -111,11 +111,14 @@ def _tested(games: Sequence[Game], bot: Bot, timer: _Timer, seed: int) -> tuple[
     """Whether the bot does clearly better than the usual one in the same seats, and the words."""
     ours, theirs, name = list[float](), list[float](), default_bot(games[0])
     deals = deal_seeds(MAX_GAMES, seed)[2_000:]  # after those of the curve
+    until = min(1.0, timer.share + 2 * _TESTING)  # sooner, if Ctrl-C has ended the training
     for number in count():
         game = games[number % len(games)]
         team, usual = sides(game)[number // len(games) % len(sides(game))], game.bot(name)
         seated = [bot if seat in team else usual for seat in range(game.players)]
-        pair = [_played(game, deals[number], x, timer) for x in (seated, [usual] * game.players)]
+        pair = [
+            _played(game, deals[number], x, timer, until) for x in (seated, [usual] * game.players)
+        ]
         if None in pair or number == 100_000:
             break
         for results, end in zip((ours, theirs), pair, strict=True):
@@ -137,14 +140,13 @@ def _tested(games: Sequence[Game], bot: Bot, timer: _Timer, seed: int) -> tuple[
     )
 
 
-def _played(game: Game, deal: int, bots: Sequence[Bot], timer: _Timer) -> Any:
+def _played(game: Game, deal: int, bots: Sequence[Bot], timer: _Timer, until: float) -> Any:
     """How the game ends, or None if the time runs out."""
     state, made = game.deal(deal), 0
-    while timer.share < 1:
-        if (seat := state.to_move) is None:
-            return state.outcome
-        state, made = (
-            state.play(bots[seat](state.seen_by(seat), bot_stream(deal, seat, made))),
-            made + 1,
-        )
+    with suppress(KeyboardInterrupt):
+        while timer.share < until:
+            if (seat := state.to_move) is None:
+                return state.outcome
+            state = state.play(bots[seat](state.seen_by(seat), bot_stream(deal, seat, made)))
+            made += 1
     return None

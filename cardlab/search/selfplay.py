@@ -21,9 +21,10 @@ HIDDEN, SECOND = 128, 32
 CAUTION = 0.04  # in standard deviations of a result
 TRACE, _HOPS = 0.4, 7  # the λ of Q(λ), which is raised so that a result gets back in so many hops
 SETTINGS = Settings(
-    rounds=0, remembered=lambda done: min(120, 30 + done // 4), replays=6, rate=1.5e-3, decay=3e-4
+    rounds=0, remembered=lambda done: 30 + done // 2, replays=6, rate=1.5e-3, decay=3e-4
 )
 _SURVEY, _SURVEYED_GAMES = 1_500, 20  # decisions of random play, and whole games, at least
+_MEMORY = 120_000_000  # numbers, of two bytes each
 _FEW_SCORES = 4
 _ROUND = 1_500  # decisions that are played between two spells of learning
 
@@ -63,7 +64,7 @@ class SelfPlay:
     def round(self, progress: float) -> Iterator[None]:
         """Play a batch of games and learn from it. `progress` is the share of training done."""
         game = self.games[self._rounds % len(self.games)]
-        count = max(24, min(400, int(_ROUND / self._length / game.players)))
+        count = max(24, min(1_000, int(_ROUND / self._length / game.players)))
         states = [game.deal(self._next_deal()) for _ in range(count)]
         made: list[list[Choice]] = [[] for _ in states]
         # A seat explores once in a game or more at first, and less as it learns.
@@ -76,7 +77,8 @@ class SelfPlay:
             ends = zip(made, states, strict=True)
             targets = [x for own, end in ends for x in self._targets(game, own, end.outcome)]
             batch = rows.astype(np.float16), np.array(targets, np.float32)
-            self._memory = [*self._memory[-SETTINGS.remembered(self._rounds) :], batch]
+            kept = min(SETTINGS.remembered(self._rounds), max(1, _MEMORY // rows.size))
+            self._memory = [*self._memory[-kept:], batch]
             # The more games it has seen, the less it needs holding back from their luck.
             decay = SETTINGS.decay * min(1, 25 / self._rounds) ** 0.7
             self._trainer.settings = SETTINGS._replace(decay=decay)

@@ -10,7 +10,7 @@ from typer.testing import CliRunner
 
 import cardlab
 from cardlab.cli.main import app
-from cardlab.examples import MarketDay
+from cardlab.examples import Beacons
 from cardlab.experiments import training
 from cardlab.search import flat_values, grow_tree, playouts
 from cardlab.search.selfplay import SelfPlay
@@ -105,9 +105,10 @@ def test_a_game_off_the_kit_is_learned_through_its_encoding_or_its_scene(game):
     assert cardlab.Match(game, 7).play_out(play.bot).outcome
 
 
-def later_market_days_master_still_plays_when_a_card_is_edited():
-    game = MarketDay(deck=MarketDay().deck.but("Fish Hall", cost=3, count=5))
-    assert cardlab.Match(game, 1).play_out(["master", "random"]).outcome.winners == (0,)
+def test_a_bot_still_plays_when_cards_are_edited_or_the_table_grows():
+    bot = SelfPlay([Beacons()], 0).bot
+    game = Beacons(players=3, deck=Beacons().deck.but("Bay Fire", height=4, count=5))
+    assert cardlab.Match(game, 1).play_out(bot).outcome
 
 
 def test_a_search_takes_a_time_in_place_of_playouts(monkeypatch):
