@@ -160,7 +160,7 @@ def code_in_the_browser(server, _, student):
     run("def bot(view, rng):\nwhile True:\nprint(1)", "is not shown")
     student.press("Stop")
     student.reads("Stopped.")
-    run("def bot(view, rng):\nreturn view.moves()[0]", "Games won: ")
+    run("def bot(view, rng):\nreturn view.moves()[0]", "games each, on the same deals")
     student.picture("code")
     student.browser.refresh()
     student.reads("view.moves()[0]")
