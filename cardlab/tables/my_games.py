@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl
 import msgspec
 
 from cardlab.catalogue import catalogue
-from cardlab.core.errors import CardlabError
+from cardlab.core.errors import CardlabError, check_known
 from cardlab.core.game import Game
 from cardlab.core.words import counted
 from cardlab.core.work import at_once
@@ -77,6 +77,8 @@ class MyGames(Panel):
     def deal(self, asked: Deal) -> None:
         game, before = self.client.live.match.game, self.grade(self.client.live)
         grade = before if asked.grade is None else asked.grade
+        if grade:
+            check_known("grade of deal", grade, game.grades)
 
         def begin(live: LiveMatch) -> None:
             if self.is_saving and (grade or before):
