@@ -10,7 +10,7 @@ from cardlab.core.options import option
 from cardlab.kit import PileGame
 
 ROUNDS = {2: 12, 3: 9, 4: 7}
-HEAD_STARTS = {2: [0, 1], 3: [0, 0, 2], 4: [0, 1, 1, 3]}
+HEAD_STARTS: dict[int, list[float]] = {2: [0, 1], 3: [0, 1, 2], 4: [0, 0.5, 1, 2.5]}
 
 
 class MarketDay(PileGame):

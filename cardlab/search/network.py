@@ -45,6 +45,7 @@ class Network(NamedTuple):
         total = found[-1] @ self.weights["out"] + rows @ self.weights["direct"]
         return [*found, 0.5 + 0.5 * np.tanh(0.5 * total * rows[:, 0]) if self.is_chance else total]
 
+    @np.errstate(invalid="ignore")  # BLAS can raise that flag on small arrays of finite numbers
     def of_pairs(self, firsts: Array, seconds: Array, owners: Array) -> Array:
         """The values of rows that are each one of `seconds`, after its owner among `firsts`."""
         weights, split = self.weights, firsts.shape[1]
