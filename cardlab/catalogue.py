@@ -14,14 +14,10 @@ from cardlab.classics import Blackjack, Hearts, KuhnPoker, LeducPoker
 from cardlab.classics.hearts import EarlierHearts
 from cardlab.core.errors import CardlabError, unknown
 from cardlab.core.game import Game
-from cardlab.examples import Beacons, GoFish, Klondike, MarketDay
 from cardlab.games import GAMES
 
 FILES_VARIABLE = "CARDLAB_GAMES"  # so that the server's kernels find the same games
-_ON_THE_KIT = MarketDay, KuhnPoker, LeducPoker, Hearts, Blackjack
-_OURS = GAMES | {kind.name: kind for kind in _ON_THE_KIT}
-# A game of the user's own may take one of these names, since they are there to be copied.
-_EXAMPLES = {kind.name: kind for kind in (Klondike, GoFish, Beacons)}
+_OURS = GAMES | {kind.name: kind for kind in (KuhnPoker, LeducPoker, Hearts)}
 EARLIER: dict[type[Game], type[Game]] = {Hearts: EarlierHearts}  # for what was stored under them
 
 
@@ -36,6 +32,8 @@ def for_a_new_deal(game: Game) -> Game:
 
 def catalogue() -> dict[str, type[Game]]:
     """Ours, those of installed packages, and those in the files of `--game`."""
+    from cardlab.examples import Beacons, GoFish, Klondike, MarketDay  # which read their cards
+
     games = _OURS | _installed()
     for path in filter(None, os.environ.get(FILES_VARIABLE, "").split(os.pathsep)):
         for kind in games_in(Path(path)):
@@ -44,7 +42,9 @@ def catalogue() -> dict[str, type[Game]]:
                     f"There is a game called {kind.name!r} already. Give {kind.__name__}, in "
                     f'{path}, another: name = "my-{kind.name}".'
                 )
-    return games | {name: kind for name, kind in _EXAMPLES.items() if name not in games}
+    # A game of the user's own may take one of these names, since they are there to be copied.
+    games = GAMES | {MarketDay.name: MarketDay} | _OURS | {Blackjack.name: Blackjack} | games
+    return games | {x.name: x for x in (Klondike, GoFish, Beacons) if x.name not in games}
 
 
 def added_games() -> list[type[Game]]:

@@ -33,11 +33,11 @@ def read_up_to(path: FilePath, most: int, doing: str = "read") -> bytes:
 
 def decoded(data: bytes, encoding: str | None = None) -> str:
     """Decode text as an editor or a spreadsheet saves it: UTF-8, -16, -32 or Windows-1252."""
-    # JSON's rule knows UTF-16 and -32 even without a byte-order mark.
-    for usual in (encoding or json.detect_encoding(data), "cp1252"):
-        with suppress(UnicodeError, LookupError):
-            return data.decode(usual).removeprefix("\ufeff")
-    return data.decode("latin-1")  # which refuses nothing
+    from bs4 import UnicodeDammit
+
+    # JSON's rule knows UTF-16 and -32 even without a byte-order mark. Latin-1 refuses nothing.
+    usual = [encoding or json.detect_encoding(data), "cp1252", "latin-1"]
+    return (UnicodeDammit(data, user_encodings=usual).unicode_markup or "") if data else ""
 
 
 def check_writable(path: FilePath) -> None:

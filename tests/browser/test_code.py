@@ -134,7 +134,9 @@ def plain_files(folder):
 
 
 def test_an_exported_site_plays_under_any_path_and_then_offline(visit, tmp_path):
-    (own := tmp_path / "own.py").write_text(GAME.format(""))
+    (tmp_path / "cards.csv").write_text("name,count,rank\nCafé,5,1\n", encoding="cp1252")
+    with_cards = GAME.replace("    players = 1", "    players, deck = 1, Path('cards.csv')")
+    (own := tmp_path / "own.py").write_text(with_cards.format("from pathlib import Path"))
     command = [sys.executable, "-m", "cardlab", "export", tmp_path / "www/a b", "--game", own]
     subprocess.run(command, check=True, capture_output=True)
     match = cardlab.Match(cardlab.Merchant(), 7)
@@ -152,6 +154,7 @@ def test_an_exported_site_plays_under_any_path_and_then_offline(visit, tmp_path)
     expect(page.locator("[data-ending]")).to_be_visible()
     page.get_by_label("Game", exact=True).select_option(label="HighCard")
     expect(page.locator('[data-zone="row"] [data-card]')).to_have_count(3)
+    expect(page.locator('[data-zone="row"]')).to_contain_text("Café")
     assert page.problems == []
     page.get_by_role("link", name="Code", exact=True).click()
     expect(page.get_by_label("Your code")).to_contain_text("def bot")

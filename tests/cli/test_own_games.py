@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 import cardlab
-from cardlab.catalogue import FILES_VARIABLE, add_file, catalogue
+from cardlab.catalogue import FILES_VARIABLE, add_file, catalogue, game_named
 from cardlab.cli.main import app
 from tests.device import Device
 from tests.games.pile_games import Tricks
@@ -89,6 +89,12 @@ def test_the_dashboard_and_the_play_page_offer_it(file):
         "blackjack",
         "tricks",
     ]
+
+
+def test_a_game_of_ones_own_may_have_the_name_of_one_that_we_added_later(file):
+    file.write_text(SOURCE.replace("class Tricks", "class Blackjack"), encoding="utf-8")
+    (own,) = add_file(file)
+    assert game_named("blackjack") is own
 
 
 @pytest.mark.parametrize(

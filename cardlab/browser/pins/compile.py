@@ -7,7 +7,7 @@ import sys
 from importlib.util import MAGIC_NUMBER
 from zipfile import ZIP_DEFLATED, ZipFile
 
-USUAL = """asyncio csv dataclasses decimal difflib filelock fractions hashlib inspect json
+USUAL = """asyncio bs4 csv dataclasses decimal difflib filelock fractions hashlib inspect json
 lazy_loader logging msgspec numpy numpy.ma numpy.random platformdirs sqlite3 statistics
 subprocess sysconfig tempfile traceback unicodedata urllib.parse uuid"""
 UNCHECKED = MAGIC_NUMBER + (1).to_bytes(4, "little") + bytes(8)  # PEP 552: it needs no source
