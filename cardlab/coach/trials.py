@@ -164,7 +164,7 @@ class Trials:
         luck = [Stream(*self.key, seat, start=self.deals << 32) for seat in range(game.players)]
         state = state if move is None else state.play(move)
         for made in range(LONGEST_GAME):
-            self.moves += self.later.cost if made else 1
+            self.moves += 1 if state.outcome and not made else self.later.cost
             yield
             if state.outcome:
                 self.playouts += 1

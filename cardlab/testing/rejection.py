@@ -46,8 +46,8 @@ def rare_deals(game: Game, seat: int, seeds: Iterable[int]) -> list[list[Any]]:
                 break
             state = after
         groups[state.view(seat)].append(state)
-        if number == _PILOT and max(map(len, groups.values())) < 3:
-            return []
+        if number == _PILOT and not min(sizes := [*map(len, groups.values())]) < 3 <= max(sizes):
+            return []  # all groups are common, or all are too rare
     rare = (x for x in groups.values() if _RARE[0] <= len(x) <= _RARE[1])
     return sorted(rare, key=len)[:_GROUPS]
 
