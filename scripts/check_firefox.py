@@ -174,7 +174,7 @@ def an_export(_, player, other):
             player.find(".cl-felt")
             eventually(lambda: player.browser.execute_script(f"return ({A_MOVE})()"), 600)
             player.picture(f"exported-{link.partition('&')[0]}")
-    player.browser.refresh()  # with the host gone
+    player.go(player.browser.current_url)  # with the host gone. A refresh would be a hard one
     player.find("[data-ending]")
 
 

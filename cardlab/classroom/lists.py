@@ -206,6 +206,10 @@ class Senders:
             tries = [("canvas", given)]
         elif scored.site == "Moodle":
             tries = [("moodle", given), *by_name]
+            # Each assignment numbers its students afresh, so a number may be another's here.
+            named = self._numbers.get(("name", _words(name.removesuffix(f" ({scored.id})"))))
+            if named and named.isdisjoint(self._numbers.get(tries[0], named)):
+                return None
         elif scored.site == "Blackboard":
             starts = [0, *(found.end() for found in re.finditer("_", given))]
             tries = [("login", given[at:]) for at in starts]

@@ -28,6 +28,7 @@ from cardlab.tables.marks import deal_key
 IN_A_BROWSER = "It rests on a verdict from the student’s browser, which can be forged."
 FROM_A_FILE = "Some of it came from a file, which can be edited."
 HELPED = "It was played with undo, the coach or a second start."
+_SEVERAL = "There is more than one. The teacher must say that the others belong to nobody."
 _UNREADABLE = "A stored record cannot be read."
 
 
@@ -195,7 +196,7 @@ class Marks:
             return Work(waiting=waiting)
         state = "Late" if is_late else "Done"
         if len(own) > 1:
-            return Work(state=state, waiting="There is more than one, so the teacher must choose.")
+            return Work(state=state, waiting=_SEVERAL)
         if (share := own[0].share) is None:
             return Work(state=state, waiting="The tournament had too few games to tell.")
         return Work(0, share, state) if is_late else Work(share, 0, state)

@@ -12,18 +12,18 @@ from cardlab.core.words import counted, listed
 from cardlab.tournaments.botfiles import MAX_BYTES, BotFile, is_code, stem_of
 from cardlab.tournaments.downloads import MAX_FILE, Download, Files
 from cardlab.tournaments.notebooks import cells_of
-from cardlab.tournaments.sites import Sender, gather
+from cardlab.tournaments.sites import DOCUMENTS, Sender, gather
 
 _BOT = re.compile(
     r"^(def (my_)?bot\b|(my_)?bot\s*[:=]|class Bot\b|from .* import .*\b(my_)?bot\b)"
     r"|def \w+\(\s*(self,\s*)?view\b[^,)]*,\s*rng\b",
     re.MULTILINE,
 )
+_DEFINED = re.compile(r"^def (\w+)\(\s*view\b[^,)]*,\s*rng\b", re.MULTILINE)
 _IMPORT = re.compile(r"^[ \t]*(?:from\s+\.*(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 _QUOTED = re.compile(r"""["'](?:\./)?(\w[\w./ ()-]{0,120}\.\w{1,12})["']""")
 _LIBRARIES = {*sys.stdlib_module_names, "cardlab", "numpy", "pandas", "scipy"}
 _COPY = re.compile(r"(-\d{1,2}| ?\(\d{1,2}\))(?=\.\w+$)|(?<=\.py)\.txt$")  # helpers (1).py
-_DOCUMENTS = {".doc", ".docx", ".html", ".odt", ".pages", ".pdf", ".pptx", ".rtf"}
 NOT_A_BOT = "is not a bot: a bot is a .py file or a notebook"
 
 
@@ -120,6 +120,10 @@ def _finished(hand_in: HandIn, top: PurePosixPath, senders: dict[PurePosixPath, 
         notes.append(f"{sender.site} has it as LATE.")
     if sender and sender.earlier:
         notes.append(f"It replaces {counted(sender.earlier, 'earlier upload')}.")
+    defined = _DEFINED.findall(_code_of(hand_in.main, hand_in.files.get(hand_in.main, b"")) or "")
+    plays = next((name for name in ("bot", "my_bot") if name in defined), "")
+    if plays and defined[-1] != plays:
+        notes.append(f"{plays} plays, by its name, though {defined[-1]} is defined after it.")
     within = tuple(str(place.relative_to(top)) for place in used)
     return hand_in._replace(used=within, sender=sender, notes=tuple(notes))
 
@@ -228,7 +232,7 @@ class _Sorter:
     def _loose(self, main: PurePosixPath, shared: list[PurePosixPath]) -> HandIn:
         top = main.parent
         needed = self._needed(main, top)
-        data = [place for place in shared if place.suffix.lower() not in _DOCUMENTS]
+        data = [place for place in shared if place.suffix.lower() not in DOCUMENTS]
         words = "\n".join(self._code[file] for file in needed)
         named = ((p, _COPY.sub("", p.relative_to(top).parts[0])) for p in data)
         read = [

@@ -16,6 +16,7 @@ _CANVAS = re.compile(
     r"((?P<name>.+?)_)??(?P<late>LATE_|late_)?(?P<id>\d+)_"
     r"((?P<upload>\d+)_(?P<file>.+)|(text|link)\.html)"
 )
+DOCUMENTS = {".doc", ".docx", ".html", ".odt", ".pages", ".pdf", ".pptx", ".rtf"}
 _RECEIPT = re.compile(r"Name: .*\((.+)\)")
 _AGAIN = re.compile(r"-\d{1,2}(?=\.\w+$|$)")  # Canvas adds this to a name that it has had before
 
@@ -54,7 +55,8 @@ def gather(download: Download) -> dict[PurePosixPath, Sender]:
     senders = {}
     for key, sent in by_student.items():
         latest, earlier = _latest(site, sent)
-        late = site == "Canvas" and any(each.found["late"] for each in latest)
+        work = [x for x in latest if x.place.suffix.lower() not in DOCUMENTS] or latest
+        late = site == "Canvas" and any(each.found["late"] for each in work)
         folder = sent[0].folder / (name := name_of(key))
         while folder in senders or any(place.is_relative_to(folder) for place in places):
             folder = folder.with_name(f"{folder.name} ({site})")

@@ -141,6 +141,7 @@ def test_a_hand_in_is_found_by_its_sites_id_and_by_a_name_only_if_it_is_unique(t
         (taught, "Moodle", "56", "Kim Lee", None),
         (taught, "", "", "007", 1),
         (other, "Moodle", "23", "Kim Lee (23)", 3),
+        (other, "Moodle", "22", "Kim Lee", None),  # the number is someone else's
         (other, "", "33", "33", 3),
     ]:
         senders = lists.Senders(classes.everyone(group), rows(group))

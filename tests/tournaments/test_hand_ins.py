@@ -325,3 +325,11 @@ os.killpg(0, signal.SIGSTOP)
         referee.kill()
     assert len(bots) >= 3
     assert eventually(lambda: not any(map(is_alive, bots)), 9)
+
+
+def test_a_late_report_does_not_make_a_bot_late_and_a_later_bot_is_noted(tmp_path):
+    two = "def my_bot(view, rng): ...\ndef better(view, rng): ..."
+    files = {"ada_41_881_bot.py": two, "ada_LATE_41_882_report.pdf": "x", "bea_42_883_bot.py": two}
+    ada = hand_ins(zip_of(tmp_path, files))[0]
+    assert (ada.name, ada.sender.late) == ("ada", False)
+    assert ada.notes == ("my_bot plays, by its name, though better is defined after it.",)
