@@ -38,7 +38,7 @@ def need(name):
 
 def need_chromium(playwright):
     """As `need`, but where Debian's cannot be had it takes Playwright's own."""
-    if found := _find("chromium") or _find("chromium-browser"):
+    if found := _find("chromium-headless-shell") or _find("chromium") or _find("chromium-browser"):
         return found
     own = playwright.chromium.executable_path
     if Path(own).exists():
