@@ -91,7 +91,9 @@ def _xlsx_faults(book: "ZipFile") -> Iterator[tuple[str, int, int, str]]:
 def _ods_faults(book: "ZipFile") -> Iterator[tuple[str, int, int, str]]:
     from xml.etree.ElementTree import fromstring
 
-    for sheet in fromstring(book.read("content.xml")).iterfind(".//{*}table"):
+    if not re.search(rb"value-type=.error", content := book.read("content.xml")):
+        return
+    for sheet in fromstring(content).iterfind(".//{*}table"):
         row = 0
         for line in sheet.iterfind(".//{*}table-row"):
             column = 0

@@ -93,10 +93,10 @@ def test_exact_values_judge_without_noise_but_forgive_a_trifle(monkeypatch, move
 
 @pytest.mark.slow
 def test_equal_moves_are_hardly_ever_called_slips():
-    reviews = [judged(played(GuessToWin(rounds=4), s), seed=s, budget=40) for s in range(25)]
+    reviews = [judged(played(GuessToWin(rounds=4), s), seed=s, budget=40) for s in range(150)]
     verdicts = [decision.verdict for decisions in reviews for decision in decisions]
-    assert verdicts.count("slip") <= 1
-    assert verdicts.count("close") > 15
+    assert verdicts.count("slip") <= 0.04 * len(reviews)
+    assert verdicts.count("close") > 0.6 * len(reviews)
 
 
 @pytest.mark.slow

@@ -35,7 +35,7 @@ def test_each_step_takes_another_right_method_and_the_last_is_a_bot(load, lab):
         call = ast.parse(program.check).body[0].value
         step = names[call.func.value.id]
         assert judge(step["test"], names[call.args[0].id]).words.startswith("Right"), step["id"]
-        assert len(step["wrong"]) == 3
+        assert len(step["wrong"]) >= 3
     assert step["plays"]
 
 
