@@ -2,9 +2,26 @@
 
 import asyncio
 import os
+import re
 import tempfile
+from pathlib import Path
 
 import pytest
+
+_LINES = Path(__file__).with_name("tests").joinpath("thorough.txt").read_text("utf-8").splitlines()
+THOROUGH = re.compile("|".join(line for line in _LINES if line and not line.startswith("#")))
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--thorough", action="store_true", help="Also run those in tests/thorough.txt."
+    )
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("thorough"):
+        config.hook.pytest_deselected(items=[x for x in items if THOROUGH.search(x.nodeid)])
+        items[:] = [x for x in items if not THOROUGH.search(x.nodeid)]
 
 
 @pytest.hookimpl(tryfirst=True)

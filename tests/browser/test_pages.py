@@ -12,8 +12,6 @@ from playwright.sync_api import expect
 from cardlab.course.lessons import LESSONS, NOTEBOOKS
 
 STORED = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
-if not os.environ.get("CARDLAB_EVERY_LESSON"):  # the later lessons are alike, so two stand for all
-    STORED = [name for name in STORED if not "15" <= name[:2] <= "26" or name[:2] in ("21", "25")]
 PAGES = {
     "index.ipynb",
     "play.ipynb",

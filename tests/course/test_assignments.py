@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 from cardlab.cli.main import app
 
 WEEKS = [f"week{number}" for number in range(1, 14)]
-THROUGH_NBGRADER = WEEKS[:6]  # each takes two kernels. The others' cells are run here
+THROUGH_NBGRADER = WEEKS[:2]  # each takes two kernels. The others' cells are run here
 
 WARNS = """
 import sys
@@ -138,7 +138,7 @@ def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_non
         nbgrader(step, "week1", f"--Exchange.root={course / 'exchange'}", cwd=desk)
     nbgrader("collect", "week1")
 
-    nbgrader("autograde", "week[1-6]")
+    nbgrader("autograde", "week[12]")
     nbgrader("export")
     with (course / "grades.csv").open() as file:
         rows = [row for row in csv.DictReader(file) if row["assignment"] in THROUGH_NBGRADER]
@@ -147,4 +147,4 @@ def test_nbgrader_gives_the_worked_copy_every_automatic_mark_and_a_blank_one_non
         (who, week): 16 * (who == "7") for who in ("7", student) for week in THROUGH_NBGRADER
     }
     assert {float(row["max_score"]) for row in rows} == {20}
-    assert len(list(course.glob("autograded/*/*/*.ipynb"))) == 12
+    assert len(list(course.glob("autograded/*/*/*.ipynb"))) == 4

@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import os
 import re
 import sys
 
@@ -19,8 +18,6 @@ from tests.servers import eventually, is_alive, serve
 from tests.visitor import Visitor
 
 pytestmark = pytest.mark.slow
-# Each lesson takes about ten seconds, so all of them are checked only on request.
-CHECKED = LESSONS if os.environ.get("CARDLAB_EVERY_LESSON") else [LESSONS[n] for n in (0, 8, 11)]
 LEFT_OUT = {"_esm", "_css", "advice", "thoughts"}  # the last two are still being worked out
 KERNEL = "import os\nprint(os.getpid())"  # says which kernel really ran a cell
 
@@ -73,7 +70,7 @@ def second_and_fresh(server, notebook, name):
     return seen(second), seen(fresh)
 
 
-@pytest.mark.parametrize("lesson", CHECKED, ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda lesson: lesson.name)
 def test_a_second_reader_sees_what_a_fresh_run_shows(server, lesson):
     notebook = nbformat.read(NOTEBOOKS / lesson.file, 4)
     second, fresh = second_and_fresh(server, notebook, lesson.file)
