@@ -13,9 +13,7 @@ THOROUGH = re.compile("|".join(line for line in _LINES if line and not line.star
 
 
 def pytest_addoption(parser):
-    parser.addoption(
-        "--thorough", action="store_true", help="Also run those in tests/thorough.txt."
-    )
+    parser.addoption("--thorough", action="store_true", help="Also run tests/thorough.txt.")
 
 
 def pytest_collection_modifyitems(config, items):
