@@ -20,7 +20,10 @@ from tests.games.pile_games import Tricks
 
 # Before 1.28, PettingZoo warns of any game but its own that has an action mask.
 pytestmark = pytest.mark.filterwarnings(
-    "error", "ignore:Observation space for each agent probably", "ignore:Observation is not a NumPy"
+    "error",
+    "ignore:Observation space for each agent probably",
+    "ignore:Observation is not a NumPy",
+    "ignore::ResourceWarning",  # the collector may come upon an earlier test's garbage here
 )
 MERCHANT = "cardlab/Merchant-v0"
 DEAD_DEAL = next(seed for seed in range(1000) if cardlab.Merchant().deal(seed).outcome)
