@@ -35,8 +35,8 @@ def catalogue() -> dict[str, type[Game]]:
     from cardlab.examples import Beacons, GoFish, Klondike, MarketDay  # which read their cards
 
     games = _OURS | _installed()
-    for path in filter(None, os.environ.get(FILES_VARIABLE, "").split(os.pathsep)):
-        for kind in games_in(Path(path)):
+    for path in added_files():
+        for kind in games_in(path):
             if games.setdefault(kind.name, kind) is not kind:
                 raise CardlabError(
                     f"There is a game called {kind.name!r} already. Give {kind.__name__}, in "
@@ -47,10 +47,14 @@ def catalogue() -> dict[str, type[Game]]:
     return games | {x.name: x for x in (Klondike, GoFish, Beacons) if x.name not in games}
 
 
+def added_files() -> list[Path]:
+    """The files of `--game`."""
+    return [Path(path) for path in os.environ.get(FILES_VARIABLE, "").split(os.pathsep) if path]
+
+
 def added_games() -> list[type[Game]]:
     """The games in the files of `--game`."""
-    paths = filter(None, os.environ.get(FILES_VARIABLE, "").split(os.pathsep))
-    return [kind for path in paths for kind in games_in(Path(path))]
+    return [kind for path in added_files() for kind in games_in(path)]
 
 
 def first_game() -> Game:
@@ -68,9 +72,9 @@ def game_named(name: object) -> type[Game]:
 
 def add_file(path: Path) -> list[type[Game]]:
     """Add a file's games, for this process and those that it starts."""
-    paths = os.environ.get(FILES_VARIABLE, "").split(os.pathsep)
+    paths = added_files()
     found = games_in(path := path.expanduser().resolve())
-    os.environ[FILES_VARIABLE] = os.pathsep.join(dict.fromkeys(filter(None, [*paths, str(path)])))
+    os.environ[FILES_VARIABLE] = os.pathsep.join(dict.fromkeys(map(str, [*paths, path])))
     catalogue()  # which refuses a name that is taken
     return found
 

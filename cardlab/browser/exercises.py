@@ -36,8 +36,8 @@ class _Coding:
     test: Callable[[Any], object]
     plays: Game | None
 
-    def check(self, answer: Any) -> tuple["_Coding", Any]:
-        return self, answer
+    def check(self, answer: Any) -> Any:
+        return answer
 
 
 @contextmanager
@@ -84,7 +84,7 @@ def attempt(cells: Sequence[Cell], code: str, check: str) -> Checked | Mistake:
     except _STOPS as error:
         return mistake(error)
     try:
-        _, answer = eval(f"__check__{asked}", names | {"__check__": exercise.check})
+        answer = eval(f"__check__{asked}", names | {"__check__": exercise.check})
     except NameError as error:
         return Mistake(f"Your code must define {error.name}, which is what gets checked.")
     except _STOPS as error:

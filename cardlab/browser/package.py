@@ -27,10 +27,6 @@ _LEFT_OUT = {"__pycache__", "static", "pins"}
 _MOVES_TRIED = 200
 
 
-def own_files() -> list[Path]:
-    return [Path(x) for x in os.getenv(catalogue.FILES_VARIABLE, "").split(os.pathsep) if x]
-
-
 def archive(games: dict[Path, list[Path]]) -> bytes:
     """`games` has each game's file, with its `needs`. The same files give the same bytes."""
     files = {f"cardlab/{x.relative_to(_PACKAGE).as_posix()}": x for x in _our_files()}

@@ -1,24 +1,22 @@
 """The third transport: a table whose page is reached by posting it messages."""
 
-import base64
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from cardlab.catalogue import first_game
 from cardlab.core.game import Bot
 from cardlab.core.slices import in_slices
 from cardlab.core.work import Fail, Job, Stop, Take
-from cardlab.play.match import Match, default_bot
+from cardlab.play.match import Match
 from cardlab.storage.store import Store, current_user, open_store
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.messages import Review, Revisit
 from cardlab.tables.permissions import Feature
 from cardlab.tables.saved_games import SavedGames
-from cardlab.tables.seating import PERSON, Seating, with_own_bot
-from cardlab.tables.table import Table
-from cardlab.tables.transport import Outbox
+from cardlab.tables.seating import PERSON, Seating, alone_in, with_own_bot
+from cardlab.tables.table import Table, awaiting_a_visit
+from cardlab.tables.transport import Outbox, as_file
 
 Post = Callable[[dict[str, Any]], object]
 
@@ -36,7 +34,7 @@ class Posted:
         self._outbox.put(parts)
 
     def give(self, name: str, data: bytes) -> None:
-        self.show(file={"name": name, "data": base64.b64encode(data).decode()})
+        self.show(file=as_file(name, data))
 
     def run(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
         def then_send(hear: Take, news: Any) -> None:
@@ -54,16 +52,9 @@ class Posted:
 
 
 def play_page(transport: Posted, store: Store) -> Table:
-    """As the site's, less the rooms. Nothing is shown until the page asks for a game."""
-    game = first_game()
-    table = Table(
-        LiveMatch(Match(game, 0), Seating.of(game, None)),
-        transport,
-        ~Feature.FRIENDS,
-        saved_games=lambda: SavedGames(store, current_user()),
-    )
-    table.client.show_about()
-    return table
+    """As the site's, less the rooms."""
+    saved_games = partial(SavedGames, store, current_user())
+    return awaiting_a_visit(transport, ~Feature.FRIENDS, saved_games=saved_games)
 
 
 def with_a_bot(transport: Posted, match: Match, bot: Bot, against: bool) -> Table:
@@ -72,9 +63,7 @@ def with_a_bot(transport: Posted, match: Match, bot: Bot, against: bool) -> Tabl
 
 def at_the_costliest_move(transport: Posted, match: Match, seat: int) -> Table:
     """A finished game under review. When that is done, the table goes to its costliest move."""
-    seats = [
-        PERSON if one == seat else default_bot(match.game) for one in range(match.game.players)
-    ]
+    seats = alone_in(match.game, seat)
     table = _table(transport, match, seats, ["Your bot" * (one == PERSON) for one in seats])
 
     def watch(news: dict[str, Any]) -> None:

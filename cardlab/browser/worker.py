@@ -190,8 +190,7 @@ class Worker:
             except Exception as error:
                 self._finish(request, mistake=_located(error))
 
-        take = lambda report: self._tell(request, report=report)  # noqa: E731
-        self._stops[request.id] = in_slices(job, take, print)
+        self._stops[request.id] = in_slices(job, lambda x: self._tell(request, report=x), print)
 
 
 def _game(name: str) -> Game:
@@ -217,7 +216,7 @@ def _located(error: BaseException) -> Mistake:
 
 
 def start(post: Callable[[str], object], own_games: str) -> Callable[[str], None]:
-    """Called once, by worker.js. Returns the function that takes each request."""
+    """Called once, by in-worker.js. Returns the function that takes each request."""
     os.environ.setdefault("CARDLAB_DATA", tempfile.mkdtemp())
     for name in json.loads(Path(own_games, "list.json").read_bytes()):
         os.chdir((file := Path(own_games, name)).parent)

@@ -29,7 +29,7 @@ class Package:
 
     def __init__(self, refuse: Callable[[CardlabError], object]) -> None:
         own = {}
-        for file in package.own_files():
+        for file in catalogue.added_files():
             try:
                 own[file] = package.needs(file)
             except CardlabError as why:

@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from tornado.iostream import StreamClosedError
-from tornado.web import HTTPError, stream_request_body
+from tornado.web import HTTPError
 
 from cardlab.browser import runtime
 from cardlab.classroom import bots, classes
@@ -22,7 +22,7 @@ from cardlab.server import browser_files
 from cardlab.server.authentication import SiteHandler
 from cardlab.server.browser_files import LASTING, MANIFEST, Package, zipped
 from cardlab.server.open_pages import SIGNED_OUT
-from cardlab.server.page_handler import PageHandler
+from cardlab.server.page_handler import LargeRequest, PageHandler
 from cardlab.storage.store import open_store
 
 _HEAD_START = 10  # seconds that a new server has to itself
@@ -130,25 +130,17 @@ class _Asked(msgspec.Struct):
     note: str = ""
 
 
-@stream_request_body
-class CodeWork(PageHandler):
-    """An editor's requests, which are larger than a form may be."""
+class CodeWork(LargeRequest):
+    """An editor's requests."""
 
     SUPPORTED_METHODS = ("POST",)
-
-    async def prepare(self, **_: Any) -> None:
-        await super().prepare()
-        self._chunks: list[bytes] = []
-        self.request.connection.set_max_body_size(10 * drafts.LONGEST)  # type: ignore[union-attr]
-
-    def data_received(self, chunk: bytes) -> None:
-        self._chunks.append(chunk)
+    most_bytes = 10 * drafts.LONGEST
 
     async def post(self, *_: str) -> None:
         try:
             if self.is_stale():
                 raise CardlabError(SIGNED_OUT)
-            asked = msgspec.json.decode(b"".join(self._chunks), type=_Asked)
+            asked = msgspec.json.decode(self.received(), type=_Asked)
             self.finish(msgspec.to_builtins(await asyncio.to_thread(self._answer, asked)))
         except (CardlabError, msgspec.DecodeError) as error:
             self.finish({"trouble": str(error)})

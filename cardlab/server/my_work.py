@@ -5,8 +5,6 @@ from concurrent.futures import Future
 from functools import partial
 from typing import Any
 
-from tornado.web import stream_request_body
-
 from cardlab.classroom import classes, keys, users, work_file
 from cardlab.core.errors import CardlabError
 from cardlab.course import work
@@ -15,7 +13,7 @@ from cardlab.server.authentication import Browser
 from cardlab.server.devices import new_token
 from cardlab.server.jupyter.site import HOME
 from cardlab.server.open_pages import AFRESH, SIGNED_OUT, stop_pages
-from cardlab.server.page_handler import PageHandler
+from cardlab.server.page_handler import LargeRequest, PageHandler
 from cardlab.storage.records import FirstWork, Work
 from cardlab.storage.store import open_store
 from cardlab.tables.rooms.codes import as_code
@@ -148,17 +146,8 @@ class KeyLink(CarryOn):
         return self._offer(self.path_args[0])
 
 
-@stream_request_body
-class MyFile(PageHandler):
-    """The only request that may be large, and only once it is past the token."""
-
-    async def prepare(self, **_: Any) -> None:
-        await super().prepare()
-        self._chunks: list[bytes] = []
-        self.request.connection.set_max_body_size(work_file.MAX_BYTES)  # type: ignore[union-attr]
-
-    def data_received(self, chunk: bytes) -> None:
-        self._chunks.append(chunk)
+class MyFile(LargeRequest):
+    most_bytes = work_file.MAX_BYTES
 
     def view(self, *_: str) -> None:
         self.give(work_file.NAME, "application/json", work_file.copy_for(self.user))
@@ -171,7 +160,7 @@ class MyFile(PageHandler):
         answer, user = Future[dict[str, str]](), self.user
         await asyncio.to_thread(
             lambda: self.settings["rooms"].workers.start(
-                partial(work_file.bringing_in, user, b"".join(self._chunks), self.folder),
+                partial(work_file.bringing_in, user, self.received(), self.folder),
                 lambda news: answer.set_result({"news": news}),
                 lambda error: None if answer.done() else answer.set_result({"trouble": error}),
             )

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any, NoReturn
 
 from markupsafe import Markup
-from tornado.web import Finish, HTTPError
+from tornado.web import Finish, HTTPError, stream_request_body
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.words import counted
@@ -99,3 +99,21 @@ class PageHandler(SiteHandler):
             "is_local": is_local,
             "needs_token": self.needs_a_token,
         }
+
+
+@stream_request_body
+class LargeRequest(PageHandler):
+    """Its body may have `most_bytes`, which is more than a form's, once it is past the token."""
+
+    most_bytes: int
+
+    async def prepare(self, **_: Any) -> None:
+        await super().prepare()
+        self._chunks: list[bytes] = []
+        self.request.connection.set_max_body_size(self.most_bytes)  # type: ignore[union-attr]
+
+    def data_received(self, chunk: bytes) -> None:
+        self._chunks.append(chunk)
+
+    def received(self) -> bytes:
+        return b"".join(self._chunks)

@@ -1,7 +1,6 @@
 """The play page and friends' rooms, which need no kernel: a page, and a socket to a table."""
 
 import asyncio
-import base64
 import json
 import time
 from functools import cache, partial
@@ -9,17 +8,14 @@ from typing import Any
 
 from tornado.web import HTTPError
 
-from cardlab.catalogue import first_game
 from cardlab.core.errors import CardlabError, attempt
 from cardlab.core.work import Fail, Job, Stop, Take
-from cardlab.play.match import Match
 from cardlab.server.authentication import SiteHandler, browser_of, invitation
 from cardlab.server.jupyter.base import BaseSocket
 from cardlab.server.jupyter.kernels import Visit
 from cardlab.server.lanes import Lane, Lanes
 from cardlab.server.workers import Workers
 from cardlab.storage.store import Store
-from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.messages import Unreadable, decode
 from cardlab.tables.permissions import Feature
 from cardlab.tables.rooms.codes import CLOSED, Codes, TooManyGuesses, as_code
@@ -27,9 +23,8 @@ from cardlab.tables.rooms.connection import Connection
 from cardlab.tables.rooms.record import RoomRecord
 from cardlab.tables.rooms.room import Room
 from cardlab.tables.saved_games import SavedGames
-from cardlab.tables.seating import Seating
-from cardlab.tables.table import Table
-from cardlab.tables.transport import Outbox, Runner
+from cardlab.tables.table import Table, awaiting_a_visit
+from cardlab.tables.transport import Outbox, Runner, as_file
 from cardlab.widgets.base import static
 from cardlab.widgets.table.widget import SCRIPT, STYLE
 
@@ -224,7 +219,7 @@ class Socket(BaseSocket):
         self._outbox.put(parts)
 
     def give(self, name: str, data: bytes) -> None:
-        self.show(file={"name": name, "data": base64.b64encode(data).decode()})
+        self.show(file=as_file(name, data))
 
     @property
     def run(self) -> Runner:
@@ -251,16 +246,13 @@ class PlaySocket(Socket):
         return self.rooms.lanes[f"user {self.browser.user}"]
 
     def admit(self) -> Table:
-        game, user = first_game(), self.browser.user
-        table = Table(
-            LiveMatch(Match(game, 0), Seating.of(game, None)),  # unseen, until the page visits
+        user = self.browser.user
+        return awaiting_a_visit(
             self,
             ~Feature.NONE,
             saved_games=partial(SavedGames, self.rooms.store, user),
             invite=partial(self.rooms.codes.create, user),
         )
-        table.client.show_about()
-        return table
 
 
 class RoomSocket(Socket):

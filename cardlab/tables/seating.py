@@ -24,7 +24,7 @@ class Seating:
     ) -> "Seating":
         """Unless told otherwise, a person sits in seat 0 and simple bots in the rest."""
         if seats is None:
-            seats = [PERSON, *[default_bot(game)] * (game.players - 1)]
+            seats = alone_in(game, 0)
         if names is None:
             names = [""] * game.players
         for what, given in (("seats", seats), ("names", names)):
@@ -81,6 +81,11 @@ class Seating:
         if len(self.players) == 1:
             return "The bot"
         return f"{'Player' if seat in self.people else 'Bot'} {seat + 1}"
+
+
+def alone_in(game: Game, seat: int) -> list[str]:
+    """A person in one seat, and the usual bot in the rest."""
+    return [PERSON if one == seat else default_bot(game) for one in range(game.players)]
 
 
 def with_own_bot(game: Game, bot: Bot, against: bool) -> tuple[list[str | Bot], list[str]]:

@@ -6,8 +6,11 @@ It knows nothing of widgets, sockets, threads or processes. Its transport does.
 import time
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
+from cardlab.catalogue import first_game
 from cardlab.core.game import Game
+from cardlab.play.match import Match
 from cardlab.tables import dealing, permissions, playtests
 from cardlab.tables import messages as m
 from cardlab.tables.client import Client, RoomSeat
@@ -17,6 +20,7 @@ from cardlab.tables.my_games import MyGames
 from cardlab.tables.permissions import Feature, Mode, Role
 from cardlab.tables.practice import Practice
 from cardlab.tables.saved_games import SavedGames
+from cardlab.tables.seating import Seating
 from cardlab.tables.thinking_panel import ThinkingPanel
 from cardlab.tables.transport import Transport, acknowledge
 
@@ -169,3 +173,11 @@ class Table:
                 playtests.comment(games.saved.store, games.saved.user, client.live, message.text)
             case _:
                 raise NotImplementedError(f"{type(message).__name__} is allowed, but does nothing")
+
+
+def awaiting_a_visit(transport: Transport, features: Feature, **given: Any) -> Table:
+    """The play page's table. Its first deal is unseen, as the page then asks for a game."""
+    game = first_game()
+    table = Table(LiveMatch(Match(game, 0), Seating.of(game, None)), transport, features, **given)
+    table.client.show_about()
+    return table

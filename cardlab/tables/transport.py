@@ -1,5 +1,6 @@
 """What joins a table to its page: a widget's traits, a socket, or a worker's messages."""
 
+import base64
 import math
 import time
 from typing import Any, Protocol
@@ -52,6 +53,11 @@ class Outbox:
         sent.update(news)
         sent.pop("file", None)
         return news | ({"art": art} if art else {})
+
+
+def as_file(name: str, data: bytes) -> dict[str, str]:
+    """A download, as a transport that sends text shows it."""
+    return {"name": name, "data": base64.b64encode(data).decode()}
 
 
 def acknowledge(transport: Transport, ticket: float | None) -> None:

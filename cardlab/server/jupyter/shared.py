@@ -7,7 +7,6 @@ outlives the server.
 
 import asyncio
 import logging
-import os
 from ast import literal_eval
 from collections import defaultdict
 from contextlib import suppress
@@ -19,7 +18,7 @@ from uuid import uuid4
 from nbclient.exceptions import CellExecutionError
 from voila.execute import VoilaExecutor, strip_code_cell_warnings
 
-from cardlab.catalogue import FILES_VARIABLE
+from cardlab.catalogue import added_files
 from cardlab.course.outline import digest
 
 TAG = "shared"
@@ -32,7 +31,7 @@ def is_shared(cell: Any) -> bool:
 
 def version_of(cells: list[Any], folder: Path) -> str:
     """A digest of a lesson's code, of the files beside it, and of those given with `--game`."""
-    games = [Path(path) for path in os.environ.get(FILES_VARIABLE, "").split(os.pathsep) if path]
+    games = added_files()
     files = []
     for path in sorted(folder.iterdir()) + games:
         is_ours = path.suffix == ".ipynb" or path.name.startswith((".", "cardlab.sqlite"))

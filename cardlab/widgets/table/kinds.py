@@ -8,10 +8,10 @@ from cardlab.core.chance import Stream
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Bot, Game
 from cardlab.core.state import State, View
-from cardlab.play.match import Match, default_bot
+from cardlab.play.match import Match
 from cardlab.search.playouts import choices
 from cardlab.tables.dealing import playable_seed
-from cardlab.tables.seating import PERSON
+from cardlab.tables.seating import alone_in
 from cardlab.widgets.table.widget import TableWidget
 
 
@@ -59,7 +59,7 @@ def beliefs(match: Match, seat: int = 0) -> TableWidget:
 
 def _alone_in(match: Match, seat: int) -> list[str]:
     game = check_match(match).state.view(seat).game  # which refuses a seat that the game lacks
-    return [PERSON if one == seat else default_bot(game) for one in range(game.players)]
+    return alone_in(game, seat)
 
 
 def play_page() -> TableWidget:
