@@ -108,4 +108,4 @@ def as_csv(rows: list[Row]) -> bytes:
     from cardlab.experiments.results import csv_bytes
 
     frame = pd.DataFrame(rows[1:], columns=list(map(str, rows[0])), dtype=object)
-    return csv_bytes(frame.convert_dtypes(convert_string=False))  # or a blank turns 2 into 2.0
+    return csv_bytes(frame.convert_dtypes())  # or a blank turns 2 into 2.0

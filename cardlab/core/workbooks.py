@@ -66,6 +66,23 @@ def _faults(data: bytes) -> Iterator[tuple[str, int, int, str]]:
             yield from _xlsx_faults(book)
         elif "content.xml" in book.namelist():
             yield from _ods_faults(book)
+    else:
+        yield from _xls_faults(data)
+
+
+def _xls_faults(data: bytes) -> Iterator[tuple[str, int, int, str]]:
+    import xlrd
+
+    # Its warnings would go to stdout, among the cells. Calamine has judged the file sound.
+    book = xlrd.open_workbook(
+        file_contents=data, logfile=sys.stderr, ragged_rows=True, ignore_workbook_corruption=True
+    )
+    for sheet in book.sheets():
+        for row, cells in enumerate(sheet.get_rows()):
+            for column, cell in enumerate(cells):
+                if cell.ctype == xlrd.XL_CELL_ERROR:
+                    text = xlrd.error_text_from_code.get(cell.value, "#ERROR!")
+                    yield sheet.name, row, column, text
 
 
 def _xlsx_faults(book: "ZipFile") -> Iterator[tuple[str, int, int, str]]:

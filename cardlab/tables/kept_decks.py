@@ -1,13 +1,18 @@
-"""The decks that a user has kept on the dashboard, as a table offers them."""
+"""The decks that a user has kept on the dashboard, as a table or a room offers them."""
 
 from functools import lru_cache
+from typing import TypeVar
+
+from msgspec.structs import replace
 
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
 from cardlab.storage.records import DashboardUpload
 from cardlab.storage.store import Store
+from cardlab.tables.messages import Deal, SetUp
 
 KEPT = "kept "  # begins a file option's value that names one of them
+Asked = TypeVar("Asked", Deal, SetUp)
 
 
 def offered(store: Store, user: str, game: Game) -> dict[str, list[tuple[str, str]]]:
@@ -34,7 +39,16 @@ def _reads(kind: type[Game], option: str, lines: tuple[str, ...] | None) -> bool
         return False
 
 
-def file_of(store: Store, user: str, game: Game, option: str, value: str) -> bytes:
+def as_uploaded(store: Store, user: str, game: Game, asked: Asked) -> Asked:
+    """The same message, with any of the user's decks that it names as its upload."""
+    for option, value in (asked.options or {}).items():
+        if isinstance(value, str) and value.startswith(KEPT):
+            file = _file_of(store, user, game, option, value)
+            asked = replace(asked, options={**(asked.options or {}), option: "upload"}, upload=file)
+    return asked
+
+
+def _file_of(store: Store, user: str, game: Game, option: str, value: str) -> bytes:
     kept, spec = (
         store.all(DashboardUpload, user).get(value.removeprefix(KEPT)),
         game.options.get(option),

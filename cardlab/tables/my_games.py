@@ -86,11 +86,8 @@ class MyGames(Panel):
             self._grades[game.name] = grade
             self.begin(live)
 
-        for option, value in (asked.options or {}).items():
-            if isinstance(value, str) and value.startswith(kept_decks.KEPT) and self.is_saving:
-                file = kept_decks.file_of(self.saved.store, self.saved.user, game, option, value)
-                options = {**(asked.options or {}), option: "upload"}
-                asked = msgspec.structs.replace(asked, options=options, upload=file)
+        if self.is_saving:
+            asked = kept_decks.as_uploaded(self.saved.store, self.saved.user, game, asked)
         dealing.deal(self.client, asked, grade, begin)
 
     def start_over(self) -> None:

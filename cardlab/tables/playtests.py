@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from cardlab.catalogue import game_named
 from cardlab.core.errors import CardlabError
 from cardlab.core.game import Game
-from cardlab.play.record import game_from_data
+from cardlab.play.record import game_from_data, options_data
 from cardlab.storage.records import ListedGame, Playtest, PlaytestGame
 from cardlab.storage.store import Store
 from cardlab.tables.client import Client, Panel
@@ -22,6 +22,13 @@ def version(store: Store, key: str) -> tuple[Game, str]:
     if not (found := key.isalnum() and store.get(Playtest, key)):
         raise CardlabError("That playtest has ended, or is not on this server.")
     return game_from_data(game_named(found.game), found.options), found.bot
+
+
+def key_of(store: Store, user: str, game: Game, bot: str) -> str:
+    """The user's own open playtest of this version, if any. Of several, the one with this bot."""
+    wanted, own = (game.name, options_data(game)), store.all(Playtest, user)
+    keys = (key for key, one in own.items() if (one.game, one.options) == wanted)
+    return max(keys, key=lambda key: own[key].bot == bot, default="")
 
 
 def notice(store: Store, key: str) -> dict[str, str] | None:

@@ -90,6 +90,7 @@ def test_names_stay_text_in_the_gradebook(taught, tmp_path):
     assert "\r\n'=SUM(A1),3," in gradebook.as_csv(rows).decode("utf-8-sig")
 
 
+@pytest.mark.filterwarnings("error")
 def test_a_blank_in_a_column_changes_none_of_its_figures():
     rows = [["Name", "Score", "Won", "Luck"], ["007", 2, True, -1.5], ["B", None, None, None]]
     assert gradebook.as_csv(rows).split() == [b"Name,Score,Won,Luck", b"007,2,True,-1.5", b"B,,,"]

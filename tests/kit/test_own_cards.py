@@ -10,6 +10,7 @@ import cloudpickle
 import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 
 import cardlab
 from cardlab.charts.printing import sheets
@@ -125,6 +126,31 @@ def test_nor_is_one_in_a_trader_deck_or_an_open_document():
         book.writestr("content.xml", f"<office:document {spaces}>{table}</office:document>")
     with pytest.raises(cardlab.CardlabError, match=r"Row 3, .*#REF!"):
         cardlab.Deck.read(file.getvalue())
+
+
+def old_workbook(last):
+    """An .xls file, whose third row `last` writes."""
+    sheet = (book := xlwt.Workbook()).add_sheet("Déck")
+    for row, cells in enumerate([["name", "count", "gold"], ["Café", 2, 3]]):
+        for column, cell in enumerate(cells):
+            sheet.write(row, column, cell)
+    last(sheet.row(2))
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def test_nor_is_an_error_in_an_old_workbook():
+    def formula(row):
+        for column, cell in enumerate(["Toll", 1, xlwt.Formula("1/0")]):
+            row.write(column, cell)
+
+    empty, error = (bytes([kind, 0, code, 0, 0, 0, 255, 255]) for kind, code in [(3, 0), (2, 7)])
+    with pytest.raises(cardlab.CardlabError, match=r"Row 3, column gold: .*#DIV/0!"):
+        OwnDeck.read(old_workbook(formula).replace(empty, error))  # the formula's stored result
+    with pytest.raises(cardlab.CardlabError, match=r"Row 3, column name: .*#REF!"):
+        OwnDeck.read(old_workbook(lambda row: row.set_cell_error(0, "#REF!")))
+    padded = old_workbook(lambda row: None) + b"\0"  # which makes xlrd print a warning
+    assert OwnDeck.read(padded) == OwnDeck.read("name,count,gold\nCafé,2,3".encode())
 
 
 def test_cards_are_typed_and_placed_by_their_names():

@@ -5,7 +5,7 @@ import pytest
 from cardlab.examples import Beacons
 from cardlab.play.match import Match
 from cardlab.play.record import options_data
-from cardlab.storage.records import Playtest, PlaytestGame
+from cardlab.storage.records import DashboardUpload, Playtest, PlaytestGame
 from cardlab.tables.live_match import LiveMatch
 from cardlab.tables.permissions import Feature
 from cardlab.tables.saved_games import SavedGames
@@ -75,3 +75,38 @@ def test_everyone_in_a_room_is_told_and_has_a_comment_of_their_own(server, store
     sent = list(store.all(PlaytestGame).values())
     assert sorted((x.seats, x.comment) for x in sent) == [([0], "Said 0"), ([1], "Said 1")]
     assert "Friend" not in repr(sent)
+
+
+def keep(store, user, name, deck=VERSION.deck):
+    data = options_data(Beacons(deck=deck))["deck"]
+    store.put(name, DashboardUpload(name, "deck", data), user)
+
+
+def set_up(page, **options):
+    return page.click("set_up", options=options, bot="simple", grade="")
+
+
+def test_a_room_offers_its_host_their_own_decks_and_tells_nobody_else(server, store):
+    keep(store, "id-of-0", "hosts")
+    keep(store, "id-of-1", "guests", Beacons().deck.but("Bay Spark", count=2))
+    host, guest = server.gather(Beacons(), start=False)
+    assert host["lobby"]["decks"] == {"deck": [("kept hosts", "hosts (host)")]}
+    assert "no longer among yours" in set_up(host, deck="kept guests")
+    set_up(guest, deck="kept guests")
+    assert server.room.record.game == Beacons()
+    assert set_up(host, deck="kept hosts", oil=1) == ""
+    assert server.room.record.game == VERSION
+    assert not guest["lobby"]["decks"] and "hosts" not in repr([guest["lobby"], guest["about"]])
+    assert not guest["lobby"]["playtest"]  # the open one of this version is someone else's
+
+
+def test_a_kept_deck_that_its_host_is_playtesting_brings_the_notice(server, store):
+    keep(store, "id-of-0", "hosts")
+    store.put("own", Playtest("Mine", "beacons", options_data(VERSION), "random", 0), "id-of-0")
+    host, guest = server.gather(Beacons(), start=False)
+    set_up(host, deck="kept hosts")
+    assert not guest["lobby"]["playtest"]
+    set_up(host, deck="kept hosts", oil=1)
+    assert guest["lobby"]["playtest"]["name"] == "Mine"
+    set_up(host, deck="default")
+    assert not guest["lobby"]["playtest"]

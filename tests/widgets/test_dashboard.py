@@ -606,6 +606,7 @@ def test_with_unlike_bots_nothing_is_called_the_first_seats_lead():
     send(board.setup, "method", name="report")
     run(board, 12)
     assert "first seat's lead" not in str(board.report.shown["study"])
+    assert board.report.shown["study"]["verdict"].startswith("The seats had different bots")
     assert "lead" not in cardlab.sweep(StrategicTrader(), ["simple", "random"], 1, players=[2])
 
 
@@ -617,10 +618,10 @@ def test_a_report_names_its_deck_and_lists_the_edits():
         Experiment.from_link(board.setup.experiment.link(), board.setup.kinds)
         == board.setup.experiment
     )
-    scenario = board.setup.experiment.scenarios[0]
-    text = report_page(
-        cardlab.report(scenario.game, games=2, skill_games=0), scenario.file_named("deck")
-    ).decode()
+    send(board.setup, "bot", side=0, bot="random")
+    send(board.setup, "method", name="report")
+    run(board, 2)
+    text = sent_file(board.report, "download").decode()
     assert "mine.csv" in text and "Bay Spark: count 3 → 4" in text and "&lt;i&gt;hot" in text
 
 

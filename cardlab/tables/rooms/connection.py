@@ -3,7 +3,7 @@
 from functools import partial
 
 from cardlab.core.errors import CardlabError, attempt
-from cardlab.tables import dealing, permissions, settings
+from cardlab.tables import dealing, kept_decks, permissions, playtests, settings
 from cardlab.tables import messages as m
 from cardlab.tables.client import RoomSeat
 from cardlab.tables.frame import choices
@@ -65,8 +65,7 @@ class Connection:
             case m.Sit():
                 self._sit(record.user_named(message.name), message.seat)
             case m.SetUp():
-                game = settings.adjusted(record.sized, message.options, message.upload)
-                room.change(record.set_up(game, message.bot, message.grade))
+                self._set_up(message)
             case m.Start():
                 if message.name and self.user not in record.guests:
                     room.change(record.joined_by(self.user, message.name))
@@ -91,6 +90,15 @@ class Connection:
                 self.transport.give(*self._download(message.option))
             case _:
                 raise NotImplementedError(f"{type(message).__name__} is allowed, but does nothing")
+
+    def _set_up(self, asked: m.SetUp) -> None:
+        """A kept deck that makes the game one of the host's open playtests joins that playtest."""
+        store, old = self.room.store, self.record.sized
+        read = kept_decks.as_uploaded(store, self.user, old, asked)
+        game = settings.adjusted(old, read.options, read.upload)
+        record = self.record.set_up(game, asked.bot, asked.grade)
+        own = playtests.key_of(store, self.user, game, asked.bot) if read != asked else ""
+        self.room.change(record, playtest=record.playtest or own)
 
     def _remove(self, user: str) -> None:
         is_arranging = Role.HOST in self.role and self.record.phase is Phase.GATHERING

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cardlab.tables import playtests
+from cardlab.tables import kept_decks, playtests
 from cardlab.tables.frame import choices, ending
 from cardlab.tables.permissions import Phase
 from cardlab.tables.rooms.room import Room
@@ -11,6 +11,7 @@ from cardlab.tables.rooms.room import Room
 def lobby(room: Room, user: str) -> dict[str, Any]:
     record, phase = room.record, room.record.phase
     is_gathering, game = phase is Phase.GATHERING, record.sized
+    is_setting_up = is_gathering and user == record.host
     return {
         **{x: getattr(record, x) for x in ("code", "bot", "grade", "coach", "racing", "ended")},
         "phase": str(phase.name).lower(),
@@ -23,6 +24,7 @@ def lobby(room: Room, user: str) -> dict[str, Any]:
         "people": [_person(room, guest, user) for guest in record.guests],
         "teams": [game.team(seat) for seat in range(game.players)] if is_gathering else [],
         "setup": choices(game) if is_gathering else None,
+        "decks": kept_decks.offered(room.store, user, game) if is_setting_up else {},
         "watching": len({x.user for x in room.present} - {*record.guests}),
     }
 
