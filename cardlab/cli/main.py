@@ -3,10 +3,12 @@
 import sys
 from pathlib import Path
 from typing import Annotated
+from urllib.parse import urlencode
 
 import typer
 from typer import Argument, Option
 
+from cardlab.catalogue import added_games
 from cardlab.cli import batch, design, terminal
 from cardlab.cli.assignments import assignments, collect
 from cardlab.cli.shared_options import with_game_name, with_shared_options
@@ -81,6 +83,8 @@ def export(folder: Annotated[Path, Argument(help="Where the site is written.")])
 
     own = write(folder := folder.expanduser().resolve())
     print(f"The site is in {folder}. To try it, run `python -m http.server` there.")
+    for kind in added_games():
+        print(f"{kind.title} is at index.html?{urlencode({'game': kind.name})}")
     if own:
         print("Its visitors can read these files of yours:", *own, sep="\n  ")
 

@@ -32,6 +32,8 @@ def sheets_of(data: bytes) -> dict[str, list[list[str]]]:
     from cardlab.core.children import Child
     from cardlab.core.errors import CardlabError
 
+    if sys.platform == "emscripten":  # which can start no process
+        raise CardlabError("A workbook cannot be read in the browser. Save its sheet as CSV.")
     with (
         _READERS,
         closing(Child("-P", __file__, stderr=subprocess.DEVNULL)) as reader,

@@ -138,7 +138,7 @@ def test_an_exported_site_plays_under_any_path_and_then_offline(visit, tmp_path)
     with_cards = GAME.replace("    players = 1", "    players, deck = 1, Path('cards.csv')")
     (own := tmp_path / "own.py").write_text(with_cards.format("from pathlib import Path"))
     command = [sys.executable, "-m", "cardlab", "export", tmp_path / "www/a b", "--game", own]
-    subprocess.run(command, check=True, capture_output=True)
+    assert b"HighCard is at index.html?game=" in subprocess.check_output(command)
     match = cardlab.Match(cardlab.Merchant(), 7)
     with plain_files(tmp_path / "www") as address:
         page = visit(f"{address}/a b/index.html?game=merchant&seed=7", **PHONE)

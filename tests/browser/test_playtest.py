@@ -53,6 +53,8 @@ def test_a_version_is_sent_played_and_commented_on(visit, site):
     page.goto(page.get_by_role("link", name="Open a room").get_attribute("href"))
     page.wait_for_url("**/room/*")
     expect(page.get_by_role("note")).to_contain_text("Playtest of Beacons; Deck: Second try")
+    button(page, "Set up").click()
+    expect(page.get_by_label("Your decks")).to_contain_text("Second try")
     page.goto(link.partition("&")[0])
     button(page, "Set up").click()
     page.get_by_label("Your decks").select_option(index=1)

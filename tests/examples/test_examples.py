@@ -7,6 +7,8 @@ import pytest
 import cardlab
 from cardlab.examples import Beacons, GoFish, KitDeckBuilder, KitMerchant, Klondike, MarketDay
 from cardlab.kit.dealer import Dealer
+from cardlab.kit.sampling.replay import Evidence, Replayer
+from cardlab.kit.sampling.search import first_world
 from cardlab.kit.state import boxed
 from cardlab.testing import promises
 from cardlab.testing.walks import random_walk
@@ -127,3 +129,12 @@ def test_each_saves_draws_and_offers_its_moves(kind):
     promises.every_listed_move_can_be_made_from_the_scene(kind(), 1)
     state = random_walk(kind(), 1, most=10)[-1]
     assert state.view(0).sample(Random(0)).view(0) == state.view(0)
+
+
+@pytest.mark.slow
+def test_a_deal_is_found_that_fits_a_long_game_of_go_fish():
+    """A rank that is asked for again and again makes a dead end for the search."""
+    view = random_walk(GoFish(), 2, most=40)[-1].view(1)
+    replayer = Replayer.hire(view.game)
+    replayer.evidence, replayer.kept = Evidence(view.game, 1, view._observed), {}
+    assert len(first_world(replayer)[0].frames) == 40

@@ -88,6 +88,12 @@ def test_every_draw_of_a_card_is_accounted_for_and_a_removal_is_played():
         assert float(layout.yaxis2.ticktext[0]) == pytest.approx(100 * results[gap].max(), abs=0.5)
 
 
+@pytest.mark.slow
+def test_among_unlike_bots_no_card_is_said_to_change_the_first_seats_lead():
+    results = each_card(StrategicTrader(deck=SMALL), ["simple", "random"], games=2)
+    assert results.lead_change.isna().all() and results.win_change.notna().any()
+
+
 @pytest.mark.parametrize(
     ("edge", "bots", "games", "said"),
     [

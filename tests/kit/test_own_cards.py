@@ -153,6 +153,13 @@ def test_nor_is_an_error_in_an_old_workbook():
     assert OwnDeck.read(padded) == OwnDeck.read("name,count,gold\nCafé,2,3".encode())
 
 
+def test_a_browser_asks_for_csv_in_place_of_a_workbook(monkeypatch):
+    data = old_workbook(lambda row: None)
+    monkeypatch.setattr(sys, "platform", "emscripten")
+    with pytest.raises(cardlab.CardlabError, match="Save its sheet as CSV"):
+        OwnDeck.read(data)
+
+
 def test_cards_are_typed_and_placed_by_their_names():
     state = Mining().position(hand="Thief Thief Gold-Mine / ?")
     assert "gold mine" in state.view(0).hand[0]

@@ -36,6 +36,7 @@ from cardlab.kit.sampling.routes import varying
 
 PATIENCE = 40_000  # turns of the rules, to mend one turn: a few seconds
 _TEMPERATURE = 0.4  # a change with one fault more is kept about one time in twelve
+_STUCK, _REHEATED = 1_000, 0.9  # after so many turns, one time in three, to leave a dead end
 _GUESSES, _REMEMBERED = 40, 2_048
 Swap = tuple[Card, Card, int]  # two cards, and the step from which they change places
 
@@ -179,7 +180,7 @@ class _Fault:
 def _extended(replayer: Replayer, world: World) -> World | None:
     """The world, changed until it fits one more turn, by annealing the number of faults."""
     evidence, rng = replayer.evidence, replayer.rng
-    turns, limit = len(world.frames) + 1, replayer.turns_run + PATIENCE
+    turns, began = len(world.frames) + 1, replayer.turns_run
     secretive = replayer.outline.secretive
     plan = world.plan + [()] * (evidence.starts[turns] - len(world.steps))
     if turns == 1 and type(layout := evidence.turns[0].move) is Layout and layout.dealable:
@@ -188,7 +189,7 @@ def _extended(replayer: Replayer, world: World) -> World | None:
     assert found
     world, faults = found
     while faults:
-        if replayer.turns_run > limit:
+        if (spent := replayer.turns_run - began) > PATIENCE:
             return None
         fault = faults[0] if rng.random() < 0.5 else pick(faults, rng)
         fault.later = world.steps[len(fault.steps) :]
@@ -203,7 +204,8 @@ def _extended(replayer: Replayer, world: World) -> World | None:
         if rng.random() < 0.1:  # secret choices are made afresh now and then
             for at, step in enumerate(world.steps):
                 plan[at] = () if step.kind == CHOICE and rng.random() < 0.3 else plan[at]
-        most = len(faults) - _TEMPERATURE * log(1 - rng.random())
+        temperature = _REHEATED if spent > _STUCK else _TEMPERATURE
+        most = len(faults) - temperature * log(1 - rng.random())
         replayer.turns_run += 1
         world, faults = _forced(replayer, plan, world, turns, most) or (world, faults)
     return world

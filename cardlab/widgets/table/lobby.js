@@ -222,7 +222,12 @@ function partyForm(t) {
       h(
         ".fields",
         {},
-        optionFields(options, draft, { changed, saveFile, mostBytes: limits.file, kept: t.lobby.decks }),
+        optionFields(options, draft, {
+          changed,
+          saveFile,
+          mostBytes: limits.file,
+          kept: t.lobby.decks,
+        }),
         kinds.length > 0 && menu("Kind of deal", "grade", [["", "Any deal"], ...kinds]),
         menu("Bots", "bot", levels),
       ),
