@@ -1,20 +1,14 @@
-"""How strong `cardlab.train` makes a bot in so much CPU time, on deals that it has not met.
+"""How strong `cardlab.train` makes a bot in so much time, on deals that it has not met.
 
 python -m benchmarks.training blackjack|merchant|hearts [--seconds S] [--deals N]
 """
 
-import os
 from argparse import ArgumentParser
-from time import process_time
-
-from cardlab.core.children import ONE_THREAD
-
-os.environ.update(ONE_THREAD)
 
 import cardlab
 from cardlab.classics import Blackjack, Hearts
 from cardlab.examples import KitMerchant
-from cardlab.experiments import mean_interval, rate_interval, training
+from cardlab.experiments import mean_interval, rate_interval
 from tests.classics import blackjack_exact as exact
 
 
@@ -55,7 +49,6 @@ if __name__ == "__main__":
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--deals", type=int, default=6_000)
     given = parser.parse_args()
-    training.clock = process_time
     trained = cardlab.train(games[given.game], given.seconds, seed=1)
-    print(trained.verdict)
+    print(f"{trained.about['games']:,} games. {trained.verdict}")
     print(globals()[given.game](games[given.game], trained, range(given.deals)))

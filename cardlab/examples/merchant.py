@@ -1,5 +1,6 @@
 """Merchant Solitaire on the kit, to copy and alter. It plays move for move as `Merchant` does."""
 
+from collections.abc import Iterator
 from functools import cache
 from itertools import combinations
 from typing import Any
@@ -32,12 +33,12 @@ class KitMerchant(PileGame):
         table.shop.draw(table.items, self.shop_size)
         self._next_customer(table)
 
-    def moves(self, table: Any) -> list[tuple[Card, ...]]:
+    def moves(self, table: Any) -> Iterator[tuple[Card, ...]]:
         offer, suit = _offer(table), table.item.top.suit
         shop = in_order(table.shop)
         worths = [0 if card.suit == suit else card.rank for card in shop]
         trades = zip(combinations(shop, 3), combinations(worths, 3), strict=True)
-        return [cards for cards, three in trades if offer in _totals(three)]
+        return (cards for cards, three in trades if offer in _totals(three))
 
     def play(self, table: Any, cards: Any) -> None:
         table.traded.take(cards)
@@ -51,7 +52,7 @@ class KitMerchant(PileGame):
     def _next_customer(self, table: Any) -> None:
         table.customer.draw(table.line)
         self._draw(table, table.item, 1)
-        if not self.moves(table):
+        if not any(self.moves(table)):
             table.end([len(table.served)], winners=[], reason="stuck")
 
     def _draw(self, table: Any, pile: Any, count: int) -> None:

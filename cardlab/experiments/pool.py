@@ -22,6 +22,23 @@ _DIED = (
 TRIES = 2  # of a whole task, and then of each of its games
 
 
+class Worker(Child):
+    """A process that calls what it is sent."""
+
+    def __init__(self) -> None:
+        super().__init__("-P", "-m", __name__, env=same_imports())
+
+    def ask(self, task: bytes) -> Any:
+        """What a pickled function returns, a TaskResult with its error, or None if this died."""
+        try:
+            pickle.dump(task, self.stdin)
+            self.stdin.flush()
+            return pickle.load(self.stdout)
+        except (OSError, ValueError, EOFError, pickle.UnpicklingError):
+            self.close()
+            return None
+
+
 class Pool:
     """A task for joblib's threads, each of which it gives a worker process.
 
@@ -30,8 +47,8 @@ class Pool:
 
     def __init__(self, watcher: Watcher | None) -> None:
         self._play = partial(play_task, watcher=watcher)
-        self._started: list[Child] = []
-        self._idle: list[Child] = []
+        self._started: list[Worker] = []
+        self._idle: list[Worker] = []
         self._closed = False
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -70,21 +87,16 @@ class Pool:
             if self._closed:
                 break
             worker = self._worker()
-            try:
-                pickle.dump(task, worker.stdin)
-                worker.stdin.flush()
-                played: TaskResult = pickle.load(worker.stdout)
-            except (OSError, ValueError, EOFError, pickle.UnpicklingError):
-                worker.close()
-            else:
+            played: TaskResult | None = worker.ask(task)
+            if played is not None:
                 self._idle.append(worker)
                 return played
         return None
 
-    def _worker(self) -> Child:
+    def _worker(self) -> Worker:
         with suppress(IndexError):
             return self._idle.pop()
-        worker = Child("-P", "-m", __name__, env=same_imports())
+        worker = Worker()
         self._started.append(worker)
         if self._closed:  # by another thread, meanwhile
             worker.close()

@@ -14,7 +14,9 @@ from cardlab.core.errors import CardlabError, quote
 from cardlab.core.game import Bot, Game
 from cardlab.core.words import counted
 from cardlab.experiments.progress import Progress
+from cardlab.experiments.running import workers_for
 from cardlab.experiments.schedules import MAX_GAMES, deal_seeds, sides
+from cardlab.experiments.trainers import Trainers
 from cardlab.play.match import check_game, default_bot
 from cardlab.search.learned import LearnedBot
 from cardlab.search.selfplay import SelfPlay
@@ -24,6 +26,7 @@ from cardlab.stats.samples import FEWEST
 
 MAX_SECONDS = 86_400
 POINTS = 8  # on the learning curve
+_MOST_COPIES, _SECONDS_FOR_A_COPY = 8, 5  # each takes a second or so to start
 _TESTING, _A_POINT = 0.1, 0.005  # shares of the time
 
 
@@ -49,12 +52,18 @@ class _Timer:
 
 
 def train(
-    game: Game | Sequence[Game], seconds: float = 60, seed: int = 0, *, progress: bool | None = None
+    game: Game | Sequence[Game],
+    seconds: float = 60,
+    seed: int = 0,
+    *,
+    jobs: int = -1,
+    progress: bool | None = None,
 ) -> LearnedBot:
     """A bot that has learned the game by playing it for `seconds`, its test included.
 
     Give a list of one game's settings, such as each number of players, for one bot that plays them
-    all. The seed fixes the deals, though a faster machine gets through more of them.
+    all. The seed fixes the deals, though a faster machine gets through more of them. `jobs` is how
+    many cores to use, or -1 for all.
     """
     games = [
         check_game(one) for one in (game if isinstance(game, list | tuple) and game else [game])
@@ -65,10 +74,12 @@ def train(
         isinstance(seconds, Real) and not isinstance(seconds, bool) and 1 <= seconds <= MAX_SECONDS
     ):
         raise CardlabError(f"seconds is a number from 1 to {MAX_SECONDS:,}, not {quote(seconds)}.")
+    copies = max(1, min(workers_for(jobs), _MOST_COPIES, int(seconds / _SECONDS_FOR_A_COPY)))
     with closing(Progress(int(seconds), progress, "seconds")) as bar:
         timer = _Timer(float(seconds), bar)
         play = SelfPlay(games, check_seed(seed))
-        curve = _learn(play, timer, seed)
+        with closing(Trainers(play, copies)) as trainers:
+            curve = _learn(trainers, timer, seed)
         bot = TrainedBot(play.bot.network, play.bot.scales, play.bot.about)
         is_better, verdict = _tested(games, bot, timer, seed)
     measure = games[0].measure.name
@@ -79,13 +90,14 @@ def train(
     return bot
 
 
-def _learn(play: SelfPlay, timer: _Timer, seed: int) -> list[dict[str, Any]]:
+def _learn(trainers: Trainers, timer: _Timer, seed: int) -> list[dict[str, Any]]:
     """Train until it is time to test, or until Ctrl-C. Returns the learning curve."""
     curve, until, size = list[dict[str, Any]](), 1 - _TESTING - _A_POINT, 0
+    play = trainers.play
     try:
         for point in range(1, POINTS + 1):
             while (share := timer.share) < until * point / POINTS:
-                timer.finishes(play.round(share / until), until)
+                timer.finishes(trainers.round(share / until), until)
             size = size or max(10, min(2_000, int(play.played * _A_POINT * POINTS)))
             if (play.played > (curve[-1]["games"] if curve else 0)) and (
                 found := _strength(play, deal_seeds(size, seed), timer)

@@ -85,7 +85,7 @@ class PileCoder(Coder):
         self._numbers = by_index([numbers or [0] for _, numbers in described])
         groups = [group for group in groups if group.size] or [self._in_deck[:, None]]
         self._groups = np.hstack(groups)
-        self._traits = np.hstack([self._groups, self._numbers])
+        self._traits, self._suits = np.hstack([self._groups, self._numbers]), groups[-1]
         same, height = [group @ group.T for group in groups], self._numbers[:, 0]
         above = height[None, :] - height[:, None]
         suited = [same[-1] * test for test in (above > 0, above < 0, above == -1)]
@@ -95,6 +95,7 @@ class PileCoder(Coder):
         worths = np.clip(self._numbers[:, -1:].round(), 0, _PERIOD // 3)
         waves = np.hstack([np.exp(-power * worths * turns) for power in (1, 2, 3)])
         self._waves = waves.astype(np.complex64).view(np.float32)
+        self._waves_without = [self._waves * (1 - suit[:, None]) for suit in self._suits.T[:4]]
         self._unwave = np.fft.irfft(np.eye(2 * len(turns)).view(complex)).astype(np.float32)
         seats = [_places(game, seat) for seat in range(game.players)]
         self._piles, self._sizes = (
@@ -156,12 +157,24 @@ class PileCoder(Coder):
         sums = held.reshape(-1, held.shape[-1]) @ self._traits
         return np.hstack([sums, np.minimum(sums[:, : self._groups.shape[1]], 1)])
 
-    def _totals(self, sets: Array) -> Array:
+    def _shape(self, sets: Array) -> Array:
+        """What does not hang on which suit is which, and so is learned for every suit at once.
+
+        That is the suits' lengths and sums in order, the groups held twice, and for each total,
+        how many suits could be left out of it.
+        """
+        suits, values = self._suits, self._numbers[:, -1:]
+        ordered = [np.sort(sets @ part, 1) for part in (suits, suits * values)]
+        squares = [(part * part).sum(1, keepdims=True) for part in ordered]
+        spared = sum(np.minimum(self._totals(sets, waves), 1) for waves in self._waves_without)
+        return np.hstack([*ordered, *squares, sets @ self._groups > 1, spared])
+
+    def _totals(self, sets: Array, waves: Array) -> Array:
         """In about how many ways two cards of each set make each small total, and three do.
 
         Counting them is multiplying polynomials, which is done at the roots of unity.
         """
-        first, second, third = np.split((sets @ self._waves).view(np.complex64), 3, axis=1)
+        first, second, third = np.split((sets @ waves).view(np.complex64), 3, axis=1)
         pairs = (first * first - second) / 2
         triples = (pairs * first - first * second + third) / 3
         ways = np.hstack([part.view(np.float32) @ self._unwave for part in (pairs, triples)])
@@ -210,9 +223,8 @@ class PileCoder(Coder):
         spare = (others[:, :, None] - own[:, None, :]).reshape(len(owners), -1)  # as in a payment
         exact = (spare == 0) * (first != last)[:, None]
         of_cards = named @ self._kinds, named @ self._traits, self._traits[first], exact
-        return np.hstack(
-            [said, *of_cards, self._summed(kept), self._totals(kept), beside, beside == 0, at_ends]
-        )
+        of_kept = self._summed(kept), self._totals(kept, self._waves), self._shape(kept)
+        return np.hstack([said, *of_cards, *of_kept, beside, beside == 0, at_ends])
 
     def _spell(self, move: Move) -> bytes:
         """A move's first card, its last, its others, and then its words."""

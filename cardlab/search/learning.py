@@ -29,6 +29,7 @@ class Settings(NamedTuple):
     replays: int  # batches drawn from those and trained on, in each round
     rate: float = 2e-3  # the learning rate at the start, from which it falls to zero
     decay: float = 0.0  # weight decay
+    lasso: float = 0.0  # an L1 penalty on the features' weights, as a share of each step
     step_size: int = 256  # examples in one step of gradient descent
     # With more than one, so many rows in turn are moves from one position, tried on the same cards.
     # Their differences hold less luck than their values, so they count `gap_weight` times more.
@@ -99,6 +100,8 @@ class Trainer(Generic[N]):
             self._mean[name] += 0.1 * (gradient + 1e-20 - self._mean[name])
             self._square[name] += 0.001 * (gradient**2 + 1e-20 - self._square[name])
             part -= rate * self._mean[name] / (np.sqrt(self._square[name]) + 1e-8)
+            if (pull := rate * self.settings.lasso) and name in ("hidden", "direct"):
+                part[1:] -= part[1:].clip(-pull, pull)  # the first feature is the constant
 
 
 def fit_linear(episodes: Episodes, prior: Array, ridge: float) -> Array:

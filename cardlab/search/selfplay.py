@@ -17,14 +17,15 @@ from cardlab.search.playouts import LONGEST_GAME, choices, endless
 from cardlab.stats.playouts import better
 
 FIRST_DEAL = 2**44  # training deals lie above this, and so apart from those of any simulation
-HIDDEN, SECOND = 128, 32
+HIDDEN, SECOND = 64, 16
 CAUTION = 0.04  # in standard deviations of a result
-TRACE, _HOPS = 0.4, 7  # the λ of Q(λ), which is raised so that a result gets back in so many hops
+TRACE, _HOPS = 0.1, 9  # the λ of Q(λ), which is raised so that a result gets back in so many hops
+# Most of a coder's columns mean nothing in any one game. The lasso keeps them from fitting luck.
 SETTINGS = Settings(
-    rounds=0, remembered=lambda done: 30 + done // 2, replays=6, rate=1.5e-3, decay=3e-4
+    rounds=0, remembered=lambda done: 30 + done * 9 // 10, replays=4, rate=6e-4, lasso=0.055
 )
 _SURVEY, _SURVEYED_GAMES = 1_500, 20  # decisions of random play, and whole games, at least
-_MEMORY = 120_000_000  # numbers, of two bytes each
+_MEMORY = 200_000_000  # numbers, of two bytes each
 _FEW_SCORES = 4
 _ROUND = 1_500  # decisions that are played between two spells of learning
 
@@ -44,7 +45,7 @@ class SelfPlay:
     def __init__(self, games: Sequence[Game], seed: int) -> None:
         self.games, self.played, self._rounds = games, 0, 0
         self._deals, self._rng = Stream(seed, "train"), np.random.default_rng(seed)
-        views, ends = self._surveyed()
+        views, ends, moves = self._surveyed()
         if not views:
             raise CardlabError(f"{games[0].title} offers no choice, so there is nothing to learn.")
         # Who won says far less than by how much, so a game that goes to the top score gives that.
@@ -53,13 +54,20 @@ class SelfPlay:
         worths = [
             self._worth(game, end, seat) for game, end in ends for seat in range(game.players)
         ]
-        self._length = len(views) / len(worths)  # a seat's decisions in one game
+        self._length = moves / len(worths)  # a seat's moves in one game
         is_chance = games[0].measure.is_chance and not self._by_margin
         self._mean = 0.0 if is_chance else float(np.mean(worths))
         self._spread = 1.0 if is_chance else float(np.std(worths)) or 1.0
         self.bot = _untrained(games, views[:: -(-len(views) // (2 * _SURVEY))], is_chance)
         self._trainer = Trainer(self.bot.network, SETTINGS)
         self._memory: list[tuple[Array, Array]] = []
+        self._room = _MEMORY
+
+    def become_copy(self, number: int, copies: int) -> None:
+        """In one of several copies: play deals of its own, and keep a share of the memory."""
+        seed = self._deals.getrandbits(44) + number
+        self._deals, self._rng = Stream(seed, "train"), np.random.default_rng(seed)
+        self._room = 2 * _MEMORY // copies
 
     def round(self, progress: float) -> Iterator[None]:
         """Play a batch of games and learn from it. `progress` is the share of training done."""
@@ -77,11 +85,8 @@ class SelfPlay:
             ends = zip(made, states, strict=True)
             targets = [x for own, end in ends for x in self._targets(game, own, end.outcome)]
             batch = rows.astype(np.float16), np.array(targets, np.float32)
-            kept = min(SETTINGS.remembered(self._rounds), max(1, _MEMORY // rows.size))
+            kept = min(SETTINGS.remembered(self._rounds), max(1, self._room // rows.size))
             self._memory = [*self._memory[-kept:], batch]
-            # The more games it has seen, the less it needs holding back from their luck.
-            decay = SETTINGS.decay * min(1, 25 / self._rounds) ** 0.7
-            self._trainer.settings = SETTINGS._replace(decay=decay)
             self._trainer.fit([self._examples], progress, progress)
 
     def _examples(self, network: Network) -> tuple[Array, Array]:
@@ -108,7 +113,7 @@ class SelfPlay:
             for at in (live := [at for at in live if not states[at].outcome]):
                 view = states[at].seen_by(states[at].to_move)
                 own = view.shortlist() or view.moves()
-                if len(own) == 1 or (seats and view.seat not in seats[at]):
+                if seats and (len(own) == 1 or view.seat not in seats[at]):
                     states[at] = states[at].resolve(self._deals.choice(own), None)
                 else:
                     asked.append(at)
@@ -156,8 +161,8 @@ class SelfPlay:
     def _next_deal(self) -> int:
         return FIRST_DEAL + self._deals.getrandbits(44)
 
-    def _surveyed(self) -> tuple[list[View], list[tuple[Game, Outcome]]]:
-        """The choices that came up in some random games, and how each ended."""
+    def _surveyed(self) -> tuple[list[View], list[tuple[Game, Outcome]], int]:
+        """The choices that came up in some random games, how each ended, and their moves."""
         views, ends, moves = list[View](), list[tuple[Game, Outcome]](), 0
         for number in range(10 * _SURVEY):
             if len(views) >= _SURVEY and (number >= _SURVEYED_GAMES or moves > 4 * _SURVEY):
@@ -173,7 +178,7 @@ class SelfPlay:
             if not state.outcome:
                 raise endless(game)
             ends.append((game, state.outcome))
-        return views, ends
+        return views, ends, moves
 
     def _worth(self, game: Game, outcome: Outcome, seat: int) -> float:
         if not self._by_margin:

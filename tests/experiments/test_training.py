@@ -42,7 +42,7 @@ def trained(game, ticks, **more):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(training, "clock", partial(next, count()))
         patch.setattr(training, "_TESTING", 0.9)
-        return cardlab.train(game, ticks, **more)
+        return cardlab.train(game, ticks, jobs=1, **more)
 
 
 @pytest.fixture(scope="module")
