@@ -29,7 +29,7 @@ def blackjack(game, bot, deals):
 
 
 def merchant(game, bot, deals):
-    won = cardlab.simulate(game, bot, seeds=deals).won
+    won = cardlab.simulate(game, bot, seeds=deals, jobs=-1).won
     return f"It wins {rate_interval(won):.1%}."
 
 
@@ -48,7 +48,10 @@ if __name__ == "__main__":
     parser.add_argument("game", choices=games)
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--deals", type=int, default=6_000)
+    parser.add_argument("--out", help="a file to keep the bot in")
     given = parser.parse_args()
     trained = cardlab.train(games[given.game], given.seconds, seed=1)
+    if given.out:
+        trained.save(given.out)
     print(f"{trained.about['games']:,} games. {trained.verdict}")
     print(globals()[given.game](games[given.game], trained, range(given.deals)))

@@ -51,7 +51,8 @@ class PileCoder(Coder):
             for view, own in zip(views, places, strict=True)
         ]
         hidden = ((view, at) for view in views for at in view.game._outline.hidden[view.seat])
-        words = (part for view in views for move in view.moves() for part in parts(move))
+        words = {part for view in views for move in view.moves() for part in parts(move)}
+        played = {_described(x, games[0], columns)[0][0] for x in words if isinstance(x, Card)}
         return {
             "columns": columns,
             "groups": [x if not n or len(x) <= _MOST_LABELS else [] for n, x in enumerate(groups)],
@@ -61,6 +62,7 @@ class PileCoder(Coder):
                 x: sorted(seen) * (len(seen) <= _MOST_LABELS) for x, seen in values.items()
             },
             "words": sorted({word for word in words if isinstance(word, str)}),
+            "played": sorted(played),
             "advised": _has_a_rule_of_thumb(views),
             "recalls": any(view._known[at] for view, at in hidden),
         }
@@ -82,6 +84,7 @@ class PileCoder(Coder):
             by_index([[labels[at] == label for label in known] for labels, _ in described])
             for at, known in enumerate(words["groups"])
         )
+        self._played = by_index([[labels[0] in words["played"]] for labels, _ in described])[:, 0]
         self._numbers = by_index([numbers or [0] for _, numbers in described])
         groups = [group for group in groups if group.size] or [self._in_deck[:, None]]
         self._groups = np.hstack(groups)
@@ -96,6 +99,7 @@ class PileCoder(Coder):
         waves = np.hstack([np.exp(-power * worths * turns) for power in (1, 2, 3)])
         self._waves = waves.astype(np.complex64).view(np.float32)
         self._waves_without = [self._waves * (1 - suit[:, None]) for suit in self._suits.T[:4]]
+        self._wave = np.fft.rfft(np.eye(_PERIOD)).astype(np.complex64).view(np.float32)
         self._unwave = np.fft.irfft(np.eye(2 * len(turns)).view(complex)).astype(np.float32)
         seats = [_places(game, seat) for seat in range(game.players)]
         self._piles, self._sizes = (
@@ -157,17 +161,26 @@ class PileCoder(Coder):
         sums = held.reshape(-1, held.shape[-1]) @ self._traits
         return np.hstack([sums, np.minimum(sums[:, : self._groups.shape[1]], 1)])
 
-    def _shape(self, sets: Array) -> Array:
+    def _shape(self, sets: Array, unseen: Array) -> Array:
         """What does not hang on which suit is which, and so is learned for every suit at once.
 
-        That is the suits' lengths and sums in order, the groups held twice, and for each total,
-        how many suits could be left out of it.
+        That is the suits' lengths and sums in order, how they match the unseen cards' suits, the
+        groups held twice, and the totals that are in reach when any one suit is left out.
         """
         suits, values = self._suits, self._numbers[:, -1:]
-        ordered = [np.sort(sets @ part, 1) for part in (suits, suits * values)]
-        squares = [(part * part).sum(1, keepdims=True) for part in ordered]
-        spared = sum(np.minimum(self._totals(sets, waves), 1) for waves in self._waves_without)
-        return np.hstack([*ordered, *squares, sets @ self._groups > 1, spared])
+        unseen = unseen * self._played  # the others never come into a hand
+        unseen /= np.maximum(1, unseen.sum(1, keepdims=True))
+        by_suit, shares = [sets @ suits, sets @ (suits * values)], unseen @ suits
+        found = [np.sort(part, 1) for part in by_suit] + [sets @ self._groups > 1]
+        found += [(x * y).sum(1, keepdims=True) for x in by_suit for y in (x, 4 * shares)]
+        reach = []
+        for waves, share in zip(self._waves_without, shares.T, strict=False):
+            pairs, triples = np.split(np.minimum(self._totals(sets, waves), 1), 2, axis=1)
+            drawn = (unseen @ waves[:, : len(self._unwave)]).view(np.complex64)
+            outs = ((pairs @ self._wave).view(np.complex64) * drawn).view(np.float32) @ self._unwave
+            made = np.maximum(triples, np.minimum(2 * outs, 1))
+            reach.append(np.hstack([pairs, triples, made]) * (0.5 + 2 * share[:, None]))
+        return np.hstack([*found, sum(reach)])
 
     def _totals(self, sets: Array, waves: Array) -> Array:
         """In about how many ways two cards of each set make each small total, and three do.
@@ -223,7 +236,11 @@ class PileCoder(Coder):
         spare = (others[:, :, None] - own[:, None, :]).reshape(len(owners), -1)  # as in a payment
         exact = (spare == 0) * (first != last)[:, None]
         of_cards = named @ self._kinds, named @ self._traits, self._traits[first], exact
-        of_kept = self._summed(kept), self._totals(kept, self._waves), self._shape(kept)
+        of_kept = (
+            self._summed(kept),
+            self._totals(kept, self._waves),
+            self._shape(kept, held[owners, -1]),
+        )
         return np.hstack([said, *of_cards, *of_kept, beside, beside == 0, at_ends])
 
     def _spell(self, move: Move) -> bytes:

@@ -22,7 +22,7 @@ CAUTION = 0.04  # in standard deviations of a result
 TRACE, _HOPS = 0.1, 9  # the λ of Q(λ), which is raised so that a result gets back in so many hops
 # Most of a coder's columns mean nothing in any one game. The lasso keeps them from fitting luck.
 SETTINGS = Settings(
-    rounds=0, remembered=lambda done: 30 + done * 9 // 10, replays=4, rate=6e-4, lasso=0.055
+    rounds=0, remembered=lambda done: 30 + done * 9 // 10, replays=5, rate=6e-4, lasso=0.07
 )
 _SURVEY, _SURVEYED_GAMES = 1_500, 20  # decisions of random play, and whole games, at least
 _MEMORY = 200_000_000  # numbers, of two bytes each
