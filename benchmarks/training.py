@@ -1,6 +1,6 @@
 """How strong `cardlab.train` makes a bot in so much time, on deals that it has not met.
 
-python -m benchmarks.training blackjack|merchant|hearts [--seconds S] [--deals N]
+python -m benchmarks.training blackjack|merchant|hearts [--seconds S] [--deals N] [--jobs N]
 """
 
 from argparse import ArgumentParser
@@ -34,12 +34,12 @@ def merchant(game, bot, deals):
 
 
 def hearts(game, bot, deals):
-    leads = []
-    for deal in deals:
-        bots = [bot if seat == deal % 4 else "simple" for seat in range(4)]
-        scores = cardlab.Match(game, deal).play_out(bots).outcome.scores
-        leads.append((sum(scores) - scores[deal % 4]) / 3 - scores[deal % 4])
-    return f"It takes {mean_interval(leads):.2f} points fewer than each of three simple bots."
+    def points(player, deal):
+        bots = [player if seat == deal % 4 else "simple" for seat in range(4)]
+        return cardlab.Match(game, deal).play_out(bots).outcome.scores[deal % 4]
+
+    leads = [points("simple", deal) - points(bot, deal) for deal in deals]
+    return f"It takes {mean_interval(leads):.2f} points fewer than simple does in the same seat."
 
 
 if __name__ == "__main__":
@@ -48,9 +48,10 @@ if __name__ == "__main__":
     parser.add_argument("game", choices=games)
     parser.add_argument("--seconds", type=float, default=300)
     parser.add_argument("--deals", type=int, default=6_000)
+    parser.add_argument("--jobs", type=int, default=-1)
     parser.add_argument("--out", help="a file to keep the bot in")
     given = parser.parse_args()
-    trained = cardlab.train(games[given.game], given.seconds, seed=1)
+    trained = cardlab.train(games[given.game], given.seconds, seed=1, jobs=given.jobs)
     if given.out:
         trained.save(given.out)
     print(f"{trained.about['games']:,} games. {trained.verdict}")
