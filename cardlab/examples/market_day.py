@@ -10,7 +10,7 @@ from cardlab.core.options import option
 from cardlab.kit import PileGame
 
 ROUNDS = {2: 12, 3: 9, 4: 7}
-HEAD_STARTS: dict[int, list[float]] = {2: [0, 1], 3: [0, 1, 2], 4: [0, 0.5, 1, 2.5]}
+HEAD_STARTS = {2: [0, 0.5], 3: [0, 1, 1.5], 4: [0, 0.5, 0.5, 2]}
 
 
 class MarketDay(PileGame):
@@ -25,7 +25,7 @@ class MarketDay(PileGame):
     A card scores its points when you gain it. All that you held or gained is then discarded, and
     comes round again, so cards that score well will clog your deck.
 
-    Two play 12 rounds, three 9 and four 7. Later seats begin with a few points.
+    Two play 12 rounds, three 9 and four 7. Later seats begin with up to two points.
     """
 
     name, title = "market-day", "Market Day"
