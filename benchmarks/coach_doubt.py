@@ -35,7 +35,7 @@ TURNS = 2  # whole turns beyond the one in which the coach stops
 
 
 def merchant(view, move, deals=200):
-    weights = network.learned("master", np.float32)
+    weights = network.learned(np.float32)
     futures = lookahead.Futures.imagined(view, Stream("longer"), deals)
     return lookahead.play_on(view, move, futures, weights, view.to_come)
 

@@ -61,7 +61,7 @@ def merchant(game, master, seeds):
     Luck is the network's value after a card is turned, less its mean over other imagined cards.
     What is left of a win is the deal's value, plus each trade's gain on the network's best guess.
     """
-    weights = network.learned("master", np.float32)
+    weights = network.learned(np.float32)
 
     def gains(seed):
         match, total = cardlab.Match(game, seed), 0.0

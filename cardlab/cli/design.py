@@ -96,6 +96,7 @@ def train(
         Path | None, typer.Option(help="A file for the bot.", show_default="GAME.npz")
     ] = None,
     seed: Annotated[int, typer.Option(help="Each seed gives its own deals.")] = 0,
+    jobs: Annotated[int, typer.Option(help="Cores to use, or -1 for all.")] = -1,
     option: inputs.Options = None,
     encoding: Encoding = None,
     sheet: Sheet = None,
@@ -106,7 +107,7 @@ def train(
     names = (Path(f"{batch.rules.name}{f'-{n}' * (n > 1)}.npz") for n in count(1))
     out = out or next(name for name in names if not name.exists())
     outputs.check(out, read=batch.files)
-    bot = cardlab.train(batch.rules, seconds, seed, progress=progress)
+    bot = cardlab.train(batch.rules, seconds, seed, jobs=jobs, progress=progress)
     with outputs.writing([(out, bot.save)]):
         terminal.heading(batch.rules, f"{counted(bot.about['games'], 'game')} of training")
         curve = [

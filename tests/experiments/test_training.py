@@ -1,5 +1,7 @@
 # ruff: noqa: RUF012
 
+import threading
+from contextlib import closing
 from functools import partial
 from itertools import count
 from random import Random
@@ -12,7 +14,10 @@ import cardlab
 from cardlab.cli.main import app
 from cardlab.examples import Beacons
 from cardlab.experiments import training
+from cardlab.experiments.trainers import Trainers
 from cardlab.search import flat_values, grow_tree, playouts
+from cardlab.search.learning import Settings, Trainer
+from cardlab.search.network import Network
 from cardlab.search.selfplay import SelfPlay
 from tests.games import planted
 
@@ -59,6 +64,46 @@ def test_it_learns_the_best_play_and_says_how_it_did(bot):
     assert bot.verdict.startswith("It is better than simple. Over 11")
     assert bot.curve.games.is_monotonic_increasing and len(bot.curve) > 2
     assert cardlab.charts.learning(bot).layout.title.text.startswith("It is better")
+
+
+def test_copies_on_two_cores_are_averaged_and_one_that_dies_is_left_out():
+    def alone(number):
+        (play := SelfPlay([Higher()], 0)).become_copy(number, 2)
+        list(play.round(0))
+        return play.bot.network.weights["direct"]
+
+    first, second = alone(0), alone(1)
+    assert not np.allclose(first, second, atol=1e-4)
+    with closing(Trainers(play := SelfPlay([Higher()], 0), 2)) as trainers:
+        list(trainers.round(0))
+        assert np.allclose(play.bot.network.weights["direct"], (first + second) / 2, atol=1e-4)
+        played = [play.played]
+        for worker in trainers._started:
+            worker.kill()
+            list(trainers.round(0))
+            played.append(play.played)
+        list(trainers.round(0))
+    assert [*played, play.played] == [2000, 3000, 3000, 4000]
+
+
+def test_a_game_that_cannot_be_sent_to_a_worker_is_learned_here():
+    class Locked(Higher):
+        lock = threading.Lock()
+
+    with closing(Trainers(play := SelfPlay([Locked()], 0), 2)) as trainers:
+        list(trainers.round(0))
+    assert play.played == 1000
+
+
+def test_the_lasso_keeps_a_network_from_fitting_luck():
+    def error(lasso):
+        rows, new = (rng := np.random.default_rng(0)).normal(size=(2, 2000, 100)).astype("f")
+        examples = rows, rows[:, 1] + rng.normal(size=len(rows)).astype("f")
+        network = Network.untrained(100, 16, False)
+        Trainer(network, Settings(0, int, 100, 0.01, lasso=lasso)).fit([lambda _: examples])
+        return np.mean((network(new) - new[:, 1]) ** 2)
+
+    assert error(0.3) < error(0) / 2
 
 
 def test_it_says_when_it_is_no_better_than_simple(capsys):

@@ -7,8 +7,6 @@ import pytest
 import cardlab
 from cardlab.games.deckbuilder import selfplay
 from cardlab.games.deckbuilder.bots import master as builder
-from cardlab.games.merchant import train as merchant_train
-from cardlab.games.merchant.bots import network as merchant
 from cardlab.games.trader import train
 from cardlab.games.trader.bots import master as trader
 from tests.games.strength import is_clearly_ahead
@@ -70,7 +68,6 @@ def test_a_partners_learned_value_is_allowed_the_error_measured_for_it():
 def test_the_scripts_make_weights_like_those_shipped(monkeypatch):
     monkeypatch.setattr(selfplay, "GAMES", 3)
     assert shapes(selfplay.train(2).weights) == shapes(builder.learned().weights)
-    assert shapes(merchant_train.train(1, master=True)) == shapes(merchant.learned("master"))
     made = train.train("strategic-trader", rounds=2, turns=1)
     for game, *_ in train.TABLES.values():
         assert shapes(made.weights) == shapes(trader.learned(game).weights)

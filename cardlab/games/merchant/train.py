@@ -1,16 +1,14 @@
-"""Learn a bot's weights by self-play: `python -m cardlab.games.merchant.train FILE [--master]`.
+"""Learn the network's weights by self-play: `python -m cardlab.games.merchant.train FILE`.
 
 This is temporal-difference learning. A trade's target is the value of the best trade one customer
 later. Games lost in between teach nothing, because that risk is already known exactly.
 """
 
-from functools import partial
-
 import numpy as np
 
 from cardlab.games.merchant.bots import batch
 from cardlab.games.merchant.bots.afterstates import NextOffer
-from cardlab.games.merchant.bots.network import features, learned, trade_values
+from cardlab.games.merchant.bots.network import features, trade_values
 from cardlab.games.merchant.game import Merchant
 from cardlab.search.learning import Examples, Settings, Trainer, command_line
 from cardlab.search.network import Array, SuitNetwork, Weights, save
@@ -28,9 +26,7 @@ SHAPES = {
 _SINGLE = np.dtype(np.float32)
 
 
-def play(
-    first_seed: int, network: SuitNetwork, done: int, rng: np.random.Generator
-) -> Examples[SuitNetwork]:
+def play(network: SuitNetwork, done: int, rng: np.random.Generator) -> Examples[SuitNetwork]:
     """Play a batch of games, and record each chosen trade with its target."""
     rows, targets, last_turn = [], [], list[tuple[Array, Array]]()
 
@@ -50,40 +46,22 @@ def play(
             last_turn.append((turn.deals.copy(), seen))  # the batch reorders its deals in place
         return triples
 
-    first = first_seed + done * GAMES
+    first = FIRST_SEED + done * GAMES
     batch.play(Merchant(), choose, range(first, first + GAMES))
     examples = np.concatenate(rows), np.concatenate(targets, dtype=_SINGLE)
     return lambda network: examples
 
 
-def widened(weights: Weights, rng: np.random.Generator) -> Weights:
-    """The same network with twice the hidden units. The new ones do not affect its values yet."""
-    wider = {}
-    for name, part in weights.items():
-        if name in ("joined", "out"):
-            part = np.concatenate((part, np.zeros_like(part)), -1)
-        if name != "out":
-            part = np.concatenate((part, rng.normal(0, 0.4 / part.shape[1] ** 0.5, part.shape)))
-        wider[name] = part.astype(_SINGLE)
-    return wider
-
-
-def train(rounds: int = SETTINGS.rounds, master: bool = False) -> Weights:
-    """The master starts from the expert's weights, on new deals, and takes twice as many steps."""
-    rng, settings = np.random.default_rng(0), SETTINGS._replace(rounds=rounds)
+def train(rounds: int = SETTINGS.rounds) -> Weights:
+    rng = np.random.default_rng(0)
     weights = {
         name: rng.normal(0, 0.4 / shape[-1] ** 0.5, shape).astype(_SINGLE)
         for name, shape in SHAPES.items()
     }
-    if master:
-        weights = widened(learned(), rng)
-        settings = settings._replace(replays=2 * settings.replays, rate=settings.rate / 2)
-    Trainer(SuitNetwork(weights), settings).self_play(partial(play, FIRST_SEED * (1 + master)))
+    Trainer(SuitNetwork(weights), SETTINGS._replace(rounds=rounds)).self_play(play)
     return weights
 
 
 if __name__ == "__main__":
-    parser = command_line("a Merchant bot", SETTINGS)
-    parser.add_argument("--master", action="store_true", help="widen the expert's, and go on")
-    given = parser.parse_args()
-    save(train(given.rounds, given.master), given.file)
+    given = command_line("Merchant's expert and master", SETTINGS).parse_args()
+    save(train(given.rounds), given.file)

@@ -111,8 +111,8 @@ def test_both_bots_beat_random_play_at_other_options(options):
 @pytest.mark.slow
 def test_training_pairs_each_trade_with_what_came_of_it_in_the_same_deal():
     """The shipped weights have settled, so each trade's value is close to its own target."""
-    expert = SuitNetwork(network.learned("expert", np.float32))
-    rows, targets = train.play(0, expert, 0, np.random.default_rng(0))(expert)
+    expert = SuitNetwork(network.learned(np.float32))
+    rows, targets = train.play(expert, 0, np.random.default_rng(0))(expert)
     assert np.corrcoef(expert.layers(rows)[-1], targets)[0, 1] > 0.75
 
 

@@ -22,7 +22,7 @@ def expert(view: MerchantView, rng: Random) -> Cards:
 
 
 def master(view: MerchantView, rng: Random) -> Cards:
-    """Play as the expert does, with a larger network and a search between close trades."""
+    """Play as the expert does, with a search between close trades."""
     from cardlab.games.merchant.bots.evaluator import searched_trade
 
     moves = view.moves()

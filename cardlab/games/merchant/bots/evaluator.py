@@ -26,7 +26,7 @@ SEARCHED, MARGIN, RIVALS, SAMPLES = range(4, 18), 0.015, 3, 240
 
 def searched_trade(view: MerchantView, rng: Random) -> Cards:
     moves = view.moves()
-    values = win_chances(Afterstates.after(view, moves), view.to_come, learned("master"))
+    values = win_chances(Afterstates.after(view, moves), view.to_come, learned())
     close = [
         at for at in map(int, np.argsort(-values)[:RIVALS]) if values[at] > values.max() - MARGIN
     ]
@@ -35,7 +35,7 @@ def searched_trade(view: MerchantView, rng: Random) -> Cards:
     samples = SAMPLES * 120 // max(120, comb(len(view.shop), 3)) // len(close)
     if samples < 20:
         return moves[int(first_best(values))]
-    futures, weights = Futures.imagined(view, rng, samples), learned("master", np.float32)
+    futures, weights = Futures.imagined(view, rng, samples), learned(np.float32)
     found = [play_on(view, moves[at], futures, weights).mean() for at in close]
     return moves[close[int(np.argmax(0.8 * np.array(found) + 0.2 * values[close]))]]
 
@@ -49,7 +49,7 @@ class MerchantEvaluator(Evaluator):
     later_play = "the master's network plays on"
 
     def __init__(self, view: MerchantView, seed: int) -> None:
-        game, self._view, self._weights = view.game, view, learned("master", np.float32)
+        game, self._view, self._weights = view.game, view, learned(np.float32)
         usual = game == type(game)() and len(view.traded) == 4 * (len(view.served) % 8)
         self._depth = 1 if usual else view.to_come
         self.uncertainty = (

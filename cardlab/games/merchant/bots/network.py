@@ -19,8 +19,8 @@ _PAIRS = np.arange(2, 23, dtype=np.uint32)[:, None, None]
 _PILES = np.arange(9)[:, None]
 
 
-def learned(bot: str = "expert", precision: type = np.float64) -> Weights:
-    return load(Path(__file__).with_name(f"{bot}.npz"), precision)
+def learned(precision: type = np.float64) -> Weights:
+    return load(Path(__file__).with_name("expert.npz"), precision)
 
 
 def features(offer: NextOffer, unserved: Array, left: int, precision: np.dtype) -> list[Array]:
