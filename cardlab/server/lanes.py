@@ -46,6 +46,7 @@ class Lane:
         self._thread = ThreadPoolExecutor(1, "lane")
         self._lost = 0.0
         self._finally: list[Callable[[], object]] = []
+        self._for_the_loop: list[Callable[[], object]] = []
 
     def post(self, work: Callable[[], T]) -> Future[T]:
         """Do this after all that was posted before it."""
@@ -67,12 +68,15 @@ class Lane:
         finally:
             while self._finally:
                 attempt(self._finally.pop(0), logging.getLogger("cardlab").error)
+            if due := self._for_the_loop:
+                self._for_the_loop = []
+                self._on_loop(partial(self._hand_over, due))
             TABLE_TIME.reset(clock)
             self._lost += max(0.0, self._uptime.now() - began - _LONGEST_STEP)
 
     def later(self, seconds: float, work: Callable[[], object]) -> Stop:
         stopped = threading.Event()
-        self.on_loop(partial(self._loop.call_later, seconds, self._post_unless, stopped, work))
+        self._on_loop(partial(self._loop.call_later, seconds, self._post_unless, stopped, work))
         return stopped.set
 
     def run(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
@@ -94,6 +98,14 @@ class Lane:
                 self.post(lambda: None if stopped.is_set() else work())
 
     def on_loop(self, work: Callable[[], object]) -> None:
+        """From within the lane: have the loop do this. It is woken once, when this work ends."""
+        self._for_the_loop.append(work)
+
+    def _hand_over(self, due: list[Callable[[], object]]) -> None:
+        for work in due:
+            self._loop.call_soon(work)
+
+    def _on_loop(self, work: Callable[[], object]) -> None:
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(work)
 

@@ -6,6 +6,7 @@ import time
 from functools import cache, partial
 from typing import Any
 
+import msgspec
 from tornado.web import HTTPError
 
 from cardlab.core.errors import CardlabError, attempt
@@ -31,6 +32,7 @@ from cardlab.widgets.table.widget import SCRIPT, STYLE
 MAX_SOCKETS, MAX_DEVICES = 1_000, 40  # on the server, and in one room
 SILENCE = 10  # seconds after which a page has gone
 MAX_BACKLOG = 10_000_000  # bytes of a page's messages that wait for its lane, each as 2 kB at least
+_BEAT_PARTS = 20
 
 
 class Rooms:
@@ -57,9 +59,11 @@ class Rooms:
     async def _beat(self) -> None:
         """A beat each second lets both ends notice a network that fails without a word."""
         while True:
-            for socket in list(self.sockets):
-                socket.beat()
-            await asyncio.sleep(1)
+            sockets = list(self.sockets)
+            for part in range(_BEAT_PARTS):  # all at once would hold up every move meanwhile
+                for socket in self.sockets.intersection(sockets[part::_BEAT_PARTS]):
+                    socket.beat()
+                await asyncio.sleep(1 / _BEAT_PARTS)
 
     async def _tidy(self) -> None:
         while True:
@@ -171,7 +175,7 @@ class Socket(BaseSocket):
         if time.monotonic() - self._visit.heard_at > SILENCE:
             self.hang_up("Silent for too long")
         elif self._has_spoken:  # the page draws its table from the first message
-            self._write(json.dumps({"beat": time.time()}))
+            self._write(_as_json({"beat": time.time()}))
 
     def hang_up(self, why: str) -> asyncio.Future[None]:
         """The result comes when the table has closed."""
@@ -184,7 +188,7 @@ class Socket(BaseSocket):
         self.rooms.sockets.discard(self)
         self.lane.post(self._close)
 
-    def _write(self, text: str) -> None:
+    def _write(self, text: bytes) -> None:
         self._has_spoken = True
         self.send(text)
 
@@ -237,7 +241,14 @@ class Socket(BaseSocket):
 
     def _send(self) -> None:
         if news := self._outbox.changes():
-            self.lane.on_loop(partial(self._write, json.dumps(news)))
+            self.lane.on_loop(partial(self._write, _as_json(news)))
+
+
+def _as_json(news: dict[str, Any]) -> bytes:
+    try:
+        return msgspec.json.encode(news)
+    except (TypeError, UnicodeError):  # NumPy's floats, or half a character
+        return json.dumps(news).encode()  # a tenth as fast
 
 
 class PlaySocket(Socket):

@@ -7,7 +7,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Collection, Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import closing, contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from platformdirs import user_data_path
 from cardlab.storage import file
 from cardlab.storage.file import StoreError as StoreError
 from cardlab.storage.records import FORMAT, KINDS, Record
+from cardlab.storage.turns import Turns, Write
 
 FOLDER_VARIABLE = "CARDLAB_DATA"
 SERVED_VARIABLE = "CARDLAB_SERVED"  # set for a server's children, which must never start a store
@@ -46,7 +47,7 @@ class Store:
     def __init__(self, folder: Path, *, create: bool = True) -> None:
         self.path = folder / file.FILE
         self._thread = threading.local()
-        self._writing = threading.Lock()  # a queue, where SQLite would have threads sleep and retry
+        self._turns = Turns(self.path)
         with file.explained(self.path):
             file.prepare(self.path, create=create)
             self._identity = file.identity(self.path)
@@ -126,27 +127,22 @@ class Store:
         if self._is_writing():
             yield
             return
-        with self._turn_to_write() as db:
-            db.execute("BEGIN IMMEDIATE")
+        with self._turns.turn(), self._begun():
+            yield
+
+    @contextmanager
+    def _begun(self) -> Iterator[None]:
+        with self.connected() as db:
+            # Deleted text is overwritten, and the file is untouched until the commit.
+            db.executescript(
+                "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA cache_spill = 0; "
+                "BEGIN IMMEDIATE"
+            )
             try:
                 yield
                 db.commit()
             finally:
                 db.rollback()
-
-    @contextmanager
-    def _turn_to_write(self) -> Iterator[sqlite3.Connection]:
-        if not self._writing.acquire(timeout=file.PATIENCE):
-            raise file.not_kept(self.path, "it is locked, or its disk is too slow")
-        try:
-            with self.connected() as db:
-                # Deleted text is overwritten, and the file is untouched until the commit.
-                db.executescript(
-                    "PRAGMA synchronous = EXTRA; PRAGMA secure_delete = ON; PRAGMA cache_spill = 0"
-                )
-                yield db
-        finally:
-            self._writing.release()
 
     @contextmanager
     def connected(self) -> Iterator[sqlite3.Connection]:
@@ -188,8 +184,15 @@ class Store:
             return db.execute(statement, values).fetchall()
 
     def _write(self, statement: str, *values: object) -> None:
-        with nullcontext() if self._is_writing() else self._turn_to_write():
+        if self._is_writing():
             self._read(statement, *values)
+        else:
+            self._turns.write(Write(statement, values), self._commit)
+
+    def _commit(self, writes: list[Write]) -> None:
+        with self._begun():
+            for write in writes:
+                self._read(write.statement, *write.values)
 
     def _is_writing(self) -> bool:
         db = getattr(self._thread, "db", None)

@@ -103,6 +103,10 @@ class TraderRules(Game):
         """Each seat's `plain_uses` of each card, made once because every turn lists them."""
         return tuple([plain_uses(card, rivals) for card in self.deck] for rivals in self.rivals)
 
+    def __getstate__(self) -> dict[str, object]:
+        """A bot's every move goes to a worker, and these moves would be most of what is sent."""
+        return {name: x for name, x in vars(self).items() if name not in ("uses", "passes")}
+
     @cached_property
     def passes(self) -> list[Move]:
         return [Move("pass", card) for card in self.deck]

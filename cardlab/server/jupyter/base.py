@@ -39,7 +39,7 @@ class BaseSocket(WebSocketHandler, BaseHandler):  # type: ignore[misc]  # tornad
     def write_error(self, status_code: int, **_: Any) -> None:
         self.finish({"status": status_code})
 
-    def send(self, text: str) -> None:
+    def send(self, text: str | bytes) -> None:
         """A page that has gone is no error."""
         with suppress(WebSocketClosedError):
             self.write_message(text).add_done_callback(lambda x: x.cancelled() or x.exception())

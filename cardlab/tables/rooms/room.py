@@ -151,7 +151,7 @@ class Room:
         if record.racing and live.over:
             done = record.players[record.matches.index(live)]
             record = replace(record, finished=(*record.finished, done))
-        # A lone write holds the store for less time than a transaction does.
+        # A lone write can share a commit with other rooms', and a transaction cannot.
         with self.store.transaction() if record.over else nullcontext():
             self.store.put(record.code, record.saved(), record.owner)
             if record.over:
