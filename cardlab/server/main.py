@@ -121,7 +121,6 @@ async def _serve(
 ) -> None:
     # Pages are made on threads. With enough of them, those that wait for the store stop no other.
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(MAX_THREADS, "page"))
-    sys.setswitchinterval(0.001)  # so that a busy thread soon lets the loop pass a click on
     rooms = Rooms(open_store())
     rooms.workers.warm()
     tournaments = Tournaments(hosting.folder)

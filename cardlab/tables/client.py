@@ -52,6 +52,7 @@ class Client:
         self._states: tuple[State, State] | None = None  # the match's, and the one on the felt
         self._version, self._is_handling = 0, False
         self._picked: tuple[str, ...] = ()
+        self._drawn: tuple[State, object, Scene] | None = None
         self._narrator = Narrator()
         self._ticket: float | None = None
         self._par_of: State | None = None
@@ -154,7 +155,15 @@ class Client:
 
     @property
     def scene(self) -> Scene:
-        return self.view.scene(self._picked, self.shown.seating.names)
+        self._catch_up()
+        return self._scene_with(self._picked)
+
+    def _scene_with(self, picked: tuple[str, ...]) -> Scene:
+        """The last one is kept, since a click is checked against the scene that was sent."""
+        state, drawn_for = self.shown.match.state, (self.viewer, picked, self.shown.seating.names)
+        if not (self._drawn and self._drawn[0] is state and self._drawn[1] == drawn_for):
+            self._drawn = state, drawn_for, self.view.scene(*drawn_for[1:])
+        return self._drawn[2]
 
     @property
     def is_paused(self) -> bool:
@@ -240,7 +249,7 @@ class Client:
 
     def pick(self, cards: list[str]) -> None:
         if self.deciding:
-            self._picked = self.view.scene(cards).picked
+            self._picked = self._scene_with(tuple(cards)).picked
 
     def toggle(self, card: str) -> None:
         others = [name for name in self._picked if name != card]

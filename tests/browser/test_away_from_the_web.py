@@ -33,7 +33,8 @@ def test_work_in_jupyterlab_outlives_its_server_and_the_saved_lesson_has_picture
         expect(page.locator(".main-svg")).to_have_count(0)
         click(page, "Often")
         expect(page.get_by_text("Chart secret")).to_be_visible()
-        expect(page.locator(".js-plotly-plot .gtitle")).to_have_text("Bars")
+        cells = page.get_by_role("feed", name="Cells")  # its picture is drawn outside them
+        expect(cells.locator(".js-plotly-plot .gtitle")).to_have_text("Bars")
         expect(page.locator(".cl-still:visible")).to_have_count(0)
         trade(page, "4H 5C 7D")
         page.get_by_label("Your answer, in %").fill("1 in 8")

@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -67,6 +68,44 @@ def test_threads_lose_none_of_each_others_writes(store):
     with ThreadPoolExecutor(8) as threads:
         list(threads.map(add_one, range(80)))
     assert store.get(Key, "n") == Key("x" * 80)
+
+
+def written_together(store, keys):
+    """Each key is put by a thread of its own, once all of them are waiting. Returns the errors."""
+    with ThreadPoolExecutor(len(keys)) as threads:
+        with store.transaction():
+            puts = [threads.submit(store.put, key, Key("x")) for key in keys]
+            while len(store._turns._waiting) < len(keys):
+                time.sleep(0.001)
+        return [put.exception() for put in puts]
+
+
+def test_writers_who_wait_together_share_one_commit(store):
+    def commits():
+        return int.from_bytes(store.path.read_bytes()[24:28])
+
+    before = commits()
+    assert written_together(store, "abcde") == [None] * 5
+    assert (commits() - before, set(store.all(Key))) == (1, set("abcde"))
+
+
+def test_a_write_fails_only_for_its_own_cause_and_is_then_never_kept(store, monkeypatch):
+    errors = written_together(store, "ab\ud800cd")
+    assert [bool(error) for error in errors] == [False, False, True, False, False]
+    with monkeypatch.context() as patch, ThreadPoolExecutor() as threads, store.transaction():
+        patch.setattr(file, "PATIENCE", 0.01)
+        with pytest.raises(StoreError, match="not kept"):
+            threads.submit(store.put, "late", Key("x")).result()
+    store.put("e", Key("x"))
+    assert set(store.all(Key)) == set("abcde")
+
+
+def test_no_writer_is_told_that_a_failed_commit_was_kept(store, monkeypatch):
+    def fail(writes):
+        raise StoreError("The disk is full.")
+
+    monkeypatch.setattr(store, "_commit", fail)
+    assert all(written_together(store, "abcde"))
 
 
 def test_a_record_that_could_not_be_read_back_is_never_stored(store):
