@@ -25,7 +25,11 @@ A_CLICK = """() => {
     const marked = cards.filter((card) => card.matches(".cl-marked"));
     const any = (things) => things[Math.floor(Math.random() * things.length)];
     if (document.querySelector("[data-ending]")) return true;
-    (main ?? any(marked) ?? any([...cards, ...all(".cl-actions button:enabled")]))?.click();
+    // If nobody played a card in the first round, that would end the game.
+    const isFirst = document.querySelector('.cl-felt[data-at="0"]');
+    const buttons = all(".cl-actions button:enabled").filter(
+        (one) => !(isFirst && one.textContent.includes("End turn")));
+    (main ?? any(marked) ?? any([...cards, ...buttons]))?.click();
 }"""
 
 
