@@ -119,7 +119,9 @@ def train(
         ]
         if curve:
             terminal.table(curve, left=0)
-        rivals = "In that curve its rivals play at random. " * (batch.rules.players > 1)
+        rivals = "In that curve its rivals play at random. " * bool(
+            curve and batch.rules.players > 1
+        )
         terminal.paragraphs([rivals + bot.verdict])
 
 
@@ -150,7 +152,15 @@ def deck(
     kind = game_named(of) if of else own[0] if len(own) == 1 else StrategicTrader
     if not (upload := "deck" in kind.options and kind.options["deck"].upload):
         raise CardlabError(f"{kind.title} has no deck to read from a file or to edit.")
-    found = inputs.edited(upload.read(file, encoding, sheet), inputs.pairs(edit))
+    try:
+        read = upload.read(file, encoding, sheet)
+    except CardlabError as error:
+        if of or len(own) == 1:
+            raise
+        raise CardlabError(
+            f"{error}\nIt was read as a deck for Trader. For another game, give --game or --of."
+        ) from None
+    found = inputs.edited(read, inputs.pairs(edit))
     if sheets:
         cardlab.charts.write_sheets(found, sheets, paper)
     with outputs.writing([(out, lambda to: write_whole(to, found.to_csv())), (sheets, str)]):

@@ -126,10 +126,13 @@ def states(matchup: Matchup, seed: int) -> Iterator[Any]:
         try:
             state = state.play(move)
         except Exception as error:
-            if not isinstance(error, CardlabError) and _is_legal(state.seen_by(seat), move):
-                error.add_note(f"The rules failed on deal {seed}, at move {decision + 1}: {move}")
-                raise
-            raise blame(refused(bots[seat], move, error)) from None
+            if not _is_legal(state.seen_by(seat), move):
+                raise blame(refused(bots[seat], move, error)) from None
+            when = f"The rules failed on deal {seed}, at move {decision + 1}: {move}"
+            if isinstance(error, CardlabError):  # which is shown with no traceback
+                raise CardlabError(f"{when}\n{error}\nSee {raised(error).where}.") from error
+            error.add_note(when)
+            raise
     raise endless(game, seed)
 
 

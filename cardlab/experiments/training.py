@@ -28,6 +28,7 @@ MAX_SECONDS = 86_400
 POINTS = 8  # on the learning curve
 _MOST_COPIES, _SECONDS_FOR_A_COPY = 8, 5  # each takes a second or so to start
 _TESTING, _A_POINT = 0.1, 0.005  # shares of the time
+_NO_TIME = "It has learned nothing, as no batch of games ended in time. Train for longer."
 
 
 class TrainedBot(LearnedBot):
@@ -81,7 +82,7 @@ def train(
         with closing(Trainers(play, copies)) as trainers:
             curve = _learn(trainers, timer, seed)
         bot = TrainedBot(play.bot.network, play.bot.scales, play.bot.about)
-        is_better, verdict = _tested(games, bot, timer, seed)
+        is_better, verdict = _tested(games, bot, timer, seed) if play.played else (False, _NO_TIME)
     measure = games[0].measure.name
     bot.about |= {"curve": curve, "measure": measure, "games": play.played}
     bot.about |= {"is_better": is_better, "verdict": verdict}

@@ -13,7 +13,8 @@ from cardlab.kit.state import PileState
 def fates(end: PileState) -> Iterator[tuple[Card, str, int]]:
     """Each time that a card was "drawn", "used", "discarded" or left "dead", and by which seat.
 
-    A card that leaves a hand is used if its holder's move names it, or moves it first and alone.
+    A card that leaves a hand is used if its holder's move names it, or moves it first and alone,
+    unless that move begins with "discard".
     """
     places, hands = end.game._outline.places, _hands(end.game._outline)
     for turn in as_seen(end.turns, chain(*end.secrets)):
@@ -24,6 +25,7 @@ def fates(end: PileState) -> Iterator[tuple[Card, str, int]]:
             for card in cards if giver != taker else ():
                 if giver is not None:
                     used = giver == turn.seat and (card in named or (number, len(cards)) == (0, 1))
+                    used = used and named[0] != "discard"
                     yield card, "used" if used else "discarded", giver
                 if taker is not None:
                     yield card, "drawn", taker

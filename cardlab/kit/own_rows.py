@@ -90,7 +90,13 @@ def _check_widths(grid: Grid) -> None:
 def _typed(column: list[tuple[str, str]], grid: Grid) -> list[Any]:
     """A column's cells as numbers, truths or text. Among numbers, an empty cell is 0."""
     texts = [cell for _, cell in column]
-    if any(texts) and all(cell.casefold() in _TRUTHS for cell in texts):
+    strays = [(where, cell) for where, cell in column if cell.casefold() not in _TRUTHS]
+    if any(texts) and 2 * len(strays) <= sum(map(bool, texts)):
+        for where, cell in strays:  # as text, every "no" would be true to the rules
+            raise CardlabError(
+                f"{where}: {quote(cell)} is neither yes nor no, as the rest of its column is. "
+                "If the column is text, use other words for yes and no."
+            )
         return [_TRUTHS[cell.casefold()] for cell in texts]
     cells = [_value(cell, where, grid) for where, cell in column]
     numeric = 2 * sum(map(is_number, cells)) > sum(map(bool, texts))

@@ -62,7 +62,7 @@ function fileField(control, value, draft, set, saveFile, mostBytes, kept) {
     draft.file = { name: file.name, bytes: await readUpTo(file, mostBytes) };
     set("upload");
   };
-  const now = chosen ? chosen[1] : value === "upload" ? draft.file.name : custom ? "your own" : "the one that comes with cardlab";
+  const now = chosen ? chosen[1] : value === "upload" ? draft.file.name : custom ? "your own" : "the one that comes with the game";
   return h(".field.wide", { key: control.name },
     h("span", {}, `${control.label}: `, h("b", {}, now)),
     h(".line", {},

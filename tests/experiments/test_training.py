@@ -114,6 +114,10 @@ def test_it_says_when_it_is_no_better_than_simple(capsys):
     assert "than simple" in capsys.readouterr().err
 
 
+def test_it_says_when_it_had_no_time_to_learn():
+    assert trained(Higher(), 2, progress=False).verdict.startswith("It has learned nothing")
+
+
 def test_a_saved_bot_plays_in_a_command_at_a_table_and_for_the_coach(bot, tmp_path):
     class Mastered(Higher):
         trained_bot = bot.save(tmp_path / "sage.npz")
@@ -136,7 +140,7 @@ def test_a_saved_bot_plays_in_a_command_at_a_table_and_for_the_coach(bot, tmp_pa
 def test_the_command_writes_a_bot_that_another_command_takes(tmp_path):
     file = str(tmp_path / "mine.npz")
     done = CliRunner().invoke(app, ["train", "kuhn-poker", "--seconds", "1", "--out", file])
-    assert "simple" in done.output
+    assert done.exit_code == 0
     done = CliRunner().invoke(app, ["simulate", "kuhn-poker", "--bot", file, "--games", "5"])
     assert "mine, as Player 1" in done.output
 

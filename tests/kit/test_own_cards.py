@@ -86,6 +86,7 @@ def test_the_same_cards_are_the_same_deck_however_they_were_saved(source):
         ("Thief,10", "Thief,ten", "Row 3, column count"),
         ("10,-1", "10,#N/A", "Row 3, column gold: its formula gives the error #N/A"),
         ("10,-1", "10,l", "Thief, column gold: 'l' is not a number"),
+        (",yes,", ",ye,", "Row 3, column rare: 'ye' is neither yes nor no"),
         ("10,-1", "10,2.000", "thousands or decimals"),
         ("10,-1", "10,1.200", "thousands or decimals"),
         ("10,-1", "10,(1)", "minus sign"),
@@ -185,6 +186,29 @@ def test_a_face_has_the_name_the_numbers_and_the_text_as_text():
     printed = sheets(Mining().deck, "A4").decode()
     assert printed.count(">Thief<") == 10
     assert "<b>7S" not in printed
+
+
+def test_a_typo_in_one_cell_does_not_make_every_no_true():
+    with pytest.raises(cardlab.CardlabError, match="Thief, column rare: 'noo'"):
+        Mining().deck.but("Thief", rare="noo")
+
+
+def test_a_slip_in_the_rules_is_not_blamed_on_the_bot_that_met_it():
+    class Slip(Mining):
+        def play(self, table, move):
+            table.end([move[1].silver, 0])
+
+    with pytest.raises(cardlab.CardlabError, match=r"(?s)^The rules failed.*own_cards.py, in play"):
+        cardlab.simulate(Slip(), "random", 1)
+
+
+def test_a_move_that_begins_with_discard_does_not_count_as_a_play():
+    class Wasteful(Mining):
+        def moves(self, table):
+            return [("discard" if table.seat else "dig", card) for card in table.hand[table.seat]]
+
+    cards = each_card(Wasteful(), "random", 10)
+    assert [(cards.drawn * cards[x]).sum() for x in ("used", "discarded")] == pytest.approx([2, 2])
 
 
 def test_any_cell_can_be_swept_and_each_card_is_studied():

@@ -27,7 +27,7 @@ function playtestBox(t) {
         { key: t.frame.deal, onsubmit },
         h("label", {}, "A line for the designer ", h("input.input", field)),
         h("button.button", { type: "submit" }, "Send"),
-        h("span.soft", { role: "status" }, comment && "Sent. Thank you."),
+        h("span.soft", { role: "status" }, comment && "Sent. Thank you. Another line replaces it."),
       ),
   );
 }
