@@ -35,10 +35,12 @@ def test_a_version_is_sent_played_and_commented_on(visit, site):
 
     friend = visit(site.page("index.ipynb"))
     friend.evaluate("localStorage['cardlab:pace'] = 0")
-    friend.goto(link)
+    # In some deals the bot reveals every card that `lose` could light.
+    friend.goto(f"{link}&seed=1")
     ready(friend)
     friend.reload()
     expect(friend.get_by_role("note")).to_contain_text("Its designer will see each game")
+    expect(friend.get_by_label("Deal number")).to_have_value("1")
     lose(friend).fill("Too <i>stormy")
     button(friend, "Send").click()
     expect(friend.get_by_text("Sent. Thank you.")).to_be_visible()
