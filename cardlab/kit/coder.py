@@ -161,22 +161,23 @@ class PileCoder(Coder):
         sums = held.reshape(-1, held.shape[-1]) @ self._traits
         return np.hstack([sums, np.minimum(sums[:, : self._groups.shape[1]], 1)])
 
-    def _shape(self, sets: Array, unseen: Array) -> Array:
+    def _shape(self, sets: Array, unseen: Array, owners: Array) -> Array:
         """What does not hang on which suit is which, and so is learned for every suit at once.
 
         That is the suits' lengths and sums in order, how they match the unseen cards' suits, the
         groups held twice, and the totals that are in reach when any one suit is left out.
+        `unseen` has a row for each view, and `owners` says which view each set is from.
         """
         suits, values = self._suits, self._numbers[:, -1:]
         unseen = unseen * self._played  # the others never come into a hand
         unseen /= np.maximum(1, unseen.sum(1, keepdims=True))
-        by_suit, shares = [sets @ suits, sets @ (suits * values)], unseen @ suits
+        by_suit, shares = [sets @ suits, sets @ (suits * values)], (unseen @ suits)[owners]
         found = [np.sort(part, 1) for part in by_suit] + [sets @ self._groups > 1]
         found += [(x * y).sum(1, keepdims=True) for x in by_suit for y in (x, 4 * shares)]
         reach = []
         for waves, share in zip(self._waves_without, shares.T, strict=False):
             pairs, triples = np.split(np.minimum(self._totals(sets, waves), 1), 2, axis=1)
-            drawn = (unseen @ waves[:, : len(self._unwave)]).view(np.complex64)
+            drawn = (unseen @ waves[:, : len(self._unwave)]).view(np.complex64)[owners]
             outs = ((pairs @ self._wave).view(np.complex64) * drawn).view(np.float32) @ self._unwave
             made = np.maximum(triples, np.minimum(2 * outs, 1))
             reach.append(np.hstack([pairs, triples, made]) * (0.5 + 2 * share[:, None]))
@@ -239,7 +240,7 @@ class PileCoder(Coder):
         of_kept = (
             self._summed(kept),
             self._totals(kept, self._waves),
-            self._shape(kept, held[owners, -1]),
+            self._shape(kept, held[:, -1], owners),
         )
         return np.hstack([said, *of_cards, *of_kept, beside, beside == 0, at_ends])
 

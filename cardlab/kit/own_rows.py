@@ -92,7 +92,8 @@ def _typed(column: list[tuple[str, str]], grid: Grid) -> list[Any]:
     texts = [cell for _, cell in column]
     strays = [(where, cell) for where, cell in column if cell.casefold() not in _TRUTHS]
     if any(texts) and 2 * len(strays) <= sum(map(bool, texts)):
-        for where, cell in strays:  # as text, every "no" would be true to the rules
+        if strays:  # as text, every "no" would be true to the rules
+            where, cell = strays[0]
             raise CardlabError(
                 f"{where}: {quote(cell)} is neither yes nor no, as the rest of its column is. "
                 "If the column is text, use other words for yes and no."

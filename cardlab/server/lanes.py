@@ -70,13 +70,13 @@ class Lane:
                 attempt(self._finally.pop(0), logging.getLogger("cardlab").error)
             if due := self._for_the_loop:
                 self._for_the_loop = []
-                self._on_loop(partial(self._hand_over, due))
+                self._wake_loop(partial(self._hand_over, due))
             TABLE_TIME.reset(clock)
             self._lost += max(0.0, self._uptime.now() - began - _LONGEST_STEP)
 
     def later(self, seconds: float, work: Callable[[], object]) -> Stop:
         stopped = threading.Event()
-        self._on_loop(partial(self._loop.call_later, seconds, self._post_unless, stopped, work))
+        self._wake_loop(partial(self._loop.call_later, seconds, self._post_unless, stopped, work))
         return stopped.set
 
     def run(self, job: Job, take: Take, fail: Fail, *, urgent: bool = False) -> Stop:
@@ -105,7 +105,7 @@ class Lane:
         for work in due:
             self._loop.call_soon(work)
 
-    def _on_loop(self, work: Callable[[], object]) -> None:
+    def _wake_loop(self, work: Callable[[], object]) -> None:
         with suppress(RuntimeError):  # the loop has closed
             self._loop.call_soon_threadsafe(work)
 
